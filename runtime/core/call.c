@@ -1,0 +1,159 @@
+/* A call from start to finish: check, resolve, broadcast, place, allocate, run. */
+#include "core/call.h"
+
+#include "core/execute.h"
+#include "core/memory.h"
+
+#include <inttypes.h>
+
+static uf_status take_operands(uf_prepared *call, uf_array *const operands[], uf_error *err)
+{
+    const uf_ufunc *ufunc = call->ufunc;
+    uf_job *job = &call->job;
+
+    for (int k = 0; k < job->operands; k++) {
+        const uf_array *array = operands[k];
+        call->names[k] = ufunc->operand_names[k];
+        job->arrays[k] = NULL;
+        if (k >= ufunc->nin && array && array->dtype == UF_NO_DTYPE && !array->data) {
+            for (int other = ufunc->nin; other < k; other++)
+                if (operands[other] == array)
+                    return uf_fail(err, UF_ERR_ARGUMENT, "%s and %s are the same uf_array",
+                                   call->names[other], call->names[k]);
+            continue;
+        }
+        UF_TRY(uf_check_array(array, call->names[k], err));
+        job->arrays[k] = array;
+        if (!(job->roles[k] & UF_WRITES))
+            continue;
+        UF_TRY(uf_check_writable(array, call->names[k], err));
+        for (int other = 0; other < k; other++)
+            if (job->roles[other] & UF_WRITES && job->arrays[other] &&
+                job->arrays[other]->data == array->data && uf_size(array) > 0)
+                return uf_fail(err, UF_ERR_ARGUMENT, "%s and %s are both written, but share memory",
+                               call->names[other], call->names[k]);
+    }
+    return UF_OK;
+}
+
+static uf_status take_mask(uf_prepared *call, uf_error *err)
+{
+    const uf_array *mask = call->options->where;
+
+    call->job.masked = mask != NULL;
+    if (!mask)
+        return UF_OK;
+    UF_TRY(uf_check_array(mask, "where", err));
+    if (mask->dtype != UF_BOOL)
+        return uf_fail(err, UF_ERR_TYPE, "where is %s, but must be bool",
+                       uf_dtype_name(mask->dtype));
+    call->job.arrays[call->job.operands] = mask;
+    call->names[call->job.operands] = "where";
+    return UF_OK;
+}
+
+uf_status uf_prepare(uf_prepared *call, const uf_ufunc *ufunc, uf_array *const operands[],
+                     int count, const uf_options *options, uf_error *err)
+{
+    uf_job *job = &call->job;
+
+    if (ufunc->abi_version != UF_ABI_VERSION)
+        return uf_fail(err, UF_ERR_ABI,
+                       "it was generated for ABI version %" PRIu32
+                       ", and this libufunc has version %d",
+                       ufunc->abi_version, UF_ABI_VERSION);
+    if (!operands || count != ufunc->nin + ufunc->nout)
+        return uf_fail(err, UF_ERR_ARGUMENT, "it takes %d operands, not %d",
+                       ufunc->nin + ufunc->nout, operands ? count : 0);
+    UF_TRY(uf_check_options(&options, err));
+    call->ufunc = ufunc;
+    call->options = options;
+    job->operands = count;
+    job->roles = ufunc->roles;
+    UF_TRY(take_operands(call, operands, err));
+    UF_TRY(take_mask(call, err));
+    UF_TRY(uf_resolve(call, err));
+    UF_TRY(uf_broadcast(call, err));
+    call->on_device = false;
+    for (int k = 0; k < uf_array_count(job); k++)
+        call->on_device |= job->arrays[k] && job->arrays[k]->memory != UF_HOST_MEMORY;
+    return uf_place_call(ufunc, job->arrays, call->names, uf_array_count(job), options,
+                         &call->place, err);
+}
+
+static uf_status report_status(const uf_job *job, uf_failure failure, uf_error *err)
+{
+    int64_t index[UF_MAX_DIMS];
+
+    for (int axis = job->ndim - 1; axis >= 0; axis--) {
+        index[axis] = failure.element % job->shape[axis];
+        failure.element /= job->shape[axis];
+    }
+    uf_describe(err, UF_ERR_STATUS, "failed with status %" PRId32 " at index %s", failure.code,
+                uf_tuple(job->ndim, index).text);
+    if (err) {
+        err->code = failure.code;
+        err->ndim = job->ndim;
+        for (int axis = 0; axis < job->ndim; axis++)
+            err->index[axis] = index[axis];
+    }
+    return UF_ERR_STATUS;
+}
+
+uf_status uf_run(uf_prepared *call, uf_error *err)
+{
+    const uf_job *job = &call->job;
+    bool empty = false;
+    uf_failure failure;
+
+    for (int axis = 0; axis < job->ndim; axis++)
+        empty |= job->shape[axis] == 0;
+    for (int k = 0; k < call->ufunc->nin; k++)
+        if (call->narrowed >> k & 1 && (!empty || job->arrays[k]->flags & UF_WEAK))
+            UF_TRY(uf_check_range(call, k, err));
+    if (empty)
+        return UF_OK;
+    UF_TRY(uf_execute(job, &call->place, &failure, err));
+    return failure.code != 0 ? report_status(job, failure, err) : UF_OK;
+}
+
+static uf_status allocate_and_run(uf_prepared *call, uf_array *const operands[], uf_error *err)
+{
+    const uf_place *home = call->on_device ? &call->place : &uf_host;
+    uf_job *job = &call->job;
+    uf_status status = UF_OK;
+    uint32_t allocated = 0;
+    int order[UF_MAX_DIMS];
+
+    for (int k = call->ufunc->nin; k < job->operands && status == UF_OK; k++) {
+        if (job->arrays[k])
+            continue;
+        if (!allocated)
+            uf_output_order(call, order);
+        status =
+            uf_allocate(operands[k], job->loop->dtypes[k], job->ndim, job->shape, order, home, err);
+        allocated |= (uint32_t)1 << k;
+        job->arrays[k] = operands[k];
+    }
+    if (status == UF_OK)
+        status = uf_run(call, err);
+    for (int k = 0; k < job->operands && status != UF_OK; k++)
+        if (allocated >> k & 1)
+            status = uf_release(operands[k], home, status, err);
+    return status;
+}
+
+uf_status uf_call(const uf_ufunc *ufunc, uf_array *const operands[], int count,
+                  const uf_options *options, uf_error *err)
+{
+    uf_prepared call;
+
+    if (!ufunc)
+        return uf_fail(err, UF_ERR_ARGUMENT, "uf_call: the ufunc is NULL");
+    uf_status status = uf_prepare(&call, ufunc, operands, count, options, err);
+    if (status == UF_OK)
+        status = uf_enter(&call.place, err);
+    if (status == UF_OK)
+        status = uf_leave(&call.place, allocate_and_run(&call, operands, err), err);
+    return uf_blame(ufunc->name, status, err);
+}

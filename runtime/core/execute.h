@@ -1,0 +1,22 @@
+/* Running a job, and copying, in a place that has been entered. */
+#ifndef UF_CORE_EXECUTE_H
+#define UF_CORE_EXECUTE_H
+
+#include "core/place.h"
+#include "core/plan.h"
+
+/* Runs a job of at least one element. Host arrays travel to a device and back, and an input that
+ * an output could overwrite is copied first. On a device, the job may still be queued on return,
+ * unless it used host arrays or has a status. */
+uf_status uf_execute(const uf_job *job, const uf_place *place, uf_failure *failure, uf_error *err);
+
+/* Copies, broadcasts and converts `src` into `dst`, which it does not overlap. Each is on the host
+ * or on the place's device. Complete on return, unless both are on the device. */
+uf_status uf_move(const uf_array *dst, const uf_array *src, const uf_place *place, uf_error *err);
+
+/* Allocates a copy of the elements of `src` in `home`, which is the host or `place`. Axes along
+ * which `src` repeats get length 1. */
+uf_status uf_duplicate(uf_array *copy, const uf_array *src, const uf_place *home,
+                       const uf_place *place, uf_error *err);
+
+#endif

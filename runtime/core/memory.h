@@ -1,0 +1,20 @@
+/* Allocating arrays in a place that has been entered. Device memory is ordered on its stream. */
+#ifndef UF_CORE_MEMORY_H
+#define UF_CORE_MEMORY_H
+
+#include "core/array.h"
+#include "core/place.h"
+
+/* A dense array. `order` lists its axes from the innermost out; NULL is C order. */
+uf_status uf_allocate(uf_array *array, uf_dtype dtype, int ndim, const int64_t shape[],
+                      const int order[], const uf_place *place, uf_error *err);
+
+/* A dense array with the shape of `model`, and its axes in the same order and direction. */
+uf_status uf_allocate_like(uf_array *array, const uf_array *model, uf_dtype dtype,
+                           const uf_place *place, uf_error *err);
+
+/* Releases what `array` owns, in host memory or in that of `place`, and zeroes it. Passes on the
+ * `status` of the work that used it. */
+uf_status uf_release(uf_array *array, const uf_place *place, uf_status status, uf_error *err);
+
+#endif

@@ -1,0 +1,119 @@
+#include "core/plan.h"
+
+typedef enum verdict { UNDECIDED, STAYS_OUTSIDE, GOES_INSIDE } verdict;
+
+/* `outer` moves inside `inner` only if every array that strides along both agrees. */
+static verdict compare_axes(const uf_array *const arrays[], int count, int ndim, int outer,
+                            int inner)
+{
+    verdict result = UNDECIDED;
+
+    for (int k = 0; k < count; k++) {
+        if (!arrays[k])
+            continue;
+        int64_t along_outer = uf_magnitude(uf_broadcast_stride(arrays[k], ndim, outer));
+        int64_t along_inner = uf_magnitude(uf_broadcast_stride(arrays[k], ndim, inner));
+        if (along_outer == 0 || along_inner == 0)
+            continue;
+        if (along_inner <= along_outer)
+            return STAYS_OUTSIDE;
+        result = GOES_INSIDE;
+    }
+    return result;
+}
+
+void uf_order_axes(const uf_array *const arrays[], int count, int ndim, int order[])
+{
+    for (int placed = 0; placed < ndim; placed++) {
+        int axis = ndim - 1 - placed, position = placed;
+
+        for (int i = placed - 1; i >= 0; i--) {
+            verdict result = compare_axes(arrays, count, ndim, axis, order[i]);
+            if (result == STAYS_OUTSIDE)
+                break;
+            if (result == GOES_INSIDE)
+                position = i;
+        }
+        for (int i = placed; i > position; i--)
+            order[i] = order[i - 1];
+        order[position] = axis;
+    }
+}
+
+/* Walks an axis from its other end if that takes every array forwards. */
+static void face_forwards(uf_plan *plan, int64_t length, int64_t stride[])
+{
+    for (int k = 0; k < plan->arrays; k++)
+        if (stride[k] > 0)
+            return;
+    for (int k = 0; k < plan->arrays; k++) {
+        plan->data[k] += stride[k] * (length - 1);
+        stride[k] = -stride[k];
+    }
+}
+
+/* Whether a step along a new axis carries on where the outermost one so far ends. */
+static bool continues(const uf_plan *plan, const int64_t stride[])
+{
+    int last = plan->ndim - 1;
+
+    for (int k = 0; k < plan->arrays; k++)
+        if (stride[k] != plan->stride[last][k] * plan->length[last])
+            return false;
+    return true;
+}
+
+void uf_make_plan(const uf_job *job, uf_plan *plan)
+{
+    bool in_order = job->loop->flags & (UF_LOOP_STATUS | UF_LOOP_IN_ORDER);
+    int order[UF_MAX_DIMS];
+
+    plan->arrays = uf_array_count(job);
+    plan->ndim = 0;
+    plan->count = 1;
+    plan->length[0] = 1;
+    for (int k = 0; k < plan->arrays; k++)
+        plan->data[k] = uf_data(job->arrays[k]);
+    uf_order_axes(job->arrays, in_order ? 0 : plan->arrays, job->ndim, order);
+
+    for (int i = 0; i < job->ndim; i++) {
+        int64_t length = job->shape[order[i]], *stride = plan->stride[plan->ndim];
+        if (length == 1)
+            continue;
+        for (int k = 0; k < plan->arrays; k++)
+            stride[k] = uf_broadcast_stride(job->arrays[k], job->ndim, order[i]);
+        if (!in_order)
+            face_forwards(plan, length, stride);
+        plan->count *= length;
+        if (plan->ndim > 0 && continues(plan, stride))
+            plan->length[plan->ndim - 1] *= length;
+        else
+            plan->length[plan->ndim++] = length;
+    }
+    if (plan->ndim == 0) {
+        plan->ndim = 1;
+        for (int k = 0; k < plan->arrays; k++)
+            plan->stride[0][k] = uf_dtypes[job->arrays[k]->dtype].size;
+    }
+}
+
+int64_t uf_run_length(const uf_plan *plan, int array, int64_t step)
+{
+    int64_t run = 1;
+
+    for (int axis = 0; axis < plan->ndim; axis++) {
+        if (plan->length[axis] > 1 && plan->stride[axis][array] != run * step)
+            break;
+        run *= plan->length[axis];
+    }
+    return run;
+}
+
+bool uf_is_aligned(const uf_plan *plan, int array, int axis, int64_t bytes)
+{
+    uintptr_t bits = (uintptr_t)plan->data[array];
+
+    for (; axis < plan->ndim; axis++)
+        bits |= (uintptr_t)plan->stride[axis][array];
+    return (bits & (uintptr_t)(bytes - 1)) == 0;
+}

@@ -1,0 +1,63 @@
+/* The planner, which every target shares: from arrays to the simplest loop nest that visits them.
+ * It is pure: it neither allocates nor touches an element. */
+#ifndef UF_CORE_PLAN_H
+#define UF_CORE_PLAN_H
+
+#include "core/array.h"
+
+/* The operands, then the `where` mask. */
+enum { UF_MAX_ARRAYS = UF_MAX_OPERANDS + 1 };
+
+/* One loop to run over arrays that are known to broadcast to `shape`. */
+typedef struct uf_job {
+    const uf_loop *loop;
+    const uint8_t *roles;
+    int operands;
+    bool masked; /* arrays[operands] is the mask */
+    const uf_array *arrays[UF_MAX_ARRAYS];
+    int ndim;
+    const int64_t *shape;
+} uf_job;
+
+static inline int uf_array_count(const uf_job *job)
+{
+    return job->operands + job->masked;
+}
+
+/* Axis 0 is the innermost, and there is at least one. Elements are numbered in this order. */
+typedef struct uf_plan {
+    int arrays;
+    int ndim;
+    int64_t count;
+    char *data[UF_MAX_ARRAYS];
+    int64_t length[UF_MAX_DIMS];
+    int64_t stride[UF_MAX_DIMS][UF_MAX_ARRAYS];
+} uf_plan;
+
+/* The first element whose status failed. Such loops are planned in C order. */
+typedef struct uf_failure {
+    int64_t element;
+    int32_t code; /* 0 if none failed */
+} uf_failure;
+
+static inline void uf_keep_first(uf_failure *first, uf_failure other)
+{
+    if (other.code != 0 && (first->code == 0 || other.element < first->element))
+        *first = other;
+}
+
+/* Lists `ndim` axes from the innermost out, as the strides of the arrays suggest: NumPy's order K.
+ * Where they disagree or do not care, C order stands. NULL arrays are passed over. */
+void uf_order_axes(const uf_array *const arrays[], int count, int ndim, int order[]);
+
+/* Drops axes of length 1, orders and reverses the rest to follow memory, and merges neighbours. */
+void uf_make_plan(const uf_job *job, uf_plan *plan);
+
+/* How many consecutive elements of `array` lie `step` bytes apart: a product of inner lengths. */
+int64_t uf_run_length(const uf_plan *plan, int array, int64_t step);
+
+/* Whether `array` is aligned to `bytes` (a power of two) at every step along axes from `axis` out.
+ */
+bool uf_is_aligned(const uf_plan *plan, int array, int axis, int64_t bytes);
+
+#endif

@@ -1,0 +1,22 @@
+/* Copies runs of elements between dtypes, strides, alignments and byte orders. */
+#ifndef UF_HOST_CONVERT_H
+#define UF_HOST_CONVERT_H
+
+#include "core/array.h"
+
+/* Elements that lie `step` bytes apart. */
+typedef struct uf_row {
+    char *data;
+    int64_t step;
+    uf_dtype dtype;
+    bool swapped;
+} uf_row;
+
+static inline uf_row uf_row_of(const uf_array *array, char *data, int64_t step)
+{
+    return (uf_row){data, step, array->dtype, array->flags & UF_BYTESWAPPED};
+}
+
+void uf_convert(const uf_row *to, const uf_row *from, int64_t count);
+
+#endif

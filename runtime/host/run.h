@@ -1,0 +1,19 @@
+/* The cpu and parallel targets. */
+#ifndef UF_HOST_RUN_H
+#define UF_HOST_RUN_H
+
+#include "core/plan.h"
+
+/* Runs a job on so many threads, or for 0 on as many as pay. */
+void uf_host_run(const uf_job *job, int threads, uf_failure *failure);
+
+/* Converts arrays[0] into arrays[1]. */
+void uf_host_copy(const uf_job *job);
+
+/* Runs elements [first, end) of the plan on this thread. Stops at the first that fails. */
+uf_failure uf_host_sweep(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end);
+
+/* The best instruction set that this processor has and UF_ISA allows. */
+uf_isa uf_host_isa(void);
+
+#endif

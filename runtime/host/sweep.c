@@ -1,0 +1,256 @@
+/* Feeds a range of a plan's elements to a generated loop, a chunk at a time.
+ *
+ * A generated loop takes only its own dtypes, and its fast form only contiguous or repeated
+ * operands in whole blocks. Operands that are already so are used where they lie. The rest go
+ * through small buffers, which is how casts, strides, short rows, masks and tails all reach the
+ * same vector code, and so get the same bits. */
+#include "host/convert.h"
+#include "host/cursor.h"
+#include "host/run.h"
+
+#include <string.h>
+
+enum {
+    SCRATCH_BYTES = (UF_MAX_OPERANDS * 16 + 1) * UF_MAX_LANES, /* a block of the widest call */
+    MAX_CHUNK = 1024, /* buffered elements; they should stay in the first-level cache */
+    LONG_ROW = 64,    /* shorter rows are joined into longer chunks */
+    STRIDED_ROW = 12, /* from here, calling the strided loop on each row beats joining rows */
+};
+
+typedef struct feed {
+    int64_t size;     /* of an element in the loop's dtype */
+    bool usable;      /* it has that dtype, and is aligned and in native byte order */
+    int64_t dense;    /* so many consecutive elements are contiguous, */
+    int64_t repeated; /* or are one and the same */
+    char *buffer;
+    const char *splat; /* the element that the buffer holds a block of copies of, if any */
+} feed;
+
+typedef struct sweep {
+    const uf_job *job;
+    const uf_plan *plan;
+    uf_host_loop *blocks; /* NULL to use only the strided loop */
+    int64_t lanes;
+    bool by_rows;     /* a chunk ends with its row */
+    int64_t capacity; /* of a chunk */
+    uf_cursor cursor;
+    feed feeds[UF_MAX_ARRAYS];
+    char *data[UF_MAX_OPERANDS];
+    int64_t step[UF_MAX_OPERANDS];
+} sweep;
+
+static int64_t min(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static uf_dtype loop_dtype(const uf_job *job, int k)
+{
+    return k < job->operands ? job->loop->dtypes[k] : UF_BOOL;
+}
+
+/* Whether operand k never needs more buffer than one block. */
+static bool flows(const sweep *s, int k)
+{
+    const feed *f = &s->feeds[k];
+    int64_t span = s->by_rows ? s->plan->length[0] : s->plan->count;
+
+    return f->repeated >= span || (f->usable && (f->dense >= span || (s->by_rows && !s->blocks)));
+}
+
+static void choose_method(sweep *s)
+{
+    const uf_loop *loop = s->job->loop;
+    int64_t row = s->plan->length[0];
+    bool in_line = true;
+
+    for (int k = 0; k < s->job->operands; k++)
+        in_line &= !s->feeds[k].usable || s->feeds[k].dense >= row || s->feeds[k].repeated >= row;
+    s->blocks = loop->blocks[uf_host_isa()];
+    s->by_rows = s->plan->ndim == 1 || row >= LONG_ROW;
+    if (loop->strided && (s->by_rows || row >= STRIDED_ROW) && (!in_line || row < loop->lanes) &&
+        !s->job->masked) {
+        s->blocks = NULL;
+        s->by_rows = true;
+    }
+    s->by_rows &= !s->job->masked;
+    s->lanes = s->blocks ? loop->lanes : 1;
+}
+
+static void set_up(sweep *s, char *scratch)
+{
+    const uf_job *job = s->job;
+    int64_t bytes = 0;
+
+    for (int k = 0; k < s->plan->arrays; k++) {
+        feed *f = &s->feeds[k];
+        uf_dtype dtype = loop_dtype(job, k);
+        f->size = uf_dtypes[dtype].size;
+        f->usable = job->arrays[k]->dtype == dtype && !(job->arrays[k]->flags & UF_BYTESWAPPED) &&
+                    uf_is_aligned(s->plan, k, 0, uf_part_size(dtype));
+        f->dense = uf_run_length(s->plan, k, f->size);
+        f->repeated =
+            k < job->operands && job->roles[k] == UF_READS ? uf_run_length(s->plan, k, 0) : 0;
+        f->splat = NULL;
+        bytes += f->size;
+    }
+    choose_method(s);
+
+    bool unbounded = !job->masked;
+    s->capacity = MAX_CHUNK;
+    while (s->capacity * bytes > SCRATCH_BYTES)
+        s->capacity /= 2;
+    for (int k = 0; k < s->plan->arrays; k++) {
+        s->feeds[k].buffer = scratch;
+        scratch += s->capacity * s->feeds[k].size;
+        unbounded &= flows(s, k);
+    }
+    if (unbounded)
+        s->capacity = INT64_MAX;
+}
+
+/* Copies `count` elements of array k, from the cursor on, into its buffer or out of it. With
+ * `mask`, only those that it selects. */
+static void exchange(const sweep *s, int k, int64_t count, bool into_buffer, const char *mask)
+{
+    const uf_plan *plan = s->plan;
+    const feed *f = &s->feeds[k];
+    uf_row buffer = {f->buffer, f->size, loop_dtype(s->job, k), false};
+    uf_row array = uf_row_of(s->job->arrays[k], NULL, plan->stride[0][k]);
+    uf_cursor cursor;
+
+    memcpy(cursor.index, s->cursor.index, (size_t)plan->ndim * sizeof cursor.index[0]);
+    for (int64_t done = 0; done < count;) {
+        int64_t row = min(count - done, uf_left_in_row(&cursor, plan));
+        char *start = uf_pointer(&cursor, plan, k);
+        for (int64_t i = 0, end; i < row; i = end + 1) {
+            const char *gap = mask ? memchr(mask + done + i, 0, (size_t)(row - i)) : NULL;
+            end = gap ? gap - (mask + done) : row;
+            if (end == i)
+                continue;
+            array.data = start + i * array.step;
+            uf_convert(into_buffer ? &buffer : &array, into_buffer ? &array : &buffer, end - i);
+            buffer.data += (end - i) * f->size;
+        }
+        uf_advance(&cursor, plan, row);
+        done += row;
+    }
+}
+
+/* Fills elements [filled, total) of a buffer with the one before. A padding lane so repeats a real
+ * element's work, and cannot trap or take longer. */
+static void pad(const sweep *s, int k, int64_t filled, int64_t total)
+{
+    const feed *f = &s->feeds[k];
+    uf_row rest = {f->buffer + filled * f->size, f->size, loop_dtype(s->job, k), false};
+    uf_row last = {rest.data - f->size, 0, rest.dtype, false};
+
+    if (filled < total)
+        uf_convert(&rest, &last, total - filled);
+}
+
+/* Whether `count` elements from number `first` lie within one run. */
+static bool within(const sweep *s, int64_t run, int64_t first, int64_t count)
+{
+    if (run == s->plan->count || (s->by_rows && run >= s->plan->length[0]))
+        return true;
+    return run >= count && first % run + count <= run;
+}
+
+/* Points the loop at operand k, for `count` elements of which `live` are selected and which are
+ * padded to `total`. Returns whether it must be copied out afterwards. */
+static bool supply(sweep *s, int k, int64_t first, int64_t count, int64_t live, int64_t total,
+                   bool strided, const char *mask)
+{
+    feed *f = &s->feeds[k];
+    char *here = uf_pointer(&s->cursor, s->plan, k);
+    bool as_it_lies = f->usable && !mask && total == count;
+
+    s->data[k] = here;
+    s->step[k] = s->plan->stride[0][k];
+    if (as_it_lies && strided && s->by_rows)
+        return false;
+    s->step[k] = f->size;
+    if (as_it_lies && within(s, f->dense, first, count))
+        return false;
+
+    s->data[k] = f->buffer;
+    if (f->repeated && within(s, f->repeated, first, count)) {
+        s->step[k] = 0;
+        if (f->splat != here) {
+            exchange(s, k, 1, true, NULL);
+            pad(s, k, 1, s->lanes);
+            f->splat = here;
+        }
+        return false;
+    }
+    f->splat = NULL;
+    if (s->job->roles[k] & UF_READS) {
+        exchange(s, k, count, true, mask);
+        pad(s, k, live, total);
+    }
+    return s->job->roles[k] & UF_WRITES;
+}
+
+/* The position of the selected element that has `rank` others before it. */
+static int64_t nth_selected(const char *mask, int64_t rank)
+{
+    int64_t i = 0;
+
+    while (!mask[i] || rank-- > 0)
+        i++;
+    return i;
+}
+
+static uf_failure run_chunk(sweep *s, int64_t first, int64_t count)
+{
+    const uf_job *job = s->job;
+    const char *mask = job->masked ? s->feeds[job->operands].buffer : NULL;
+    int64_t live = count;
+
+    if (mask) {
+        exchange(s, job->operands, count, true, NULL);
+        for (int64_t i = 0; i < count; i++)
+            live -= !mask[i];
+        if (live == 0)
+            return (uf_failure){0};
+    }
+
+    bool strided = !s->blocks || (live < s->lanes && job->loop->strided);
+    int64_t total = strided ? live : (live + s->lanes - 1) & -s->lanes;
+    uint32_t buffered = 0;
+    int32_t code = 0;
+
+    for (int k = 0; k < job->operands; k++)
+        buffered |= (uint32_t)supply(s, k, first, count, live, total, strided, mask) << k;
+    int64_t done = (strided ? job->loop->strided : s->blocks)(s->data, s->step, total, &code);
+    if (done < total)
+        return (uf_failure){first + (mask ? nth_selected(mask, done) : done), code};
+    for (int k = 0; k < job->operands; k++)
+        if (buffered >> k & 1)
+            exchange(s, k, count, false, mask);
+    return (uf_failure){0};
+}
+
+uf_failure uf_host_sweep(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end)
+{
+    _Alignas(64) char scratch[SCRATCH_BYTES];
+    uf_failure failure = {0};
+    sweep s;
+
+    s.job = job;
+    s.plan = plan;
+    set_up(&s, scratch);
+    uf_seek(&s.cursor, plan, first);
+    while (first < end && failure.code == 0) {
+        int64_t count = min(end - first, s.capacity);
+        if (s.by_rows)
+            count = min(count, uf_left_in_row(&s.cursor, plan));
+        if (count > s.lanes)
+            count &= -s.lanes;
+        failure = run_chunk(&s, first, count);
+        uf_advance(&s.cursor, plan, count);
+        first += count;
+    }
+    return failure;
+}

@@ -1,0 +1,129 @@
+/* OpenMP keeps a pool of threads for each thread that opens a parallel region, and libgomp hangs
+ * on a pool that was made before a fork. So just two threads ever open one: the first to ask, and
+ * a deputy of our own. The deputy serves all other threads, and all of a forked child's. */
+#include "host/team.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdatomic.h>
+
+static atomic_bool has_leader, forked;
+static pthread_key_t leadership; /* set in the leader, and given up as it exits */
+static bool has_key;
+
+static struct {
+    atomic_bool busy;
+    bool started;
+    sem_t asked, done;
+    const uf_tasks *tasks;
+} deputy;
+
+static void open_region(const uf_tasks *tasks)
+{
+    /* With a task per thread, each thread meets the data that its cache held last time. */
+    if (tasks->count <= tasks->threads) {
+#pragma omp parallel for num_threads(tasks->threads) schedule(static)
+        for (int64_t task = 0; task < tasks->count; task++)
+            tasks->run(tasks->context, task);
+        return;
+    }
+#pragma omp parallel for num_threads(tasks->threads) schedule(dynamic)
+    for (int64_t task = 0; task < tasks->count; task++)
+        tasks->run(tasks->context, task);
+}
+
+static void await(sem_t *semaphore)
+{
+    while (sem_wait(semaphore) != 0) /* interrupted by a signal */
+        continue;
+}
+
+static void *serve(void *unused)
+{
+    for (;;) {
+        await(&deputy.asked);
+        open_region(deputy.tasks);
+        sem_post(&deputy.done);
+    }
+    return unused;
+}
+
+static bool start_deputy(void)
+{
+    sigset_t blocked, before;
+    pthread_t thread;
+
+    if (sem_init(&deputy.asked, 0, 0) != 0 || sem_init(&deputy.done, 0, 0) != 0)
+        return false;
+    /* The program's signals are for its own threads, but a fault is for the thread that made it. */
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGFPE);
+    sigdelset(&blocked, SIGILL);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    bool started = pthread_create(&thread, NULL, serve, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (started)
+        pthread_detach(thread);
+    return started;
+}
+
+static bool delegate(const uf_tasks *tasks)
+{
+    if (atomic_exchange(&deputy.busy, true))
+        return false;
+    bool started = deputy.started = deputy.started || start_deputy();
+    if (started) {
+        deputy.tasks = tasks;
+        sem_post(&deputy.asked);
+        await(&deputy.done);
+    }
+    deputy.busy = false;
+    return started;
+}
+
+static bool leads(void)
+{
+    if (forked || !has_key)
+        return false;
+    if (pthread_getspecific(leadership))
+        return true;
+    return !atomic_exchange(&has_leader, true) && pthread_setspecific(leadership, &has_leader) == 0;
+}
+
+static void resign(void *unused)
+{
+    (void)unused;
+    has_leader = false;
+}
+
+static void after_fork(void)
+{
+    forked = true;
+    deputy.started = false;
+    deputy.busy = false;
+}
+
+__attribute__((constructor(101))) static void watch_threads(void)
+{
+    has_key =
+        pthread_key_create(&leadership, resign) == 0 && pthread_atfork(NULL, NULL, after_fork) == 0;
+}
+
+int uf_team_size(void)
+{
+    return omp_in_parallel() ? 1 : omp_get_max_threads();
+}
+
+bool uf_team_run(const uf_tasks *tasks)
+{
+    if (omp_in_parallel())
+        return false;
+    if (!leads())
+        return delegate(tasks);
+    open_region(tasks);
+    return true;
+}

@@ -1,0 +1,21 @@
+/* Runs tasks on OpenMP threads, from any thread of any process. */
+#ifndef UF_HOST_TEAM_H
+#define UF_HOST_TEAM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct uf_tasks {
+    void (*run)(void *context, int64_t task);
+    void *context;
+    int64_t count;
+    int threads;
+} uf_tasks;
+
+/* What OMP_NUM_THREADS and the processor allow; 1 inside the program's own parallel region. */
+int uf_team_size(void);
+
+/* Runs every task. Returns false, having run none, if no team is free. */
+bool uf_team_run(const uf_tasks *tasks);
+
+#endif

@@ -1,0 +1,126 @@
+/* The contract between generated code and the runtime. Programs need only runtime.h.
+ *
+ * A library keeps working with later runtimes, so fields are only ever added, in reserved space or
+ * under a new UF_ABI_VERSION that the runtime reads beside the old ones. */
+#ifndef UFUNC_ABI_H
+#define UFUNC_ABI_H
+
+#include "runtime.h"
+
+enum { UF_ABI_VERSION = 1 };
+
+/* Host loops */
+
+/* Applies the function to `count` elements. Operand k starts at data[k], has the loop's dtype and
+ * is aligned; step[k] is its stride in bytes. An output may be the very same memory as an input.
+ *
+ * Returns `count`, or the position of the first element whose status failed, with that in *code. */
+typedef int64_t uf_host_loop(char *const data[], const int64_t step[], int64_t count,
+                             int32_t *code);
+
+/* UF_ISA_BASE is SSE2 on x86-64 and portable C elsewhere. */
+typedef enum uf_isa { UF_ISA_BASE, UF_ISA_AVX2, UF_ISA_AVX512, UF_ISA_SLOTS = 6 } uf_isa;
+
+enum { UF_MAX_LANES = 64 };
+
+/* Kernels */
+
+enum {
+    UF_KERNEL_DIMS = 8,     /* the runtime cuts work with more axes into several launches */
+    UF_KERNEL_THREADS = 256 /* in a thread block */
+};
+
+/* An axis length, and the constants that divide a 31-bit number by it with a multiply and a shift.
+ */
+typedef struct uf_extent {
+    uint32_t length, magic, shift;
+} uf_extent;
+
+/* How a kernel finds a pack: the run of consecutive elements that one thread works on. */
+typedef enum uf_access {
+    UF_ACCESS_ABSENT,    /* no such operand (a call without `where`) */
+    UF_ACCESS_VALUE,     /* a scalar, in `value` */
+    UF_ACCESS_DENSE,     /* element i is at data + i * itemsize: one wide access, no index maths */
+    UF_ACCESS_ROWS,      /* a pack is contiguous and aligned: one wide access */
+    UF_ACCESS_REPEATED,  /* a pack is one element, repeated */
+    UF_ACCESS_STRIDED,   /* each element is found by itself */
+    UF_ACCESS_CONVERTED, /* the same, and it has another dtype or is not aligned */
+} uf_access;
+
+typedef struct __attribute__((aligned(16))) uf_kernel_operand {
+    uint64_t value[2]; /* in the loop's dtype */
+    char *data;
+    int32_t dtype;                  /* as it is stored */
+    int32_t access;                 /* a uf_access */
+    int32_t stride[UF_KERNEL_DIMS]; /* in bytes; every offset fits 32 bits */
+} uf_kernel_operand;
+
+/* The elements of one launch. A kernel's argument is this, then a uf_kernel_operand for each. */
+typedef struct uf_grid {
+    uint32_t first, end; /* it covers these element numbers, which are below 2^31 */
+    int32_t ndim;
+    uf_extent extent[UF_KERNEL_DIMS]; /* innermost first */
+    unsigned long long *failure;      /* least (element << 32 | code) of the failed statuses */
+    uf_kernel_operand where;
+} uf_grid;
+
+/* Queues a kernel and returns a cudaError_t. Each library launches its own kernels, because it may
+ * have its own copy of the CUDA runtime. */
+typedef int uf_launcher(uint32_t blocks, const void *arguments, void *stream);
+
+typedef struct uf_kernels {
+    uf_launcher *general; /* a thread per element: any access, and `where` */
+    uf_launcher *packed;  /* a thread per whole pack, nothing converted or masked; may be NULL */
+    int32_t pack;         /* elements in a pack */
+    const void *reserved[12];
+} uf_kernels;
+
+/* Ufuncs */
+
+/* Bits of uf_loop.flags. */
+enum {
+    UF_LOOP_STATUS = 1,      /* the function can fail */
+    UF_LOOP_IN_ORDER = 2,    /* it has effects, so elements are visited in C order */
+    UF_LOOP_EXCLUSIVE = 4,   /* it is not thread-safe: one call at a time in the process */
+    UF_LOOP_UNEVEN = 8,      /* its cost depends on the data */
+    UF_LOOP_REORDERABLE = 16 /* it is associative and commutative */
+};
+
+typedef struct uf_loop {
+    const uint8_t *dtypes; /* of each operand */
+    uint32_t flags;
+    uint32_t cost;  /* rough picoseconds per element on one core */
+    uint32_t lanes; /* elements in a block; a power of two up to UF_MAX_LANES */
+
+    /* Any steps and any count. NULL if its results could differ from those of `blocks`. */
+    uf_host_loop *strided;
+
+    /* For each uf_isa, or all NULL. `count` is a multiple of `lanes` and a step is the item size,
+     * or 0 for an input that points at `lanes` copies of one value. */
+    uf_host_loop *blocks[UF_ISA_SLOTS];
+
+    const uf_kernels *cuda, *cudasim; /* NULL if not built */
+    const void *identity;             /* may be NULL */
+    uf_dtype identity_dtype;          /* as it was written, which need not be the output's */
+    const void *reserved[12];
+} uf_loop;
+
+/* Bits of a role. An `inout` has both, and counts as an input. */
+enum { UF_READS = 1, UF_WRITES = 2 };
+
+struct uf_ufunc {
+    uint32_t abi_version;
+    uint32_t targets; /* bit 1 << uf_target for each that was built */
+    const char *name;
+    const char *doc;
+    int32_t nin, nout, nloops;
+    const char *const *operand_names;
+    const uint8_t *roles;
+    const uf_loop *loops;                  /* in the order in which they are tried */
+    const struct uf_backend *cuda_backend; /* makes the linker keep the runtime's CUDA part */
+    const void *reserved[12];
+};
+
+UF_API const struct uf_backend uf_cuda_backend;
+
+#endif

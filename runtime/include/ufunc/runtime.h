@@ -1,0 +1,218 @@
+/* The C interface of libufunc: arrays, device memory, and calling a ufunc.
+ *
+ * Every function is thread-safe, and none prints or exits. One that returns a uf_status describes
+ * its failure in `err`, which may be NULL. `options` may be NULL too.
+ *
+ * The structs keep their size from release to release. Zero-initialise them: zero means "default"
+ * in every field, the reserved ones included. */
+#ifndef UFUNC_RUNTIME_H
+#define UFUNC_RUNTIME_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define UF_API extern "C" __attribute__((visibility("default")))
+#else
+#define UF_API extern __attribute__((visibility("default")))
+#endif
+
+enum {
+    UF_MAX_DIMS = 64,
+    UF_MAX_OPERANDS = 32, /* inputs and outputs together */
+};
+
+/* Element types, in the order in which a ufunc's loops are tried. */
+typedef enum uf_dtype {
+    UF_NO_DTYPE,
+    UF_BOOL,
+    UF_INT8,
+    UF_UINT8,
+    UF_INT16,
+    UF_UINT16,
+    UF_INT32,
+    UF_UINT32,
+    UF_INT64,
+    UF_UINT64,
+    UF_FLOAT16,
+    UF_BFLOAT16,
+    UF_FLOAT32,
+    UF_FLOAT64,
+    UF_COMPLEX64,
+    UF_COMPLEX128,
+} uf_dtype;
+
+/* Where a call runs. */
+typedef enum uf_target {
+    UF_FOLLOW_DATA, /* an operand's device, else UF_CPU or UF_PARALLEL by the amount of work */
+    UF_CPU,
+    UF_PARALLEL,
+    UF_CUDA,
+    UF_CUDASIM,
+} uf_target;
+
+/* Where an array's elements are. */
+typedef enum uf_memory {
+    UF_HOST_MEMORY,
+    UF_CUDA_MEMORY,
+    UF_CUDASIM_MEMORY,
+} uf_memory;
+
+/* Which conversions a call may make between its operands and its loop, as in NumPy. */
+typedef enum uf_casting {
+    UF_CAST_SAME_KIND,
+    UF_CAST_NO,
+    UF_CAST_EQUIV,
+    UF_CAST_SAFE,
+    UF_CAST_UNSAFE,
+} uf_casting;
+
+/* The layout of the outputs that a call allocates, as in NumPy. */
+typedef enum uf_order {
+    UF_ORDER_K, /* like the operands */
+    UF_ORDER_C,
+    UF_ORDER_F,
+    UF_ORDER_A, /* F if every operand is Fortran-contiguous, else C */
+} uf_order;
+
+typedef enum uf_status {
+    UF_OK,
+    UF_ERR_ARGUMENT, /* a malformed array or option, or an output that cannot be written */
+    UF_ERR_SHAPE,    /* the shapes do not broadcast */
+    UF_ERR_TYPE,     /* no loop fits, or a cast is not allowed */
+    UF_ERR_OVERFLOW, /* an integer does not fit its parameter */
+    UF_ERR_TARGET,   /* the target was not built, is not there, or cannot reach an operand */
+    UF_ERR_MEMORY,   /* out of host or device memory */
+    UF_ERR_DEVICE,   /* a transfer or a kernel failed */
+    UF_ERR_STATUS,   /* the function returned an error code: see uf_error.code and .index */
+    UF_ERR_ABI,      /* the library was generated for another runtime */
+} uf_status;
+
+/* Bits of uf_array.flags. */
+enum {
+    UF_READONLY = 1,    /* refuse it as an output */
+    UF_BYTESWAPPED = 2, /* the other byte order; host memory only */
+    UF_WEAK = 4,        /* a bare number in `value`, which takes the dtype of the loop */
+};
+
+/* An n-dimensional array: a view of someone else's memory, or the owner of its own. */
+typedef struct uf_array {
+    void *data; /* element [0, 0, ...], of any alignment; may be NULL if there are no elements */
+    uf_dtype dtype;
+    int32_t ndim;
+    uf_memory memory;
+    int32_t device; /* which GPU, in device memory */
+    uint32_t flags;
+    uint32_t itemsize; /* in bytes; 0 means the dtype's own */
+    void *owner;       /* what uf_free releases; NULL in a view */
+    union {
+        int64_t integer;
+        double parts[2];
+    } value; /* of a UF_WEAK number */
+    uint64_t reserved[6];
+    int64_t shape[UF_MAX_DIMS];
+    int64_t strides[UF_MAX_DIMS]; /* in bytes, of any sign */
+} uf_array;
+
+typedef struct uf_options {
+    uf_target target;
+    int32_t threads;       /* for UF_PARALLEL; 0 lets the work and OMP_NUM_THREADS decide */
+    int32_t device;        /* which GPU, if no operand is on one */
+    uf_dtype dtype;        /* use a loop whose outputs have this dtype */
+    uf_casting casting;    /* the default is same_kind */
+    uf_order order;        /* the default is K */
+    void *stream;          /* a cudaStream_t; NULL is the default stream */
+    const uf_array *where; /* a bool array: where it is false, nothing is computed or stored */
+    uint64_t reserved[19];
+} uf_options;
+
+typedef struct uf_error {
+    uf_status status;
+    int32_t code;               /* for UF_ERR_STATUS: what the function returned, */
+    int32_t ndim;               /* the length of `index`, */
+    int64_t index[UF_MAX_DIMS]; /* and the first failing element in C order */
+    char message[1024];
+    uint64_t reserved[8];
+} uf_error;
+
+/* A generated ufunc. Its library's header declares one as NAME_ufunc_info. */
+typedef struct uf_ufunc uf_ufunc;
+
+/* Dtypes and targets */
+
+/* NumPy's name for `dtype`, or NULL if it is none. */
+UF_API const char *uf_dtype_name(uf_dtype dtype);
+
+/* The bytes in one element, or 0 if `dtype` is none. */
+UF_API size_t uf_dtype_size(uf_dtype dtype);
+
+/* "cpu", "parallel", "cuda" or "cudasim"; NULL for anything else. */
+UF_API const char *uf_target_name(uf_target target);
+
+/* The instruction set of the CPU loops: "avx512", "avx2", "sse2" or "portable". */
+UF_API const char *uf_cpu_isa(void);
+
+/* UF_OK if `ufunc` can run on `target` here, else the reason why not. Creates no CUDA context. */
+UF_API uf_status uf_target_usable(const uf_ufunc *ufunc, uf_target target, uf_error *err);
+
+/* Views. They borrow their memory and check nothing: a malformed view fails the call that gets it.
+ */
+
+/* Host memory in C order. */
+UF_API uf_array uf_view(const void *data, uf_dtype dtype, int ndim, const int64_t shape[]);
+
+/* Host memory with any strides, in bytes. For a CUDA pointer, set `memory` and `device` after. */
+UF_API uf_array uf_strided_view(const void *data, uf_dtype dtype, int ndim, const int64_t shape[],
+                                const int64_t strides[]);
+
+/* Numbers that act like Python's: uf_float(2) beside a float32 array keeps the call in float32. */
+UF_API uf_array uf_int(int64_t value);
+UF_API uf_array uf_float(double value);
+UF_API uf_array uf_complex(double real, double imag);
+
+/* The number of elements. */
+UF_API int64_t uf_size(const uf_array *array);
+
+/* Memory. What these allocate is released with uf_free. */
+
+/* Allocates `*array` in C order, uninitialised, in the memory of options->target. */
+UF_API uf_status uf_empty(uf_array *array, uf_dtype dtype, int ndim, const int64_t shape[],
+                          const uf_options *options, uf_error *err);
+
+/* Allocates `*result` in C order on options->target (UF_CUDA by default) and fills it from `src`.
+ */
+UF_API uf_status uf_to_device(uf_array *result, const uf_array *src, const uf_options *options,
+                              uf_error *err);
+
+/* Allocates `*result` in C order on the host and fills it from `src`. */
+UF_API uf_status uf_to_host(uf_array *result, const uf_array *src, const uf_options *options,
+                            uf_error *err);
+
+/* Copies `src` into `dst`, broadcasting it and casting under options->casting. Either may be on a
+ * device and they may overlap. The copy is ordered on options->stream and complete on return. */
+UF_API uf_status uf_copy(const uf_array *dst, const uf_array *src, const uf_options *options,
+                         uf_error *err);
+
+/* Releases what `array` owns, if anything, and zeroes it. Device memory is released once the
+ * device is idle, so queued calls may still be using it. */
+UF_API void uf_free(uf_array *array);
+
+/* Waits for options->stream on options->target (UF_CUDA by default), and reports a fault in the
+ * calls that were queued on it. */
+UF_API uf_status uf_synchronize(const uf_options *options, uf_error *err);
+
+/* Calls */
+
+/* Calls `ufunc` on `count` operands: its inputs, then its outputs. The generated NAME_ufunc
+ * functions are this one with named parameters.
+ *
+ * A zeroed output is allocated: on the operands' device if they have one, else on the host. It
+ * stays zeroed if the call fails. A call on device arrays and scalars alone is queued on
+ * options->stream, unless the ufunc has `status`; any other is complete on return.
+ *
+ * After UF_ERR_STATUS, UF_ERR_DEVICE or UF_ERR_MEMORY the outputs are unspecified. After any other
+ * failure nothing was written. */
+UF_API uf_status uf_call(const uf_ufunc *ufunc, uf_array *const operands[], int count,
+                         const uf_options *options, uf_error *err);
+
+#endif

@@ -1,0 +1,153 @@
+/* The parts of C's arithmetic and library that generated code cannot leave to each target. */
+#ifndef UFUNC_SUPPORT_ARITH_H
+#define UFUNC_SUPPORT_ARITH_H
+
+#include "base.h"
+
+#include <float.h>
+
+/* Division and remainder never trap: by zero they give 0, and MIN / -1 wraps. */
+#define UF_SIGNED_DIVISION(name, type, bits)                       \
+    UF_INLINE type uf_div_##name(type a, type b)                   \
+    {                                                              \
+        return b == 0 ? 0 : b == -1 ? (type)(0 - (bits)a) : a / b; \
+    }                                                              \
+    UF_INLINE type uf_mod_##name(type a, type b)                   \
+    {                                                              \
+        return b == 0 || b == -1 ? 0 : a % b;                      \
+    }
+#define UF_UNSIGNED_DIVISION(name, type)         \
+    UF_INLINE type uf_div_##name(type a, type b) \
+    {                                            \
+        return b == 0 ? 0 : a / b;               \
+    }                                            \
+    UF_INLINE type uf_mod_##name(type a, type b) \
+    {                                            \
+        return b == 0 ? 0 : a % b;               \
+    }
+UF_SIGNED_DIVISION(int32, int32_t, uint32_t)
+UF_SIGNED_DIVISION(int64, int64_t, uint64_t)
+UF_UNSIGNED_DIVISION(uint32, uint32_t)
+UF_UNSIGNED_DIVISION(uint64, uint64_t)
+
+/* Written as comparisons, which vectorise and which CUDA has. `s` is the suffix of <math.h>. */
+#define UF_REAL_HELPERS(s, type, least, most)                                                  \
+    UF_INLINE int uf_isnan##s(type x)                                                          \
+    {                                                                                          \
+        return x != x;                                                                         \
+    }                                                                                          \
+    UF_INLINE int uf_isinf##s(type x)                                                          \
+    {                                                                                          \
+        return (x > (most)) - (x < -(most));                                                   \
+    }                                                                                          \
+    UF_INLINE int uf_isfinite##s(type x)                                                       \
+    {                                                                                          \
+        return fabs##s(x) <= (most);                                                           \
+    }                                                                                          \
+    UF_INLINE int uf_isnormal##s(type x)                                                       \
+    {                                                                                          \
+        return (fabs##s(x) >= (least)) & (fabs##s(x) <= (most));                               \
+    }                                                                                          \
+    UF_INLINE int uf_signbit##s(type x)                                                        \
+    {                                                                                          \
+        return copysign##s((type)1, x) < 0;                                                    \
+    }                                                                                          \
+    UF_INLINE int uf_fpclassify##s(int nan, int infinite, int normal, int subnormal, int zero, \
+                                   type x)                                                     \
+    {                                                                                          \
+        return x != x              ? nan                                                       \
+               : uf_isinf##s(x)    ? infinite                                                  \
+               : uf_isnormal##s(x) ? normal                                                    \
+               : x == 0            ? zero                                                      \
+                                   : subnormal;                                                           \
+    }                                                                                          \
+    UF_INLINE int uf_isunordered##s(type a, type b)                                            \
+    {                                                                                          \
+        return (a != a) | (b != b);                                                            \
+    }                                                                                          \
+    UF_INLINE int uf_islessgreater##s(type a, type b)                                          \
+    {                                                                                          \
+        return (a < b) | (a > b);                                                              \
+    }                                                                                          \
+    UF_INLINE type uf_fmin##s(type a, type b)                                                  \
+    {                                                                                          \
+        return (b < a) | (a != a) ? b : a;                                                     \
+    }                                                                                          \
+    UF_INLINE type uf_fmax##s(type a, type b)                                                  \
+    {                                                                                          \
+        return (b > a) | (a != a) ? b : a;                                                     \
+    }
+UF_REAL_HELPERS(f, float, FLT_MIN, FLT_MAX)
+UF_REAL_HELPERS(, double, DBL_MIN, DBL_MAX)
+
+#ifdef __CUDACC__
+
+#define uf_popcount(x) __popc(x)
+#define uf_popcountl(x) __popcll(x)
+#define uf_clz(x) __clz((int)(x))
+#define uf_clzl(x) __clzll((long long)(x))
+#define uf_ctz(x) (__ffs((int)(x)) - 1)
+#define uf_ctzl(x) (__ffsll((long long)(x)) - 1)
+#define uf_bswap32(x) __byte_perm(x, 0, 0x0123)
+
+UF_FUNCTION uint64_t uf_bswap64(uint64_t x)
+{
+    return (uint64_t)uf_bswap32((uint32_t)x) << 32 | uf_bswap32((uint32_t)(x >> 32));
+}
+
+UF_FUNCTION void *uf_memmove(void *to, const void *from, size_t size)
+{
+    bool forwards = (uintptr_t)to < (uintptr_t)from;
+
+    for (size_t n = 0; n < size; n++) {
+        size_t i = forwards ? n : size - 1 - n;
+        ((char *)to)[i] = ((const char *)from)[i];
+    }
+    return to;
+}
+
+UF_FUNCTION int uf_memcmp(const void *a, const void *b, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        int difference = ((const unsigned char *)a)[i] - ((const unsigned char *)b)[i];
+        if (difference != 0)
+            return difference;
+    }
+    return 0;
+}
+
+UF_FUNCTION void *uf_memchr(const void *memory, int byte, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        if (((const unsigned char *)memory)[i] == (unsigned char)byte)
+            return (char *)memory + i;
+    return NULL;
+}
+
+#else
+
+UF_REAL_HELPERS(l, long double, LDBL_MIN, LDBL_MAX)
+
+#define uf_popcount __builtin_popcount
+#define uf_popcountl __builtin_popcountl
+#define uf_clz __builtin_clz
+#define uf_clzl __builtin_clzl
+#define uf_ctz __builtin_ctz
+#define uf_ctzl __builtin_ctzl
+#define uf_bswap32 __builtin_bswap32
+#define uf_bswap64 __builtin_bswap64
+#define uf_memmove memmove
+#define uf_memcmp memcmp
+#define uf_memchr memchr
+
+#endif
+
+/* A function's result as a status code. One that does not fit is still a failure. */
+UF_INLINE int32_t uf_status_code(int64_t result, bool only_negative)
+{
+    if (only_negative && result > 0)
+        return 0;
+    return result < INT32_MIN ? INT32_MIN : result > INT32_MAX ? INT32_MAX : (int32_t)result;
+}
+
+#endif

@@ -1,0 +1,49 @@
+/* The few spellings that differ between C and CUDA C++.
+ *
+ * The headers in this folder, and generated kernels, keep to what the two languages share. So one
+ * text is built by nvcc for the GPU and by the C compiler for cudasim. */
+#ifndef UFUNC_SUPPORT_BASE_H
+#define UFUNC_SUPPORT_BASE_H
+
+#include "../abi.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+
+#ifdef __CUDACC__
+#define UF_FUNCTION static __device__ inline
+#define UF_INLINE static __device__ __forceinline__
+#define UF_OUTLINE static __device__ __noinline__ __attribute__((unused))
+#define UF_TABLE static __device__
+#define UF_UNROLL _Pragma("unroll")
+#else
+#define UF_FUNCTION static inline
+#define UF_INLINE static inline __attribute__((always_inline))
+#define UF_OUTLINE static __attribute__((noinline, unused))
+#define UF_TABLE static
+#define UF_UNROLL
+#endif
+
+#define UF_EXPORT __attribute__((visibility("default")))
+#define UF_ALIGNED(bytes) __attribute__((aligned(bytes)))
+
+/* Products that are rounded before they are added. nvcc has no pragma against fusing. */
+#if defined __CUDACC__ && !defined UF_ALLOW_FMA
+#define uf_mulf(a, b) __fmul_rn(a, b)
+#define uf_mul(a, b) __dmul_rn(a, b)
+#else
+#define uf_mulf(a, b) ((a) * (b))
+#define uf_mul(a, b) ((a) * (b))
+#endif
+
+/* Laid out and passed like C's _Complex types, which nvcc does not implement. */
+typedef struct uf_complex64 {
+    float re, im;
+} uf_complex64;
+
+typedef struct uf_complex128 {
+    double re, im;
+} uf_complex128;
+
+#endif

@@ -1,0 +1,54 @@
+# The runtime and its headers. Included by the top Makefile.
+
+RUNTIME_FLAGS := -Iruntime -fPIC -fvisibility=hidden -fopenmp -ffp-contract=off
+RUNTIME_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addprefix runtime/,core/*.c host/*.c device/*.c cudasim/*.c))) \
+                   $(BUILD)/obj/runtime/cudasim/builtin.o
+CUDA_OBJECTS := $(BUILD)/obj/runtime/cuda/backend.o $(BUILD)/obj/runtime/cuda/builtin.o
+CUDA_CFLAGS := -isystem $(CUDA_HOME)/include
+CUDA_LIBS := -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib -lcudart_static -lstdc++ -ldl -lrt -pthread
+
+HEADERS := $(patsubst runtime/%,$(BUILD)/%,$(shell find runtime/include -name '*.h'))
+LIBRARIES := libufunc $(if $(NVCC),libufunc_cuda)
+RUNTIME := $(HEADERS) $(foreach suffix,.a .so,$(LIBRARIES:%=$(BUILD)/lib/%$(suffix)))
+
+$(BUILD)/include/%: runtime/include/%
+	@mkdir -p $(@D)
+	cp $< $@
+
+$(BUILD)/obj/runtime/%.o: runtime/%.c
+	@mkdir -p $(@D)
+	$(COMPILE) $(RUNTIME_FLAGS) -c $< -o $@
+
+$(BUILD)/obj/runtime/host/convert.o: RUNTIME_FLAGS += -ftree-vectorize
+$(BUILD)/obj/runtime/cuda/backend.o: RUNTIME_FLAGS += $(CUDA_CFLAGS)
+
+$(BUILD)/obj/runtime/cudasim/builtin.o: runtime/device/builtin.cu
+	@mkdir -p $(@D)
+	$(COMPILE) $(RUNTIME_FLAGS) -xc -c $< -o $@
+
+# Like a generated library by default: code for two architectures, and PTX for any other.
+$(BUILD)/obj/runtime/cuda/builtin.o: runtime/device/builtin.cu
+	@mkdir -p $(@D)
+	oldest=$$($(NVCC) --list-gpu-arch | sort -V | head -n 1); \
+	$(NVCC) -Iruntime/include -Xcompiler -fPIC -MMD -MP -gencode=arch=$$oldest,code=$$oldest \
+	    -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90 -c $< -o $@
+
+$(BUILD)/lib/libufunc.a: $(RUNTIME_OBJECTS)
+$(BUILD)/lib/libufunc_cuda.a: $(CUDA_OBJECTS)
+$(BUILD)/lib/%.a:
+	@mkdir -p $(@D)
+	rm -f $@
+	$(AR) qcsD $@ $^
+
+# Both leave hooks in the process (threads, fork handlers, the back end), so they are never unloaded.
+LINK_RUNTIME = $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) -Wl,-z,nodelete -o $@
+
+$(BUILD)/lib/libufunc.so.1: $(RUNTIME_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK_RUNTIME) $^ -fopenmp -pthread -lm
+
+$(BUILD)/lib/libufunc_cuda.so.1: $(CUDA_OBJECTS) $(BUILD)/lib/libufunc.so.1
+	$(LINK_RUNTIME) $^ -Wl,-rpath,'$$ORIGIN' -Wl,--exclude-libs,libcudart_static.a $(CUDA_LIBS)
+
+$(BUILD)/lib/%.so: $(BUILD)/lib/%.so.1
+	ln -sf $(<F) $@
