@@ -1,0 +1,54 @@
+# make            builds build/bin/ufuncc and its runtime, and installs nothing
+# make demo       prices options on every target that is present
+# make check      runs the tests
+# make check-gpu  runs the target tests on a real GPU
+# make bench      times the CPU targets; make bench-gpu, the GPU
+#
+# The last five first install any system package that they lack.
+
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+WARNINGS ?= -Wall -Wextra
+
+# Set CLANG_CFLAGS and CLANG_LIBS for a libclang that is not under /usr/lib/llvm-14 to llvm-19.
+LLVM ?= $(patsubst %/include/clang-c/Index.h,%,$(lastword $(sort \
+            $(wildcard /usr/lib/llvm-1[4-9]/include/clang-c/Index.h))))
+CLANG_CFLAGS ?= $(if $(LLVM),-isystem $(LLVM)/include)
+CLANG_LIBS ?= $(if $(LLVM),-L$(LLVM)/lib) -lclang
+
+# CUDA is used where nvcc is found. NVCC= turns it off.
+ifeq ($(origin NVCC),undefined)
+NVCC := $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
+endif
+CUDA_HOME := $(if $(NVCC),$(abspath $(dir $(realpath $(shell command -v $(NVCC))))..))
+
+COMPILE = $(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -Iruntime/include -MMD -MP
+UFUNCC := $(BUILD)/bin/ufuncc
+
+.PHONY: all demo check check-gpu bench bench-gpu clean
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+all:
+
+include compiler/rules.mk runtime/rules.mk tests/rules.mk
+
+PRODUCT := $(UFUNCC) $(RUNTIME)
+all: $(PRODUCT)
+
+# What is installed changes what the rules above find, so these start Make afresh.
+demo check check-gpu bench bench-gpu:
+	@CC='$(CC)' CLANG_CFLAGS='$(CLANG_CFLAGS)' CHECK_CFLAGS='$(CHECK_CFLAGS)' \
+	    sh .ci/packages libclang openmp $(if $(filter check%,$@),check)
+	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) run-$@
+
+.PHONY: run-demo
+run-demo: all
+	$(MAKE) -C examples/black_scholes run BUILD=$(abspath $(BUILD))/examples/black_scholes \
+	    UFUNCC=$(abspath $(UFUNCC)) NVCC='$(NVCC)'
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj $(BUILD)/tests -name '*.d' 2>/dev/null)

@@ -1,0 +1,64 @@
+#include "base/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_BYTES = 1 << 18 };
+
+typedef struct Block {
+    struct Block *next;
+    size_t used, size;
+    max_align_t bytes[];
+} Block;
+
+static Block *blocks;
+
+static Block *new_block(size_t size)
+{
+    Block *block = calloc(1, sizeof *block + size);
+
+    if (!block) {
+        fputs("ufuncc: error: out of memory\n", stderr);
+        exit(1);
+    }
+    block->size = size;
+    return block;
+}
+
+void *arena_alloc(size_t size)
+{
+    size = (size + _Alignof(max_align_t) - 1) & ~(_Alignof(max_align_t) - 1);
+    if (!blocks)
+        blocks = new_block(BLOCK_BYTES);
+
+    Block *block = blocks;
+    if (size > block->size - block->used) {
+        /* A large request gets a block to itself, behind the one that is being filled. */
+        bool large = size > BLOCK_BYTES / 8;
+        Block **link = large ? &blocks->next : &blocks;
+        block = new_block(large ? size : BLOCK_BYTES);
+        block->next = *link;
+        *link = block;
+    }
+    block->used += size;
+    return (char *)block->bytes + block->used - size;
+}
+
+void arena_release(void)
+{
+    while (blocks) {
+        Block *next = blocks->next;
+        free(blocks);
+        blocks = next;
+    }
+}
+
+void *list_grow(void *items, int count, int *capacity, size_t size)
+{
+    if (count < *capacity)
+        return items;
+    *capacity = count < 2 ? 2 : 2 * count;
+    void *longer = arena_alloc((size_t)*capacity * size);
+    return count > 0 ? memcpy(longer, items, (size_t)count * size) : longer;
+}

@@ -1,0 +1,68 @@
+#include "base/diag.h"
+
+enum { LONGEST_SHOWN_LINE = 400 };
+
+static void show_line(Diag *diag, const char *line, int column)
+{
+    fprintf(diag->stream, "%s\n", line);
+    for (int i = 0; i < column; i++)
+        if (((unsigned char)line[i] & 0xC0) != 0x80) /* a UTF-8 sequence is one column */
+            fputc(line[i] == '\t' ? '\t' : ' ', diag->stream);
+    fputs("^\n", diag->stream);
+}
+
+static void report(Diag *diag, Loc loc, const char *severity, const char *message)
+{
+    const char *place = "ufuncc", *line = NULL;
+    int start, column = 0;
+
+    if (loc.source) {
+        Position position = position_of(loc);
+        const char *text = original_text(loc, &start);
+        if (text) {
+            line = substring(text + start, strcspn(text + start, "\r\n"));
+            column = original_column(loc, line);
+        }
+        place = format("%s:%d:%d", position.file, position.line, column + 1);
+    }
+    const char *heading = format("%s: %s: %s", place, severity, message);
+    if (!equal(severity, "note")) {
+        diag->muted = map_get(&diag->said, heading) != NULL;
+        map_put(&diag->said, heading, diag);
+    }
+    if (diag->muted)
+        return;
+    fprintf(diag->stream, "%s\n", heading);
+    if (line && strlen(line) <= LONGEST_SHOWN_LINE)
+        show_line(diag, line, column);
+}
+
+#define FORMAT_INTO(message)            \
+    Text message = {0};                 \
+    va_list args;                       \
+    va_start(args, format);             \
+    put_list(&(message), format, args); \
+    va_end(args)
+
+void diag_error(Diag *diag, Loc loc, const char *format, ...)
+{
+    FORMAT_INTO(message);
+    diag->errors++;
+    report(diag, loc, "error", string_of(&message));
+}
+
+void diag_warning(Diag *diag, Loc loc, const char *format, ...)
+{
+    FORMAT_INTO(message);
+    diag->muted = diag->hides_warnings;
+    if (diag->hides_warnings)
+        return;
+    diag->errors += diag->warnings_are_errors;
+    report(diag, loc, diag->warnings_are_errors ? "error" : "warning", string_of(&message));
+}
+
+void diag_note(Diag *diag, Loc loc, const char *format, ...)
+{
+    FORMAT_INTO(message);
+    report(diag, loc, "note", string_of(&message));
+}

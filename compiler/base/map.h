@@ -1,0 +1,23 @@
+/* A hash table from strings to pointers, in the arena. A zeroed one is empty. */
+#ifndef BASE_MAP_H
+#define BASE_MAP_H
+
+#include "base/text.h"
+
+typedef struct MapEntry {
+    const char *key;
+    void *value;
+} MapEntry;
+
+typedef struct Map {
+    MapEntry *entries;
+    size_t count, capacity;
+} Map;
+
+/* NULL if there is no such key. */
+void *map_get(const Map *map, const char *key);
+
+/* Keeps `key` itself, not a copy. */
+void map_put(Map *map, const char *key, void *value);
+
+#endif

@@ -1,0 +1,239 @@
+#include "base/source.h"
+
+#include "base/file.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+Text unescape(const char *body)
+{
+    static const char letters[] = "abfnrtv", controls[] = "\a\b\f\n\r\t\v";
+    Text text = {0};
+
+    while (*body && *body != '"') {
+        char c = *body++;
+        if (c == '\\' && *body >= '0' && *body <= '7') {
+            int value = 0;
+            for (int digits = 0; digits < 3 && *body >= '0' && *body <= '7'; digits++)
+                value = 8 * value + (*body++ - '0');
+            c = (char)value;
+        } else if (c == '\\' && *body) {
+            const char *letter = strchr(letters, *body);
+            c = *(letter ? &controls[letter - letters] : body);
+            body++;
+        }
+        put_bytes(&text, &c, 1);
+    }
+    return text;
+}
+
+/* # 12 "file.h" 1 3 */
+static void read_marker(Source *source, int start, int next)
+{
+    const char *line = source->text + start;
+    char *rest;
+
+    if (!starts_with(line, "# ") || !isdigit((unsigned char)line[2]))
+        return;
+    int number = (int)strtol(line + 2, &rest, 10);
+    if (!starts_with(rest, " \""))
+        return;
+    Text file = unescape(rest + 2);
+    int flags_start = token_at(source->text, (int)(rest - source->text)).end;
+    const char *flags = flags_start < next
+                            ? substring(source->text + flags_start, (size_t)(next - flags_start))
+                            : "";
+    PUSH(source->markers,
+         {next, number, string_of(&file), strchr(flags, '3') != NULL, strchr(flags, '1') != NULL});
+}
+
+Source *new_source(const char *path, Text text)
+{
+    Source *source = NEW(Source);
+
+    put(&text, "\n");
+    *source = (Source){
+        .path = path, .text = text.chars, .length = (int)text.length, .originals = NEW(Map)};
+    PUSH(source->markers, {0, 1, path, false, true});
+    for (int start = 0, next; start < source->length; start = next) {
+        const char *end = memchr(source->text + start, '\n', (size_t)(source->length - start));
+        next = (int)(end - source->text) + 1;
+        PUSH(source->line_starts, start);
+        read_marker(source, start, next);
+    }
+    return source;
+}
+
+/* The last of `count` ascending offsets, `stride` bytes apart, that is at most `offset`. */
+static int last_before(const void *offsets, size_t stride, int count, int offset)
+{
+    int low = 0, high = count;
+
+    while (high - low > 1) {
+        int middle = low + (high - low) / 2;
+        if (*(const int *)((const char *)offsets + (size_t)middle * stride) <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static int line_at(const Source *source, int offset)
+{
+    return last_before(source->line_starts.items, sizeof(int), source->line_starts.count, offset);
+}
+
+Position position_of(Loc loc)
+{
+    const Source *source = loc.source;
+    Marker marker = source->markers.items[last_before(source->markers.items, sizeof(Marker),
+                                                      source->markers.count, loc.offset)];
+    return (Position){marker.file,
+                      marker.line + line_at(source, loc.offset) - line_at(source, marker.offset),
+                      marker.is_system};
+}
+
+static int skip_blanks(const char *text, int at)
+{
+    for (;;) {
+        bool directive = text[at] == '#' && (at == 0 || text[at - 1] == '\n');
+        if (isspace((unsigned char)text[at])) {
+            at++;
+        } else if (directive || starts_with(text + at, "//")) {
+            at += (int)strcspn(text + at, "\n");
+        } else if (starts_with(text + at, "/*")) {
+            const char *close = strstr(text + at + 2, "*/");
+            at = close ? (int)(close - text) + 2 : at + (int)strlen(text + at);
+        } else {
+            return at;
+        }
+    }
+}
+
+/* A backslash begins a universal character name. */
+static bool in_name(char c)
+{
+    return isalnum((unsigned char)c) || c == '_' || c == '$' || c == '\\' ||
+           (unsigned char)c >= 0x80;
+}
+
+static int punctuator_length(const char *c)
+{
+    if (starts_with(c, "<<=") || starts_with(c, ">>=") || starts_with(c, "..."))
+        return 3;
+    bool doubled = c[1] == c[0] && strchr("+-<>&|", c[0]);
+    return doubled || starts_with(c, "->") || (c[1] == '=' && strchr("+-*/%&|^<>=!", c[0])) ? 2 : 1;
+}
+
+Token token_at(const char *text, int offset)
+{
+    offset = skip_blanks(text, offset);
+    const char *start = text + offset, *c = start;
+    TokenKind kind = TOKEN_END;
+
+    if (isdigit((unsigned char)*c) || (*c == '.' && isdigit((unsigned char)c[1]))) {
+        kind = TOKEN_NUMBER;
+        while (in_name(*c) || *c == '.' || ((*c == '+' || *c == '-') && strchr("eEpP", c[-1])))
+            c++;
+    } else if (in_name(*c)) {
+        kind = TOKEN_NAME;
+        while (in_name(*c))
+            c++;
+    } else if (*c == '"' || *c == '\'') {
+        kind = TOKEN_LITERAL;
+        for (c++; *c && *c != '\n' && *c != *start; c++)
+            c += *c == '\\' && c[1];
+        c += *c == *start;
+    } else if (*c) {
+        kind = TOKEN_PUNCTUATOR;
+        c += punctuator_length(c);
+    }
+    return (Token){kind, start, offset, (int)(c - text)};
+}
+
+bool token_is(Token token, const char *spelling)
+{
+    size_t length = (size_t)(token.end - token.offset);
+    return strlen(spelling) == length && memcmp(token.start, spelling, length) == 0;
+}
+
+const char *token_text(Token token)
+{
+    return substring(token.start, (size_t)(token.end - token.offset));
+}
+
+Token end_of_item(const char *text, int offset)
+{
+    Token token = token_at(text, offset);
+
+    for (int depth = 0; token.kind != TOKEN_END; token = token_at(text, token.end)) {
+        if (token.kind != TOKEN_PUNCTUATOR)
+            continue;
+        depth += (strchr("([{", *token.start) != NULL) - (strchr(")]}", *token.start) != NULL);
+        if (depth < 0 || (depth == 0 && *token.start == ','))
+            break;
+    }
+    return token;
+}
+
+/* Where each line of a file starts; no lines if it cannot be read. */
+static Strings *read_lines(const char *path)
+{
+    Strings *lines = NEW(Strings);
+    Text file;
+
+    if (!read_file(path, &file))
+        return lines;
+    const char *line = string_of(&file);
+    line += starts_with(line, "\xEF\xBB\xBF") ? 3 : 0;
+    while (*line) {
+        PUSH(*lines, line);
+        line += strcspn(line, "\r\n");
+        line += starts_with(line, "\r\n") ? 2 : *line != '\0';
+    }
+    return lines;
+}
+
+const char *original_text(Loc loc, int *line_start)
+{
+    Position position = position_of(loc);
+    Strings *lines = map_get(loc.source->originals, position.file);
+
+    if (!lines)
+        map_put(loc.source->originals, position.file, lines = read_lines(position.file));
+    if (position.line < 1 || position.line > lines->count)
+        return NULL;
+    *line_start = (int)(lines->items[position.line - 1] - lines->items[0]);
+    return lines->items[0];
+}
+
+/* Preprocessing moves tokens, so we find the token again: the third `x` here is the third there. */
+int original_column(Loc loc, const char *line)
+{
+    const Source *source = loc.source;
+    int start = source->line_starts.items[line_at(source, loc.offset)], earlier = 0, column = -1;
+    Token wanted = token_at(source->text, loc.offset), token;
+
+    /* A location just after a token, as for a missing semicolon, stays just after it. */
+    bool after = false;
+    for (token = token_at(source->text, start); token.offset < loc.offset;
+         token = token_at(source->text, token.end)) {
+        if (token.end == loc.offset && wanted.offset != loc.offset) {
+            wanted = token;
+            after = true;
+        }
+    }
+    const char *spelling = token_text(wanted);
+    for (token = token_at(source->text, start); token.offset < wanted.offset;
+         token = token_at(source->text, token.end))
+        earlier += token_is(token, spelling);
+    for (token = token_at(line, 0); token.kind != TOKEN_END && earlier >= 0;
+         token = token_at(line, token.end)) {
+        if (token_is(token, spelling)) {
+            column = after ? token.end : token.offset;
+            earlier--;
+        }
+    }
+    return column >= 0 ? column : (int)strspn(line, " \t");
+}

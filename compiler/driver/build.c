@@ -1,0 +1,211 @@
+#include "driver/build.h"
+
+#include "base/file.h"
+#include "base/process.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static void push_words(Strings *to, const char *words)
+{
+    push_all(to, split(words, " "));
+}
+
+static void push_files(Strings *to, const char *input, const char *output)
+{
+    PUSH(*to, input);
+    PUSH(*to, "-o");
+    PUSH(*to, output);
+}
+
+static const char *in_scratch(const Build *build, const char *name)
+{
+    return format("%s/%s", build->scratch, name);
+}
+
+/* A tool that fails has said why. `step` is what to add, if anything. */
+static bool run(const Build *build, Commands commands, const char *step)
+{
+    int errors = build->diag->errors,
+        failed = run_commands(commands, build->options->verbose, build->diag);
+
+    if (failed >= 0 && step && build->diag->errors == errors)
+        diag_error(build->diag, NOWHERE, "'%s' failed while %s",
+                   commands.items[failed].words.items[0], step);
+    return failed < 0;
+}
+
+static bool run_one(const Build *build, Strings words, const char *step)
+{
+    Command command = {.words = words};
+    return run(build, (Commands){&command, 1, 1}, step);
+}
+
+/* Optimisation is left off, so that headers do not swap functions for their own inline versions. */
+static Command preprocessing(const Build *build, const char *source, const char *output)
+{
+    Strings words = {0};
+
+    push_all(&words, build->tools.cc);
+    push_words(&words, "-E -D__UFUNCC__ -fopenmp-simd");
+    EACH(flag, build->options->compiler)
+        if (strchr("fmp", flag[1]) && !starts_with(flag, "-fsanitize"))
+            PUSH(words, flag);
+    PUSH(words, format("-I%s/ufunc/shim", build->tools.include));
+    push_all(&words, build->options->preprocessor);
+    PUSH(words, format("-I%s", build->tools.include));
+    PUSH(words, "-U_FORTIFY_SOURCE");
+    if (build->diag->hides_warnings)
+        PUSH(words, "-w");
+    push_files(&words, source, output);
+    return (Command){.words = words};
+}
+
+bool preprocess(const Build *build, Sources *sources)
+{
+    Commands commands = {0};
+    Text text;
+
+    EACH(path, build->options->sources) {
+        if (access(path, R_OK) != 0) {
+            diag_error(build->diag, NOWHERE, "cannot read '%s': %s", path, strerror(errno));
+            return false;
+        }
+        PUSH(commands, preprocessing(build, path, in_scratch(build, format("%d.i", path_at))));
+    }
+    if (!run(build, commands, NULL))
+        return false;
+    EACH(path, build->options->sources) {
+        if (!read_file(in_scratch(build, format("%d.i", path_at)), &text) ||
+            text.length > INT_MAX / 2) {
+            diag_error(build->diag, NOWHERE,
+                       "the preprocessed text of '%s' is missing, or is over 1 GB", path);
+            return false;
+        }
+        PUSH(*sources, new_source(path, text));
+    }
+    return true;
+}
+
+/* The user's flags come after our defaults and before our demands. Their -W flags have been applied
+ * to their own code, and are not about ours. */
+static Command compiling(const Build *build, const char *source, const char *object)
+{
+    static const char *const modes[] = {"-ffp-contract=off", "-ffp-contract=fast",
+                                        "-ffp-contract=fast -funsafe-math-optimizations"};
+    Strings words = {0};
+
+    push_all(&words, build->tools.cc);
+    push_words(&words, "-c -xc -std=gnu11 -O3");
+    EACH(flag, build->options->compiler)
+        if ((flag[1] != 'W' || starts_with(flag, "-Wa,")) && !equal(flag, "-O2"))
+            PUSH(words, flag);
+    push_words(&words, "-w -fPIC -fno-strict-aliasing -fno-math-errno -fno-trapping-math");
+    push_words(&words, modes[build->options->fp]);
+    PUSH(words, format("-I%s", build->tools.include));
+    PUSH(words, format("-ffile-prefix-map=%s/=", build->scratch));
+    push_files(&words, source, object);
+    return (Command){.words = words};
+}
+
+/* PTX for the oldest architecture of a toolkit runs on every GPU that it supports. */
+static Strings default_architectures(const Build *build)
+{
+    Command command = {.output = in_scratch(build, "architectures")};
+    const char *oldest = "compute_80";
+    Text text = {0};
+
+    push_all(&command.words, build->tools.nvcc);
+    PUSH(command.words, "--list-gpu-arch");
+    if (run(build, (Commands){&command, 1, 1}, NULL))
+        read_file(command.output, &text);
+    Strings known = split(string_of(&text), "\r\n");
+    EACH(name, known)
+        if (starts_with(name, "compute_") &&
+            strtol(name + 8, NULL, 10) < strtol(oldest + 8, NULL, 10))
+            oldest = name;
+    return split(format("sm_80 sm_90 %s", oldest), " ");
+}
+
+static Command compiling_kernels(const Build *build, const char *source, const char *object)
+{
+    const Options *options = build->options;
+    Strings words = {0}, architectures = options->cuda_architectures.count
+                                             ? options->cuda_architectures
+                                             : default_architectures(build);
+
+    push_all(&words, build->tools.nvcc);
+    push_words(&words, "-c -w --threads 0 -Xcompiler -fPIC");
+    EACH(name, architectures)
+        PUSH(words, format("-gencode=arch=compute_%s,code=%s", strchr(name, '_') + 1, name));
+    EACH(flag, options->compiler)
+        if (is_one_of(flag, "-fsigned-char -funsigned-char"))
+            PUSH(words, format("-Xcompiler=%s", flag));
+    push_words(&words, options->fp == FP_FAST ? "--use_fast_math" : "");
+    push_words(&words, options->debug ? "-lineinfo" : "");
+    PUSH(words, format("-I%s", build->tools.include));
+    push_files(&words, source, object);
+    return (Command){.words = words};
+}
+
+static bool link_shared(const Build *build, Strings objects, const char *path)
+{
+    Strings words = {0};
+
+    push_all(&words, build->tools.cc);
+    PUSH(words, "-shared");
+    EACH(flag, build->options->compiler)
+        if (flag[1] != 'W' && !is_one_of(flag, "-fpie -fPIE"))
+            PUSH(words, flag);
+    push_all(&words, objects);
+    push_all(&words, build->options->linker);
+    push_all(&words, link_flags(&build->tools, build->options->targets));
+    /* Each library keeps its copy of the CUDA runtime to itself. */
+    push_words(&words, "-Wl,--exclude-libs,libcudart_static.a -Xlinker -soname -Xlinker");
+    push_files(&words, base_name(build->options->output), path);
+    return run_one(build, words, "linking");
+}
+
+/* An archive can hold the user's objects, but not their libraries. */
+static bool archive(const Build *build, Strings objects, const char *path)
+{
+    Strings words = {0};
+
+    unlink(path);
+    push_all(&words, build->tools.ar);
+    PUSH(words, "qcsD");
+    PUSH(words, path);
+    push_all(&words, objects);
+    EACH(input, build->options->linker)
+        if (ends_with(input, ".o") && input[0] != '-')
+            PUSH(words, input);
+    return run_one(build, words, "archiving");
+}
+
+bool build_library(const Build *build, const Emitted *emitted, const char *path)
+{
+    const char *host = in_scratch(build, "loops.c"), *device = in_scratch(build, "kernels.cu");
+    unsigned targets = build->options->targets;
+    Commands commands = {0};
+    Strings objects = {0};
+
+    if (!write_file(host, emitted->host, strlen(emitted->host)) ||
+        !write_file(device, emitted->device, strlen(emitted->device))) {
+        diag_error(build->diag, NOWHERE, "cannot write in '%s': %s", build->scratch,
+                   strerror(errno));
+        return false;
+    }
+    if (targets & TARGET(UF_CUDA))
+        PUSH(commands, compiling_kernels(build, device, in_scratch(build, "cuda.o")));
+    PUSH(commands, compiling(build, host, in_scratch(build, "loops.o")));
+    if (targets & TARGET(UF_CUDASIM))
+        PUSH(commands, compiling(build, device, in_scratch(build, "cudasim.o")));
+    EACH(command, commands)
+        PUSH(objects, command.words.items[command.words.count - 1]);
+    if (!run(build, commands, "compiling the generated code (--emit shows it)"))
+        return false;
+    return (build->options->product == STATIC_LIBRARY ? archive : link_shared)(build, objects,
+                                                                               path);
+}

@@ -1,0 +1,21 @@
+/* The steps that other tools do: preprocessing, compiling and linking. */
+#ifndef DRIVER_BUILD_H
+#define DRIVER_BUILD_H
+
+#include "driver/toolchain.h"
+#include "emit/emit.h"
+#include "front/read.h"
+
+typedef struct Build {
+    const Options *options;
+    Toolchain tools;
+    const char *scratch;
+    Diag *diag;
+} Build;
+
+bool preprocess(const Build *build, Sources *sources);
+
+/* Compiles the generated sources into the library `path`. */
+bool build_library(const Build *build, const Emitted *emitted, const char *path);
+
+#endif

@@ -1,0 +1,120 @@
+/* ufuncc: annotated C in, broadcast loops out. */
+#include "base/file.h"
+#include "driver/build.h"
+#include "driver/depend.h"
+#include "driver/outputs.h"
+#include "passes/passes.h"
+
+#include <errno.h>
+
+enum { EXIT_FAULT = 1, EXIT_USAGE = 2 };
+
+/* Where each output is written until the run has succeeded; NULL for one that is not wanted. */
+typedef struct Drafts {
+    const char *header, *host, *device, *library, *dependencies;
+    Strings products; /* the final paths of all but the last */
+} Drafts;
+
+static const char *draft_product(Drafts *drafts, const char *path, Diag *diag)
+{
+    PUSH(drafts->products, path);
+    return diag->errors == 0 ? draft_for(path, diag) : NULL;
+}
+
+/* Done first, so that an output that cannot be written costs no compiling. */
+static bool open_drafts(Drafts *drafts, const Options *options, Diag *diag)
+{
+    const char *output = options->output;
+
+    if (!output)
+        return true;
+    const char *stem = format("%.*s%s", (int)(base_name(output) - output), output, options->name);
+    if (options->product == SOURCES) {
+        drafts->host = draft_product(drafts, format("%s.uf.c", stem), diag);
+        drafts->device = draft_product(drafts, format("%s.uf.cu", stem), diag);
+    } else {
+        drafts->library = draft_product(drafts, output, diag);
+    }
+    drafts->header = draft_product(drafts, format("%s.uf.h", stem), diag);
+    if (options->writes_dependencies && diag->errors == 0) {
+        const char *usual =
+            format("%s.d", options->product == SOURCES ? output : without_suffix(output));
+        drafts->dependencies =
+            draft_for(options->dependency_file ? options->dependency_file : usual, diag);
+    }
+    return diag->errors == 0;
+}
+
+static bool write_draft(const char *draft, const char *text, Diag *diag)
+{
+    if (!draft || write_file(draft, text, strlen(text)))
+        return true;
+    diag_error(diag, NOWHERE, "cannot write in '%s': %s", directory_of(draft), strerror(errno));
+    return false;
+}
+
+static bool compile(const Build *build)
+{
+    const Options *options = build->options;
+    ReadOptions reading = {
+        .compiler = build->tools.cc, .scratch = build->scratch, .verbose = options->verbose};
+    EmitOptions emitting = {options->name, options->fp, options->debug};
+    Diag *diag = build->diag;
+    Drafts drafts = {0};
+    Sources sources = {0};
+    Program program = {0};
+    Emitted emitted;
+
+    push_all(&reading.flags, options->preprocessor);
+    push_all(&reading.flags, options->compiler);
+    if (!open_drafts(&drafts, options, diag) || !preprocess(build, &sources) ||
+        !read_program(&program, sources, &reading, diag) ||
+        !run_passes(&program, options->targets, diag))
+        return false;
+    if (options->wants_explanation)
+        fputs(explain_program(&program), stdout);
+    if (!options->output)
+        return true;
+    return emit_program(&program, &emitting, &emitted, diag) &&
+           (!drafts.library || build_library(build, &emitted, drafts.library)) &&
+           write_draft(drafts.header, emitted.header, diag) &&
+           write_draft(drafts.host, emitted.host, diag) &&
+           write_draft(drafts.device, emitted.device, diag) &&
+           write_draft(drafts.dependencies, dependency_rule(options, drafts.products, sources),
+                       diag) &&
+           publish_drafts(diag);
+}
+
+static int run(int argc, char *argv[], Diag *diag)
+{
+    Options options;
+    Build build = {.options = &options, .diag = diag};
+
+    if (!parse_options(&options, argc, argv, diag))
+        return EXIT_USAGE;
+    if (options.wants_help || options.wants_version) {
+        fputs(options.wants_help ? USAGE : "ufuncc " UFUNCC_VERSION "\n", stdout);
+        return 0;
+    }
+    if (!find_toolchain(&build.tools, &options, diag))
+        return EXIT_FAULT;
+    if (options.wants_cflags || options.wants_libs) {
+        Strings flags = options.wants_cflags ? compile_flags(&build.tools) : (Strings){0};
+        if (options.wants_libs)
+            push_all(&flags, link_flags(&build.tools, options.targets));
+        puts(join(flags, " "));
+        return 0;
+    }
+    build.scratch = open_scratch(diag);
+    return build.scratch && compile(&build) ? 0 : EXIT_FAULT;
+}
+
+int main(int argc, char *argv[])
+{
+    Diag diag = {.stream = stderr};
+    int status = run(argc, argv, &diag);
+
+    clean_up();
+    arena_release();
+    return status;
+}

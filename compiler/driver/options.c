@@ -1,0 +1,222 @@
+#include "driver/options.h"
+
+#include "base/file.h"
+#include "driver/depend.h"
+
+const char USAGE[] =
+    "Usage: ufuncc [options] FILE.c... -o libNAME.so    a shared library, and NAME.uf.h beside it\n"
+    "       ufuncc [options] FILE.c... -o libNAME.a     a static one\n"
+    "       ufuncc [options] FILE.c... --emit -o DIR/NAME   NAME.uf.h, NAME.uf.c and NAME.uf.cu\n"
+    "\n"
+    "  --targets=LIST    of cpu, parallel, cuda and cudasim (default: cpu,parallel)\n"
+    "  --cuda-arch=LIST  like sm_90,compute_90 (default: sm_80, sm_90, and PTX for the rest)\n"
+    "  --fp=MODE         precise (the default), fma or fast\n"
+    "  --explain         say how each loop runs on each target\n"
+    "  --cflags          print the flags for compiling code that uses ufuncc's headers\n"
+    "  --libs            print the flags for linking a library built for --targets\n"
+    "  --help, --version\n"
+    "\n"
+    "As for a C compiler: -I -D -U -std= -L -l -g -v -Werror -MD -MMD -MF -MP -MT.\n"
+    "Passed on: -O... -W... -f... -m... -isystem -pthread, and .o, .a and .so files.\n"
+    "$CC and $NVCC name the compilers.\n";
+
+typedef struct Parser {
+    Options *options;
+    Diag *diag;
+    char *const *next, *const *end;
+    const char *argument;
+} Parser;
+
+/* Whether the argument is `flag`. Its value follows it, attached (after '=' for a long option) or
+ * as the next argument. */
+static bool takes(Parser *p, const char *flag, const char **value)
+{
+    const char *rest = p->argument + (starts_with(p->argument, flag) ? strlen(flag) : 0);
+    bool is_long = flag[1] == '-';
+
+    if (rest == p->argument || (is_long && *rest && *rest != '='))
+        return false;
+    *value = *rest ? rest + is_long : p->next < p->end ? *p->next++ : "";
+    if (!**value)
+        diag_error(p->diag, NOWHERE, "'%s' needs a value", flag);
+    return true;
+}
+
+static void set_targets(Parser *p, const char *list)
+{
+    Strings names = split(list, ", ");
+
+    p->options->targets = 0;
+    EACH(name, names) {
+        if (!target_named(name))
+            diag_error(p->diag, NOWHERE, "'%s' is not a target; they are %s", name,
+                       target_list(~0u));
+        p->options->targets |= TARGET(target_named(name));
+    }
+    if (names.count == 0 && *list)
+        diag_error(p->diag, NOWHERE, "'--targets' needs a value");
+}
+
+static void set_architectures(Parser *p, const char *list)
+{
+    Strings names = split(list, ", ");
+
+    p->options->cuda_architectures = (Strings){0};
+    EACH(name, names) {
+        const char *number = name + (starts_with(name, "sm_")        ? 3
+                                     : starts_with(name, "compute_") ? 8
+                                                                     : 0);
+        size_t digits = strspn(number, "0123456789");
+        if (digits < 2 || (number[digits] && !is_one_of(number + digits, "a f")))
+            diag_error(p->diag, NOWHERE, "'%s' is not a GPU architecture like sm_90 or compute_90",
+                       name);
+        PUSH(p->options->cuda_architectures, number == name ? format("sm_%s", name) : name);
+    }
+}
+
+static void set_float_mode(Parser *p, const char *mode)
+{
+    p->options->fp = equal(mode, "fast") ? FP_FAST : equal(mode, "fma") ? FP_FMA : FP_PRECISE;
+    if (*mode && !is_one_of(mode, "precise fma fast"))
+        diag_error(p->diag, NOWHERE, "'%s' is not a mode for --fp; they are precise, fma, fast",
+                   mode);
+}
+
+static bool parse_own(Parser *p)
+{
+    Options *o = p->options;
+    const struct {
+        const char *names;
+        bool *flag;
+    } switches[] = {
+        {"-h --help", &o->wants_help},
+        {"--version", &o->wants_version},
+        {"--cflags", &o->wants_cflags},
+        {"--libs", &o->wants_libs},
+        {"--explain", &o->wants_explanation},
+        {"-v", &o->verbose},
+        {"-MD -MMD", &o->writes_dependencies},
+        {"-MP", &o->adds_phony_targets},
+        {"-Werror", &p->diag->warnings_are_errors},
+        {"-w", &p->diag->hides_warnings},
+    };
+    const char *value;
+
+    o->lists_system_headers |= equal(p->argument, "-MD");
+    for (int i = 0; i < COUNT_OF(switches); i++)
+        if (is_one_of(p->argument, switches[i].names))
+            return *switches[i].flag = true;
+    if (equal(p->argument, "--emit"))
+        o->product = SOURCES;
+    else if (takes(p, "--targets", &value))
+        set_targets(p, value);
+    else if (takes(p, "--cuda-arch", &value))
+        set_architectures(p, value);
+    else if (takes(p, "--fp", &value))
+        set_float_mode(p, value);
+    else if (takes(p, "-MT", &value))
+        PUSH(o->dependency_targets, value);
+    else if (takes(p, "-MQ", &value))
+        PUSH(o->dependency_targets, escape_for_make(value));
+    else
+        return takes(p, "-o", &o->output) || takes(p, "-MF", &o->dependency_file);
+    return true;
+}
+
+/* --fp alone decides these. Some would also set flush-to-zero in every program that loads us. */
+static bool concerns_rounding(const char *flag)
+{
+    return starts_with(flag, "-ffp-") || starts_with(flag, "-mrecip") ||
+           starts_with(flag, "-mfpmath") || starts_with(flag, "-fexcess-precision") ||
+           is_one_of(flag, "-ffast-math -funsafe-math-optimizations -fassociative-math "
+                           "-freciprocal-math -ffinite-math-only "
+                           "-fno-signed-zeros -fcx-limited-range -fcx-fortran-rules "
+                           "-fsingle-precision-constant -mdaz-ftz "
+                           "-fapprox-func -fno-honor-nans -fno-honor-infinities");
+}
+
+static bool parse_passed_on(Parser *p)
+{
+    static const char *const with_values[] = {"-I",         "-D",       "-U", "-isystem", "-iquote",
+                                              "-idirafter", "-include", "-L", "-l"};
+    Options *o = p->options;
+    const char *flag = p->argument, *value;
+
+    for (int i = 0; i < COUNT_OF(with_values); i++) {
+        if (takes(p, with_values[i], &value)) {
+            Strings *step = is_one_of(with_values[i], "-L -l") ? &o->linker : &o->preprocessor;
+            PUSH(*step, with_values[i]);
+            PUSH(*step, value);
+            return true;
+        }
+    }
+    if (starts_with(flag, "-Wl,") || starts_with(flag, "-fuse-ld") ||
+        is_one_of(flag, "-s -rdynamic -static-libgcc"))
+        PUSH(o->linker, flag);
+    else if (starts_with(flag, "-std=") || starts_with(flag, "-Wp,") || equal(flag, "-ansi"))
+        PUSH(o->preprocessor, flag);
+    else if (equal(flag, "-Ofast"))
+        PUSH(o->compiler, "-O3");
+    else if ((flag[1] && strchr("OWfmg", flag[1])) || is_one_of(flag, "-pthread -pipe")) {
+        o->debug = flag[1] == 'g' ? !equal(flag, "-g0") : o->debug;
+        if (!concerns_rounding(flag))
+            PUSH(o->compiler, flag);
+    } else
+        return is_one_of(flag, "-pedantic -pedantic-errors -shared");
+    return true;
+}
+
+static void parse_argument(Parser *p)
+{
+    const char *argument = p->argument;
+
+    if (argument[0] == '-') {
+        if (!parse_own(p) && !parse_passed_on(p))
+            diag_error(p->diag, NOWHERE, "unknown option '%s'; try --help", argument);
+    } else if (ends_with(argument, ".c")) {
+        if (!has_string(p->options->sources, argument))
+            PUSH(p->options->sources, argument);
+    } else if (ends_with(argument, ".o") || ends_with(argument, ".a") ||
+               ends_with(argument, ".so") || strstr(base_name(argument), ".so.")) {
+        PUSH(p->options->linker, argument);
+    } else {
+        diag_error(p->diag, NOWHERE, "'%s' is not a .c, .o, .a or .so file", argument);
+    }
+}
+
+static void name_output(Options *options, Diag *diag)
+{
+    const char *base = base_name(options->output);
+
+    if (options->product == SOURCES) {
+        options->name = base;
+    } else if (ends_with(base, ".so") || ends_with(base, ".a")) {
+        options->product = ends_with(base, ".a") ? STATIC_LIBRARY : SHARED_LIBRARY;
+        options->name = without_suffix(base + (starts_with(base, "lib") ? 3 : 0));
+    }
+    if (!options->name || !*options->name)
+        diag_error(diag, NOWHERE,
+                   "the output '%s' must be libNAME.so or libNAME.a, or with --emit, DIR/NAME",
+                   options->output);
+}
+
+bool parse_options(Options *options, int argc, char *const argv[], Diag *diag)
+{
+    Parser p = {options, diag, argv + 1, argv + argc, NULL};
+
+    *options = (Options){.targets = HOST_TARGETS};
+    while (p.next < p.end && diag->errors == 0) {
+        p.argument = *p.next++;
+        parse_argument(&p);
+    }
+    if (diag->errors > 0 || options->wants_help || options->wants_version ||
+        options->wants_cflags || options->wants_libs)
+        return diag->errors == 0;
+    if (options->sources.count == 0)
+        diag_error(diag, NOWHERE, "no source file; try --help");
+    else if (options->output)
+        name_output(options, diag);
+    else if (!options->wants_explanation)
+        diag_error(diag, NOWHERE, "no output; add -o libNAME.so");
+    return diag->errors == 0;
+}

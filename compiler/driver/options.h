@@ -1,0 +1,36 @@
+/* The command line. */
+#ifndef DRIVER_OPTIONS_H
+#define DRIVER_OPTIONS_H
+
+#include "base/diag.h"
+#include "tree/program.h"
+
+typedef enum Product { SHARED_LIBRARY, STATIC_LIBRARY, SOURCES } Product;
+
+typedef struct Options {
+    bool wants_help, wants_version, wants_cflags, wants_libs, wants_explanation;
+
+    Strings sources;
+    const char *output; /* NULL with --explain alone */
+    Product product;
+    const char *name; /* NAME, as in libNAME.so */
+    unsigned targets;
+    Strings cuda_architectures; /* "sm_90", "compute_75"; empty for the default */
+    FloatMode fp;
+    bool verbose, debug;
+
+    /* The user's flags, by the step that they are for */
+    Strings preprocessor, compiler, linker;
+
+    /* -MD and its kin */
+    bool writes_dependencies, lists_system_headers, adds_phony_targets;
+    const char *dependency_file;
+    Strings dependency_targets; /* as Make is to read them */
+} Options;
+
+/* False for bad usage. */
+bool parse_options(Options *options, int argc, char *const argv[], Diag *diag);
+
+extern const char USAGE[];
+
+#endif

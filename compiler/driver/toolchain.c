@@ -1,0 +1,115 @@
+#include "driver/toolchain.h"
+
+#include "base/file.h"
+#include "base/process.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A variable may hold a command with arguments, as in CC="ccache gcc", or one path with spaces. */
+static Strings command_from(const char *variable, const char *otherwise)
+{
+    const char *value = getenv(variable);
+    Strings words = split(value ? value : "", " \t");
+
+    if (words.count == 0 || (words.count > 1 && find_program(value))) {
+        const char *whole = words.count == 0 ? otherwise : value;
+        words = (Strings){0};
+        PUSH(words, whole);
+    }
+    return words;
+}
+
+static const char *resolved(const char *path)
+{
+    char buffer[PATH_MAX];
+    return realpath(path, buffer) ? format("%s", buffer) : path;
+}
+
+static bool has_file(const char *directory, const char *name)
+{
+    return access(format("%s/%s", directory, name), R_OK) == 0;
+}
+
+static bool find_cuda(Toolchain *tools, bool needs_nvcc, Diag *diag)
+{
+    static const char USUAL[] = "/usr/local/cuda/bin/nvcc";
+
+    tools->nvcc =
+        command_from("NVCC", !find_program("nvcc") && find_program(USUAL) ? USUAL : "nvcc");
+    const char *nvcc = find_program(tools->nvcc.items[0]);
+    if (!nvcc && needs_nvcc) {
+        diag_error(diag, NOWHERE,
+                   "target cuda needs nvcc, and '%s' was not found; install the CUDA Toolkit, set "
+                   "$NVCC, or use --targets=cudasim",
+                   tools->nvcc.items[0]);
+        return false;
+    }
+    if (!has_file(tools->lib, "libufunc_cuda.a")) {
+        diag_error(diag, NOWHERE,
+                   "target cuda needs libufunc_cuda, but ufuncc was built without nvcc; build it "
+                   "again with nvcc on PATH");
+        return false;
+    }
+    /* nvcc may be a link, or come after a launcher. */
+    Strings candidates = {0};
+    EACH(word, tools->nvcc)
+        if (find_program(word))
+            PUSH(candidates, directory_of(directory_of(resolved(find_program(word)))));
+    PUSH(candidates, directory_of(directory_of(USUAL)));
+    EACH(root, candidates) {
+        const char *directory =
+            format(has_file(root, "lib64/libcudart_static.a") ? "%s/lib64" : "%s/lib", root);
+        if (!tools->cuda_lib && has_file(directory, "libcudart_static.a"))
+            tools->cuda_lib = directory;
+    }
+    return true;
+}
+
+bool find_toolchain(Toolchain *tools, const Options *options, Diag *diag)
+{
+    const char *prefix = directory_of(directory_of(resolved("/proc/self/exe")));
+    bool compiles = options->output && options->product != SOURCES && !options->wants_libs &&
+                    !options->wants_cflags;
+
+    *tools = (Toolchain){.include = format("%s/include", prefix),
+                         .lib = format("%s/lib", prefix),
+                         .cc = command_from("CC", "cc"),
+                         .ar = command_from("AR", "ar")};
+    if (!has_file(tools->include, "ufunc.h")) {
+        diag_error(
+            diag, NOWHERE,
+            "cannot find '%s/ufunc.h'; ufuncc must stay beside its include and lib directories",
+            tools->include);
+        return false;
+    }
+    return !(options->targets & TARGET(UF_CUDA) && (compiles || options->wants_libs)) ||
+           find_cuda(tools, compiles, diag);
+}
+
+Strings compile_flags(const Toolchain *tools)
+{
+    Strings flags = {0};
+
+    PUSH(flags, format("-I%s", tools->include));
+    PUSH(flags, "-fopenmp-simd");
+    return flags;
+}
+
+/* The CUDA runtime is linked statically, so that a library loads where there is no driver. */
+Strings link_flags(const Toolchain *tools, unsigned targets)
+{
+    bool cuda = targets & TARGET(UF_CUDA);
+    Strings flags = {0};
+
+    PUSH(flags, format("-L%s", tools->lib));
+    PUSH(flags, format("-Wl,-rpath,%s", tools->lib));
+    if (cuda && tools->cuda_lib)
+        PUSH(flags, format("-L%s", tools->cuda_lib));
+    push_all(&flags,
+             split(cuda ? "-lufunc_cuda -lufunc -lcudart_static -lstdc++ -ldl -lrt -pthread -lm"
+                        : "-lufunc -lm",
+                   " "));
+    return flags;
+}

@@ -1,0 +1,22 @@
+/* Where ufuncc's own files and the user's compilers are, and the flags that reach them. */
+#ifndef DRIVER_TOOLCHAIN_H
+#define DRIVER_TOOLCHAIN_H
+
+#include "driver/options.h"
+
+typedef struct Toolchain {
+    const char *include, *lib; /* ours, found from the program's own path */
+    Strings cc, ar, nvcc;
+    const char *cuda_lib; /* the directory of the CUDA runtime, unless the linker knows it */
+} Toolchain;
+
+/* Looks for nvcc only if the options need it. */
+bool find_toolchain(Toolchain *tools, const Options *options, Diag *diag);
+
+/* What --cflags prints. */
+Strings compile_flags(const Toolchain *tools);
+
+/* What --libs prints. */
+Strings link_flags(const Toolchain *tools, unsigned targets);
+
+#endif

@@ -1,0 +1,335 @@
+/* Makes every decision that the templates lay out. */
+#include "emit/emit.h"
+
+#include "emit/printer.h"
+#include "emit/template.h"
+
+#include <ctype.h>
+
+/* A line of its own in a template, which becomes a #line that points back at the generated file. */
+static const char OWN_LINES[] = "\n#line OWN\n";
+
+enum { PICOSECONDS_PER_CYCLE = 150 }; /* processors overlap about two of our estimate's cycles */
+
+typedef struct Emitter {
+    const EmitOptions *options;
+    Names *names;
+    Value values;
+    Value *ufuncs, *loops, *kernels;
+    Symbols host_roots, device_roots;
+} Emitter;
+
+static const char *upper(const char *string)
+{
+    char *copy = (char *)format("%s", string);
+
+    for (char *c = copy; *c; c++)
+        *c = (char)toupper((unsigned char)*c);
+    return copy;
+}
+
+static Value *add_item(Value *list)
+{
+    PUSH(list->items, NEW(Value));
+    return list->items.items[list->items.count - 1];
+}
+
+static bool is_half(uf_dtype dtype)
+{
+    return dtype == UF_FLOAT16 || dtype == UF_BFLOAT16;
+}
+
+static int stored_size(uf_dtype dtype)
+{
+    return is_half(dtype) ? 2 : (int)type_of_dtype(dtype)->size;
+}
+
+static int widest_operand(const Loop *loop)
+{
+    int widest = 1;
+
+    EACH(operand, loop->operands)
+        widest = stored_size(operand.dtype) > widest ? stored_size(operand.dtype) : widest;
+    return widest;
+}
+
+int pack_of(const Loop *loop)
+{
+    return loop->is_heavy || loop->flags & UF_LOOP_IN_ORDER ? 1 : 16 / widest_operand(loop);
+}
+
+/* In the templates every name that comes from the user has a prefix, and so clashes with none. */
+static Value *describe_operand(const Loop *loop, int k, Map *taken)
+{
+    Operand operand = loop->operands.items[k];
+    const Type *declared = operand.param < 0 ? loop->function->type->base
+                                             : loop->function->type->params.items[operand.param];
+    const char *type = scalar_name(operand.is_pointer ? declared->base : declared),
+               *dtype = dtype_name(operand.dtype);
+    Value *value = NEW(Value);
+
+    set_text(value, "name", unique_name(taken, ascii_name(operand.name)));
+    set_number(value, "index", k);
+    set_text(value, "dtype", format("UF_%s", upper(dtype)));
+    set_text(value, "type", type);
+    set_text(value, "stored",
+             is_half(operand.dtype)     ? "uint16_t"
+             : operand.dtype == UF_BOOL ? "uint8_t"
+                                        : type);
+    set_text(value, "const", operand.role & UF_WRITES ? "" : "const ");
+    set_text(value, "load", is_half(operand.dtype) ? format("uf_from_%s", dtype) : "");
+    set_text(value, "store", is_half(operand.dtype) ? format("uf_to_%s", dtype) : "");
+    set_flag(value, "is_read", operand.role & UF_READS);
+    return value;
+}
+
+static const char *text_of(const Value *record, const char *name)
+{
+    return ((const Value *)map_get(&record->fields, name))->text;
+}
+
+/* A comma-separated list with `pattern` for each of `operands`, in which $ stands for its name. */
+static const char *listed(const Value *operands, const char *of_inputs, const char *of_written)
+{
+    Strings items = {0};
+
+    EACH(operand, operands->items) {
+        const char *pattern = *text_of(operand, "const") ? of_inputs : of_written,
+                   *hole = strchr(pattern, '$');
+        PUSH(items, format("%.*s%s%s", (int)(hole - pattern), pattern, text_of(operand, "name"),
+                           hole + 1));
+    }
+    return join(items, ", ");
+}
+
+/* The calls of the user's function, and of its rewriting for lanes. */
+static void describe_calls(Emitter *e, const Loop *loop, const Value *operands, Value *value)
+{
+    Strings arguments = {0}, arrays = {0}, params = {0};
+    const char *result = NULL;
+
+    for (int param = -1; param < loop->function->type->params.count; param++) {
+        EACH(operand, loop->operands) {
+            const char *name = format("v_%s", text_of(operands->items.items[operand_at], "name"));
+            if (operand.param != param)
+                continue;
+            if (param < 0)
+                result = name;
+            else
+                PUSH(arguments, format("%s%s", operand.is_pointer ? "&" : "", name));
+            PUSH(arrays, name);
+        }
+    }
+    EACH(operand, operands->items)
+        PUSH(params, format("%s%s *at_%s", text_of(operand, "const"), text_of(operand, "stored"),
+                            text_of(operand, "name")));
+
+    const char *call =
+        format("%s(%s)", global_name(e->names, loop->function), join(arguments, ", "));
+    set_text(value, "call", result ? format("%s = %s", result, call) : call);
+    set_text(value, "element_parameters", join(params, ", "));
+    set_text(value, "status_type", scalar_name(loop->function->type->base));
+    if (loop->lanes)
+        set_text(value, "lanes_call",
+                 format("%s(isa, %s%s)", global_name(e->names, loop->lanes),
+                        loop->annotation->status ? "status, " : "", join(arrays, ", ")));
+}
+
+static const char *flags_of(const Loop *loop)
+{
+    static const char *const names[] = {"STATUS", "IN_ORDER", "EXCLUSIVE", "UNEVEN", "REORDERABLE"};
+    Strings flags = {0};
+
+    for (int bit = 0; bit < COUNT_OF(names); bit++)
+        if (loop->flags >> bit & 1)
+            PUSH(flags, format("UF_LOOP_%s", names[bit]));
+    return flags.count > 0 ? join(flags, " | ") : "0";
+}
+
+static int64_t picoseconds_of(const Loop *loop)
+{
+    int64_t speedup = loop->obstacle ? 1 : widest_operand(loop) <= 4 ? 8 : 4;
+    int64_t cost = loop->cost * PICOSECONDS_PER_CYCLE / speedup;
+    return cost < UINT32_MAX ? cost : UINT32_MAX;
+}
+
+static void describe_host(Emitter *e, const Loop *loop, unsigned targets, Value *value)
+{
+    bool on_host = targets & HOST_TARGETS;
+
+    set_flag(value, "on_host", on_host);
+    set_flag(value, "has_strided", on_host && loop->strategy != BY_LANES);
+    set_flag(value, "has_blocks", on_host && loop->strategy != BY_ELEMENT);
+    set_flag(value, "by_lanes", loop->strategy == BY_LANES);
+    /* A block of bytes must be longer to fill a vector. */
+    set_text(value, "lanes",
+             loop->strategy == BY_ELEMENT                              ? "1"
+             : loop->strategy == BY_BLOCK && widest_operand(loop) <= 2 ? "UF_MAX_LANES"
+                                                                       : "UF_LANES");
+    set_number(value, "cost", picoseconds_of(loop));
+    set_flag(value, "has_identity", loop->identity != NULL);
+    if (on_host)
+        PUSH(e->host_roots, loop->lanes ? loop->lanes : loop->function);
+    if (loop->identity) {
+        set_text(value, "identity", global_name(e->names, loop->identity));
+        set_text(value, "identity_dtype",
+                 format("UF_%s", upper(dtype_name(dtype_of(loop->identity->type)))));
+        PUSH(e->host_roots, loop->identity);
+    }
+}
+
+static void describe_device(Emitter *e, const Loop *loop, unsigned targets, Value *value)
+{
+    set_flag(value, "on_cuda", targets & TARGET(UF_CUDA));
+    set_flag(value, "on_cudasim", targets & TARGET(UF_CUDASIM));
+    set_flag(value, "has_packed", pack_of(loop) > 1);
+    set_number(value, "pack", pack_of(loop));
+    set_number(value, "kernel_index", e->kernels->items.count);
+    if (targets & DEVICE_TARGETS) {
+        PUSH(e->kernels->items, value);
+        PUSH(e->device_roots, loop->function);
+    }
+}
+
+static Value *describe_loop(Emitter *e, const Ufunc *ufunc, const Loop *loop)
+{
+    Value *value = add_item(e->loops), *operands = set_list(value, "operands");
+    Value *read = set_list(value, "read"), *written = set_list(value, "written");
+    uf_dtype telling = loop->binding ? loop->binding : loop->operands.items[0].dtype;
+    Strings dtypes = {0};
+    Map taken = {0};
+
+    EACH(operand, loop->operands) {
+        Value *described = describe_operand(loop, operand_at, &taken);
+        PUSH(operands->items, described);
+        PUSH(dtypes, text_of(described, "dtype"));
+        if (operand.role & UF_READS)
+            PUSH(read->items, described);
+        if (operand.role & UF_WRITES)
+            PUSH(written->items, described);
+    }
+    set_text(value, "title", format("%s %s", ascii_name(ufunc->name), loop_signature(loop)));
+    set_text(value, "symbol",
+             unique_name(&e->names->taken,
+                         format("%s_%s", ascii_name(ufunc->name), dtype_name(telling))));
+    set_text(value, "dtypes", join(dtypes, ", "));
+    set_text(value, "flags", flags_of(loop));
+    set_flag(value, "has_status", loop->annotation->status != STATUS_NONE);
+    set_text(value, "only_negative",
+             loop->annotation->status == STATUS_NEGATIVE ? "true" : "false");
+    set_text(value, "pointers", listed(operands, "at_$", "at_$"));
+    set_text(value, "in_block", listed(operands, "&at_$[l]", "&v_$[l]"));
+    set_text(value, "in_thread", listed(operands, "&v_$", "&v_$"));
+    set_text(value, "in_pack", listed(operands, "&v_$[k]", "&v_$[k]"));
+    describe_calls(e, loop, operands, value);
+    describe_host(e, loop, ufunc->targets, value);
+    describe_device(e, loop, ufunc->targets, value);
+    return value;
+}
+
+/* The public function: its parameters, and the tables that describe them. */
+static void describe_interface(const Ufunc *ufunc, Value *value)
+{
+    static const char *const roles[] = {NULL, "UF_READS", "UF_WRITES", "UF_READS | UF_WRITES"};
+    const Loop *first = ufunc->loops.items[0];
+    Strings params = {0}, arguments = {0}, names = {0}, role_list = {0};
+    Map taken = {0};
+
+    unique_name(&taken, "options");
+    unique_name(&taken, "err");
+    unique_name(&taken, "operands");
+    EACH(operand, first->operands) {
+        const char *name = unique_name(&taken, safe_name(operand.name));
+        PUSH(params, format("%suf_array *%s", operand.role & UF_READS ? "const " : "", name));
+        PUSH(arguments, format("%s%s", operand.role & UF_READS ? "(uf_array *)" : "", name));
+        PUSH(names, quote(operand.name, strlen(operand.name)));
+        PUSH(role_list, roles[operand.role]);
+    }
+    set_text(value, "parameters", join(params, ", "));
+    set_text(value, "arguments", join(arguments, ", "));
+    set_text(value, "operand_names", join(names, ", "));
+    set_text(value, "roles", join(role_list, ", "));
+    set_number(value, "nin", first->nin);
+    set_number(value, "nout", first->operands.count - first->nin);
+    set_number(value, "count", first->operands.count);
+}
+
+static void describe_ufunc(Emitter *e, const Ufunc *ufunc)
+{
+    Value *value = add_item(e->ufuncs), *loops = set_list(value, "loops");
+    Strings targets = {0};
+    const char *doc = NULL;
+
+    EACH(loop, ufunc->loops) {
+        PUSH(loops->items, describe_loop(e, ufunc, loop));
+        doc = doc ? doc : loop->doc;
+    }
+    for (uf_target target = UF_CPU; target <= UF_CUDASIM; target++)
+        if (ufunc->targets & TARGET(target))
+            PUSH(targets, format("1 << UF_%s", upper(target_name(target))));
+    set_text(value, "name", ufunc->name);
+    set_text(value, "quoted_name", quote(ufunc->name, strlen(ufunc->name)));
+    set_flag(value, "has_doc", doc && *doc);
+    set_text(value, "doc_comment", comment_text(doc ? doc : "", "\n * "));
+    set_text(value, "quoted_doc", quote(doc ? doc : "", doc ? strlen(doc) : 0));
+    set_text(value, "targets", targets.count > 0 ? join(targets, " | ") : "0");
+    set_text(value, "target_names", targets.count > 0 ? target_list(ufunc->targets) : "none");
+    set_flag(value, "on_cuda", ufunc->targets & TARGET(UF_CUDA));
+    set_number(value, "nloops", ufunc->loops.count);
+    describe_interface(ufunc, value);
+}
+
+static const char *expand(Emitter *e, const char *template, const char *suffix, Diag *diag)
+{
+    const char *file = format("%s%s", e->options->name, suffix);
+    Text text = {0}, marked = {0};
+    const char *error = render(built_in_templates, template, &e->values, &text), *own;
+
+    if (error)
+        diag_error(diag, NOWHERE, "internal error in the template %s", error);
+    if (!(own = strstr(string_of(&text), OWN_LINES)))
+        return string_of(&text);
+
+    int line = 3;
+    for (const char *c = text.chars; c < own; c++)
+        line += *c == '\n';
+    put_bytes(&marked, text.chars, (size_t)(own - text.chars));
+    putf(&marked, "\n#line %d %s\n%s", line, quote(file, strlen(file)), own + strlen(OWN_LINES));
+    return marked.chars;
+}
+
+static const char *emit_code(Emitter *e, Symbols roots, bool for_device, Diag *diag)
+{
+    Printer printer = {.names = e->names,
+                       .guards_products = for_device && e->options->fp == FP_PRECISE,
+                       .marks_lines = e->options->marks_lines};
+
+    set_text(&e->values, "user_code", print_definitions(&printer, roots));
+    set_flag(&e->values, "needs_complex_math", printer.needs_complex_math);
+    return for_device ? expand(e, "device.cu.in", ".uf.cu", diag)
+                      : expand(e, "host.c.in", ".uf.c", diag);
+}
+
+bool emit_program(const Program *program, const EmitOptions *options, Emitted *emitted, Diag *diag)
+{
+    static const char *const modes[] = {"UF_FP_PRECISE", "UF_FP_FMA", "UF_FP_FAST"};
+    Emitter e = {.options = options, .names = new_names(program)};
+
+    e.ufuncs = set_list(&e.values, "ufuncs");
+    e.loops = set_list(&e.values, "loops");
+    e.kernels = set_list(&e.values, "kernels");
+    EACH(ufunc, program->ufuncs)
+        describe_ufunc(&e, ufunc);
+    EACH(export, program->exports)
+        PUSH(e.host_roots, export);
+    set_text(&e.values, "id", ascii_name(options->name));
+    set_text(&e.values, "guard", format("UF_GENERATED_%s_H", ascii_name(options->name)));
+    set_text(&e.values, "fp", modes[options->fp]);
+    set_number(&e.values, "abi_version", UF_ABI_VERSION);
+    set_flag(&e.values, "has_kernels", e.kernels->items.count > 0);
+
+    emitted->header = expand(&e, "header.h.in", ".uf.h", diag);
+    emitted->host = emit_code(&e, e.host_roots, false, diag);
+    emitted->device = emit_code(&e, e.device_roots, true, diag);
+    return diag->errors == 0;
+}

@@ -1,0 +1,27 @@
+/* From a checked and lowered program to the text of its sources. */
+#ifndef EMIT_EMIT_H
+#define EMIT_EMIT_H
+
+#include "base/diag.h"
+#include "tree/program.h"
+
+typedef struct EmitOptions {
+    const char *name; /* the files are NAME.uf.h, NAME.uf.c and NAME.uf.cu */
+    FloatMode fp;
+    bool marks_lines;
+} EmitOptions;
+
+typedef struct Emitted {
+    const char *header, *host, *device;
+} Emitted;
+
+bool emit_program(const Program *program, const EmitOptions *options, Emitted *emitted, Diag *diag);
+
+/* What --explain prints. */
+const char *explain_program(const Program *program);
+
+/* How many elements a GPU thread takes so that its widest operand moves 16 bytes at a time; 1 if
+ * the loop has no such kernel. */
+int pack_of(const Loop *loop);
+
+#endif

@@ -1,0 +1,31 @@
+/* Names for generated code: the user's own, wherever C, C++, CUDA and their headers leave them
+ * free. */
+#ifndef EMIT_NAMES_H
+#define EMIT_NAMES_H
+
+#include "tree/program.h"
+
+/* The names at file scope, which are the same in all of a program's files. */
+typedef struct Names {
+    Map taken;
+    Map records;  /* by address */
+    Map bindings; /* name -> a symbol that has it, or `Names` itself if their bindings differ */
+} Names;
+
+Names *new_names(const Program *program);
+
+/* `name` with its other characters spelled out in ASCII letters and digits. */
+const char *ascii_name(const char *name);
+
+/* A name for a local, a field or a label. Different names stay different. */
+const char *safe_name(const char *name);
+
+/* `wanted`, or if that is taken `wanted_2` and so on. */
+const char *unique_name(Map *taken, const char *wanted);
+
+const char *global_name(Names *names, Symbol *symbol);
+
+/* "struct user_point" */
+const char *record_name(Names *names, const Record *record);
+
+#endif

@@ -1,0 +1,105 @@
+#include "emit/printer.h"
+
+static const char *storage_of(const Symbol *symbol)
+{
+    const char *thread = symbol->is_thread_local ? "_Thread_local " : "";
+
+    if (!symbol->is_defined || symbol->is_shared)
+        return format("%s%s", symbol->is_defined ? "__attribute__((weak)) " : "extern ", thread);
+    return symbol->scalar                 ? "UF_INLINE "
+           : symbol->kind == SYM_FUNCTION ? "UF_FUNCTION "
+                                          : format("UF_TABLE %s", thread);
+}
+
+/* What is the program's own goes by its real name, without meeting the headers' view of it. */
+static const char *label_of(const Symbol *symbol)
+{
+    bool is_real = !symbol->is_defined || symbol->is_shared;
+    return is_real && symbol->link_name
+               ? format(" __asm__(%s)", quote(symbol->link_name, strlen(symbol->link_name)))
+               : "";
+}
+
+static void print_declaration(Printer *p, Symbol *symbol)
+{
+    putf(&p->out, "%s%s%s", storage_of(symbol),
+         declarator(p, symbol->type, global_name(p->names, symbol)), label_of(symbol));
+}
+
+static void print_function(Printer *p, Symbol *function)
+{
+    Strings params = {0};
+
+    if (function->scalar)
+        PUSH(p->scope, unique_name(&p->visible, "l"));
+    EACH(param, function->params)
+        PUSH(params, declare_local(p, param, true));
+    if (function->type->is_variadic)
+        PUSH(params, "...");
+
+    const char *head = format("%s(%s)", global_name(p->names, function),
+                              params.count > 0 ? join(params, ", ") : "void");
+    putf(&p->out, "%s%s\n", storage_of(function),
+         declarator(p, function->scalar ? &void_type : function->type->base, head));
+    print_block(p, function->body);
+    leave_scope(p, 0);
+}
+
+static void print_object(Printer *p, Symbol *object)
+{
+    print_declaration(p, object);
+    if (object->align)
+        putf(&p->out, " UF_ALIGNED(%d)", object->align);
+    put(&p->out, object->body ? " = " : " = {0}");
+    p->is_static = true;
+    if (object->body)
+        print_initialiser(p, object->body);
+    p->is_static = false;
+    put(&p->out, ";");
+}
+
+typedef struct Declaring {
+    Printer *printer;
+    int mark; /* of the symbols that have been declared */
+} Declaring;
+
+static void declare(Declaring *d, Symbol *symbol)
+{
+    if (symbol->mark == d->mark)
+        return;
+    symbol->mark = d->mark;
+    print_declaration(d->printer, symbol);
+    put(&d->printer->out, ";\n\n");
+}
+
+/* Definitions come before their uses, but for those that refer to each other. */
+static void declare_if_ahead(Node *node, void *declaring)
+{
+    if (node->kind == N_SYMBOL && node->symbol->kind != SYM_LOCAL)
+        declare(declaring, node->symbol);
+}
+
+const char *print_definitions(Printer *p, Symbols roots)
+{
+    Symbols symbols = reachable(roots);
+    Declaring declaring = {p, fresh_mark()};
+
+    EACH(symbol, symbols) {
+        if (!symbol->is_defined || (symbol->is_shared && symbol->kind == SYM_FUNCTION))
+            declare(&declaring, symbol);
+        if (!symbol->is_defined)
+            continue;
+        symbol->mark = declaring.mark;
+        walk(symbol->body, declare_if_ahead, &declaring);
+        if (symbol->scalar)
+            putf(&p->out,
+                 "/* %s, on UF_LANES elements at once: each of its variables is an array. */\n",
+                 ascii_name(symbol->name));
+        mark_line(p, symbol->loc);
+        put(&p->out, "\n");
+        (symbol->kind == SYM_FUNCTION ? print_function : print_object)(p, symbol);
+        put(&p->out, "\n\n");
+    }
+    const char *records = record_definitions(p), *lane_math = join(p->lane_math, "\n");
+    return format("%s%s%s%s", lane_math, *lane_math ? "\n\n" : "", records, string_of(&p->out));
+}

@@ -1,0 +1,356 @@
+#include "emit/printer.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* How tightly C's operators bind. */
+enum {
+    COMMA = 1,
+    ASSIGN,
+    CHOICE,
+    OR,
+    AND,
+    BIT_OR,
+    BIT_XOR,
+    BIT_AND,
+    EQUALITY,
+    RELATION,
+    SHIFT,
+    SUM,
+    PRODUCT,
+    PREFIX,
+    POSTFIX
+};
+
+static void print(Printer *p, const Node *node, int least);
+
+static int binding_of(const char *op)
+{
+    static const char *const levels[] = {
+        [COMMA] = ",",     [OR] = "||",     [AND] = "&&",         [BIT_OR] = "|",
+        [BIT_XOR] = "^",   [BIT_AND] = "&", [EQUALITY] = "== !=", [RELATION] = "< > <= >=",
+        [SHIFT] = "<< >>", [SUM] = "+ -",
+    };
+    int level = COMMA;
+
+    while (level < PRODUCT && !(levels[level] && is_one_of(op, levels[level])))
+        level++;
+    return level;
+}
+
+static void print_integer(Printer *p, const Node *node)
+{
+    const char *suffix = node->type->size == 8 ? "L" : "";
+    long long value = node->integer;
+
+    if (node->type->kind == TY_BOOL)
+        put(&p->out, value ? "true" : "false");
+    else if (node->type->is_unsigned && node->type->size >= 4)
+        putf(&p->out, (unsigned long long)value > 0xffffff ? "0x%llxU%s" : "%lluU%s",
+             (unsigned long long)value, suffix);
+    else if (value == (node->type->size == 8 ? INT64_MIN : INT32_MIN))
+        putf(&p->out, "(%lld%s - 1)", value + 1, suffix);
+    else
+        putf(&p->out, "%lld%s", value, suffix);
+}
+
+/* The fewest digits, of the few counts that we try, that give the number back. */
+static void print_real(Printer *p, const Node *node)
+{
+    bool single = node->type->size == 4;
+    double value = node->real;
+    char digits[40];
+
+    if (node->text) {
+        put(&p->out, node->text);
+    } else if (!isfinite(value)) {
+        putf(&p->out, "%s%s%s", signbit(value) ? "-" : "",
+             single ? "" : format("(%s)", scalar_name(node->type)),
+             isnan(value) ? "NAN" : "INFINITY");
+    } else {
+        for (int precision = single ? 6 : 15; precision <= 17; precision++) {
+            snprintf(digits, sizeof digits, "%.*g", precision, value);
+            if (single ? strtof(digits, NULL) == (float)value : strtod(digits, NULL) == value)
+                break;
+        }
+        putf(&p->out, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0",
+             single                       ? "f"
+             : is_long_double(node->type) ? "L"
+                                          : "");
+    }
+}
+
+static void print_arguments(Printer *p, const Node *node, int first)
+{
+    put(&p->out, "(");
+    for (int i = first; i < node->kids.count; i++) {
+        put(&p->out, i > first ? ", " : "");
+        print(p, KID(node, i), ASSIGN);
+    }
+    put(&p->out, ")");
+}
+
+/* Whether both languages make this conversion of their own accord: it at most adds const. */
+static bool goes_without_saying(const Node *cast)
+{
+    const Node *operand = KID(cast, 0);
+    const Type *to = cast->type, *from = decayed(operand->type);
+
+    if (!cast->is_implicit || to->kind != TY_POINTER || from->kind != TY_POINTER ||
+        !same_type(to->base, from->base))
+        return false;
+    bool was_const = innermost(from->base)->is_const || operand->kind == N_STRING;
+    return innermost(to->base)->is_const >= was_const &&
+           innermost(to->base)->is_volatile == innermost(from->base)->is_volatile &&
+           (to->base->kind != TY_ARRAY || same_type(to, from));
+}
+
+/* What is to be printed for `node`, once such conversions are left out. */
+static const Node *spoken(const Node *node)
+{
+    while (node->kind == N_CAST) {
+        const Node *operand = KID(node, 0);
+        if (node->is_implicit && operand->kind == N_CAST && KID(operand, 0)->kind == N_STRING &&
+            goes_without_saying(node))
+            return KID(operand, 0);
+        if (!goes_without_saying(node))
+            break;
+        node = operand;
+    }
+    return node;
+}
+
+/* nvcc makes a product of a division by a power of two, and could then fuse it. */
+static bool is_guarded_product(const Printer *p, const Node *node)
+{
+    int exponent;
+
+    if (!p->guards_products || p->is_static || node->kind != N_BINARY ||
+        node->type->kind != TY_FLOAT)
+        return false;
+    const Node *right = KID(node, 1);
+    return equal(node->text, "*") ||
+           (equal(node->text, "/") && right->kind == N_FLOAT &&
+            fabs(frexp(right->real, &exponent)) == 0.5 && abs(exponent) < 120);
+}
+
+static int binding(const Printer *p, const Node *node)
+{
+    switch (node->kind) {
+    case N_INT:
+        return node->integer < 0 ? PREFIX : POSTFIX;
+    case N_FLOAT:
+        return signbit(node->real) || !isfinite(node->real) ? PREFIX : POSTFIX;
+    case N_UNARY:
+    case N_CAST:
+    case N_LITERAL:
+        return PREFIX;
+    case N_BINARY:
+        return is_guarded_product(p, node) ? POSTFIX : binding_of(node->text);
+    case N_ASSIGN:
+        return ASSIGN;
+    case N_CHOICE:
+        return CHOICE;
+    default:
+        return POSTFIX;
+    }
+}
+
+static void print_binary(Printer *p, const Node *node)
+{
+    const Node *left = KID(node, 0), *right = KID(node, 1);
+    int level = binding_of(node->text);
+
+    if (is_guarded_product(p, node)) {
+        putf(&p->out, "uf_mul%s", math_suffix(node->type));
+        print_arguments(p,
+                        make_binary("*", node->type, KID(node, 0),
+                                    equal(node->text, "*")
+                                        ? KID(node, 1)
+                                        : make_real(node->type, 1 / right->real, right->loc)),
+                        0);
+        return;
+    }
+    /* Readers misjudge these mixtures, so they get parentheses that C does not need. */
+    int clear = (level >= BIT_OR && level <= BIT_AND) || level == SHIFT ? PREFIX
+                : level == EQUALITY || level == RELATION                ? SHIFT
+                : level == OR                                           ? BIT_OR
+                                                                        : level;
+    bool chains = is_op(left, N_BINARY, node->text) && level != EQUALITY && level != RELATION;
+    print(p, left, chains ? level : is_op(left, N_UNARY, "!") && level > AND ? POSTFIX : clear);
+    putf(&p->out, level == COMMA ? "%s " : " %s ", node->text);
+    print(p, right, clear > level ? clear : level + 1);
+}
+
+static void print_cast(Printer *p, const Node *node)
+{
+    const Node *operand = KID(node, 0);
+    bool shortens_pointer =
+        node->type->kind == TY_INT && node->type->size < 8 && operand->type->kind == TY_POINTER;
+
+    putf(&p->out, "(%s)%s", declarator(p, node->type, ""), shortens_pointer ? "(uintptr_t)" : "");
+    print(p, operand, PREFIX);
+}
+
+static void print_member(Printer *p, const Node *node)
+{
+    const Node *record = KID(node, 0);
+    bool arrow = is_op(record, N_UNARY, "*");
+
+    print(p, arrow ? KID(record, 0) : record, POSTFIX);
+    putf(&p->out, "%s%s", arrow ? "->" : ".", field_name(record->type->record, node->field));
+}
+
+static void print_lane_math(Printer *p, const Node *node)
+{
+    const char *definition =
+        format("UF_LANE_FUNCTION(%s, %s, %d, %d)", node->text, scalar_name(KID(node, 1)->type),
+               (int)node->integer, find_library_function(node->text)->libmvec);
+
+    if (!has_string(p->lane_math, definition))
+        PUSH(p->lane_math, definition);
+    putf(&p->out, "uf_%s_lanes", node->text);
+    print_arguments(p, node, 0);
+}
+
+static void print_bare(Printer *p, const Node *node)
+{
+    switch (node->kind) {
+    case N_INT:
+        print_integer(p, node);
+        break;
+    case N_FLOAT:
+        print_real(p, node);
+        break;
+    case N_STRING:
+        put(&p->out, quote(node->text, (size_t)node->type->length - 1));
+        break;
+    case N_SYMBOL:
+        put(&p->out, node->symbol->kind == SYM_LOCAL ? node->symbol->spelling
+                                                     : global_name(p->names, node->symbol));
+        break;
+    case N_UNARY:
+        put(&p->out, node->text);
+        print(p, KID(node, 0),
+              strchr("+-&", node->text[0]) && spoken(KID(node, 0))->kind != N_CAST ? POSTFIX
+                                                                                   : PREFIX);
+        break;
+    case N_POSTFIX:
+    case N_LANE:
+        print(p, KID(node, 0), POSTFIX);
+        put(&p->out, node->kind == N_LANE ? "[l]" : node->text);
+        break;
+    case N_BINARY:
+        print_binary(p, node);
+        break;
+    case N_ASSIGN:
+        print(p, KID(node, 0), PREFIX);
+        putf(&p->out, " %s ", node->text);
+        print(p, KID(node, 1), ASSIGN);
+        break;
+    case N_CHOICE:
+        print(p, KID(node, 0), OR);
+        put(&p->out, " ? ");
+        print(p, KID(node, 1), OR);
+        put(&p->out, " : ");
+        print(p, KID(node, 2), CHOICE);
+        break;
+    case N_CAST:
+        print_cast(p, node);
+        break;
+    case N_CALL:
+        print(p, KID(node, 0), POSTFIX);
+        print_arguments(p, node, 1);
+        break;
+    case N_BUILTIN:
+    case N_COMPLEX:
+        p->needs_complex_math |= node->library && node->library->flags & LIB_COMPLEX_MATH;
+        put(&p->out,
+            node->kind == N_COMPLEX ? format("uf_cmake%s", math_suffix(node->type)) : node->text);
+        print_arguments(p, node, 0);
+        break;
+    case N_LANE_MATH:
+        print_lane_math(p, node);
+        break;
+    case N_INDEX:
+        print(p, KID(node, 0), POSTFIX);
+        put(&p->out, "[");
+        print(p, KID(node, 1), ASSIGN);
+        put(&p->out, "]");
+        break;
+    case N_MEMBER:
+        print_member(p, node);
+        break;
+    case N_LITERAL:
+        putf(&p->out, "(%s)%s", declarator(p, node->type, ""),
+             KID(node, 0)->kind == N_INIT ? "" : "(");
+        (KID(node, 0)->kind == N_INIT ? print_initialiser : print_expression)(p, KID(node, 0));
+        put(&p->out, KID(node, 0)->kind == N_INIT ? "" : ")");
+        break;
+    default: /* N_BLOCK_VALUE */
+        put(&p->out, "__extension__(");
+        print_block(p, KID(node, 0));
+        put(&p->out, ")");
+    }
+}
+
+/* In parentheses if it binds less tightly than `least`. */
+static void print(Printer *p, const Node *node, int least)
+{
+    node = spoken(node);
+    bool enclosed = binding(p, node) < least;
+
+    put(&p->out, enclosed ? "(" : "");
+    print_bare(p, node);
+    put(&p->out, enclosed ? ")" : "");
+}
+
+void print_expression(Printer *p, const Node *node)
+{
+    print(p, node, COMMA);
+}
+
+void print_condition(Printer *p, const Node *node)
+{
+    print(p, node, CHOICE);
+}
+
+static void print_item(Printer *p, const Node *item, const Type *type)
+{
+    if (item)
+        print_initialiser(p, item);
+    else
+        put(&p->out, is_aggregate(type) || type->kind == TY_COMPLEX ? "{0}" : "0");
+}
+
+void print_initialiser(Printer *p, const Node *node)
+{
+    const Record *record = node->type->record;
+    int printed = 0;
+
+    if (node->kind != N_INIT && node->kind != N_COMPLEX) {
+        print(p, node, ASSIGN);
+        return;
+    }
+    put(&p->out, "{");
+    p->indent++;
+    EACH(item, node->kids) {
+        const Field *field = record ? &record->fields.items[item_at] : NULL;
+        if (field &&
+            (record->is_union ? item_at < node->kids.count - 1 : !*field->name && field->bits >= 0))
+            continue;
+        put(&p->out, printed ? "," : "");
+        if (node->kids.count > 8 && !record &&
+            printed % (is_aggregate(node->type->base) ? 1 : 4) == 0)
+            new_line(p);
+        else
+            put(&p->out, printed ? " " : "");
+        if (field && record->is_union)
+            putf(&p->out, ".%s = ", field_name(record, field));
+        print_item(p, item, field ? field->type : node->type->base);
+        printed++;
+    }
+    p->indent--;
+    put(&p->out, printed ? "}" : "0}");
+}

@@ -1,0 +1,198 @@
+#include "emit/printer.h"
+
+static void print_statement(Printer *p, const Node *node);
+
+void new_line(Printer *p)
+{
+    putf(&p->out, "\n%*s", 4 * p->indent, "");
+}
+
+void mark_line(Printer *p, Loc loc)
+{
+    Position position = position_of(loc);
+    putf(&p->out, "#line %d %s", position.line, quote(position.file, strlen(position.file)));
+}
+
+const char *declare_local(Printer *p, Symbol *local, bool is_parameter)
+{
+    local->spelling = unique_name(&p->visible, *local->name ? safe_name(local->name) : "unnamed");
+    PUSH(p->scope, local->spelling);
+
+    const char *text =
+        declarator(p, local->type,
+                   local->is_varying ? format("%s[UF_LANES]", local->spelling) : local->spelling);
+    return local->align && !is_parameter ? format("%s UF_ALIGNED(%d)", text, local->align) : text;
+}
+
+void leave_scope(Printer *p, int count)
+{
+    while (p->scope.count > count)
+        map_put(&p->visible, p->scope.items[--p->scope.count], NULL);
+}
+
+static void print_on_new_line(Printer *p, const Node *node)
+{
+    bool is_label = node->kind == N_CASE || node->kind == N_LABEL;
+
+    if (p->marks_lines && node->loc.source) {
+        put(&p->out, "\n");
+        mark_line(p, node->loc);
+    }
+    p->indent -= is_label;
+    new_line(p);
+    p->indent += is_label;
+    print_statement(p, node);
+}
+
+void print_block(Printer *p, const Node *block)
+{
+    int scope = p->scope.count;
+
+    put(&p->out, "{");
+    p->indent++;
+    for (int i = 0; i < (block->kind == N_BLOCK ? block->kids.count : 1); i++)
+        print_on_new_line(p, block->kind == N_BLOCK ? KID(block, i) : block);
+    p->indent--;
+    new_line(p);
+    put(&p->out, "}");
+    leave_scope(p, scope);
+}
+
+/* The body of an `if` or a loop. Returns whether it has braces. */
+static bool print_body(Printer *p, const Node *body)
+{
+    const Node *only = body->kind == N_BLOCK && body->kids.count == 1 ? KID(body, 0) : body;
+    bool is_simple = only->type || only->kind == N_RETURN || only->kind == N_BREAK ||
+                     only->kind == N_CONTINUE || only->kind == N_GOTO;
+
+    if (is_simple) {
+        p->indent++;
+        print_on_new_line(p, only);
+        p->indent--;
+    } else {
+        put(&p->out, " ");
+        print_block(p, body);
+    }
+    return !is_simple;
+}
+
+static void print_head(Printer *p, const char *keyword, const Node *condition)
+{
+    putf(&p->out, "%s (", keyword);
+    print_condition(p, condition);
+    put(&p->out, ")");
+}
+
+/* Prints a body, and moves to where a keyword can follow it. */
+static void print_body_before(Printer *p, const Node *body)
+{
+    if (print_body(p, body))
+        put(&p->out, " ");
+    else
+        new_line(p);
+}
+
+static void print_if(Printer *p, const Node *node)
+{
+    print_head(p, "if", KID(node, 0));
+    if (!KID(node, 2)) {
+        print_body(p, KID(node, 1));
+        return;
+    }
+    print_body_before(p, KID(node, 1));
+    put(&p->out, KID(node, 2)->kind == N_IF ? "else " : "else");
+    if (KID(node, 2)->kind == N_IF)
+        print_if(p, KID(node, 2));
+    else
+        print_body(p, KID(node, 2));
+}
+
+static void print_loop(Printer *p, const Node *node)
+{
+    const Node *start = KID(node, 0), *condition = KID(node, 1), *step = KID(node, 2);
+    int scope = p->scope.count;
+
+    if (!start && condition && !step) {
+        print_head(p, "while", condition);
+    } else {
+        put(&p->out, start ? "for (" : "for (;");
+        if (start)
+            print_statement(p, start);
+        put(&p->out, condition ? " " : "");
+        if (condition)
+            print_condition(p, condition);
+        put(&p->out, step ? "; " : ";");
+        if (step)
+            print_expression(p, step);
+        put(&p->out, ")");
+    }
+    print_body(p, KID(node, 3));
+    leave_scope(p, scope);
+}
+
+static void print_label(Printer *p, const Node *node)
+{
+    const Node *statement = KID(node, node->kids.count - 1);
+
+    put(&p->out, node->kind == N_LABEL ? safe_name(node->text)
+                 : KID(node, 0)        ? "case "
+                                       : "default");
+    for (int i = 0; i < node->kids.count - 1 && KID(node, i); i++) {
+        put(&p->out, i ? " ... " : "");
+        print_condition(p, KID(node, i));
+    }
+    put(&p->out, statement->kind == N_DECLARE ? ":;" : ":");
+    print_on_new_line(p, statement);
+}
+
+static void print_statement(Printer *p, const Node *node)
+{
+    switch (node->kind) {
+    case N_BLOCK:
+        print_block(p, node);
+        return;
+    case N_IF:
+        print_if(p, node);
+        return;
+    case N_LOOP:
+        print_loop(p, node);
+        return;
+    case N_SWITCH:
+        print_head(p, "switch", KID(node, 0));
+        print_body(p, KID(node, 1));
+        return;
+    case N_EACH_LANE:
+        put(&p->out, "UF_EACH_LANE(l, UF_LANES)");
+        print_body(p, KID(node, 0));
+        return;
+    case N_CASE:
+    case N_LABEL:
+        print_label(p, node);
+        return;
+    case N_DO:
+        put(&p->out, "do");
+        print_body_before(p, KID(node, 0));
+        print_head(p, "while", KID(node, 1));
+        break;
+    case N_DECLARE:
+        putf(&p->out, "%s%s", declare_local(p, node->symbol, false), KID(node, 0) ? " = " : "");
+        if (KID(node, 0))
+            print_initialiser(p, KID(node, 0));
+        break;
+    case N_GOTO:
+        putf(&p->out, "goto %s", safe_name(node->text));
+        break;
+    case N_BREAK:
+    case N_CONTINUE:
+        put(&p->out, node->kind == N_BREAK ? "break" : "continue");
+        break;
+    case N_RETURN:
+        put(&p->out, KID(node, 0) ? "return " : "return");
+        if (KID(node, 0))
+            print_expression(p, KID(node, 0));
+        break;
+    default:
+        print_expression(p, node);
+    }
+    put(&p->out, ";");
+}

@@ -1,0 +1,156 @@
+/* Imports calls: of the user's functions, of the C library, and of the compiler's builtins. */
+#include "front/import.h"
+
+static const char BUILTIN[] = "__builtin_";
+
+/* The declaration of the function that an expression simply names, or a null cursor. */
+static CXCursor named_function(Importer *im, CXCursor cursor)
+{
+    while (cursor.kind != CXCursor_DeclRefExpr) {
+        Cursors children = children_of(cursor);
+        if (cursor.kind == CXCursor_GenericSelectionExpr)
+            cursor = selected_arm(im, cursor);
+        else if ((cursor.kind == CXCursor_ParenExpr || cursor.kind == CXCursor_UnexposedExpr) &&
+                 children.count == 1)
+            cursor = children.items[0];
+        else
+            return clang_getNullCursor();
+    }
+    cursor = clang_getCursorReferenced(cursor);
+    return cursor.kind == CXCursor_FunctionDecl ? cursor : clang_getNullCursor();
+}
+
+/* The name under which the library table knows this function, or NULL. */
+static const char *library_name(Importer *im, CXCursor function)
+{
+    const char *name = name_of(function);
+
+    if (!starts_with(name, BUILTIN))
+        return find_library_function(name) && !is_user_defined(im, function) ? name : NULL;
+    name += strlen(BUILTIN);
+    if (is_one_of(name, "clzll ctzll popcountll"))
+        return substring(name, strlen(name) - 1);
+    return equal(name, "isinf_sign") ? "isinf" : find_library_function(name) ? name : NULL;
+}
+
+static Node *library_call(const char *name, const Type *type, Loc loc, Nodes arguments)
+{
+    Node *call = make_leaf(N_BUILTIN, type, loc);
+
+    call->library = find_library_function(name);
+    call->kids = arguments;
+    if (call->library->flags & LIB_GENERIC && arguments.count > 0)
+        name = format(
+            "%s%s", name,
+            math_suffix(common_type(arguments.items[arguments.count - 1]->type, &float_type)));
+    return with_text(call, call->library->flags & LIB_OURS ? format("uf_%s", name) : name);
+}
+
+Symbol *library_wrapper(Importer *im, CXCursor function)
+{
+    const char *name = library_name(im, function);
+    const Type *type = type_of(im, function);
+    Nodes arguments = {0};
+
+    if (!name || type->is_variadic)
+        return NULL;
+    Symbol *wrapper = map_get(&im->reader->symbols, name);
+    if (wrapper)
+        return wrapper;
+    wrapper = NEW(Symbol);
+    *wrapper = (Symbol){.kind = SYM_FUNCTION,
+                        .name = name,
+                        .type = type,
+                        .loc = loc_at(im, offset_of(function)),
+                        .is_defined = true};
+    EACH(param, type->params) {
+        PUSH(wrapper->params, make_local("x", param, wrapper->loc));
+        PUSH(arguments, make_reference(wrapper->params.items[param_at], wrapper->loc));
+    }
+    Node *call = library_call(name, type->base, wrapper->loc, arguments);
+    wrapper->body = make_node(
+        N_BLOCK, NULL, wrapper->loc,
+        type->base->kind == TY_VOID ? call : make_node(N_RETURN, NULL, wrapper->loc, call));
+    map_put(&im->reader->symbols, name, wrapper);
+    PUSH(im->reader->program->symbols, wrapper);
+    return wrapper;
+}
+
+/* A builtin that is an operator or a constant in disguise. */
+static Node *import_builtin(Importer *im, CXCursor call, const char *name, Nodes arguments)
+{
+    static const char *const comparisons[][2] = {
+        {"isgreater", ">"},
+        {"isgreaterequal", ">="},
+        {"isless", "<"},
+        {"islessequal", "<="},
+    };
+    Loc loc = loc_at(im, start_of(call));
+    Node *value;
+
+    for (int i = 0; i < COUNT_OF(comparisons); i++)
+        if (equal(name, comparisons[i][0]))
+            return make_binary(comparisons[i][1], &int_type, arguments.items[0],
+                               arguments.items[1]);
+    if (equal(name, "expect") || equal(name, "assume_aligned"))
+        return convert(arguments.items[0], type_of(im, call));
+    if (equal(name, "complex") && !is_long_double(arguments.items[0]->type))
+        return make_complex(arguments.items[0], arguments.items[1]);
+    if (equal(name, "unreachable"))
+        return convert(make_number(&int_type, 0, loc), &void_type);
+    if (equal(name, "constant_p"))
+        return make_number(&int_type, is_constant(arguments.items[0]), loc);
+    if (is_one_of(name, "inf inff infl huge_val huge_valf huge_vall nan nanf nanl") &&
+        (value = evaluate(im, call)))
+        return value;
+    return make_unsupported(loc, format("'%s%s' is not supported in a ufunc", BUILTIN, name));
+}
+
+/* The arguments are converted again, because the definition may be in a file with other types. */
+static Node *call_through(Node *function, Nodes arguments, const Type *result, Loc loc)
+{
+    const Type *type = function->type->kind == TY_POINTER ? function->type->base : function->type;
+
+    if (type->kind != TY_FUNCTION)
+        return function;
+    if (type->lacks_prototype) {
+        Type *exact = NEW(Type);
+        *exact = (Type){.kind = TY_FUNCTION, .size = 1, .base = type->base};
+        EACH(argument, arguments)
+            PUSH(exact->params, argument->type);
+        function = convert(function, pointer_to(type = exact));
+    }
+    if (arguments.count < type->params.count ||
+        (arguments.count > type->params.count && !type->is_variadic))
+        return make_unsupported(
+            loc, format("this call has %d arguments, but the function is defined with %d",
+                        arguments.count, type->params.count));
+
+    Node *call = make_node(N_CALL, type->base, loc, function);
+    EACH(argument, arguments)
+        PUSH(call->kids, argument_at < type->params.count
+                             ? convert(argument, type->params.items[argument_at])
+                             : argument);
+    return convert(call, result);
+}
+
+Node *import_call(Importer *im, CXCursor call)
+{
+    Cursors children = children_of(call);
+    CXCursor function = named_function(im, children.items[0]);
+    const Type *result = unqualified(type_of(im, call));
+    Loc loc = loc_at(im, start_of(call));
+    Nodes arguments = {0};
+
+    for (int i = 1; i < children.count; i++)
+        PUSH(arguments, import_value(im, children.items[i]));
+    if (clang_Cursor_isNull(function))
+        return call_through(import_value(im, children.items[0]), arguments, result, loc);
+
+    const char *name = name_of(function), *known = library_name(im, function);
+    if (starts_with(name, BUILTIN) && (!known || starts_with(known, "nan")))
+        return import_builtin(im, call, name + strlen(BUILTIN), arguments);
+    if (known)
+        return library_call(known, result, loc, arguments);
+    return call_through(make_reference(import_global(im, function), loc), arguments, result, loc);
+}

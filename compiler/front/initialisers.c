@@ -1,0 +1,223 @@
+/* Imports initialisers. libclang shows them as they were written, so the rules for designators and
+ * left-out braces (C11 6.7.9) are applied here. */
+#include "front/import.h"
+
+/* An aggregate that is being filled, and the position that is next. */
+typedef struct Level {
+    Node *node;
+    int64_t position;
+} Level;
+
+typedef LIST(Level) Levels;
+
+enum { MAX_INITIALISED = 1 << 26 }; /* elements of one array */
+
+static Level *top(const Levels *levels)
+{
+    return &levels->items[levels->count - 1];
+}
+
+/* The type at the next position, or NULL if the aggregate is full. Passes unnamed bit-fields. */
+static const Type *next_type(Level *level)
+{
+    const Type *type = level->node->type;
+
+    if (type->kind == TY_ARRAY)
+        return level->position < type->length || type->length < 0 ? type->base : NULL;
+    for (; level->position < type->record->fields.count; level->position++) {
+        const Field *field = &type->record->fields.items[level->position];
+        if (*field->name || field->bits < 0)
+            return field->type;
+    }
+    return NULL;
+}
+
+static bool is_union(const Type *type)
+{
+    return type->kind == TY_RECORD && type->record->is_union;
+}
+
+static Node **slot(const Level *level)
+{
+    Nodes *kids = &level->node->kids;
+
+    /* A union keeps only the member that was given last, which is its last kid. */
+    if (is_union(level->node->type) && kids->count != level->position + 1)
+        kids->count = 0;
+    while (kids->count <= level->position)
+        PUSH(*kids, NULL);
+    return &kids->items[level->position];
+}
+
+static void step(Level *level)
+{
+    level->position =
+        is_union(level->node->type) ? level->node->type->record->fields.count : level->position + 1;
+}
+
+static void descend(Levels *levels)
+{
+    const Type *type = next_type(top(levels));
+    Node **node = slot(top(levels));
+
+    if (!*node || (*node)->kind != N_INIT)
+        *node = make_leaf(N_INIT, type, top(levels)->node->loc);
+    PUSH(*levels, {*node, 0});
+}
+
+/* Whether `value` initialises the whole of an object of this type. */
+static bool fills(const Type *type, const Node *value)
+{
+    if (value->kind == N_UNSUPPORTED || !is_aggregate(type))
+        return true;
+    return type->kind == TY_RECORD ? same_type(type, value->type)
+                                   : value->kind == N_STRING && is_integer(type->base);
+}
+
+static Node *whole(const Type *type, Node *value)
+{
+    if (value->kind == N_UNSUPPORTED)
+        return value;
+    if (value->kind == N_LITERAL && same_type(type, value->type))
+        return KID(value, 0);
+    if (type->kind != TY_ARRAY)
+        return convert(convert(value, decayed(value->type)), type);
+
+    Node *characters = make_leaf(N_INIT, type, value->loc);
+    for (int64_t i = 0; i < value->type->length - 1 && i != type->length; i++)
+        PUSH(characters->kids, make_number(unqualified(type->base), value->text[i], value->loc));
+    return characters;
+}
+
+/* Tables are mostly numbers, which need no tree. */
+static Node *import_item(Importer *im, CXCursor cursor)
+{
+    Node *number =
+        im->is_static && !is_long_double(type_of(im, cursor)) ? evaluate(im, cursor) : NULL;
+    return number ? number : import_expression(im, cursor);
+}
+
+/* Puts `cursor` at the next position, and at the `repeats` after it. False if there is no room. */
+static bool place(Importer *im, Levels *levels, CXCursor cursor, int64_t repeats)
+{
+    Node *value = cursor.kind == CXCursor_InitListExpr ? NULL : import_item(im, cursor);
+    const Type *type;
+
+    while (!(type = next_type(top(levels))) || (value && !fills(type, value))) {
+        if (type) {
+            descend(levels);
+            continue;
+        }
+        if (levels->count == 1)
+            return false;
+        levels->count--;
+        step(top(levels));
+    }
+    value = value ? whole(type, value) : import_initialiser(im, type, cursor);
+    if (top(levels)->node->type->length < 0 || (type->kind == TY_ARRAY && type->length < 0))
+        value = make_unsupported(
+            value->loc, "initialising a flexible array member is not supported in a ufunc");
+    if (repeats > 0 && has_effects(value))
+        value = make_unsupported(
+            value->loc, "a range of elements must be initialised without side effects in a ufunc");
+    for (int64_t i = 0; i <= repeats; i++) {
+        *slot(top(levels)) = i == 0 ? value : copy_tree(value);
+        step(top(levels));
+    }
+    return true;
+}
+
+static bool designate_field(Levels *levels, const char *name)
+{
+    const Type *type = top(levels)->node->type;
+    FieldPath path = {0};
+
+    if (type->kind != TY_RECORD || !find_field(type->record, name, &path))
+        return false;
+    EACH(position, path) {
+        if (position_at > 0)
+            descend(levels);
+        top(levels)->position = position;
+    }
+    return true;
+}
+
+static int64_t next_index(Importer *im, Cursors parts, int *used)
+{
+    const Node *index = *used < parts.count ? evaluate(im, parts.items[(*used)++]) : NULL;
+    return index && index->integer < MAX_INITIALISED ? index->integer : -1;
+}
+
+/* .a[2].b = value, or [1 ... 5] = value. The designators are read from the text. */
+static bool place_designated(Importer *im, Levels *levels, CXCursor item)
+{
+    Cursors children = children_of(item), parts = {0};
+    Token token = token_from(im, start_of(item));
+    int64_t repeats = 0;
+    int used = 0;
+
+    EACH(child, children)
+        if (clang_isExpression(child.kind))
+            PUSH(parts, child);
+    levels->count = 1;
+    for (bool first = true; token_is(token, ".") || token_is(token, "["); first = false) {
+        if (repeats > 0)
+            return false;
+        if (!first)
+            descend(levels);
+        if (token_is(token, ".")) {
+            token = token_from(im, token.end);
+            if (!designate_field(levels, token_text(token)))
+                return false;
+        } else {
+            int64_t index = top(levels)->position = next_index(im, parts, &used);
+            token = token_from(im, end_of(parts.items[used - 1]));
+            if (token_is(token, "...")) {
+                repeats = next_index(im, parts, &used) - index;
+                token = token_from(im, end_of(parts.items[used - 1]));
+            }
+            if (index < 0 || repeats < 0)
+                return false;
+        }
+        token = token_from(im, token.end);
+    }
+    return place(im, levels, parts.items[parts.count - 1], repeats);
+}
+
+static bool is_designated(Importer *im, CXCursor item)
+{
+    if (item.kind != CXCursor_UnexposedExpr)
+        return false;
+    Token first = token_from(im, start_of(item));
+    return token_is(first, ".") || token_is(first, "[");
+}
+
+Node *import_initialiser(Importer *im, const Type *type, CXCursor cursor)
+{
+    Loc loc = loc_at(im, offset_of(cursor));
+
+    if (innermost(type)->kind == TY_UNSUPPORTED)
+        return make_leaf(N_INIT, type, loc);
+    if (cursor.kind != CXCursor_InitListExpr)
+        return whole(type, import_item(im, cursor));
+
+    Cursors items = children_of(cursor);
+    if (!is_aggregate(type))
+        return items.count > 0 ? import_initialiser(im, type, items.items[0])
+                               : convert(make_number(&int_type, 0, loc), type);
+    if (type->kind == TY_ARRAY && is_integer(type->base) && items.count == 1 &&
+        items.items[0].kind == CXCursor_StringLiteral)
+        return import_initialiser(im, type, items.items[0]);
+
+    Node *node = make_leaf(N_INIT, type, loc);
+    Levels levels = {0};
+    PUSH(levels, {node, 0});
+    EACH(item, items) {
+        if (!is_designated(im, item))
+            place(im, &levels, item, 0); /* C compilers warn of what is left over, and drop it */
+        else if (!place_designated(im, &levels, item))
+            return make_unsupported(loc_at(im, start_of(item)),
+                                    "this designator is not supported in a ufunc");
+    }
+    return node;
+}

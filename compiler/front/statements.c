@@ -1,0 +1,166 @@
+/* Imports statements. Only the kinds of cursor that are listed here are accepted. */
+#include "front/import.h"
+
+static Node *optional(Importer *im, Cursors children, int i)
+{
+    return i < children.count ? import_statement(im, children.items[i]) : NULL;
+}
+
+static Node *import_variable(Importer *im, CXCursor declaration)
+{
+    Symbol *local = import_local(im, declaration);
+    CXCursor initialiser = clang_Cursor_getVarDeclInitializer(declaration);
+
+    /* libclang shows it only as some attribute, and dropping it would drop a call. */
+    for (Token token = token_from(im, start_of(declaration));
+         clang_Cursor_hasAttrs(declaration) && !token_is(token, ";") && token.kind != TOKEN_END;
+         token = token_from(im, token.end))
+        if ((token_is(token, "cleanup") || token_is(token, "__cleanup__")) &&
+            token_is(token_from(im, token.end), "("))
+            return make_unsupported(loc_at(im, token.offset),
+                                    "the cleanup attribute is not supported in a ufunc");
+    return make_declaration(local, clang_Cursor_isNull(initialiser)
+                                       ? NULL
+                                       : import_initialiser(im, local->type, initialiser));
+}
+
+/* Types, and statics, are imported where they are used. */
+static Node *import_declarations(Importer *im, Cursors children, Loc loc)
+{
+    Node *group = make_leaf(N_BLOCK, NULL, loc);
+
+    group->is_scopeless = true;
+    EACH(child, children)
+        if (child.kind == CXCursor_VarDecl && clang_Cursor_hasVarDeclGlobalStorage(child) != 1)
+            PUSH(group->kids, import_variable(im, child));
+    return group->kids.count == 1 ? KID(group, 0) : group;
+}
+
+static Node *import_block(Importer *im, Cursors children, Loc loc)
+{
+    Node *block = make_leaf(N_BLOCK, NULL, loc);
+
+    EACH(child, children) {
+        Node *statement = import_statement(im, child);
+        for (int i = 0; statement->is_scopeless && i < statement->kids.count; i++)
+            PUSH(block->kids, KID(statement, i));
+        if (!statement->is_scopeless)
+            PUSH(block->kids, statement);
+    }
+    return block;
+}
+
+/* libclang leaves out the clauses that are empty, so the semicolons say which is which. */
+static Node *import_for(Importer *im, Cursors children, Loc loc)
+{
+    Node *loop = make_node(N_LOOP, NULL, loc, NULL, NULL, NULL, NULL);
+    Token token = token_from(im, token_from(im, token_from(im, loc.offset).end).end);
+    int used = 0;
+
+    for (int clause = 0; clause < 3; clause++) {
+        if (!token_is(token, clause < 2 ? ";" : ")")) {
+            CXCursor child = children.items[used++];
+            KID(loop, clause) = import_statement(im, child);
+            token = token_from(im, end_of(child) - (child.kind == CXCursor_DeclStmt));
+        }
+        token = token_from(im, token.end);
+    }
+    KID(loop, 3) = import_statement(im, children.items[used]);
+    return loop;
+}
+
+static Node *import_case(Importer *im, CXCursor cursor, Cursors children, Loc loc)
+{
+    Node *label = make_node(N_CASE, NULL, loc, NULL, NULL, NULL);
+
+    for (int i = 0; cursor.kind == CXCursor_CaseStmt && i < children.count - 1; i++) {
+        KID(label, i) = evaluate(im, children.items[i]);
+        if (!KID(label, i))
+            return make_unsupported(loc, "this case is not supported in a ufunc");
+    }
+    /* Labels in a row are no deeper than one. */
+    im->depth--;
+    KID(label, 2) = import_statement(im, children.items[children.count - 1]);
+    im->depth++;
+    return label;
+}
+
+static Node *import_return(Importer *im, Cursors children, Loc loc)
+{
+    Node *value = optional(im, children, 0);
+    const Type *result = im->owner->type->base;
+
+    if (value && result->kind == TY_VOID)
+        return make_node(N_BLOCK, NULL, loc, value, make_node(N_RETURN, NULL, loc, NULL));
+    return make_node(N_RETURN, NULL, loc, value ? convert(value, result) : NULL);
+}
+
+static Node *import_by_kind(Importer *im, CXCursor cursor, Loc loc)
+{
+    Cursors children = children_of(cursor);
+    Node *first;
+
+    switch (cursor.kind) {
+    case CXCursor_CompoundStmt:
+        return import_block(im, children, loc);
+    case CXCursor_DeclStmt:
+        return import_declarations(im, children, loc);
+    case CXCursor_NullStmt:
+        return import_declarations(im, (Cursors){0}, loc);
+    case CXCursor_IfStmt:
+        first = optional(im, children, 0);
+        first = make_node(N_IF, NULL, loc, first, optional(im, children, 1), NULL);
+        KID(first, 2) = optional(im, children, 2);
+        return first;
+    case CXCursor_ForStmt:
+        return import_for(im, children, loc);
+    case CXCursor_WhileStmt:
+        first = optional(im, children, 0);
+        return make_node(N_LOOP, NULL, loc, NULL, first, NULL, optional(im, children, 1));
+    case CXCursor_DoStmt:
+    case CXCursor_SwitchStmt:
+        first = optional(im, children, 0);
+        return make_node(cursor.kind == CXCursor_DoStmt ? N_DO : N_SWITCH, NULL, loc, first,
+                         optional(im, children, 1));
+    case CXCursor_CaseStmt:
+    case CXCursor_DefaultStmt:
+        return import_case(im, cursor, children, loc);
+    case CXCursor_LabelStmt:
+        return with_text(make_node(N_LABEL, NULL, loc, optional(im, children, 0)), name_of(cursor));
+    case CXCursor_GotoStmt:
+        return with_text(make_leaf(N_GOTO, NULL, loc), name_of(children.items[0]));
+    case CXCursor_BreakStmt:
+        return make_leaf(N_BREAK, NULL, loc);
+    case CXCursor_ContinueStmt:
+        return make_leaf(N_CONTINUE, NULL, loc);
+    case CXCursor_ReturnStmt:
+        return import_return(im, children, loc);
+    case CXCursor_UnexposedStmt: /* a statement with attributes, like fallthrough */
+        if (children.count == 1)
+            return optional(im, children, 0);
+        break;
+    case CXCursor_GCCAsmStmt:
+        return make_unsupported(loc, "inline assembly is not supported in a ufunc");
+    case CXCursor_IndirectGotoStmt:
+        return make_unsupported(loc, "a computed goto is not supported in a ufunc");
+    default:
+        break;
+    }
+    return make_unsupported(loc, format("this statement (%s) is not supported in a ufunc",
+                                        take_string(clang_getCursorKindSpelling(cursor.kind))));
+}
+
+Node *import_statement(Importer *im, CXCursor cursor)
+{
+    if (clang_isExpression(cursor.kind))
+        return import_value(im, cursor);
+
+    Loc loc = loc_at(im, start_of(cursor));
+    if (im->depth >= MAX_NESTING)
+        return make_unsupported(
+            loc, format("nesting more than %d deep is not supported in a ufunc", MAX_NESTING));
+    im->depth++;
+    Node *statement = import_by_kind(im, cursor, loc);
+    im->depth--;
+    return statement;
+}

@@ -1,0 +1,287 @@
+/* Finds the definition of each name, across files, and imports each once for each binding. */
+#include "front/import.h"
+
+#include <stdlib.h>
+
+static bool is_external(CXCursor declaration)
+{
+    return clang_getCursorLinkage(declaration) == CXLinkage_External;
+}
+
+static bool is_in_system_header(const Parse *parse, const Declaration *declaration)
+{
+    return position_of((Loc){parse->unit->parsed, declaration->start}).is_system;
+}
+
+static void add_external(Reader *reader, Map *externals, Parse *parse,
+                         const Declaration *declaration)
+{
+    const char *name = name_of(declaration->cursor);
+
+    if (map_get(&parse->definitions, name) != declaration || !is_external(declaration->cursor))
+        return;
+    /* Of the definitions of an inline function or a tentative object, any will do. */
+    const Parse *other = map_get(externals, name);
+    const Declaration *rival = other ? map_get(&other->definitions, name) : NULL;
+    bool firm = clang_isCursorDefinition(declaration->cursor) &&
+                !clang_Cursor_isFunctionInlined(declaration->cursor);
+    if (rival && firm && clang_isCursorDefinition(rival->cursor) &&
+        !clang_Cursor_isFunctionInlined(rival->cursor))
+        map_put(&reader->rivals, name, (void *)other->unit->source->path);
+    if (!rival || firm)
+        map_put(externals, name, parse);
+}
+
+/* The parse that defines an external name. The first search parses every file. */
+static Parse *find_external(Reader *reader, uf_dtype binding, const char *name)
+{
+    Map *externals = &reader->externals[binding];
+
+    if (!reader->has_externals[binding]) {
+        reader->has_externals[binding] = true;
+        EACH(unit, reader->units) {
+            Parse *parse = parse_unit(unit, binding, reader->diag);
+            for (int i = 0; parse && i < parse->declarations.count; i++)
+                add_external(reader, externals, parse, parse->declarations.items[i]);
+        }
+    }
+    return map_get(externals, name);
+}
+
+/* Sets *parse to the parse that has it. */
+static const Declaration *find_definition(Importer *im, CXCursor declaration, Parse **parse)
+{
+    const char *name = name_of(declaration);
+    const Declaration *definition = map_get(&im->parse->definitions, name);
+
+    *parse = im->parse;
+    if ((definition && clang_isCursorDefinition(definition->cursor)) || !is_external(declaration))
+        return definition;
+    *parse = find_external(im->reader, im->binding, name);
+    return *parse ? map_get(&(*parse)->definitions, name) : NULL;
+}
+
+bool is_user_defined(Importer *im, CXCursor function)
+{
+    Parse *parse;
+    const Declaration *definition = find_definition(im, function, &parse);
+
+    return definition && !is_in_system_header(parse, definition);
+}
+
+static int requested_alignment(Importer *im, CXCursor declaration)
+{
+    CXCursor attribute = child_of_kind(declaration, CXCursor_AlignedAttr);
+
+    if (clang_Cursor_isNull(attribute))
+        return 0;
+    /* libclang does not give the value. Anything but a number gets what is ample for a vector. */
+    Token value = token_from(im, token_from(im, token_from(im, start_of(attribute)).end).end);
+    bool literal = value.kind == TOKEN_NUMBER && token_is(token_from(im, value.end), ")");
+    int asked = literal ? (int)strtol(value.start, NULL, 0) : 0;
+    return asked > 64 ? asked : 64;
+}
+
+static const char *local_key(CXCursor declaration)
+{
+    return format("%d", offset_of(declaration));
+}
+
+Symbol *import_local(Importer *im, CXCursor declaration)
+{
+    const Type *type = declaration.kind == CXCursor_ParmDecl ? parameter_type(im, declaration)
+                                                             : type_of(im, declaration);
+    Symbol *local = make_local(name_of(declaration), type, loc_at(im, offset_of(declaration)));
+
+    local->align = requested_alignment(im, declaration);
+    map_put(&im->locals, local_key(declaration), local);
+    return local;
+}
+
+Symbol *find_local(Importer *im, CXCursor declaration)
+{
+    return map_get(&im->locals, local_key(declaration));
+}
+
+/* An old-style definition has no prototype, but we call it as if it had. */
+static const Type *defined_function_type(Importer *im, CXCursor definition)
+{
+    Type *type = NEW(Type);
+
+    *type = *type_of(im, definition);
+    type->params = (Types){0};
+    type->lacks_prototype = false;
+    for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++)
+        PUSH(type->params,
+             unqualified(parameter_type(im, clang_Cursor_getArgument(definition, (unsigned)i))));
+    return type;
+}
+
+static Symbol *new_global(Importer *im, CXCursor cursor, const char *name, bool is_defined)
+{
+    Symbol *symbol = NEW(Symbol);
+    bool is_function = cursor.kind == CXCursor_FunctionDecl;
+    CXCursor label = child_of_kind(cursor, CXCursor_AsmLabelAttr);
+
+    *symbol = (Symbol){
+        .kind = is_function ? SYM_FUNCTION : SYM_GLOBAL,
+        .name = name,
+        .type = is_function && is_defined ? defined_function_type(im, cursor) : type_of(im, cursor),
+        .loc = loc_at(im, offset_of(cursor)),
+        .align = is_function ? 0 : requested_alignment(im, cursor),
+        .is_defined = is_defined,
+        .is_thread_local = !is_function && clang_getCursorTLSKind(cursor) != CXTLS_None,
+        .is_original = im->parse->binding == UF_FLOAT64 ||
+                       (!is_function && !is_generic(clang_getCursorType(cursor))),
+        .link_name = !is_external(cursor)         ? NULL
+                     : clang_Cursor_isNull(label) ? name
+                                                  : name_of(label),
+        .binding = im->binding,
+        .earlier = map_get(&im->reader->latest, name),
+    };
+    map_put(&im->reader->latest, name, symbol);
+    PUSH(im->reader->program->symbols, symbol);
+    return symbol;
+}
+
+Symbol *import_global(Importer *im, CXCursor declaration)
+{
+    bool in_function = clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage;
+    Importer home = {.reader = im->reader, .parse = im->parse, .binding = im->binding};
+    const Declaration *definition =
+        in_function ? NULL : find_definition(im, declaration, &home.parse);
+    bool is_defined = in_function || definition;
+    CXCursor cursor = definition ? definition->cursor : declaration;
+
+    home.parse = is_defined ? home.parse : im->parse;
+    const char *key =
+        is_defined ? format("%p %d %d", (void *)home.parse->unit, offset_of(cursor), im->binding)
+                   : format("%s %d", name_of(cursor), im->binding);
+    Symbol *symbol = map_get(&im->reader->symbols, key);
+    if (symbol)
+        return symbol;
+
+    symbol = new_global(&home, cursor,
+                        in_function ? format("%s_%s", im->owner->name, name_of(cursor))
+                                    : name_of(cursor),
+                        is_defined);
+    map_put(&im->reader->symbols, key, symbol);
+    if (in_function)
+        PUSH(symbol->users, im->owner);
+    if (is_defined)
+        PUSH(im->reader->pending,
+             {symbol, home.parse, cursor, im->owner && in_function ? im->owner : symbol});
+    return symbol;
+}
+
+/* A pragma is a line of its own, which libclang does not show. */
+static Node *foreign_directive(Importer *im, int start, int end)
+{
+    const char *text = im->parse->unit->parsed->text;
+
+    for (const char *at = text + start;
+         (at = memmem(at, (size_t)(text + end - at), "\n#pragma omp", 12)); at++) {
+        Token first = token_at(text, (int)(at - text) + 12);
+        if (!token_is(first, "simd") &&
+            !(token_is(first, "parallel") && token_is(token_at(text, first.end), "for")))
+            return make_unsupported(
+                loc_at(im, first.offset),
+                "a ufunc can have no OpenMP directive but 'simd' and 'parallel for'");
+    }
+    return NULL;
+}
+
+/* What stands in for the body of a definition that is at fault; NULL if it is sound. */
+static Node *fault_of(Importer *im, CXCursor definition)
+{
+    int start = start_of(definition), end = end_of(definition);
+    const Fault *fault = fault_within(im->parse, start, end);
+    const char *rival = im->owner->link_name ? map_get(&im->reader->rivals, im->owner->name) : NULL;
+
+    if (fault && im->parse->unit->uses_uf_t && im->binding != UF_FLOAT64)
+        return make_unsupported(
+            loc_at(im, fault->offset),
+            format("%s (with uf_t as %s)", fault->message, dtype_name(im->binding)));
+    if (fault)
+        return make_unsupported(loc_at(im, fault->offset), fault->message);
+    if (rival && !equal(rival, im->parse->unit->source->path))
+        return make_unsupported(im->owner->loc,
+                                format("'%s' is also defined in '%s'", im->owner->name, rival));
+    EACH(warning, im->parse->faults)
+        if (warning.offset >= start && warning.offset < end)
+            PUSH(im->owner->warnings, {loc_at(im, warning.offset), warning.message});
+    return foreign_directive(im, start, end);
+}
+
+static void import_function_body(Importer *im, CXCursor definition)
+{
+    Symbol *function = im->owner;
+
+    for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++)
+        PUSH(function->params, import_local(im, clang_Cursor_getArgument(definition, (unsigned)i)));
+    Node *body = fault_of(im, definition);
+    if (!body)
+        body = import_statement(im, child_of_kind(definition, CXCursor_CompoundStmt));
+    function->body = body;
+}
+
+/* Whether a static table stays constant depends on all the code that names it. */
+static void import_users(Importer *im)
+{
+    Symbol *object = im->owner;
+    Declarations users = mentions_of(im->parse, object->name);
+
+    EACH(user, users)
+        PUSH(object->users, import_global(im, user->cursor));
+}
+
+/* Outside a function, a compound literal is a static object with no name. */
+static void name_literal(Node *node, void *importer)
+{
+    Importer *im = importer;
+
+    if (node->kind != N_LITERAL)
+        return;
+    Symbol *object = NEW(Symbol);
+    *object = (Symbol){.kind = SYM_GLOBAL,
+                       .name = format("%s_literal", im->owner->name),
+                       .type = node->type,
+                       .loc = node->loc,
+                       .body = KID(node, 0),
+                       .is_defined = true,
+                       .binding = im->binding};
+    PUSH(im->reader->program->symbols, object);
+    *node = *make_reference(object, node->loc);
+    walk(object->body, name_literal, im);
+}
+
+static void import_object_body(Importer *im, CXCursor definition, Symbol *scope)
+{
+    Symbol *object = im->owner;
+    CXCursor initialiser = clang_Cursor_getVarDeclInitializer(definition);
+
+    object->body = fault_of(im, definition);
+    if (!innermost(object->type)->is_const &&
+        clang_getCursorLinkage(definition) == CXLinkage_Internal)
+        import_users(im);
+    im->owner = scope;
+    im->is_static = true;
+    if (!object->body && !clang_Cursor_isNull(initialiser))
+        object->body = import_initialiser(im, object->type, initialiser);
+    walk(object->body, name_literal, im);
+}
+
+void import_pending(Reader *reader)
+{
+    while (reader->imported < reader->pending.count) {
+        Pending next = reader->pending.items[reader->imported++];
+        Importer im = {.reader = reader,
+                       .parse = next.parse,
+                       .binding = next.symbol->binding,
+                       .owner = next.symbol};
+        if (next.symbol->kind == SYM_FUNCTION)
+            import_function_body(&im, next.definition);
+        else
+            import_object_body(&im, next.definition, next.scope);
+    }
+}

@@ -1,0 +1,355 @@
+#include "front/unit.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "front/annotation.h"
+
+static const char BUFFER_NAME[] = "ufuncc-input.c";
+
+const char *take_string(CXString string)
+{
+    const char *chars = clang_getCString(string);
+    const char *copy = chars ? substring(chars, strlen(chars)) : "";
+
+    clang_disposeString(string);
+    return copy;
+}
+
+const char *name_of(CXCursor cursor)
+{
+    return take_string(clang_getCursorSpelling(cursor));
+}
+
+static int offset_at(CXSourceLocation location)
+{
+    unsigned offset;
+
+    clang_getExpansionLocation(location, NULL, NULL, NULL, &offset);
+    return (int)offset;
+}
+
+int start_of(CXCursor cursor)
+{
+    return offset_at(clang_getRangeStart(clang_getCursorExtent(cursor)));
+}
+
+int end_of(CXCursor cursor)
+{
+    return offset_at(clang_getRangeEnd(clang_getCursorExtent(cursor)));
+}
+
+int offset_of(CXCursor cursor)
+{
+    return offset_at(clang_getCursorLocation(cursor));
+}
+
+static enum CXChildVisitResult collect(CXCursor cursor, CXCursor parent, CXClientData cursors)
+{
+    (void)parent;
+    PUSH(*(Cursors *)cursors, cursor);
+    return CXChildVisit_Continue;
+}
+
+Cursors children_of(CXCursor cursor)
+{
+    Cursors children = {0};
+
+    clang_visitChildren(cursor, collect, &children);
+    return children;
+}
+
+CXCursor child_of_kind(CXCursor cursor, enum CXCursorKind kind)
+{
+    Cursors children = children_of(cursor);
+
+    EACH(child, children)
+        if (child.kind == kind)
+            return child;
+    return clang_getNullCursor();
+}
+
+CXCursor cursor_at(CXTranslationUnit tu, int offset)
+{
+    return clang_getCursor(
+        tu, clang_getLocationForOffset(tu, clang_getFile(tu, BUFFER_NAME), (unsigned)offset));
+}
+
+const char *identity_name(const Annotation *annotation)
+{
+    return format("uf_identity_%d", annotation->loc.offset);
+}
+
+/* Blanks the annotations. Each identity is declared at the end, where all its names are known. */
+static Source *text_to_parse(const Unit *unit)
+{
+    const Source *source = unit->source;
+    Text text = {0};
+
+    put_bytes(&text, source->text, (size_t)source->length);
+    EACH(annotation, unit->annotations) {
+        for (Token token = token_at(source->text, annotation->loc.offset);
+             token.offset < annotation->end; token = token_at(source->text, token.end))
+            memset(text.chars + token.offset, ' ', (size_t)(token.end - token.offset));
+        if (!annotation->identity.source)
+            continue;
+        Position position = position_of(annotation->identity);
+        Strings tokens = {0};
+        for (Token token = token_at(source->text, annotation->identity.offset);
+             token.offset < annotation->identity_end; token = token_at(source->text, token.end))
+            PUSH(tokens, token_text(token));
+        putf(&text, "# %d %s\nstatic const __auto_type %s = (%s);\n", position.line,
+             quote(position.file, strlen(position.file)), identity_name(annotation),
+             join(tokens, " "));
+    }
+    return new_source(source->path, text);
+}
+
+Unit *new_unit(const Source *source, CXIndex index, const ReadOptions *options, Diag *diag)
+{
+    Unit *unit = NEW(Unit);
+    const char *definition = strstr(source->text, "__uf_bound_type__ uf_t;");
+
+    *unit = (Unit){.source = source,
+                   .annotations = find_annotations(source, diag),
+                   .options = options,
+                   .index = index};
+    unit->parsed = unit->annotations.count > 0 ? text_to_parse(unit) : (Source *)source;
+    unit->uses_uf_t = definition && strstr(definition + strlen("__uf_bound_type__ uf_t;"), "uf_t");
+    return unit;
+}
+
+void close_unit(Unit *unit)
+{
+    for (int i = 0; i < COUNT_OF(unit->parses); i++)
+        if (unit->parses[i] && unit->parses[i]->tu)
+            clang_disposeTranslationUnit(unit->parses[i]->tu);
+}
+
+static const char *binding_flag(uf_dtype binding)
+{
+    static const char *const spellings[] = {
+        [UF_BOOL] = "_Bool",
+        [UF_INT8] = "int8_t",
+        [UF_UINT8] = "uint8_t",
+        [UF_INT16] = "int16_t",
+        [UF_UINT16] = "uint16_t",
+        [UF_INT32] = "int32_t",
+        [UF_UINT32] = "uint32_t",
+        [UF_INT64] = "int64_t",
+        [UF_UINT64] = "uint64_t",
+        [UF_FLOAT32] = "float",
+        [UF_FLOAT64] = "double",
+        [UF_COMPLEX64] = "float _Complex",
+        [UF_COMPLEX128] = "double _Complex",
+    };
+    return format("-D__uf_bound_type__=%s", spellings[binding]);
+}
+
+/* The user's flags that change what C means. */
+static void push_language_flags(Strings *words, const ReadOptions *options)
+{
+    EACH(flag, options->flags) {
+        if (starts_with(flag, "-std=") ||
+            is_one_of(flag, "-fsigned-char -funsigned-char -fshort-enums -fms-extensions"))
+            PUSH(*words, equal(flag, "-std=c23")     ? "-std=c2x"
+                         : equal(flag, "-std=gnu23") ? "-std=gnu2x"
+                                                     : flag);
+    }
+}
+
+CXTranslationUnit parse_text(const Unit *unit, uf_dtype binding, const char *text)
+{
+    Strings args =
+        split("-xc -undef -nostdinc -ferror-limit=0 -fno-spell-checking -fbracket-depth=1024", " ");
+    struct CXUnsavedFile file = {BUFFER_NAME, text, strlen(text)};
+    CXTranslationUnit tu = NULL;
+
+    PUSH(args, binding_flag(binding));
+    push_language_flags(&args, unit->options);
+    EACH(flag, unit->options->flags)
+        if (starts_with(flag, "-W") && !strchr(flag, ',') && !starts_with(flag, "-Werror"))
+            PUSH(args, flag);
+    /* gcc accepts the first three. The next are false alarms once macros have been expanded. */
+    push_all(&args, split("-Wno-error=int-conversion -Wno-error=implicit-int "
+                          "-Wno-error=incompatible-function-pointer-types "
+                          "-Wno-parentheses-equality -Wno-unused-value -Wno-tautological-compare "
+                          "-Wno-self-assign "
+                          "-Wno-constant-logical-operand -Wno-unused-function "
+                          "-Wno-unused-const-variable -Wno-pedantic "
+                          "-Wno-unknown-attributes -Wno-unknown-pragmas -Wno-source-uses-openmp "
+                          "-Wno-unknown-warning-option "
+                          "-Werror=implicit-function-declaration",
+                          " "));
+    /* Text that gcc preprocessed counts on types and attributes that gcc has built in. */
+    if (!strstr(text, "typedef float _Float32;"))
+        push_all(
+            &args,
+            split("-D_Float32=float,-D_Float64=double,-D_Float32x=double,-D_Float64x=long double,"
+                  "-D_Float128=__float128,-D__malloc__(...)=",
+                  ","));
+    clang_parseTranslationUnit2(unit->index, BUFFER_NAME, args.items, args.count, &file, 1,
+                                CXTranslationUnit_KeepGoing, &tu);
+    return tu;
+}
+
+static void collect_faults(Parse *parse)
+{
+    for (unsigned i = 0, count = clang_getNumDiagnostics(parse->tu); i < count; i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(parse->tu, i);
+        PUSH(parse->faults,
+             {offset_at(clang_getDiagnosticLocation(diagnostic)),
+              take_string(clang_getDiagnosticSpelling(diagnostic)),
+              clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error,
+              equal(take_string(clang_getDiagnosticCategoryText(diagnostic)), "Parse Issue")});
+        clang_disposeDiagnostic(diagnostic);
+    }
+}
+
+static const Fault *own_fault_within(const Parse *parse, int start, int end)
+{
+    for (int i = 0; i < parse->faults.count; i++) {
+        const Fault *fault = &parse->faults.items[i];
+        if (fault->is_error && fault->offset >= start && fault->offset <= end)
+            return fault;
+    }
+    return NULL;
+}
+
+const Fault *fault_within(const Parse *parse, int start, int end)
+{
+    const char *text = parse->unit->parsed->text;
+    const Fault *fault = own_fault_within(parse, start, end);
+
+    for (Token token = token_at(text, start);
+         !fault && parse->invalid.count > 0 && token.offset < end;
+         token = token_at(text, token.end)) {
+        fault = token.kind == TOKEN_NAME ? map_get(&parse->invalid, token_text(token)) : NULL;
+        if (fault) {
+            CXCursor meant = clang_getCursorReferenced(cursor_at(parse->tu, token.offset));
+            if (!clang_isInvalidDeclaration(meant) && equal(name_of(meant), token_text(token)))
+                fault = NULL; /* a local or a field of the same name */
+        }
+    }
+    return fault;
+}
+
+static void index_declaration(Parse *parse, CXCursor cursor)
+{
+    Declaration *declaration = NEW(Declaration);
+
+    *declaration = (Declaration){cursor, start_of(cursor), end_of(cursor)};
+    PUSH(parse->declarations, declaration);
+    if (clang_isInvalidDeclaration(cursor)) {
+        const Fault *fault = fault_within(parse, declaration->start, declaration->end);
+        if (fault)
+            map_put(&parse->invalid, name_of(cursor), (void *)fault);
+    }
+    if (cursor.kind != CXCursor_FunctionDecl && cursor.kind != CXCursor_VarDecl)
+        return;
+
+    bool tentative = cursor.kind == CXCursor_VarDecl &&
+                     clang_Cursor_getStorageClass(cursor) != CX_SC_Extern &&
+                     clang_Cursor_isNull(clang_getCursorDefinition(cursor));
+    if (clang_isCursorDefinition(cursor) || tentative)
+        map_put(&parse->definitions, name_of(cursor), declaration);
+}
+
+/* A function that uses uf_t need only make sense for the types that it is bound to. */
+static bool is_excused(const Parse *parse, const Fault *fault)
+{
+    const char *text = parse->unit->parsed->text;
+
+    if (!fault->is_error || position_of((Loc){parse->unit->parsed, fault->offset}).is_system)
+        return true;
+    if (fault->is_syntax || !parse->unit->uses_uf_t)
+        return false;
+    EACH(declaration, parse->declarations)
+        if (fault->offset >= declaration->start && fault->offset <= declaration->end)
+            return memmem(text + declaration->start,
+                          (size_t)(declaration->end - declaration->start), "uf_t", 4) != NULL;
+    return false;
+}
+
+/* libclang also refuses some valid GNU C, which is harmless unless a ufunc reaches it. */
+static bool compiler_accepts(const Parse *parse, Diag *diag)
+{
+    const Unit *unit = parse->unit;
+    const char *path = format("%s/second-opinion.c", unit->options->scratch);
+    Command command = {.output = format("%s.log", path)};
+    Commands commands = {0};
+
+    push_all(&command.words, unit->options->compiler);
+    push_language_flags(&command.words, unit->options);
+    push_all(&command.words, split("-fsyntax-only -undef -nostdinc", " "));
+    PUSH(command.words, binding_flag(parse->binding));
+    PUSH(command.words, path);
+    PUSH(commands, command);
+    return write_file(path, unit->parsed->text, (size_t)unit->parsed->length) &&
+           run_commands(commands, unit->options->verbose, diag) < 0;
+}
+
+static bool is_valid(const Parse *parse, Diag *diag)
+{
+    for (int i = 0; i < parse->faults.count; i++) {
+        const Fault *fault = &parse->faults.items[i];
+        if (is_excused(parse, fault))
+            continue;
+        if (compiler_accepts(parse, diag))
+            return true;
+        diag_error(diag, (Loc){parse->unit->parsed, fault->offset}, "%s", fault->message);
+        return false;
+    }
+    return true;
+}
+
+Parse *parse_unit(Unit *unit, uf_dtype binding, Diag *diag)
+{
+    binding = unit->uses_uf_t ? binding : UF_FLOAT64;
+    if (unit->parses[binding])
+        return unit->parses[binding]->tu ? unit->parses[binding] : NULL;
+
+    Parse *parse = unit->parses[binding] = NEW(Parse);
+    *parse = (Parse){
+        .unit = unit, .binding = binding, .tu = parse_text(unit, binding, unit->parsed->text)};
+    if (!parse->tu) {
+        diag_error(diag, NOWHERE, "libclang could not parse '%s'", unit->source->path);
+        return NULL;
+    }
+    collect_faults(parse);
+    Cursors children = children_of(clang_getTranslationUnitCursor(parse->tu));
+    EACH(child, children)
+        index_declaration(parse, child);
+    if (is_valid(parse, diag))
+        return parse;
+    clang_disposeTranslationUnit(parse->tu);
+    parse->tu = NULL;
+    return NULL;
+}
+
+static void index_mentions(Parse *parse, const Declaration *definition)
+{
+    const char *text = parse->unit->parsed->text;
+
+    for (Token token = token_at(text, definition->start); token.offset < definition->end;
+         token = token_at(text, token.end)) {
+        if (token.kind != TOKEN_NAME)
+            continue;
+        const char *name = token_text(token);
+        Declarations *list = map_get(&parse->mentions, name);
+        if (!list)
+            map_put(&parse->mentions, name, list = NEW(Declarations));
+        if (list->count == 0 || list->items[list->count - 1] != definition)
+            PUSH(*list, definition);
+    }
+}
+
+Declarations mentions_of(Parse *parse, const char *name)
+{
+    if (parse->mentions.count == 0) {
+        EACH(declaration, parse->declarations)
+            if (map_get(&parse->definitions, name_of(declaration->cursor)) == declaration)
+                index_mentions(parse, declaration);
+    }
+    const Declarations *list = map_get(&parse->mentions, name);
+    return list ? *list : (Declarations){0};
+}

@@ -1,0 +1,59 @@
+/* The passes, in the order in which they run. Those that take a Diag report every fault they find.
+ */
+#ifndef PASSES_PASSES_H
+#define PASSES_PASSES_H
+
+#include "base/diag.h"
+#include "tree/program.h"
+
+/* Makes one of the definitions that came out the same under several bindings, or in several files.
+ */
+void merge_duplicates(Program *program);
+
+/* Finds what may be done to each object, and through each pointer. */
+void analyse_uses(Program *program);
+
+/* Reads each loop's operands off its prototype. */
+void find_operands(Program *program, Diag *diag);
+
+/* Groups the loops into ufuncs, and settles which of the `targets` each is built for. */
+void group_loops(Program *program, unsigned targets, Diag *diag);
+
+/* Refuses what a ufunc reaches but its targets cannot run, and notes the effects of the rest. */
+void check_reach(Program *program, Diag *diag);
+
+void warn_of_widening(const Program *program, Diag *diag);
+
+/* Lets code that has mutable state work on the program's own objects. */
+void share_state(Program *program, Diag *diag);
+
+/* Rewrites complex arithmetic, integer division and the updates that C++ lacks. */
+void lower_arithmetic(Symbol *symbol);
+
+/* Rewrites the declarations and compound literals whose lifetimes C++ sees otherwise. */
+void lower_scopes(Symbol *function);
+
+/* Estimates a loop's cost and chooses how it runs on the CPU. */
+void choose_strategy(Loop *loop);
+
+/* All of the above. False if the program has a fault. */
+bool run_passes(Program *program, unsigned targets, Diag *diag);
+
+/* What the passes share */
+
+/* After analyse_uses: whether a global can differ from its initialiser. */
+bool is_mutable(const Symbol *global);
+
+/* Whether a node stands for, or has the type of, something that we cannot represent. */
+bool is_unsupported(const Node *node);
+
+/* The value that an update stores, as an expression of the target's old value `old`. */
+Node *updated_value(const Node *update, Node *old);
+
+/* An expression that gives `object` the value of `initialiser`. */
+Node *initialise_later(Node *object, Node *initialiser);
+
+/* The loops' functions and identities, and the exports. */
+Symbols roots_of(const Program *program);
+
+#endif

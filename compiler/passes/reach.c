@@ -1,0 +1,146 @@
+/* Walks all that a loop reaches, and refuses what its targets cannot run. */
+#include "passes/passes.h"
+
+typedef struct Walk {
+    const Ufunc *ufunc;
+    Loop *loop;
+    Diag *diag;
+    Symbols chain; /* from the annotated function to the definition in hand */
+    int mark;
+    bool failed; /* in the definition in hand; one fault tends to bring others */
+} Walk;
+
+enum { MAX_CHAIN = 1000 };
+
+static void check_symbol(Walk *w, Symbol *symbol, Loc use);
+
+static void refuse(Walk *w, Loc loc, const char *message, const char *cure)
+{
+    Strings names = {0};
+
+    if (w->failed)
+        return;
+    w->failed = true;
+    diag_error(w->diag, loc, "%s", message);
+    EACH(symbol, w->chain)
+        PUSH(names, symbol->name);
+    if (names.count > 1 || cure)
+        diag_note(w->diag, w->loop->annotation->loc, "ufunc '%s' reaches it%s%s%s%s",
+                  w->ufunc->name, names.count > 1 ? " through " : "",
+                  names.count > 1 ? join(names, " -> ") : "", cure ? "; " : "", cure ? cure : "");
+}
+
+/* The user allows effects by naming the targets, and vouches for thread safety by naming parallel.
+ */
+static void need_effects(Walk *w, Loc loc, const char *what)
+{
+    unsigned named = w->loop->annotation->targets, others = w->ufunc->targets & ~TARGET(UF_CPU);
+
+    w->loop->flags |= UF_LOOP_IN_ORDER | (named & TARGET(UF_PARALLEL) ? 0 : UF_LOOP_EXCLUSIVE);
+    if (named && !(named & DEVICE_TARGETS))
+        return;
+    refuse(w, loc,
+           others ? format("%s, so it cannot be used on %s", what,
+                           target_list(named ? named & DEVICE_TARGETS : others))
+                  : format("%s, so it needs 'targets = (cpu)'", what),
+           "add 'targets = (cpu)' to run it once for each element, in order");
+}
+
+static void need_host(Walk *w, Loc loc, const char *what)
+{
+    if (w->ufunc->targets & DEVICE_TARGETS)
+        refuse(w, loc,
+               format("%s cannot be used on %s", what,
+                      target_list(w->ufunc->targets & DEVICE_TARGETS)),
+               "add 'targets = (cpu, parallel)' to keep it off the GPU");
+}
+
+static bool is_foreign(const Type *type)
+{
+    return type->kind == TY_UNSUPPORTED;
+}
+
+static bool holds_long_double(const Type *type)
+{
+    type = innermost(type);
+    for (int i = 0; type->kind == TY_RECORD && i < type->record->fields.count; i++)
+        if (holds_long_double(type->record->fields.items[i].type))
+            return true;
+    return is_long_double(type);
+}
+
+static void check_type(Walk *w, const Type *type, Loc loc)
+{
+    const Type *foreign = find_type(type, is_foreign);
+
+    if (foreign)
+        refuse(w, loc, format("%s is not supported in a ufunc", foreign->what), NULL);
+    else if (w->ufunc->targets & DEVICE_TARGETS && find_type(type, holds_long_double))
+        need_host(w, loc, "long double");
+}
+
+static void check_node(Node *node, void *walk_state)
+{
+    Walk *w = walk_state;
+
+    if (node->kind == N_UNSUPPORTED)
+        refuse(w, node->loc, node->text, NULL);
+    else if (node->kind == N_SYMBOL && node->symbol->kind != SYM_LOCAL)
+        check_symbol(w, node->symbol, node->loc);
+    else if (node->kind == N_DECLARE)
+        check_type(w, node->symbol->type, node->loc);
+    else if (node->type)
+        check_type(w, node->type, node->loc);
+
+    if (node->kind == N_BUILTIN && node->library->flags & LIB_HOST_ONLY)
+        need_host(w, node->loc, format("'%s'", node->text));
+    if (node->kind == N_BUILTIN && equal(node->text, "printf"))
+        w->loop->flags |= UF_LOOP_IN_ORDER;
+}
+
+static void check_symbol(Walk *w, Symbol *symbol, Loc use)
+{
+    if (symbol->mark == w->mark)
+        return;
+    symbol->mark = w->mark;
+    if (w->chain.count >= MAX_CHAIN) {
+        w->chain.count = 1;
+        refuse(w, use, format("calls nest more than %d deep", MAX_CHAIN), NULL);
+        w->chain.count = MAX_CHAIN;
+        return;
+    }
+    if (!symbol->is_defined)
+        need_effects(w, use, format("the source of '%s' is not given", symbol->name));
+    else if (is_mutable(symbol))
+        need_effects(w, use,
+                     format("'%s' is mutable state (%s)", symbol->name,
+                            symbol->own.bits & USE_WRITE ? "it is written"
+                            : symbol->link_name          ? "it is neither const nor static"
+                                                : "it is not const, and its address is passed on"));
+    check_type(w, symbol->type, use);
+    if (symbol->type->is_variadic)
+        need_host(w, use, format("the variadic function '%s'", symbol->name));
+    EACH(warning, symbol->warnings)
+        diag_warning(w->diag, warning.loc, "%s", warning.message);
+
+    bool failed = w->failed;
+    PUSH(w->chain, symbol);
+    walk(symbol->body, check_node, w);
+    w->chain.count--;
+    w->failed = failed;
+}
+
+void check_reach(Program *program, Diag *diag)
+{
+    EACH(ufunc, program->ufuncs) {
+        int errors = diag->errors;
+        EACH(loop, ufunc->loops) {
+            Walk w = {.ufunc = ufunc, .loop = loop, .diag = diag, .mark = fresh_mark()};
+            if (diag->errors > errors)
+                continue;
+            check_symbol(&w, loop->function, loop->function->loc);
+            if (loop->identity)
+                check_symbol(&w, loop->identity, loop->annotation->identity);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+/* C++ refuses a jump past an initialiser, and ends the life of a compound literal with its
+ * expression. Both are cured by declaring an object first and giving it its value afterwards. */
+#include "passes/passes.h"
+
+/* Gives `object` the bytes of a variable that starts as `initialiser`. */
+static Node *copy_bytes(Node *object, Node *initialiser)
+{
+    Loc loc = initialiser->loc;
+    Symbol *value = make_local("value", unqualified(initialiser->type), loc);
+    const Type *address = pointer_to(&void_type);
+    int64_t size = value->type->size < object->type->size ? value->type->size : object->type->size;
+    Node *copy =
+        make_node(N_BUILTIN, address, loc, convert(make_address(object), address),
+                  make_address(make_reference(value, loc)), make_number(&size_type, size, loc));
+
+    copy->library = find_library_function("memcpy");
+    return make_node(N_BLOCK_VALUE, &void_type, loc,
+                     make_node(N_BLOCK, NULL, loc, make_declaration(value, initialiser),
+                               convert(with_text(copy, "memcpy"), &void_type)));
+}
+
+Node *initialise_later(Node *object, Node *initialiser)
+{
+    if (object->type->kind == TY_ARRAY)
+        return copy_bytes(object, initialiser);
+    return make_assignment(
+        object, initialiser->kind == N_INIT
+                    ? make_node(N_LITERAL, unqualified(object->type), initialiser->loc, initialiser)
+                    : initialiser);
+}
+
+/* A cast to a union, or between two files' views of one struct. */
+static void reinterpret(Node *cast)
+{
+    Symbol *object = make_local("object", cast->type, cast->loc);
+    Node *block = make_node(N_BLOCK, NULL, cast->loc, make_declaration(object, NULL),
+                            copy_bytes(make_reference(object, cast->loc), KID(cast, 0)),
+                            make_reference(object, cast->loc));
+
+    *cast = *make_node(N_BLOCK_VALUE, cast->type, cast->loc, block);
+}
+
+/* Whether control can arrive inside a statement from outside it. */
+static bool has_entry(const Node *node, bool inside_switch)
+{
+    if (!node || node->type)
+        return false;
+    if (node->kind == N_LABEL || (node->kind == N_CASE && !inside_switch))
+        return true;
+    EACH(kid, node->kids)
+        if (has_entry(kid, inside_switch || node->kind == N_SWITCH))
+            return true;
+    return false;
+}
+
+static void split_declarations(Node *block)
+{
+    int last_entry = block->kids.count - 1;
+    Nodes statements = {0};
+
+    while (last_entry > 0 && !has_entry(KID(block, last_entry), false))
+        last_entry--;
+    EACH(statement, block->kids) {
+        PUSH(statements, statement);
+        if (statement_at < last_entry && statement->kind == N_DECLARE && KID(statement, 0)) {
+            PUSH(statements, initialise_later(make_reference(statement->symbol, statement->loc),
+                                              KID(statement, 0)));
+            KID(statement, 0) = NULL;
+        }
+    }
+    block->kids = statements;
+}
+
+/* A `for` declares its variables in a block of their own, unless it has one and is not jumped into.
+ */
+static void split_loop(Node *loop)
+{
+    Node *start = KID(loop, 0), *inner = NEW(Node);
+
+    if (!start || start->type || (start->kind == N_DECLARE && !has_entry(loop, false)))
+        return;
+    *inner = *loop;
+    KID(inner, 0) = NULL;
+    *loop = *(start->kind == N_BLOCK ? start : make_node(N_BLOCK, NULL, inner->loc, start));
+    loop->is_scopeless = false;
+    PUSH(loop->kids, inner);
+}
+
+/* A literal that is more than a value gets a variable that lasts as long as the function. */
+static void keep_literal(Node *literal, Nodes *declarations)
+{
+    Symbol *object = make_local("literal", literal->type, literal->loc);
+    Node *address = make_address(make_reference(object, literal->loc));
+    Node *filled = initialise_later(make_reference(object, literal->loc), KID(literal, 0));
+
+    PUSH(*declarations, make_declaration(object, NULL));
+    *literal = *make_unary("*", literal->type, make_binary(",", address->type, filled, address));
+}
+
+static void lower(Node *node, Nodes *declarations)
+{
+    if (!node)
+        return;
+    if (node->kind == N_LOOP)
+        split_loop(node);
+    EACH(kid, node->kids)
+        lower(kid, declarations);
+    if (node->kind == N_BLOCK)
+        split_declarations(node);
+    if (node->kind == N_CAST && node->type->kind == TY_RECORD)
+        reinterpret(node);
+
+    bool needs_object = is_op(node, N_UNARY, "&") || is_update(node) ||
+                        (node->kind == N_CAST && KID(node, 0)->type->kind == TY_ARRAY);
+    Node *object = needs_object ? KID(node, 0) : NULL;
+    while (object && object->kind == N_MEMBER)
+        object = KID(object, 0);
+    if (object && object->kind == N_LITERAL)
+        keep_literal(object, declarations);
+}
+
+void lower_scopes(Symbol *function)
+{
+    Nodes statements = {0};
+
+    lower(function->body, &statements);
+    EACH(statement, function->body->kids)
+        PUSH(statements, statement);
+    function->body->kids = statements;
+}

@@ -1,0 +1,218 @@
+/* Judges what a function costs, and what stands between it and vector instructions. */
+#include "passes/lanes.h"
+
+enum {
+    HEAVY_NODES = 6000,    /* with every call inlined */
+    MAX_LANE_OBJECT = 256, /* bytes in a local of which each lane gets a copy */
+    ASSUMED_TRIPS = 24,
+    UNKNOWN_CYCLES = 200,
+    MOST = 1 << 28,
+};
+
+typedef struct Estimate {
+    int64_t nodes, cycles;
+    bool has_loop;
+} Estimate;
+
+static int64_t capped(int64_t value)
+{
+    return value < MOST ? value : MOST;
+}
+
+static Estimate estimate(const Node *node, Map *known);
+
+/* A function that is met again while it is being estimated is recursive, and counts as endless. */
+static Estimate estimate_call(const Symbol *callee, Map *known)
+{
+    const char *key = format("%p", (const void *)callee);
+    Estimate *result = map_get(known, key);
+
+    if (!callee || !callee->body)
+        return (Estimate){1, UNKNOWN_CYCLES, false};
+    if (!result) {
+        map_put(known, key, result = NEW(Estimate));
+        *result = (Estimate){MOST, UNKNOWN_CYCLES, true};
+        *result = estimate(callee->body, known);
+    }
+    return *result;
+}
+
+static int64_t own_cycles(const Node *node)
+{
+    if (node->kind == N_BUILTIN)
+        return node->library ? node->library->cost : 8;
+    if (node->kind == N_BINARY || node->kind == N_ASSIGN)
+        return node->text[0] == '/' ? 5 : !equal(node->text, "=");
+    return node->kind == N_INDEX || node->kind == N_IF || node->kind == N_CHOICE;
+}
+
+static Estimate estimate(const Node *node, Map *known)
+{
+    if (!node)
+        return (Estimate){0};
+
+    Estimate sum = node->kind == N_CALL ? estimate_call(callee_of(node), known)
+                                        : (Estimate){1, own_cycles(node), false};
+    EACH(kid, node->kids) {
+        Estimate part = estimate(kid, known);
+        sum = (Estimate){capped(sum.nodes + part.nodes), capped(sum.cycles + part.cycles),
+                         sum.has_loop || part.has_loop};
+    }
+    if (node->kind == N_LOOP || node->kind == N_DO || node->kind == N_GOTO)
+        sum = (Estimate){sum.nodes, capped(sum.cycles * ASSUMED_TRIPS), true};
+    return sum;
+}
+
+bool jumps_out(const Node *node, NodeKind kind)
+{
+    if (!node || node->kind == kind)
+        return node != NULL;
+    if (kind != N_RETURN &&
+        (node->kind == N_LOOP || node->kind == N_DO || (node->kind == N_SWITCH && kind == N_BREAK)))
+        return false;
+    EACH(kid, node->kids)
+        if (jumps_out(kid, kind))
+            return true;
+    return false;
+}
+
+static bool is_variable(const Node *node)
+{
+    return node->kind == N_SYMBOL &&
+           (node->symbol->kind == SYM_LOCAL || node->symbol->kind == SYM_FUNCTION);
+}
+
+static bool is_vector_math(const Node *node)
+{
+    if (node->kind != N_BUILTIN || !node->library || !node->library->libmvec ||
+        is_long_double(node->type))
+        return false;
+    /* Compilers make a product of a square, and a number of a call on numbers. */
+    bool squares =
+        starts_with(node->text, "pow") && KID(node, 1)->kind == N_FLOAT && KID(node, 1)->real == 2;
+    return !squares && find_node(node, is_variable);
+}
+
+bool is_lane_call(const Node *node)
+{
+    Symbol *callee = node->kind == N_CALL ? callee_of(node) : NULL;
+
+    if (callee && !callee->is_judged) {
+        callee->suits_lanes =
+            callee->body && !obstacle_to_lanes(callee) && gains_from_lanes(callee->body);
+        callee->is_judged = true;
+    }
+    return callee ? callee->suits_lanes : is_vector_math(node);
+}
+
+static bool is_loop(const Node *node)
+{
+    bool once = node->kind == N_DO && KID(node, 1)->kind == N_INT && KID(node, 1)->integer == 0;
+    return node->kind == N_LOOP || (node->kind == N_DO && !once);
+}
+
+bool gains_from_lanes(const Node *node)
+{
+    if (!node || node->kind == N_SWITCH || node->kind == N_BLOCK_VALUE)
+        return false;
+    if (is_lane_call(node) || (is_loop(node) && !obstacle_to_vectors(node, true)))
+        return true;
+    EACH(kid, node->kids)
+        if (gains_from_lanes(kid))
+            return true;
+    return false;
+}
+
+static bool blocks_lanes(const Node *node)
+{
+    if (node->kind == N_SWITCH || node->kind == N_BLOCK_VALUE)
+        return jumps_out(node, N_RETURN) || jumps_out(node, N_CONTINUE) || jumps_out(node, N_BREAK);
+    return node->kind == N_LABEL ||
+           (node->kind == N_DECLARE && node->symbol->type->size > MAX_LANE_OBJECT &&
+            node->symbol->own.bits & ~(USE_READ | USE_OFFSET));
+}
+
+const char *obstacle_to_lanes(const Symbol *function)
+{
+    const Node *node = find_node(function->body, blocks_lanes);
+
+    if (function->type->is_variadic || function->params.count >= 64)
+        return "many arguments";
+    if (!node)
+        return NULL;
+    return node->kind == N_LABEL     ? "a goto"
+           : node->kind == N_DECLARE ? "a large local array"
+           : node->kind == N_SWITCH  ? "a jump out of a switch"
+                                     : "a jump out of a statement expression";
+}
+
+/* A table that is read by name is the same for every lane. */
+static bool reads_table(const Node *index)
+{
+    const Node *array = KID(index, 0)->kind == N_CAST ? KID(KID(index, 0), 0) : NULL;
+
+    if (array && array->kind == N_INDEX)
+        return reads_table(array);
+    return array && array->kind == N_SYMBOL &&
+           !(array->symbol->own.bits & (USE_WRITE | USE_ESCAPE));
+}
+
+static const char *own_obstacle(const Node *node, bool in_lanes)
+{
+    if (node->kind == N_CALL && !(in_lanes && is_lane_call(node)))
+        return callee_of(node) && callee_of(node)->body
+                   ? obstacle_to_vectors(callee_of(node)->body, false)
+                   : "a call that cannot be inlined";
+    if (node->kind == N_BUILTIN && !node->library)
+        return starts_with(node->text, "uf_div") || starts_with(node->text, "uf_mod")
+                   ? "integer division"
+               : is_one_of(node->text, "uf_cdiv uf_cdivf uf_cmul uf_cmulf")
+                   ? "complex multiplication or division"
+                   : NULL;
+    if (node->kind == N_BUILTIN && !(node->library->flags & LIB_INLINE) &&
+        find_node(node, is_variable) &&
+        (is_vector_math(node) ? !in_lanes : !starts_with(node->text, "pow")))
+        return format("a call of %s", node->text);
+    if (node->kind == N_INDEX && KID(node, 1)->kind != N_INT && !reads_table(node))
+        return "indexing through a pointer or into a local array";
+    if (node->type && is_long_double(node->type))
+        return "long double";
+    return node->kind == N_SWITCH       ? "a switch"
+           : node->kind == N_GOTO       ? "a goto"
+           : is_loop(node) && !in_lanes ? "a loop"
+                                        : NULL;
+}
+
+const char *obstacle_to_vectors(const Node *node, bool in_lanes)
+{
+    const char *obstacle = node ? own_obstacle(node, in_lanes) : NULL;
+
+    for (int i = 0; node && !obstacle && i < node->kids.count; i++)
+        obstacle = obstacle_to_vectors(KID(node, i), in_lanes);
+    return obstacle;
+}
+
+void choose_strategy(Loop *loop)
+{
+    Symbol *function = loop->function;
+    Estimate whole = estimate_call(function, &(Map){0});
+
+    loop->cost = whole.cycles;
+    loop->flags |= whole.has_loop ? UF_LOOP_UNEVEN : 0;
+    loop->is_heavy = whole.nodes > HEAVY_NODES;
+    if (loop->flags & UF_LOOP_IN_ORDER || loop->is_heavy) {
+        loop->strategy = BY_ELEMENT;
+        loop->obstacle = !loop->is_heavy       ? "effects"
+                         : whole.nodes == MOST ? "recursion"
+                                               : "too much code to inline";
+    } else if (gains_from_lanes(function->body) && !obstacle_to_lanes(function)) {
+        loop->strategy = BY_LANES;
+        loop->obstacle = obstacle_to_vectors(function->body, true);
+        loop->lanes = rewrite_for_lanes(function);
+    } else {
+        loop->strategy = BY_BLOCK;
+        loop->obstacle = gains_from_lanes(function->body)
+                             ? obstacle_to_lanes(function)
+                             : obstacle_to_vectors(function->body, false);
+    }
+}

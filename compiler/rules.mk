@@ -1,0 +1,29 @@
+# The compiler. Included by the top Makefile.
+
+COMPILER_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard compiler/*/*.c)) $(BUILD)/obj/templates.o
+COMPILER_FLAGS = -Icompiler $(CLANG_CFLAGS) -DUFUNCC_VERSION='"$(VERSION)"'
+
+$(BUILD)/obj/compiler/%.o: compiler/%.c | $(BUILD)/obj/has-libclang
+	@mkdir -p $(@D)
+	$(COMPILE) $(COMPILER_FLAGS) -c $< -o $@
+
+$(BUILD)/obj/has-libclang:
+	@mkdir -p $(@D)
+	@echo '#include <clang-c/Index.h>' | $(CC) $(CLANG_CFLAGS) -E - >/dev/null 2>&1 || { \
+	    echo "libclang's headers are missing: install libclang-dev, or let 'make demo' do it" >&2; exit 1; }
+	@touch $@
+
+# Each line of each template becomes a line of a string literal.
+$(BUILD)/obj/templates.c: $(sort $(wildcard templates/*.in))
+	@mkdir -p $(@D)
+	{ echo '#include "emit/template.h"'; echo 'const Template built_in_templates[] = {'; \
+	  for file in $^; do \
+	      echo "{\"$${file##*/}\","; sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/' $$file; echo '},'; \
+	  done; echo '{0}};'; } >$@
+
+$(BUILD)/obj/templates.o: $(BUILD)/obj/templates.c
+	$(COMPILE) -Icompiler -c $< -o $@
+
+$(UFUNCC): $(COMPILER_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CLANG_LIBS) -lm -o $@

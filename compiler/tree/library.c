@@ -1,0 +1,47 @@
+#include "tree/library.h"
+
+#include "base/text.h"
+
+static const LibraryFunction groups[] = {
+    {"cos exp log pow sin", LIB_FAMILY, 30, 22},
+    {"acos acosh asin asinh atan atan2 atanh cbrt cosh erf erfc exp10 exp2 expm1 hypot log10 log1p "
+     "log2 sinh tan tanh",
+     LIB_FAMILY, 50, 35},
+    {"ceil copysign fabs floor fma nearbyint rint trunc", LIB_FAMILY | LIB_INLINE, 1, 0},
+    {"sqrt", LIB_FAMILY | LIB_INLINE, 8, 0},
+    {"fmax fmin creal cimag conj cproj", LIB_FAMILY | LIB_OURS | LIB_INLINE, 2, 0},
+    {"fdim ilogb ldexp llrint llround logb lrint lround nan nextafter round scalbln scalbn",
+     LIB_FAMILY, 10, 0},
+    {"fmod j0 j1 jn lgamma remainder tgamma y0 y1 yn", LIB_FAMILY, 100, 0},
+    {"frexp modf remquo sincos", LIB_FAMILY | LIB_WRITES, 30, 0},
+    {"nexttoward", LIB_FAMILY | LIB_HOST_ONLY, 10, 0},
+    {"fpclassify isfinite isinf islessgreater isnan isnormal isunordered signbit",
+     LIB_GENERIC | LIB_OURS | LIB_INLINE, 2, 0},
+    {"cabs carg", LIB_FAMILY | LIB_OURS, 50, 0},
+    {"cacos cacosh casin casinh catan catanh ccos ccosh cexp clog cpow csin csinh csqrt ctan ctanh",
+     LIB_FAMILY | LIB_OURS | LIB_COMPLEX_MATH, 150, 0},
+    {"abs labs llabs", LIB_INLINE, 1, 0},
+    {"bswap32 bswap64 clz clzl ctz ctzl popcount popcountl", LIB_OURS, 2, 0},
+    {"memcpy memset", LIB_WRITES | LIB_INLINE, 2, 0},
+    {"memmove", LIB_OURS | LIB_WRITES, 10, 0},
+    {"memchr memcmp", LIB_OURS, 10, 0},
+    {"printf __assert_fail", LIB_VISIBLE, 0, 0},
+};
+
+static const LibraryFunction *find(const char *name)
+{
+    for (int i = 0; i < COUNT_OF(groups); i++)
+        if (is_one_of(name, groups[i].names))
+            return &groups[i];
+    return NULL;
+}
+
+const LibraryFunction *find_library_function(const char *name)
+{
+    const LibraryFunction *found = find(name);
+
+    if (found || !(ends_with(name, "f") || ends_with(name, "l")))
+        return found;
+    found = find(substring(name, strlen(name) - 1));
+    return found && found->flags & LIB_FAMILY ? found : NULL;
+}

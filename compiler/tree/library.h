@@ -1,0 +1,28 @@
+/* The functions of the C library that a ufunc may call on every target. */
+#ifndef TREE_LIBRARY_H
+#define TREE_LIBRARY_H
+
+#include <stdbool.h>
+
+enum {
+    LIB_FAMILY = 1,   /* it has versions with the suffixes f and l */
+    LIB_OURS = 2,     /* a support header has it, with the prefix uf_ */
+    LIB_GENERIC = 4,  /* the type of its last argument chooses the suffix */
+    LIB_WRITES = 8,   /* through its pointers that are not const */
+    LIB_VISIBLE = 16, /* it prints or stops, so no extra lane may run it */
+    LIB_INLINE = 32,  /* it is a few instructions, which vectorise */
+    LIB_HOST_ONLY = 64,
+    LIB_COMPLEX_MATH = 128, /* it is in support/complex_math.h */
+};
+
+typedef struct LibraryFunction {
+    const char *names; /* of a group of functions that are alike */
+    int flags;
+    int cost;    /* rough cycles, as a scalar */
+    int libmvec; /* the version, 2.N, of glibc that gave it a vector form; 0 for none */
+} LibraryFunction;
+
+/* NULL if `name` is none of them. */
+const LibraryFunction *find_library_function(const char *name);
+
+#endif

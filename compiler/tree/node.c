@@ -1,0 +1,216 @@
+#include "tree/node.h"
+
+Node *make_leaf(NodeKind kind, const Type *type, Loc loc)
+{
+    Node *node = NEW(Node);
+
+    node->kind = kind;
+    node->type = type;
+    node->loc = loc;
+    return node;
+}
+
+Node *node_with(NodeKind kind, const Type *type, Loc loc, Node *const kids[], int count)
+{
+    Node *node = make_leaf(kind, type, loc);
+
+    for (int i = 0; i < count; i++)
+        PUSH(node->kids, kids[i]);
+    return node;
+}
+
+Node *with_text(Node *node, const char *text)
+{
+    node->text = text;
+    return node;
+}
+
+Node *make_real(const Type *type, double value, Loc loc)
+{
+    Node *node = make_leaf(N_FLOAT, type, loc);
+
+    node->real = type->size == 4 ? (float)value : value;
+    return node;
+}
+
+Node *make_number(const Type *type, int64_t value, Loc loc)
+{
+    if (type->kind == TY_FLOAT)
+        return make_real(type, type->size == 4 ? (float)value : (double)value, loc);
+
+    Node *node = make_leaf(N_INT, type, loc);
+    int spare = 64 - 8 * (int)type->size;
+    uint64_t top = (uint64_t)value << spare;
+    node->integer = type->kind == TY_BOOL ? value != 0
+                    : type->is_unsigned   ? (int64_t)(top >> spare)
+                                          : (int64_t)top >> spare;
+    return node;
+}
+
+Node *make_reference(Symbol *symbol, Loc loc)
+{
+    Node *node = make_leaf(N_SYMBOL, symbol->type, loc);
+
+    node->symbol = symbol;
+    return node;
+}
+
+Node *make_unary(const char *op, const Type *type, Node *operand)
+{
+    return with_text(make_node(N_UNARY, type, operand->loc, operand), op);
+}
+
+Node *make_binary(const char *op, const Type *type, Node *left, Node *right)
+{
+    return with_text(make_node(N_BINARY, type, left->loc, left, right), op);
+}
+
+Node *make_assignment(Node *target, Node *value)
+{
+    return with_text(make_node(N_ASSIGN, unqualified(target->type), value->loc, target, value),
+                     "=");
+}
+
+Node *make_complex(Node *real, Node *imaginary)
+{
+    return make_node(N_COMPLEX, complex_type(real->type), real->loc, real, imaginary);
+}
+
+Node *make_address(Node *object)
+{
+    return make_unary("&", pointer_to(object->type), object);
+}
+
+Node *make_declaration(Symbol *symbol, Node *initialiser)
+{
+    Node *node = make_node(N_DECLARE, NULL, symbol->loc, initialiser);
+
+    node->symbol = symbol;
+    return node;
+}
+
+Node *make_unsupported(Loc loc, const char *message)
+{
+    return with_text(make_leaf(N_UNSUPPORTED, &int_type, loc), message);
+}
+
+Node *convert(Node *node, const Type *type)
+{
+    if (same_type(node->type, type))
+        return node;
+    bool foldable = is_real(type) && !is_long_double(type) && !is_long_double(node->type);
+    bool huge = node->type->is_unsigned && node->kind == N_INT && node->integer < 0;
+    if (foldable && node->kind == N_INT && !(huge && type->kind == TY_FLOAT))
+        return make_number(unqualified(type), node->integer, node->loc);
+    if (foldable && node->kind == N_FLOAT && type->kind == TY_FLOAT)
+        return make_real(unqualified(type), node->real, node->loc);
+
+    Node *cast = make_node(N_CAST, unqualified(type), node->loc, node);
+    cast->is_implicit = true;
+    return cast;
+}
+
+Symbol *make_local(const char *name, const Type *type, Loc loc)
+{
+    Symbol *symbol = NEW(Symbol);
+
+    *symbol = (Symbol){.kind = SYM_LOCAL, .name = name, .type = without_const(type), .loc = loc};
+    return symbol;
+}
+
+Node *copy_tree(const Node *node)
+{
+    if (!node)
+        return NULL;
+
+    Node *copy = NEW(Node);
+    *copy = *node;
+    copy->kids = (Nodes){0};
+    EACH(kid, node->kids)
+        PUSH(copy->kids, copy_tree(kid));
+    return copy;
+}
+
+bool is_update(const Node *node)
+{
+    return node->kind == N_ASSIGN || node->kind == N_POSTFIX || is_op(node, N_UNARY, "++") ||
+           is_op(node, N_UNARY, "--");
+}
+
+Symbol *callee_of(const Node *call)
+{
+    const Node *function = KID(call, 0);
+    return function->kind == N_SYMBOL && function->symbol->kind == SYM_FUNCTION ? function->symbol
+                                                                                : NULL;
+}
+
+const Node *find_node(const Node *node, bool (*matches)(const Node *))
+{
+    if (!node || matches(node))
+        return node;
+    EACH(kid, node->kids) {
+        const Node *found = find_node(kid, matches);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+static bool is_effect(const Node *node)
+{
+    if (node->kind == N_BUILTIN)
+        return node->library && node->library->flags & (LIB_WRITES | LIB_VISIBLE);
+    return is_update(node) || node->kind == N_CALL || node->kind == N_BLOCK_VALUE ||
+           (node->type && node->type->is_volatile);
+}
+
+bool has_effects(const Node *node)
+{
+    return find_node(node, is_effect) != NULL;
+}
+
+void walk(Node *node, void (*visit)(Node *, void *), void *context)
+{
+    if (!node)
+        return;
+    visit(node, context);
+    EACH(kid, node->kids)
+        walk(kid, visit, context);
+}
+
+int fresh_mark(void)
+{
+    static int marks;
+    return ++marks;
+}
+
+typedef struct Search {
+    Symbols found;
+    int mark;
+} Search;
+
+static void reach(Symbol *symbol, Search *search);
+
+static void reach_from(Node *node, void *search)
+{
+    if (node->kind == N_SYMBOL && node->symbol->kind != SYM_LOCAL)
+        reach(node->symbol, search);
+}
+
+static void reach(Symbol *symbol, Search *search)
+{
+    if (symbol->mark == search->mark)
+        return;
+    symbol->mark = search->mark;
+    walk(symbol->body, reach_from, search);
+    PUSH(search->found, symbol);
+}
+
+Symbols reachable(Symbols roots)
+{
+    Search search = {.mark = fresh_mark()};
+
+    EACH(root, roots)
+        reach(root, &search);
+    return search.found;
+}

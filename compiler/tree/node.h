@@ -1,0 +1,188 @@
+/* The typed tree. Every conversion is a node, and there are no macros, typedefs, enums or sizeofs.
+ */
+#ifndef TREE_NODE_H
+#define TREE_NODE_H
+
+#include "base/source.h"
+#include "tree/library.h"
+#include "tree/type.h"
+
+/* The comments list the kids, of which those marked ? may be NULL. */
+typedef enum NodeKind {
+    N_INT,
+    N_FLOAT,  /* a long double keeps its spelling in `text` */
+    N_STRING, /* `text` holds the bytes of its array type */
+    N_SYMBOL,
+    N_UNARY,   /* operand; `text` is the operator */
+    N_POSTFIX, /* operand; `text` is ++ or -- */
+    N_BINARY,  /* left, right; `text` is the operator */
+    N_ASSIGN,  /* target, value; `text` is =, += and so on */
+    N_CHOICE,  /* condition, then, else */
+    N_CAST,    /* operand */
+    N_CALL,    /* function, arguments... */
+    N_BUILTIN, /* arguments...: a call of `text`, from the C library or our support headers */
+    N_INDEX,   /* pointer, index */
+    N_MEMBER,  /* record; has `field` */
+    N_COMPLEX, /* real part, imaginary part */
+    N_INIT,    /* an initialiser? for each element or field, in order; those left out are zero */
+    N_LITERAL, /* initialiser: a compound literal */
+    N_BLOCK_VALUE, /* block: a statement expression */
+    N_LANE,        /* array: its element for the current lane */
+    N_LANE_MATH,   /* instruction set, result, x, y: `text`, of `integer` arguments, on all lanes */
+    N_UNSUPPORTED, /* `text` is the message for whoever reaches it */
+
+    /* Statements. An expression may stand as one. */
+    N_BLOCK,   /* statements... */
+    N_DECLARE, /* initialiser?; has `symbol` */
+    N_IF,      /* condition, then, else? */
+    N_LOOP,    /* start?, condition?, step?, body */
+    N_DO,      /* body, condition */
+    N_SWITCH,  /* value, body */
+    N_CASE,    /* value? (none for default), last of a range?, statement */
+    N_LABEL,   /* statement; has `text` */
+    N_GOTO,    /* has `text` */
+    N_BREAK,
+    N_CONTINUE,
+    N_RETURN,    /* value? */
+    N_EACH_LANE, /* block: runs it for each lane */
+} NodeKind;
+
+typedef struct Node Node;
+typedef struct Symbol Symbol;
+typedef LIST(Node *) Nodes;
+typedef LIST(Symbol *) Symbols;
+
+struct Node {
+    NodeKind kind;
+    bool is_implicit;  /* a cast that the user did not write */
+    bool is_scopeless; /* a block that only groups, as the declarators of `int a, b;` are grouped */
+    const Type *type;  /* NULL in a statement */
+    Loc loc;
+    Nodes kids;
+    const char *text;
+    union {
+        int64_t integer;
+        double real;
+        Symbol *symbol;
+        const Field *field;
+        const LibraryFunction *library; /* of an N_BUILTIN; NULL for our own helpers */
+    };
+};
+
+typedef enum SymbolKind { SYM_LOCAL, SYM_GLOBAL, SYM_FUNCTION } SymbolKind;
+
+/* What may be done to an object. */
+enum {
+    USE_READ = 1,
+    USE_WRITE = 2,
+    USE_ESCAPE = 4, /* its address goes where we cannot follow, so it may be written */
+    USE_OFFSET = 8, /* its neighbours are reached through it */
+};
+
+typedef struct Uses {
+    int bits;
+    Loc write, offset; /* where the first of each was seen */
+} Uses;
+
+typedef struct Warning {
+    Loc loc;
+    const char *message;
+} Warning;
+
+/* A local variable or parameter, an object of static duration, or a function. */
+struct Symbol {
+    SymbolKind kind;
+    const char *name;
+    const Type *type;
+    Loc loc;
+    Node *body; /* of a function, or the initialiser of a global */
+    Symbols params;
+    int align; /* if it was asked for */
+
+    /* Of globals and functions */
+    bool is_defined; /* in the sources that we were given */
+    bool is_thread_local;
+    bool is_original;       /* it is what a C compiler, with uf_t as double, makes of the source */
+    const char *link_name;  /* if it has external linkage */
+    uf_dtype binding;       /* what uf_t was when it was read */
+    Symbol *earlier;        /* the last to be read with the same name */
+    Symbol *merged;         /* what it turned out to equal */
+    LIST(Warning) warnings; /* libclang's, for whoever reaches it */
+    Symbols users;          /* of a static that is not const: all the code that names it */
+
+    /* Found by the passes */
+    Uses own, pointee;
+    Symbols flows_to, pointee_flows_to; /* the pointers that get its address, or its value */
+    bool is_shared; /* the program's own definition, where it has one, must stand in for ours */
+    bool is_judged, suits_lanes; /* whether it can, and should, be rewritten for lanes */
+    Symbol *scalar;  /* of a function that works on a block of lanes: the one it was made from */
+    bool is_varying; /* a local of such a function that holds a value for each lane */
+    Symbol *peer;    /* scratch for the pass in progress, */
+    int mark;        /* as is this */
+    const char *spelling;
+};
+
+#define KID(node, i) ((node)->kids.items[i])
+
+/* make_node(kind, type, loc, kids...) */
+#define make_node(kind, type, loc, ...) \
+    node_with(kind, type, loc, (Node *[]){__VA_ARGS__}, COUNT_OF(((Node *[]){__VA_ARGS__})))
+
+Node *node_with(NodeKind kind, const Type *type, Loc loc, Node *const kids[], int count);
+Node *make_leaf(NodeKind kind, const Type *type, Loc loc);
+
+/* `value` as a constant of any real type. */
+Node *make_number(const Type *type, int64_t value, Loc loc);
+Node *make_real(const Type *type, double value, Loc loc);
+Node *make_reference(Symbol *symbol, Loc loc);
+Node *make_unary(const char *op, const Type *type, Node *operand);
+Node *make_binary(const char *op, const Type *type, Node *left, Node *right);
+Node *make_assignment(Node *target, Node *value);
+Node *make_complex(Node *real, Node *imaginary);
+Node *make_address(Node *object);
+Node *make_declaration(Symbol *symbol, Node *initialiser);
+Node *make_unsupported(Loc loc, const char *message);
+
+/* `node` converted to `type`, or itself if it has that type. Constants are folded. */
+Node *convert(Node *node, const Type *type);
+
+/* Sets the text of `node`, and returns it. */
+Node *with_text(Node *node, const char *text);
+
+Symbol *make_local(const char *name, const Type *type, Loc loc);
+
+/* Shares symbols and types with the original. */
+Node *copy_tree(const Node *node);
+
+static inline bool is_op(const Node *node, NodeKind kind, const char *op)
+{
+    return node->kind == kind && equal(node->text, op);
+}
+
+static inline bool is_constant(const Node *node)
+{
+    return node->kind == N_INT || node->kind == N_FLOAT;
+}
+
+/* An assignment, increment or decrement: its first kid is written. */
+bool is_update(const Node *node);
+
+/* The function that a call names, or NULL if it goes through a pointer. */
+Symbol *callee_of(const Node *call);
+
+/* The first node, `node` included, that `matches`; NULL if there is none. */
+const Node *find_node(const Node *node, bool (*matches)(const Node *));
+
+/* Whether evaluating `node` could change anything. */
+bool has_effects(const Node *node);
+
+/* Calls `visit` on every node, parents first. */
+void walk(Node *node, void (*visit)(Node *, void *), void *context);
+
+/* The globals and functions that `roots` reach, each after those that it refers to. */
+Symbols reachable(Symbols roots);
+
+/* A value for Symbol.mark that no symbol has yet. */
+int fresh_mark(void);
+
+#endif

@@ -1,0 +1,117 @@
+/* C's types, with typedefs and enums resolved. */
+#ifndef TREE_TYPE_H
+#define TREE_TYPE_H
+
+#include "base/text.h"
+
+#include <ufunc/runtime.h>
+
+typedef enum TypeKind {
+    TY_VOID,
+    TY_BOOL,
+    TY_INT,
+    TY_FLOAT,
+    TY_COMPLEX,
+    TY_POINTER,
+    TY_ARRAY,
+    TY_RECORD,
+    TY_FUNCTION,
+    TY_UNSUPPORTED,
+} TypeKind;
+
+typedef struct Type Type;
+typedef LIST(const Type *) Types;
+
+typedef struct Field {
+    const char *name; /* "" for an anonymous record or an unnamed bit-field */
+    const Type *type;
+    int bits;  /* of a bit-field, else -1 */
+    int align; /* where it is not the type's own, else 0 */
+} Field;
+
+/* A struct or a union. Compatible definitions in several files share one. */
+typedef struct Record {
+    const char *tag; /* or the name of its typedef, or "" */
+    bool is_union, is_complete, is_packed;
+    int align; /* where it is not that of its fields, else 0 */
+    LIST(Field) fields;
+} Record;
+
+struct Type {
+    TypeKind kind;
+    int64_t size;
+    bool is_unsigned, is_char; /* is_char: plain char */
+    bool is_const, is_volatile;
+    const Type *base; /* what is pointed to, held or returned; the part of a complex number */
+    int64_t length;   /* of an array; -1 if not known */
+    Record *record;
+    Types params;
+    bool is_variadic, lacks_prototype;
+    const char *what; /* of TY_UNSUPPORTED, for messages */
+};
+
+extern const Type void_type, bool_type, int_type, long_type, size_type;
+extern const Type char_type, unsigned_char_type; /* plain char, with either sign */
+extern const Type float_type, double_type, long_double_type;
+
+const Type *integer_type(int64_t size, bool is_unsigned);
+const Type *complex_type(const Type *part);
+const Type *pointer_to(const Type *base);
+const Type *array_of(const Type *base, int64_t length);
+
+/* The qualifiers of an array are those of its elements. */
+const Type *qualified(const Type *type, bool is_const, bool is_volatile);
+const Type *unqualified(const Type *type);
+const Type *without_const(const Type *type);
+const Type *innermost(const Type *type);
+
+/* Arrays and functions become pointers. */
+const Type *decayed(const Type *type);
+
+/* Qualifiers count only on what is pointed to. */
+bool same_type(const Type *a, const Type *b);
+
+/* The result of C's usual arithmetic conversions. */
+const Type *common_type(const Type *a, const Type *b);
+
+static inline bool is_integer(const Type *type)
+{
+    return type->kind == TY_BOOL || type->kind == TY_INT;
+}
+
+static inline bool is_real(const Type *type)
+{
+    return is_integer(type) || type->kind == TY_FLOAT;
+}
+
+static inline bool is_aggregate(const Type *type)
+{
+    return type->kind == TY_ARRAY || type->kind == TY_RECORD;
+}
+
+static inline bool is_long_double(const Type *type)
+{
+    return type->kind == TY_FLOAT && type->size > 8;
+}
+
+/* The suffix that <math.h> gives functions of this real or complex type. */
+const char *math_suffix(const Type *type);
+
+/* The first that `matches` of `type` and the types it is derived from. Records are not entered. */
+const Type *find_type(const Type *type, bool (*matches)(const Type *));
+
+/* Dtypes */
+
+const char *dtype_name(uf_dtype dtype);
+
+/* UF_NO_DTYPE if there is none. */
+uf_dtype dtype_named(const char *name);
+uf_dtype dtype_of(const Type *type);
+
+/* What uf_t is in a loop of this dtype. */
+const Type *type_of_dtype(uf_dtype dtype);
+
+/* The C spelling of a type that has no declarator part: "int64_t", "uf_complex64". */
+const char *scalar_name(const Type *type);
+
+#endif

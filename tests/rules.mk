@@ -1,0 +1,36 @@
+# The tests. Included by the top Makefile.
+#
+# Each folder's rules.mk adds the programs to build to TEST_PROGRAMS, and the targets that run them
+# to CHECKS, or to GPU_CHECKS if they need a real GPU.
+
+CHECK_CFLAGS ?=
+CHECK_LIBS ?= $(shell pkg-config --libs check 2>/dev/null || echo -lcheck_pic -lsubunit -lrt -lm)
+
+# Put before each program that uses the GPU: make check-gpu GPU_WRAPPER=compute-sanitizer
+GPU_WRAPPER ?=
+
+TEST_PROGRAMS :=
+CHECKS :=
+GPU_CHECKS :=
+
+# ufuncc as the tests run it. The sanitizers in CFLAGS reach the generated code too.
+TEST_TARGETS := cpu,parallel,cudasim
+GPU_ARCH ?= $(or $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | sed -n '1s/\([0-9]*\)\.\([0-9]*\)/sm_\1\2/p'),sm_90)
+RUN_UFUNCC = CC='$(CC)' NVCC='$(NVCC)' $(UFUNCC) $(filter -fsanitize% -fno-sanitize%,$(CFLAGS))
+TEST_LIBS = -L$(BUILD)/lib -Wl,-rpath,$(abspath $(BUILD)/lib) -lufunc $(CHECK_LIBS) -pthread -lm
+
+$(BUILD)/tests/%.o: tests/%.c
+	@mkdir -p $(@D)
+	$(COMPILE) -ffp-contract=off -fopenmp-simd -Itests $(CHECK_CFLAGS) $(TEST_FLAGS) -c $< -o $@
+
+include $(sort $(wildcard tests/*/rules.mk))
+
+.PHONY: test-programs run-check run-check-gpu has-gpu $(CHECKS) $(GPU_CHECKS)
+test-programs: $(TEST_PROGRAMS)
+run-check: $(CHECKS)
+run-check-gpu: $(GPU_CHECKS)
+$(GPU_CHECKS): has-gpu
+
+has-gpu:
+	@test -n '$(NVCC)' || { echo 'this needs nvcc, which was not found' >&2; exit 1; }
+	@nvidia-smi -L >/dev/null 2>&1 || { echo 'this needs an NVIDIA GPU, and there is none' >&2; exit 1; }
