@@ -1,7 +1,8 @@
 # The tests. Included by the top Makefile.
 #
 # Each folder's rules.mk adds the programs to build to TEST_PROGRAMS, and the targets that run them
-# to CHECKS, or to GPU_CHECKS if they need a real GPU.
+# to CHECKS, or to GPU_CHECKS if they need a real GPU. Those that are also in C_CHECKS are worth
+# running again with another compiler, or under sanitizers.
 
 CHECK_CFLAGS ?=
 CHECK_LIBS ?= $(shell pkg-config --libs check 2>/dev/null || echo -lcheck_pic -lsubunit -lrt -lm)
@@ -11,13 +12,20 @@ GPU_WRAPPER ?=
 
 TEST_PROGRAMS :=
 CHECKS :=
+C_CHECKS :=
 GPU_CHECKS :=
 
 # ufuncc as the tests run it. The sanitizers in CFLAGS reach the generated code too.
 TEST_TARGETS := cpu,parallel,cudasim
 GPU_ARCH ?= $(or $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | sed -n '1s/\([0-9]*\)\.\([0-9]*\)/sm_\1\2/p'),sm_90)
-RUN_UFUNCC = CC='$(CC)' NVCC='$(NVCC)' $(UFUNCC) $(filter -fsanitize% -fno-sanitize%,$(CFLAGS))
+SANITIZE = $(filter -fsanitize% -fno-sanitize%,$(CFLAGS))
+RUN_UFUNCC = CC='$(CC)' NVCC='$(NVCC)' $(UFUNCC) $(SANITIZE)
 TEST_LIBS = -L$(BUILD)/lib -Wl,-rpath,$(abspath $(BUILD)/lib) -lufunc $(CHECK_LIBS) -pthread -lm
+TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+
+# The environment that support/scratch.h describes.
+AS_USER = PATH='$(abspath $(BUILD))/bin':"$$PATH" CC='$(CC)' NVCC='$(NVCC)' SANITIZE='$(SANITIZE)' \
+          SOURCE='$(CURDIR)' MAKEFLAGS= MAKELEVEL=
 
 $(BUILD)/tests/%.o: tests/%.c
 	@mkdir -p $(@D)
@@ -25,9 +33,10 @@ $(BUILD)/tests/%.o: tests/%.c
 
 include $(sort $(wildcard tests/*/rules.mk))
 
-.PHONY: test-programs run-check run-check-gpu has-gpu $(CHECKS) $(GPU_CHECKS)
+.PHONY: test-programs run-check run-c-checks run-check-gpu has-gpu $(CHECKS) $(GPU_CHECKS)
 test-programs: $(TEST_PROGRAMS)
 run-check: $(CHECKS)
+run-c-checks: $(C_CHECKS)
 run-check-gpu: $(GPU_CHECKS)
 $(GPU_CHECKS): has-gpu
 
