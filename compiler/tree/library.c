@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 static const LibraryFunction groups[] = {
+    {"expf", 0, 20, 1},
     {"cos exp log pow sin", LIB_FAMILY, 30, 22},
     {"acos acosh asin asinh atan atan2 atanh cbrt cosh erf erfc exp10 exp2 expm1 hypot log10 log1p "
      "log2 sinh tan tanh",

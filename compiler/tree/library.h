@@ -19,7 +19,7 @@ typedef struct LibraryFunction {
     const char *names; /* of a group of functions that are alike */
     int flags;
     int cost;    /* rough cycles, as a scalar */
-    int libmvec; /* the version, 2.N, of glibc that gave it a vector form; 0 for none */
+    int libmvec; /* the version, 2.N, of glibc that gave it a vector form; 1 for ours; 0 for none */
 } LibraryFunction;
 
 /* NULL if `name` is none of them. */

@@ -12,12 +12,12 @@ typedef struct uf_number {
 } uf_number;
 
 /* The integer and real dtypes that C has a type for. */
-#define UF_INTEGER_DTYPES(X)                                                                \
-    X(UF_INT8, int8_t)                                                                      \
-    X(UF_UINT8, uint8_t)                                                                    \
-    X(UF_INT16, int16_t)                                                                    \
-    X(UF_UINT16, uint16_t) X(UF_INT32, int32_t) X(UF_UINT32, uint32_t) X(UF_INT64, int64_t) \
-        X(UF_UINT64, uint64_t)
+#define UF_INTEGER_DTYPES(X) \
+    X(UF_INT8, int8_t)       \
+    X(UF_UINT8, uint8_t)     \
+    X(UF_INT16, int16_t)     \
+    X(UF_UINT16, uint16_t)   \
+    X(UF_INT32, int32_t) X(UF_UINT32, uint32_t) X(UF_INT64, int64_t) X(UF_UINT64, uint64_t)
 
 #define UF_READ_AS(type, statement) \
     {                               \

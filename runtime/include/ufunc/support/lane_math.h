@@ -1,0 +1,79 @@
+/* Math functions on a block of lanes. */
+#ifndef UFUNC_SUPPORT_LANE_MATH_H
+#define UFUNC_SUPPORT_LANE_MATH_H
+
+#include "inline_math.h"
+
+/* UF_LANE_FUNCTION(logf, float, 1, 22) defines uf_logf_lanes(isa, result, x, y), which
+ * has 1 argument (so y is unused) and is in glibc's libmvec from version 2.22. It is called by its
+ * vector ABI name, which needs no fast-math and leaves the compiler no choice of implementation. */
+
+#define UF_ARGUMENTS_1(x, y) x
+#define UF_ARGUMENTS_2(x, y) x, y
+
+#define UF_SCALAR_LANE_FUNCTION(name, type, arity)                                              \
+    UF_INLINE void uf_##name##_lanes(uf_isa isa, type result[], const type x[], const type y[]) \
+    {                                                                                           \
+        (void)isa, (void)y;                                                                     \
+        UF_EACH_LANE(l, UF_LANES)                                                               \
+            result[l] = name(UF_ARGUMENTS_##arity(x[l], y[l]));                                 \
+    }
+
+#define UF_VECTOR_NAME_1(prefix, name) prefix "v_" name
+#define UF_VECTOR_NAME_2(prefix, name) prefix "vv_" name
+
+#define UF_VECTOR_CALLS(name, type, arity, suffix, bytes, prefix)                             \
+    typedef type uf_##name##_##suffix##_vector __attribute__((vector_size(bytes)));           \
+    UF_TARGET_##suffix __attribute__((const))                                                 \
+    uf_##name##_##suffix##_vector uf_##name##_##suffix##_call(UF_ARGUMENTS_##arity(           \
+        uf_##name##_##suffix##_vector,                                                        \
+        uf_##name##_##suffix##_vector)) __asm__(UF_VECTOR_NAME_##arity(prefix, #name));       \
+    static inline UF_TARGET_##suffix void uf_##name##_##suffix(type result[], const type x[], \
+                                                               const type y[])                \
+    {                                                                                         \
+        for (size_t l = 0; l < UF_LANES; l += (bytes) / sizeof(type)) {                       \
+            uf_##name##_##suffix##_vector a, b;                                               \
+            memcpy(&a, x + l, bytes);                                                         \
+            memcpy(&b, y + l, bytes);                                                         \
+            a = uf_##name##_##suffix##_call(UF_ARGUMENTS_##arity(a, b));                      \
+            memcpy(result + l, &a, bytes);                                                    \
+        }                                                                                     \
+    }
+
+#define UF_VECTOR_CALLS_float(name, arity)                   \
+    UF_VECTOR_CALLS(name, float, arity, base, 16, "_ZGVbN4") \
+    UF_VECTOR_CALLS(name, float, arity, avx2, 32, "_ZGVdN8") \
+    UF_VECTOR_CALLS(name, float, arity, avx512, 64, "_ZGVeN16")
+#define UF_VECTOR_CALLS_double(name, arity)                   \
+    UF_VECTOR_CALLS(name, double, arity, base, 16, "_ZGVbN2") \
+    UF_VECTOR_CALLS(name, double, arity, avx2, 32, "_ZGVdN4") \
+    UF_VECTOR_CALLS(name, double, arity, avx512, 64, "_ZGVeN8")
+
+#define UF_VECTOR_LANE_FUNCTION(name, type, arity)                        \
+    UF_VECTOR_CALLS_##type(name, arity) UF_INLINE void uf_##name##_lanes( \
+        uf_isa isa, type result[], const type x[], const type y[])        \
+    {                                                                     \
+        if (isa == UF_ISA_AVX512)                                         \
+            uf_##name##_avx512(result, x, y);                             \
+        else if (isa == UF_ISA_AVX2)                                      \
+            uf_##name##_avx2(result, x, y);                               \
+        else                                                              \
+            uf_##name##_base(result, x, y);                               \
+    }
+
+/* Version 1 stands for a function of inline_math.h. */
+#define UF_LANE_FUNCTION_1(name, type, arity)
+
+#if defined __x86_64__ && __GLIBC__ == 2 && __GLIBC_MINOR__ >= 22
+#define UF_LANE_FUNCTION_22 UF_VECTOR_LANE_FUNCTION
+#else
+#define UF_LANE_FUNCTION_22 UF_SCALAR_LANE_FUNCTION
+#endif
+#if defined __x86_64__ && __GLIBC__ == 2 && __GLIBC_MINOR__ >= 35
+#define UF_LANE_FUNCTION_35 UF_VECTOR_LANE_FUNCTION
+#else
+#define UF_LANE_FUNCTION_35 UF_SCALAR_LANE_FUNCTION
+#endif
+#define UF_LANE_FUNCTION(name, type, arity, since) UF_LANE_FUNCTION_##since(name, type, arity)
+
+#endif
