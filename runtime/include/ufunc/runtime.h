@@ -17,6 +17,13 @@
 #define UF_API extern __attribute__((visibility("default")))
 #endif
 
+/* gcc would warn about a view of memory that has not been written yet. */
+#if __GNUC__ >= 11 && !defined __clang__ && !defined __CUDACC__
+#define UF_NOT_READ __attribute__((access(none, 1)))
+#else
+#define UF_NOT_READ
+#endif
+
 enum {
     UF_MAX_DIMS = 64,
     UF_MAX_OPERANDS = 32, /* inputs and outputs together */
@@ -155,15 +162,15 @@ UF_API const char *uf_cpu_isa(void);
 /* UF_OK if `ufunc` can run on `target` here, else the reason why not. Creates no CUDA context. */
 UF_API uf_status uf_target_usable(const uf_ufunc *ufunc, uf_target target, uf_error *err);
 
-/* Views. They borrow their memory and check nothing: a malformed view fails the call that gets it.
- */
+/* Views. They borrow their memory and check nothing: a malformed one fails the call it is in. */
 
 /* Host memory in C order. */
-UF_API uf_array uf_view(const void *data, uf_dtype dtype, int ndim, const int64_t shape[]);
+UF_API UF_NOT_READ uf_array uf_view(const void *data, uf_dtype dtype, int ndim,
+                                    const int64_t shape[]);
 
 /* Host memory with any strides, in bytes. For a CUDA pointer, set `memory` and `device` after. */
-UF_API uf_array uf_strided_view(const void *data, uf_dtype dtype, int ndim, const int64_t shape[],
-                                const int64_t strides[]);
+UF_API UF_NOT_READ uf_array uf_strided_view(const void *data, uf_dtype dtype, int ndim,
+                                            const int64_t shape[], const int64_t strides[]);
 
 /* Numbers that act like Python's: uf_float(2) beside a float32 array keeps the call in float32. */
 UF_API uf_array uf_int(int64_t value);
@@ -179,8 +186,7 @@ UF_API int64_t uf_size(const uf_array *array);
 UF_API uf_status uf_empty(uf_array *array, uf_dtype dtype, int ndim, const int64_t shape[],
                           const uf_options *options, uf_error *err);
 
-/* Allocates `*result` in C order on options->target (UF_CUDA by default) and fills it from `src`.
- */
+/* Allocates `*result` in C order on options->target (by default UF_CUDA), as a copy of `src`. */
 UF_API uf_status uf_to_device(uf_array *result, const uf_array *src, const uf_options *options,
                               uf_error *err);
 
