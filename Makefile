@@ -32,10 +32,12 @@ UFUNCC := $(BUILD)/bin/ufuncc
 
 all:
 
-include compiler/rules.mk runtime/rules.mk tests/rules.mk
+include compiler/rules.mk runtime/rules.mk
 
 PRODUCT := $(UFUNCC) $(RUNTIME)
 all: $(PRODUCT)
+
+include tests/rules.mk
 
 # What is installed changes what the rules above find, so these start Make afresh.
 demo check check-gpu bench bench-gpu:

@@ -27,9 +27,11 @@ TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 AS_USER = PATH='$(abspath $(BUILD))/bin':"$$PATH" CC='$(CC)' NVCC='$(NVCC)' SANITIZE='$(SANITIZE)' \
           SOURCE='$(CURDIR)' MAKEFLAGS= MAKELEVEL=
 
+COMPILE_TEST = $(COMPILE) -ffp-contract=off -fopenmp-simd -Itests $(CHECK_CFLAGS)
+
 $(BUILD)/tests/%.o: tests/%.c
 	@mkdir -p $(@D)
-	$(COMPILE) -ffp-contract=off -fopenmp-simd -Itests $(CHECK_CFLAGS) $(TEST_FLAGS) -c $< -o $@
+	$(COMPILE_TEST) $(TEST_FLAGS) -c $< -o $@
 
 include $(sort $(wildcard tests/*/rules.mk))
 

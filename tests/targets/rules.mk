@@ -1,0 +1,53 @@
+# One suite for every target. It is built twice: for cpu, parallel and cudasim, and for cuda.
+
+TARGETS_DIR := $(BUILD)/tests/targets
+TARGETS_SOURCES := $(wildcard tests/targets/*.c)
+TARGETS_KERNELS := $(wildcard tests/targets/kernels/*.c)
+TARGETS_OBJECTS := $(TARGETS_SOURCES:%.c=$(BUILD)/%.o)
+TARGETS_GPU_OBJECTS := $(TARGETS_SOURCES:tests/targets/%.c=$(TARGETS_DIR)/gpu/%.o)
+
+# The tests call the annotated functions as plain C too.
+TARGETS_SHARED := $(TARGETS_KERNELS:%.c=$(BUILD)/%.o) $(TEST_SUPPORT)
+
+$(TARGETS_DIR)/libkernels.a: $(TARGETS_KERNELS) $(PRODUCT)
+	@mkdir -p $(@D)
+	$(RUN_UFUNCC) -Werror --targets=$(TEST_TARGETS) $(TARGETS_KERNELS) -o $@
+
+$(TARGETS_DIR)/gpu/libkernels.a: $(TARGETS_KERNELS) $(PRODUCT)
+	@mkdir -p $(@D)
+	$(RUN_UFUNCC) -Werror --targets=cpu,parallel,cuda --cuda-arch=$(GPU_ARCH) $(TARGETS_KERNELS) -o $@
+
+# The header alone, so that the tests compile while the libraries do.
+$(TARGETS_DIR)/emitted/kernels.uf.h: $(TARGETS_KERNELS) $(PRODUCT)
+	@mkdir -p $(@D)
+	$(RUN_UFUNCC) -Werror $(TARGETS_KERNELS) --emit -o $(@D)/kernels
+
+$(TARGETS_OBJECTS) $(TARGETS_GPU_OBJECTS): $(TARGETS_DIR)/emitted/kernels.uf.h
+$(TARGETS_OBJECTS): private TEST_FLAGS = -isystem $(TARGETS_DIR)/emitted
+
+$(TARGETS_DIR)/gpu/%.o: tests/targets/%.c
+	@mkdir -p $(@D)
+	$(COMPILE_TEST) -DON_GPU -isystem $(TARGETS_DIR)/emitted $(CUDA_CFLAGS) -c $< -o $@
+
+$(TARGETS_DIR)/run: $(TARGETS_OBJECTS) $(TARGETS_SHARED) $(TARGETS_DIR)/libkernels.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
+
+$(TARGETS_DIR)/gpu/run: $(TARGETS_GPU_OBJECTS) $(TARGETS_SHARED) $(TARGETS_DIR)/gpu/libkernels.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(BUILD)/lib/libufunc_cuda.a $(TEST_LIBS) $(CUDA_LIBS) -o $@
+
+TEST_PROGRAMS += $(TARGETS_DIR)/run $(if $(NVCC),$(TARGETS_DIR)/gpu/run)
+CHECKS += check-targets check-targets-narrow
+C_CHECKS += check-targets
+GPU_CHECKS += check-targets-gpu
+
+check-targets: $(TARGETS_DIR)/run
+	$<
+
+# The instruction sets that this processor would pass over.
+check-targets-narrow: $(TARGETS_DIR)/run
+	UF_ISA=sse2 CK_RUN_CASE=numerics.c $<
+	UF_ISA=avx2 CK_RUN_CASE=numerics.c $<
+
+# One process, because each would need its own CUDA context.
+check-targets-gpu: $(TARGETS_DIR)/gpu/run
+	CK_FORK=no $(GPU_WRAPPER) $<
