@@ -3,15 +3,19 @@
 
 #ifdef ON_GPU
 #include <cuda_runtime_api.h>
+#include <errno.h>
 #include <semaphore.h>
+#include <time.h>
 
 static void hold(void *gate)
 {
-    while (sem_wait(gate) != 0)
+    struct timespec limit = {.tv_sec = time(NULL) + 10};
+
+    while (sem_timedwait(gate, &limit) != 0 && errno == EINTR)
         continue;
 }
 
-/* The stream cannot move until the gate opens, so a call that waited for it would never return. */
+/* The stream cannot move until the gate opens, so a call that waited would find it finished. */
 TEST(a_call_on_device_arrays_is_queued_on_its_stream)
 {
     uf_options side = {.target = UF_CUDA};
