@@ -36,9 +36,14 @@ UF_INLINE float uf_from_float16(uint16_t half)
 UF_INLINE uint16_t uf_to_float16(float value)
 {
 #ifdef __CUDACC__
-    uint16_t half;
-    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(value));
-    return half;
+    /* If ptxas 13.0 knows that 16 bits are a half, it takes their low byte by converting the number
+     * to an integer. So they pass through an operation on bits. */
+    uint32_t pair;
+    asm("{.reg .b16 half; .reg .b32 twice; cvt.rn.f16.f32 half, %1; mov.b32 twice, {half, half};"
+        "shr.u32 %0, twice, 16;}"
+        : "=r"(pair)
+        : "f"(value));
+    return (uint16_t)pair;
 #else
     uint32_t bits = uf_float_bits(value), size = bits & 0x7fffffff;
     /* Floats just above 0.5 are 2^-24 apart, as subnormal halves are: the addition rounds. */
