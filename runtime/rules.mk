@@ -3,7 +3,7 @@
 RUNTIME_FLAGS := -Iruntime -fPIC -fvisibility=hidden -fopenmp -ffp-contract=off
 RUNTIME_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addprefix runtime/,core/*.c host/*.c device/*.c cudasim/*.c))) \
                    $(BUILD)/obj/runtime/cudasim/builtin.o
-CUDA_OBJECTS := $(BUILD)/obj/runtime/cuda/backend.o $(BUILD)/obj/runtime/cuda/builtin.o
+CUDA_OBJECTS := $(addprefix $(BUILD)/obj/runtime/cuda/,backend.o interop.o builtin.o)
 CUDA_CFLAGS := -isystem $(CUDA_HOME)/include
 CUDA_LIBS := -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib -lcudart_static -lstdc++ -ldl -lrt -pthread
 
@@ -20,7 +20,7 @@ $(BUILD)/obj/runtime/%.o: runtime/%.c
 	$(COMPILE) $(RUNTIME_FLAGS) -c $< -o $@
 
 $(BUILD)/obj/runtime/host/convert.o: RUNTIME_FLAGS += -ftree-vectorize
-$(BUILD)/obj/runtime/cuda/backend.o: RUNTIME_FLAGS += $(CUDA_CFLAGS)
+$(CUDA_OBJECTS): RUNTIME_FLAGS += $(CUDA_CFLAGS)
 
 $(BUILD)/obj/runtime/cudasim/builtin.o: runtime/device/builtin.cu
 	@mkdir -p $(@D)

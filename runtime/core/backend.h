@@ -19,6 +19,7 @@ typedef struct uf_backend {
     uf_target target;
     uf_memory memory;
     const uf_kernels *builtins;
+    const struct uf_interop *interop; /* NULL if work is done as soon as it is queued */
 
     /* Fails, with the reason, if there is no such device. Creates no context. */
     uf_status (*probe)(int device, uf_error *err);

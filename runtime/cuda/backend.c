@@ -1,11 +1,11 @@
 /* The cuda back end, over the CUDA runtime. */
 #include "core/backend.h"
 
-#include <cuda_runtime_api.h>
+#include "cuda/interop.h"
 
 extern const uf_kernels uf_builtins_cuda[];
 
-static uf_status check(cudaError_t result, const char *what, uf_error *err)
+uf_status uf_cuda_status(cudaError_t result, const char *what, uf_error *err)
 {
     if (result == cudaSuccess)
         return UF_OK;
@@ -46,13 +46,15 @@ static uf_status probe(int device, uf_error *err)
 static uf_status enter(int device, int *previous, uf_error *err)
 {
     UF_TRY(probe(device, err));
-    UF_TRY(check(cudaGetDevice(previous), "cudaGetDevice", err));
-    return *previous == device ? UF_OK : check(cudaSetDevice(device), "cudaSetDevice", err);
+    UF_TRY(uf_cuda_status(cudaGetDevice(previous), "cudaGetDevice", err));
+    return *previous == device ? UF_OK
+                               : uf_cuda_status(cudaSetDevice(device), "cudaSetDevice", err);
 }
 
 static uf_status leave(int device, int previous, uf_error *err)
 {
-    return previous == device ? UF_OK : check(cudaSetDevice(previous), "cudaSetDevice", err);
+    return previous == device ? UF_OK
+                              : uf_cuda_status(cudaSetDevice(previous), "cudaSetDevice", err);
 }
 
 static uf_status allocate(void **memory, size_t bytes, void *stream, uf_error *err)
@@ -60,14 +62,14 @@ static uf_status allocate(void **memory, size_t bytes, void *stream, uf_error *e
     cudaError_t result = cudaMallocAsync(memory, bytes, stream);
 
     if (result != cudaErrorMemoryAllocation)
-        return check(result, "cudaMallocAsync", err);
+        return uf_cuda_status(result, "cudaMallocAsync", err);
     (void)cudaGetLastError();
     return uf_fail(err, UF_ERR_MEMORY, "no device memory for %zu bytes", bytes);
 }
 
 static uf_status release(void *memory, void *stream, uf_error *err)
 {
-    return check(cudaFreeAsync(memory, stream), "cudaFreeAsync", err);
+    return uf_cuda_status(cudaFreeAsync(memory, stream), "cudaFreeAsync", err);
 }
 
 static uf_status transfer(void *to, const void *from, size_t bytes, uf_direction direction,
@@ -75,30 +77,31 @@ static uf_status transfer(void *to, const void *from, size_t bytes, uf_direction
 {
     enum cudaMemcpyKind kind =
         direction == UF_UPLOAD ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
-    return check(cudaMemcpyAsync(to, from, bytes, kind, stream), "cudaMemcpyAsync", err);
+    return uf_cuda_status(cudaMemcpyAsync(to, from, bytes, kind, stream), "cudaMemcpyAsync", err);
 }
 
 static uf_status launch(uf_launcher *kernel, uint32_t blocks, const uf_launch *arguments,
                         int operands, void *stream, uf_error *err)
 {
     (void)operands;
-    return check((cudaError_t)kernel(blocks, arguments, stream), "the kernel launch", err);
+    return uf_cuda_status((cudaError_t)kernel(blocks, arguments, stream), "the kernel launch", err);
 }
 
 static uf_status wait_for_stream(void *stream, uf_error *err)
 {
-    return check(cudaStreamSynchronize(stream), "the work on the stream", err);
+    return uf_cuda_status(cudaStreamSynchronize(stream), "the work on the stream", err);
 }
 
 static uf_status wait_for_device(uf_error *err)
 {
-    return check(cudaDeviceSynchronize(), "the work on the device", err);
+    return uf_cuda_status(cudaDeviceSynchronize(), "the work on the device", err);
 }
 
 const uf_backend uf_cuda_backend = {
     .target = UF_CUDA,
     .memory = UF_CUDA_MEMORY,
     .builtins = uf_builtins_cuda,
+    .interop = &uf_cuda_interop,
     .probe = probe,
     .enter = enter,
     .leave = leave,

@@ -1,0 +1,123 @@
+#include "cuda/interop.h"
+
+#include <stdio.h>
+
+static uf_status locate(const void *pointer, int *device, uf_error *err)
+{
+    struct cudaPointerAttributes found;
+
+    UF_TRY(uf_cuda_status(cudaPointerGetAttributes(&found, pointer), "finding a pointer", err));
+    if (found.type == cudaMemoryTypeUnregistered)
+        return uf_fail(err, UF_ERR_ARGUMENT, "the address %p is not in CUDA memory", pointer);
+    *device = found.device;
+    return UF_OK;
+}
+
+static uf_status describe(int device, uf_gpu_facts *facts, uf_error *err)
+{
+    struct cudaDeviceProp found;
+
+    UF_TRY(uf_cuda_status(cudaGetDeviceProperties(&found, device), "cudaGetDeviceProperties", err));
+    *facts =
+        (uf_gpu_facts){.memory = found.totalGlobalMem, .major = found.major, .minor = found.minor};
+    snprintf(facts->name, sizeof facts->name, "%s", found.name);
+    return UF_OK;
+}
+
+static uf_status measure(size_t *free, size_t *total, uf_error *err)
+{
+    return uf_cuda_status(cudaMemGetInfo(free, total), "cudaMemGetInfo", err);
+}
+
+static void forget(void *event)
+{
+    if (cudaEventDestroy(event) != cudaSuccess)
+        (void)cudaGetLastError();
+}
+
+static uf_status record(void **event, void *stream, uf_error *err)
+{
+    cudaEvent_t fresh;
+
+    UF_TRY(uf_cuda_status(cudaEventCreateWithFlags(&fresh, cudaEventDisableTiming),
+                          "cudaEventCreate", err));
+    uf_status status = uf_cuda_status(cudaEventRecord(fresh, stream), "cudaEventRecord", err);
+    if (status == UF_OK)
+        *event = fresh;
+    else
+        forget(fresh);
+    return status;
+}
+
+static uf_status follow(void *stream, void *event, uf_error *err)
+{
+    return uf_cuda_status(cudaStreamWaitEvent(stream, event, 0), "cudaStreamWaitEvent", err);
+}
+
+/* The default stream answers with an error while a stream that it would wait for is captured. */
+static bool is_capturing(void *stream)
+{
+    enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    cudaError_t result = cudaStreamIsCapturing(stream, &status);
+
+    if (result != cudaSuccess)
+        (void)cudaGetLastError();
+    return result == cudaErrorStreamCaptureImplicit || status != cudaStreamCaptureStatusNone;
+}
+
+/* Asking about an event or a stream would ruin a graph that some thread is capturing, unless this
+ * thread declares that its question is harmless. */
+static bool is_over(cudaError_t (*ask)(void *), void *about)
+{
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+
+    (void)cudaThreadExchangeStreamCaptureMode(&mode);
+    cudaError_t result = ask(about);
+    (void)cudaThreadExchangeStreamCaptureMode(&mode);
+    if (result != cudaSuccess)
+        (void)cudaGetLastError();
+    return result != cudaErrorNotReady;
+}
+
+static cudaError_t query_stream(void *stream)
+{
+    return cudaStreamQuery(stream);
+}
+
+static cudaError_t query_event(void *event)
+{
+    return cudaEventQuery(event);
+}
+
+static cudaError_t wait_for_event(void *event)
+{
+    return cudaEventSynchronize(event);
+}
+
+static bool default_stream_is_idle(void)
+{
+    return !is_capturing(NULL) && is_over(query_stream, NULL);
+}
+
+static bool is_done(void *event)
+{
+    return is_over(query_event, event);
+}
+
+static void await(void *event)
+{
+    (void)is_over(wait_for_event, event);
+}
+
+const uf_interop uf_cuda_interop = {
+    .locate = locate,
+    .describe = describe,
+    .measure = measure,
+    .record = record,
+    .follow = follow,
+    .is_capturing = is_capturing,
+    .default_stream_is_idle = default_stream_is_idle,
+    .is_done = is_done,
+    .await = await,
+    .forget = forget,
+};
