@@ -33,3 +33,15 @@ void map_put(Map *map, const char *key, void *value)
     map->count += !entry->key;
     *entry = (MapEntry){key, value};
 }
+
+/* A name's value counts those that were numbered after it, so that they are not tried again. */
+const char *unique_name(Map *taken, const char *wanted)
+{
+    int *numbered = map_get(taken, wanted);
+    const char *name = wanted;
+
+    while (numbered && map_get(taken, name))
+        name = format("%s_%d", wanted, 2 + (*numbered)++);
+    map_put(taken, name, NEW(int));
+    return name;
+}

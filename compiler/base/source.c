@@ -47,11 +47,28 @@ static void read_marker(Source *source, int start, int next)
          {next, number, string_of(&file), strchr(flags, '3') != NULL, strchr(flags, '1') != NULL});
 }
 
+/* Spells <: :> <% and %> as the brackets that they stand for, and moves nothing. */
+static void replace_digraphs(char *text)
+{
+    static const char *const digraphs[][2] = {
+        {"<:", "[ "}, {":>", "] "}, {"<%", "{ "}, {"%>", "} "}};
+
+    if (!strstr(text, "<:") && !strstr(text, ":>") && !strstr(text, "<%") && !strstr(text, "%>"))
+        return;
+    for (Token token = token_at(text, 0); token.kind != TOKEN_END;
+         token = token_at(text, token.end))
+        for (int i = 0; i < COUNT_OF(digraphs); i++)
+            if (starts_with(token.start, digraphs[i][0]))
+                memcpy(text + token.offset, digraphs[i][1], 2);
+}
+
 Source *new_source(const char *path, Text text)
 {
     Source *source = NEW(Source);
 
-    put(&text, "\n");
+    if (text.length == 0 || text.chars[text.length - 1] != '\n')
+        put(&text, "\n");
+    replace_digraphs(text.chars);
     *source = (Source){
         .path = path, .text = text.chars, .length = (int)text.length, .originals = NEW(Map)};
     PUSH(source->markers, {0, 1, path, false, true});
@@ -152,15 +169,49 @@ Token token_at(const char *text, int offset)
     return (Token){kind, start, offset, (int)(c - text)};
 }
 
+static void put_utf8(Text *text, unsigned long code)
+{
+    static const unsigned char leaders[] = {0, 0xC0, 0xE0, 0xF0};
+    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+
+    put_bytes(text, &(char){(char)(leaders[more] | code >> 6 * more)}, 1);
+    while (more-- > 0)
+        put_bytes(text, &(char){(char)(0x80 | (code >> 6 * more & 0x3F))}, 1);
+}
+
+static bool has_universal_character(Token token)
+{
+    return token.kind == TOKEN_NAME &&
+           memchr(token.start, '\\', (size_t)(token.end - token.offset));
+}
+
 bool token_is(Token token, const char *spelling)
 {
     size_t length = (size_t)(token.end - token.offset);
+
+    if (has_universal_character(token))
+        return equal(token_text(token), spelling);
     return strlen(spelling) == length && memcmp(token.start, spelling, length) == 0;
 }
 
+/* gcc spells the names that were written in UTF-8 with universal characters. */
 const char *token_text(Token token)
 {
-    return substring(token.start, (size_t)(token.end - token.offset));
+    const char *spelling = substring(token.start, (size_t)(token.end - token.offset));
+    Text text = {0};
+
+    if (!has_universal_character(token))
+        return spelling;
+    for (const char *c = spelling; *c; c++) {
+        size_t digits = starts_with(c, "\\u") ? 4 : starts_with(c, "\\U") ? 8 : 0;
+        if (digits == 0 || strspn(c + 2, "0123456789abcdefABCDEF") < digits) {
+            put_bytes(&text, c, 1);
+            continue;
+        }
+        put_utf8(&text, strtoul(substring(c + 2, digits), NULL, 16));
+        c += digits + 1;
+    }
+    return text.chars;
 }
 
 Token end_of_item(const char *text, int offset)

@@ -183,6 +183,7 @@ static void describe_device(Emitter *e, const Loop *loop, unsigned targets, Valu
     set_flag(value, "on_cuda", targets & TARGET(UF_CUDA));
     set_flag(value, "on_cudasim", targets & TARGET(UF_CUDASIM));
     set_flag(value, "has_packed", pack_of(loop) > 1);
+    set_text(value, "stack", loop->may_recurse ? "UF_RECURSION_STACK" : "0");
     set_number(value, "pack", pack_of(loop));
     set_number(value, "kernel_index", e->kernels->items.count);
     if (targets & DEVICE_TARGETS) {
@@ -301,6 +302,7 @@ static const char *expand(Emitter *e, const char *template, const char *suffix, 
 static const char *emit_code(Emitter *e, Symbols roots, bool for_device, Diag *diag)
 {
     Printer printer = {.names = e->names,
+                       .is_device = for_device,
                        .guards_products = for_device && e->options->fp == FP_PRECISE,
                        .marks_lines = e->options->marks_lines};
 

@@ -51,16 +51,6 @@ const char *safe_name(const char *name)
     return clashes ? format("%s_", name) : name;
 }
 
-const char *unique_name(Map *taken, const char *wanted)
-{
-    const char *name = wanted;
-
-    for (int n = 2; map_get(taken, name); n++)
-        name = format("%s_%d", wanted, n);
-    map_put(taken, name, taken);
-    return name;
-}
-
 const char *global_name(Names *names, Symbol *symbol)
 {
     if (symbol->spelling)

@@ -20,9 +20,6 @@ const char *ascii_name(const char *name);
 /* A name for a local, a field or a label. Different names stay different. */
 const char *safe_name(const char *name);
 
-/* `wanted`, or if that is taken `wanted_2` and so on. */
-const char *unique_name(Map *taken, const char *wanted);
-
 const char *global_name(Names *names, Symbol *symbol);
 
 /* "struct user_point" */

@@ -6,9 +6,10 @@ static const char *storage_of(const Symbol *symbol)
 
     if (!symbol->is_defined || symbol->is_shared)
         return format("%s%s", symbol->is_defined ? "__attribute__((weak)) " : "extern ", thread);
-    return symbol->scalar                 ? "UF_INLINE "
-           : symbol->kind == SYM_FUNCTION ? "UF_FUNCTION "
-                                          : format("UF_TABLE %s", thread);
+    return symbol->scalar                                ? "UF_INLINE "
+           : symbol->is_constructor && symbol->is_export ? "__attribute__((constructor)) static "
+           : symbol->kind == SYM_FUNCTION                ? "UF_FUNCTION "
+                                                         : format("UF_TABLE %s", thread);
 }
 
 /* What is the program's own goes by its real name, without meeting the headers' view of it. */
@@ -20,7 +21,7 @@ static const char *label_of(const Symbol *symbol)
                : "";
 }
 
-static void print_declaration(Printer *p, Symbol *symbol)
+void print_declaration(Printer *p, Symbol *symbol)
 {
     putf(&p->out, "%s%s%s", storage_of(symbol),
          declarator(p, symbol->type, global_name(p->names, symbol)), label_of(symbol));
@@ -41,21 +42,13 @@ static void print_function(Printer *p, Symbol *function)
                               params.count > 0 ? join(params, ", ") : "void");
     putf(&p->out, "%s%s\n", storage_of(function),
          declarator(p, function->scalar ? &void_type : function->type->base, head));
-    print_block(p, function->body);
+    Node *body = function->body;
+    if (map_get(&p->is_linked, global_name(p->names, function)))
+        body = make_node(N_BLOCK, NULL, body->loc,
+                         with_text(make_leaf(N_BUILTIN, &void_type, body->loc), "uf_link_tables"),
+                         body);
+    print_block(p, body);
     leave_scope(p, 0);
-}
-
-static void print_object(Printer *p, Symbol *object)
-{
-    print_declaration(p, object);
-    if (object->align)
-        putf(&p->out, " UF_ALIGNED(%d)", object->align);
-    put(&p->out, object->body ? " = " : " = {0}");
-    p->is_static = true;
-    if (object->body)
-        print_initialiser(p, object->body);
-    p->is_static = false;
-    put(&p->out, ";");
 }
 
 typedef struct Declaring {
@@ -75,31 +68,61 @@ static void declare(Declaring *d, Symbol *symbol)
 /* Definitions come before their uses, but for those that refer to each other. */
 static void declare_if_ahead(Node *node, void *declaring)
 {
-    if (node->kind == N_SYMBOL && node->symbol->kind != SYM_LOCAL)
-        declare(declaring, node->symbol);
+    Declaring *d = declaring;
+
+    if (node->kind == N_SYMBOL && (node->symbol->kind == SYM_FUNCTION ||
+                                   (node->symbol->kind == SYM_GLOBAL && !d->printer->is_device)))
+        declare(d, node->symbol);
+}
+
+static void define(Declaring *d, Symbol *symbol)
+{
+    Printer *p = d->printer;
+
+    if (!symbol->is_defined || (symbol->is_shared && symbol->kind == SYM_FUNCTION))
+        declare(d, symbol);
+    if (!symbol->is_defined)
+        return;
+    if (symbol->kind == SYM_FUNCTION || !p->is_device)
+        symbol->mark = d->mark;
+    walk(symbol->body, declare_if_ahead, d);
+    if (symbol->scalar)
+        putf(&p->out,
+             "/* %s, on UF_LANES elements at once: each of its variables is an array. */\n",
+             ascii_name(symbol->name));
+    mark_line(p, symbol->loc);
+    put(&p->out, "\n");
+    if (symbol->kind == SYM_FUNCTION)
+        print_function(p, symbol);
+    else
+        print_table(p, symbol, d->mark);
+    put(&p->out, "\n\n");
+    symbol->mark = d->mark;
 }
 
 const char *print_definitions(Printer *p, Symbols roots)
 {
-    Symbols symbols = reachable(roots);
+    Symbols symbols = reachable(roots), declared = {0};
     Declaring declaring = {p, fresh_mark()};
 
-    EACH(symbol, symbols) {
-        if (!symbol->is_defined || (symbol->is_shared && symbol->kind == SYM_FUNCTION))
-            declare(&declaring, symbol);
-        if (!symbol->is_defined)
-            continue;
+    EACH(symbol, symbols)
+        if (symbol->kind == SYM_GLOBAL)
+            define(&declaring, symbol);
+    print_links(p);
+
+    /* The search takes the marks for itself. */
+    EACH(symbol, symbols)
+        if (symbol->mark == declaring.mark)
+            PUSH(declared, symbol);
+    EACH(root, roots)
+        if (needs_links(p, root))
+            map_put(&p->is_linked, global_name(p->names, root), root);
+    EACH(symbol, declared)
         symbol->mark = declaring.mark;
-        walk(symbol->body, declare_if_ahead, &declaring);
-        if (symbol->scalar)
-            putf(&p->out,
-                 "/* %s, on UF_LANES elements at once: each of its variables is an array. */\n",
-                 ascii_name(symbol->name));
-        mark_line(p, symbol->loc);
-        put(&p->out, "\n");
-        (symbol->kind == SYM_FUNCTION ? print_function : print_object)(p, symbol);
-        put(&p->out, "\n\n");
-    }
+
+    EACH(symbol, symbols)
+        if (symbol->kind == SYM_FUNCTION)
+            define(&declaring, symbol);
     const char *records = record_definitions(p), *lane_math = join(p->lane_math, "\n");
     return format("%s%s%s%s", lane_math, *lane_math ? "\n\n" : "", records, string_of(&p->out));
 }

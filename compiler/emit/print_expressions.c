@@ -121,18 +121,21 @@ static const Node *spoken(const Node *node)
     return node;
 }
 
-/* nvcc makes a product of a division by a power of two, and could then fuse it. */
-static bool is_guarded_product(const Printer *p, const Node *node)
+static bool is_power_of_two(const Node *node)
 {
     int exponent;
+    return node->kind == N_FLOAT && fabs(frexp(node->real, &exponent)) == 0.5;
+}
 
+/* nvcc makes a product of a division by what it finds to be a power of two. */
+static bool is_guarded_product(const Printer *p, const Node *node)
+{
     if (!p->guards_products || p->is_static || node->kind != N_BINARY ||
         node->type->kind != TY_FLOAT)
         return false;
     const Node *right = KID(node, 1);
     return equal(node->text, "*") ||
-           (equal(node->text, "/") && right->kind == N_FLOAT &&
-            fabs(frexp(right->real, &exponent)) == 0.5 && abs(exponent) < 120);
+           (equal(node->text, "/") && (right->kind != N_FLOAT || is_power_of_two(right)));
 }
 
 static int binding(const Printer *p, const Node *node)
@@ -163,13 +166,8 @@ static void print_binary(Printer *p, const Node *node)
     int level = binding_of(node->text);
 
     if (is_guarded_product(p, node)) {
-        putf(&p->out, "uf_mul%s", math_suffix(node->type));
-        print_arguments(p,
-                        make_binary("*", node->type, KID(node, 0),
-                                    equal(node->text, "*")
-                                        ? KID(node, 1)
-                                        : make_real(node->type, 1 / right->real, right->loc)),
-                        0);
+        putf(&p->out, "uf_%s%s", equal(node->text, "*") ? "mul" : "div", math_suffix(node->type));
+        print_arguments(p, node, 0);
         return;
     }
     /* Readers misjudge these mixtures, so they get parentheses that C does not need. */
@@ -212,6 +210,19 @@ static void print_lane_math(Printer *p, const Node *node)
         PUSH(p->lane_math, definition);
     putf(&p->out, "uf_%s_lanes", node->text);
     print_arguments(p, node, 0);
+}
+
+static void print_builtin(Printer *p, const Node *node)
+{
+    p->needs_complex_math |= node->library && node->library->flags & LIB_COMPLEX_MATH;
+    put(&p->out, node->text);
+    if (!equal(node->text, "__builtin_va_arg")) {
+        print_arguments(p, node, 0);
+        return;
+    }
+    put(&p->out, "(");
+    print(p, KID(node, 0), ASSIGN);
+    putf(&p->out, ", %s)", declarator(p, node->type, ""));
 }
 
 static void print_bare(Printer *p, const Node *node)
@@ -264,10 +275,10 @@ static void print_bare(Printer *p, const Node *node)
         print_arguments(p, node, 1);
         break;
     case N_BUILTIN:
+        print_builtin(p, node);
+        break;
     case N_COMPLEX:
-        p->needs_complex_math |= node->library && node->library->flags & LIB_COMPLEX_MATH;
-        put(&p->out,
-            node->kind == N_COMPLEX ? format("uf_cmake%s", math_suffix(node->type)) : node->text);
+        putf(&p->out, "uf_cmake%s", math_suffix(node->type));
         print_arguments(p, node, 0);
         break;
     case N_LANE_MATH:
@@ -316,12 +327,24 @@ void print_condition(Printer *p, const Node *node)
     print(p, node, CHOICE);
 }
 
+static bool is_empty(const Type *type)
+{
+    return type->size == 0;
+}
+
+const char *zero_initialiser(const Type *type)
+{
+    if (!is_aggregate(type) && type->kind != TY_COMPLEX)
+        return "0";
+    return holds(type, is_empty) ? "{}" : "{0}";
+}
+
 static void print_item(Printer *p, const Node *item, const Type *type)
 {
     if (item)
         print_initialiser(p, item);
     else
-        put(&p->out, is_aggregate(type) || type->kind == TY_COMPLEX ? "{0}" : "0");
+        put(&p->out, zero_initialiser(type));
 }
 
 void print_initialiser(Printer *p, const Node *node)
@@ -352,5 +375,5 @@ void print_initialiser(Printer *p, const Node *node)
         printed++;
     }
     p->indent--;
-    put(&p->out, printed ? "}" : "0}");
+    put(&p->out, printed ? "}" : zero_initialiser(node->type) + 1);
 }

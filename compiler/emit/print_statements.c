@@ -13,15 +13,24 @@ void mark_line(Printer *p, Loc loc)
     putf(&p->out, "#line %d %s", position.line, quote(position.file, strlen(position.file)));
 }
 
-const char *declare_local(Printer *p, Symbol *local, bool is_parameter)
+static const char *name_local(Printer *p, Symbol *local)
 {
     local->spelling = unique_name(&p->visible, *local->name ? safe_name(local->name) : "unnamed");
     PUSH(p->scope, local->spelling);
+    return local->spelling;
+}
 
+static const char *aligned(const char *declaration, const Symbol *local)
+{
+    return local->align ? format("%s UF_ALIGNED(%d)", declaration, local->align) : declaration;
+}
+
+const char *declare_local(Printer *p, Symbol *local, bool is_parameter)
+{
+    const char *name = name_local(p, local);
     const char *text =
-        declarator(p, local->type,
-                   local->is_varying ? format("%s[UF_LANES]", local->spelling) : local->spelling);
-    return local->align && !is_parameter ? format("%s UF_ALIGNED(%d)", text, local->align) : text;
+        declarator(p, local->type, local->is_varying ? format("%s[UF_LANES]", name) : name);
+    return is_parameter ? text : aligned(text, local);
 }
 
 void leave_scope(Printer *p, int count)
@@ -145,6 +154,34 @@ static void print_label(Printer *p, const Node *node)
     print_on_new_line(p, statement);
 }
 
+/* A pointer with storage of its own is declared as an array, which C uses in the same way. */
+static void print_local(Printer *p, Symbol *local, const Node *initialiser)
+{
+    if (initialiser && initialiser->kind == N_STORAGE) {
+        Text before = p->out;
+        p->out = (Text){0};
+        print_condition(p, KID(initialiser, 0));
+        const char *array = format("%s[%s]", name_local(p, local), string_of(&p->out));
+        p->out = before;
+        put(&p->out, aligned(declarator(p, local->type->base, array), local));
+        return;
+    }
+    putf(&p->out, "%s%s", declare_local(p, local, false), initialiser ? " = " : "");
+    if (initialiser)
+        print_initialiser(p, initialiser);
+}
+
+static void print_assembly(Printer *p, const Node *node)
+{
+    Strings pieces = split(node->text, "\n");
+
+    EACH(piece, pieces) {
+        put(&p->out, piece);
+        if (piece_at < node->kids.count)
+            print_expression(p, KID(node, piece_at));
+    }
+}
+
 static void print_statement(Printer *p, const Node *node)
 {
     switch (node->kind) {
@@ -175,9 +212,10 @@ static void print_statement(Printer *p, const Node *node)
         print_head(p, "while", KID(node, 1));
         break;
     case N_DECLARE:
-        putf(&p->out, "%s%s", declare_local(p, node->symbol, false), KID(node, 0) ? " = " : "");
-        if (KID(node, 0))
-            print_initialiser(p, KID(node, 0));
+        print_local(p, node->symbol, KID(node, 0));
+        break;
+    case N_ASSEMBLY:
+        print_assembly(p, node);
         break;
     case N_GOTO:
         putf(&p->out, "goto %s", safe_name(node->text));

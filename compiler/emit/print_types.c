@@ -8,8 +8,17 @@ static const char *qualifiers(const Type *type)
                                                : "";
 }
 
+/* What a va_list is made of belongs to the C compiler. */
+static bool is_built_in(const Record *record)
+{
+    return is_one_of(record->tag, "__va_list_tag __va_list");
+}
+
 static const char *name_record(Printer *p, const Record *record)
 {
+    if (is_built_in(record))
+        return "uf_va_record";
+
     const char *name = record_name(p->names, record);
 
     if (!map_get(&p->has_record, name)) {
@@ -62,7 +71,7 @@ static void define_record(Printer *p, const Record *record, Map *defined, Text *
 {
     const char *name = name_record(p, record);
 
-    if (!record->is_complete || map_get(defined, name))
+    if (!record->is_complete || is_built_in(record) || map_get(defined, name))
         return;
     map_put(defined, name, p);
     EACH(field, record->fields) {
@@ -73,7 +82,8 @@ static void define_record(Printer *p, const Record *record, Map *defined, Text *
         if (held->kind == TY_RECORD)
             define_record(p, held->record, defined, out);
     }
-    putf(out, "%s {\n", name);
+    /* C++ would give an empty record a byte. */
+    putf(out, "%s {\n%s", name, record->fields.count > 0 ? "" : "    char uf_nothing[0];\n");
     EACH(field, record->fields) {
         putf(out, "    %s",
              declarator(p, field.type, field_name(record, &record->fields.items[field_at])));

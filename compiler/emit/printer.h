@@ -6,7 +6,8 @@
 
 typedef struct Printer {
     Names *names;
-    bool guards_products; /* print real products as uf_mul, which nvcc cannot fuse */
+    bool is_device;
+    bool guards_products; /* print uf_mul and uf_div, which nvcc cannot fuse with a sum */
     bool marks_lines;     /* a #line for each statement, not only for each definition */
 
     Text out;
@@ -19,6 +20,8 @@ typedef struct Printer {
     Map has_record;
     Strings lane_math; /* a line that defines each vector function that was called */
     bool needs_complex_math;
+    Nodes links;   /* statements that fill in pointers between tables, */
+    Map is_linked; /* and the names of those tables, and of the roots that reach them */
 } Printer;
 
 /* The definitions of all that `roots` reach, and of the records that those need. */
@@ -34,9 +37,21 @@ const char *field_name(const Record *record, const Field *field);
 /* The definitions of the records named so far, each after those that it holds. */
 const char *record_definitions(Printer *p);
 
+void print_declaration(Printer *p, Symbol *symbol);
+
+/* The tables that have been printed so far have the mark `defined`. */
+void print_table(Printer *p, Symbol *table, int defined);
+
+/* After the tables: defines uf_link_tables if they need it. */
+void print_links(Printer *p);
+
+/* Whether a function reaches a table that needs uf_link_tables. */
+bool needs_links(const Printer *p, Symbol *function);
+
 void print_expression(Printer *p, const Node *node);
 void print_condition(Printer *p, const Node *node);
 void print_initialiser(Printer *p, const Node *node);
+const char *zero_initialiser(const Type *type);
 void print_block(Printer *p, const Node *block);
 void new_line(Printer *p);
 void mark_line(Printer *p, Loc loc);

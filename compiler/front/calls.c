@@ -33,12 +33,24 @@ static const char *library_name(Importer *im, CXCursor function)
     return equal(name, "isinf_sign") ? "isinf" : find_library_function(name) ? name : NULL;
 }
 
+static bool is_widened_double(const Node *node)
+{
+    const Type *from = node->kind == N_CAST ? KID(node, 0)->type : &void_type;
+    return is_real(from) && from->size <= (is_integer(from) ? 4 : 8);
+}
+
 static Node *library_call(const char *name, const Type *type, Loc loc, Nodes arguments)
 {
     Node *call = make_leaf(N_BUILTIN, type, loc);
 
     call->library = find_library_function(name);
     call->kids = arguments;
+    /* A GPU has no long double, but this one is nearly always made from a double. */
+    if (is_one_of(name, "nexttoward nexttowardf") && is_widened_double(arguments.items[1])) {
+        KID(call, 1) = convert(KID(KID(call, 1), 0), &double_type);
+        call->library = find_library_function("nextafter");
+        return with_text(call, equal(name, "nexttoward") ? "nextafter" : "uf_nexttowardf");
+    }
     if (call->library->flags & LIB_GENERIC && arguments.count > 0)
         name = format(
             "%s%s", name,
@@ -148,6 +160,8 @@ Node *import_call(Importer *im, CXCursor call)
         return call_through(import_value(im, children.items[0]), arguments, result, loc);
 
     const char *name = name_of(function), *known = library_name(im, function);
+    if (starts_with(name, "__builtin_va_") && find_library_function(name))
+        return import_argument_list_call(name, loc, arguments);
     if (starts_with(name, BUILTIN) && (!known || starts_with(known, "nan")))
         return import_builtin(im, call, name + strlen(BUILTIN), arguments);
     if (known)

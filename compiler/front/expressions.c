@@ -33,27 +33,21 @@ static Node *constant(Importer *im, CXCursor cursor, const char *otherwise)
 /* libclang reports the type of an array parameter as it was written, also in expressions. */
 static const Type *value_type(Importer *im, CXCursor cursor)
 {
-    return unqualified(parameter_type(im, cursor));
+    return unqualified(decayed(type_of(im, cursor)));
+}
+
+/* A variably modified result has the bounds of the first of these operands that has any. */
+static const Type *result_type(Importer *im, CXCursor cursor, const Node *first, const Node *second)
+{
+    if (!im->has_bounds || !has_variable_value(cursor))
+        return value_type(im, cursor);
+    return unqualified(find_type(first->type, is_variable_array) ? first->type : second->type);
 }
 
 Node *import_value(Importer *im, CXCursor cursor)
 {
     Node *node = import_expression(im, cursor);
     return convert(node, decayed(node->type));
-}
-
-static Node *import_string(Importer *im, CXCursor cursor)
-{
-    const char *spelling = name_of(cursor);
-    const Type *type = type_of(im, cursor);
-
-    if (type->kind != TY_ARRAY || type->base->size != 1)
-        return refuse(im, cursor, "a wide string");
-    Text bytes = unescape(strchr(spelling, '"') + 1);
-    return with_text(make_leaf(N_STRING,
-                               array_of(unqualified(type->base), (int64_t)bytes.length + 1),
-                               loc_at(im, offset_of(cursor))),
-                     string_of(&bytes));
 }
 
 static Node *import_reference(Importer *im, CXCursor cursor)
@@ -92,8 +86,11 @@ static Node *import_member(Importer *im, CXCursor cursor, CXCursor base)
 
     if (node->type->kind != TY_RECORD)
         node = dereference(convert(node, decayed(node->type)));
-    if (node->type->kind != TY_RECORD || !find_field(node->type->record, name_of(cursor), &path))
-        return node->type->kind == TY_RECORD ? refuse(im, cursor, "this member") : node;
+    /* The step to an anonymous member is taken again with the one that names a field. */
+    if (node->type->kind != TY_RECORD || !*if_identifier(name_of(cursor)))
+        return node;
+    if (!find_field(node->type->record, name_of(cursor), &path))
+        return refuse(im, cursor, "this member");
     EACH(position, path) {
         const Field *field = &node->type->record->fields.items[position];
         const Type *type =
@@ -116,6 +113,14 @@ static Node *import_index(Importer *im, Cursors children)
                      pointer == left ? right : left);
 }
 
+static Node *import_operator(Importer *im, CXCursor cursor, const char *op, Node *operand)
+{
+    return make_unary(starts_with(op, "__real")   ? "__real__"
+                      : starts_with(op, "__imag") ? "__imag__"
+                                                  : op,
+                      result_type(im, cursor, operand, operand), operand);
+}
+
 static Node *import_unary(Importer *im, CXCursor cursor, CXCursor child)
 {
     int start = start_of(cursor);
@@ -131,11 +136,9 @@ static Node *import_unary(Importer *im, CXCursor cursor, CXCursor child)
     else if (equal(op, "&"))
         node = make_address(import_expression(im, child));
     else
-        node = with_text(make_node(postfix ? N_POSTFIX : N_UNARY, value_type(im, cursor), NOWHERE,
-                                   import_value(im, child)),
-                         starts_with(op, "__real")   ? "__real__"
-                         : starts_with(op, "__imag") ? "__imag__"
-                                                     : op);
+        node = import_operator(im, cursor, op, import_value(im, child));
+    if (postfix)
+        node->kind = N_POSTFIX;
     if (node->kind != N_UNSUPPORTED)
         node->loc = loc_at(im, token.offset);
     return node;
@@ -148,28 +151,33 @@ static Node *import_binary(Importer *im, CXCursor cursor, Cursors children)
     bool assigns = cursor.kind == CXCursor_CompoundAssignOperator || equal(op, "=");
     Node *left = import_value(im, children.items[0]), *right = import_value(im, children.items[1]);
 
+    if (left->kind == N_INT && equal(op, left->integer ? "||" : "&&"))
+        return make_number(&int_type, left->integer != 0, left->loc);
     if (equal(op, "="))
         right = convert(right, left->type);
-    return with_text(make_node(assigns ? N_ASSIGN : N_BINARY, value_type(im, cursor),
+    return with_text(make_node(assigns ? N_ASSIGN : N_BINARY,
+                               result_type(im, cursor, equal(op, ",") ? right : left, right),
                                loc_at(im, token.offset), left, right),
                      op);
 }
 
 static Node *import_choice(Importer *im, CXCursor cursor, Cursors children)
 {
-    const Type *type = value_type(im, cursor);
     Node *condition = import_value(im, children.items[0]);
-    Node *yes = convert(import_value(im, children.items[1]), type);
+    Node *yes = import_value(im, children.items[1]), *no = import_value(im, children.items[2]);
+    const Type *type = result_type(im, cursor, yes, no);
 
-    return make_node(N_CHOICE, type, condition->loc, condition, yes,
-                     convert(import_value(im, children.items[2]), type));
+    if (condition->kind == N_INT)
+        return convert(condition->integer ? yes : no, type);
+    return make_node(N_CHOICE, type, condition->loc, condition, convert(yes, type),
+                     convert(no, type));
 }
 
 /* a ?: b */
 static Node *import_elvis(Importer *im, CXCursor cursor, CXCursor first, CXCursor second)
 {
-    const Type *type = value_type(im, cursor);
     Node *value = import_value(im, first);
+    const Type *type = result_type(im, cursor, value, value);
     Loc loc = value->loc;
     Symbol *kept = make_local("value", value->type, loc);
     Node *choice = make_node(N_CHOICE, type, loc, make_reference(kept, loc),
@@ -180,13 +188,23 @@ static Node *import_elvis(Importer *im, CXCursor cursor, CXCursor first, CXCurso
                      make_node(N_BLOCK, NULL, loc, make_declaration(kept, value), choice));
 }
 
-static Node *import_cast(Importer *im, CXCursor cursor, CXCursor child, bool is_implicit)
+static Node *import_cast(Importer *im, CXCursor cursor, CXCursor child)
 {
-    Node *operand = import_value(im, child), *node = convert(operand, value_type(im, cursor));
+    Nodes captures = {0};
+    const Type *type = unqualified(written_type(im, cursor, child, &captures));
+    Node *operand = import_value(im, child), *node = convert(operand, type);
 
     if (node != operand && node->kind == N_CAST)
-        node->is_implicit = is_implicit;
-    return node;
+        node->is_implicit = false;
+    return after_captures(captures, node);
+}
+
+static Node *import_conversion(Importer *im, CXCursor cursor, CXCursor child)
+{
+    Node *operand = import_value(im, child);
+    bool keeps_bounds = find_type(operand->type, is_variable_array) && has_variable_value(cursor);
+
+    return keeps_bounds ? operand : convert(operand, value_type(im, cursor));
 }
 
 /* libclang gives implicit conversions, and whatever it has no name for, this one kind. */
@@ -203,7 +221,7 @@ static Node *import_unexposed(Importer *im, CXCursor cursor, Cursors children)
                                        array_of(&char_type, (int64_t)strlen(im->owner->name) + 1),
                                        loc_at(im, first.offset)),
                              im->owner->name);
-        return import_cast(im, cursor, children.items[0], true);
+        return import_conversion(im, cursor, children.items[0]);
     }
     if (token_is(first, "__builtin_choose_expr") && children.count == 3) {
         const Node *condition = evaluate(im, children.items[0]);
@@ -213,9 +231,9 @@ static Node *import_unexposed(Importer *im, CXCursor cursor, Cursors children)
         return import_elvis(im, cursor, children.items[0], children.items[3]);
     if (token_is(first, "__builtin_offsetof") || token_is(first, "__builtin_types_compatible_p"))
         return constant(im, cursor, "an offsetof that is not constant");
-    return refuse(im, cursor,
-                  token_is(first, "__builtin_va_arg") ? "va_arg"
-                                                      : format("'%s'", token_text(first)));
+    if (token_is(first, "__builtin_va_arg") && children.count > 0)
+        return import_next_argument(im, cursor, children.items[children.count - 1]);
+    return refuse(im, cursor, format("'%s'", token_text(first)));
 }
 
 static Node *import_float(Importer *im, CXCursor cursor)
@@ -254,8 +272,10 @@ static Node *import_by_kind(Importer *im, CXCursor cursor)
         return import_imaginary(im, cursor, last);
     case CXCursor_StringLiteral:
         return import_string(im, cursor);
-    case CXCursor_UnaryExpr:
-        return constant(im, cursor, "the size of a variable-length array");
+    case CXCursor_UnaryExpr: {
+        Node *size = evaluate(im, cursor);
+        return size ? size : import_variable_size(im, cursor);
+    }
     case CXCursor_DeclRefExpr:
         return import_reference(im, cursor);
     case CXCursor_MemberRefExpr:
@@ -272,7 +292,7 @@ static Node *import_by_kind(Importer *im, CXCursor cursor)
     case CXCursor_ConditionalOperator:
         return import_choice(im, cursor, children);
     case CXCursor_CStyleCastExpr:
-        return import_cast(im, cursor, last, false);
+        return import_cast(im, cursor, last);
     case CXCursor_UnexposedExpr:
         return import_unexposed(im, cursor, children);
     case CXCursor_CompoundLiteralExpr: {
@@ -329,6 +349,9 @@ Node *import_expression(Importer *im, CXCursor cursor)
     im->depth++;
     Node *node = import_by_kind(im, cursor);
     im->depth--;
+    if (decayed(node->type)->kind == TY_POINTER && cursor.kind != CXCursor_UnexposedExpr &&
+        !find_type(node->type, is_variable_array) && has_variable_value(cursor))
+        return refuse(im, cursor, "this use of a variable-length array");
 
     Node *folded = should_fold(im, node) ? evaluate(im, cursor) : NULL;
     return folded ? folded : node;

@@ -15,8 +15,11 @@ typedef struct Importer {
     uf_dtype binding;
     Symbol *owner;  /* the function or global in hand */
     Map locals;     /* by the offset of their declaration */
+    Map labels;     /* their names, by offset; and the names that are taken */
     bool is_static; /* in the initialiser of a global */
     int depth;
+    bool has_bounds; /* some type has a variable-length array in it */
+    Nodes captures;  /* the assignments that keep the values of their bounds */
 } Importer;
 
 /* A symbol whose body is still to be imported. */
@@ -53,18 +56,56 @@ static inline Token token_from(const Importer *im, int offset)
 
 /* types.c */
 
+/* These know no bounds of variable-length arrays, and give types as flatten.c would leave them. */
 const Type *import_type(Importer *im, CXType type);
 const Type *type_of(Importer *im, CXCursor cursor);
-
-/* An array parameter is a pointer. */
-const Type *parameter_type(Importer *im, CXCursor parameter);
 
 /* Whether a type is uf_t, or a pointer to it or an array of it, by way of any typedefs. */
 bool is_generic(CXType type);
 
+/* "" for what has no name, which later versions of libclang describe: "(unnamed struct at x.c)". */
+const char *if_identifier(const char *name);
+
 /* The positions of the fields that lead to `name`, through anonymous records. */
 typedef LIST(int) FieldPath;
 bool find_field(const Record *record, const char *name, FieldPath *path);
+
+/* bounds.c */
+
+bool is_variably_modified(CXType type);
+
+/* Whether its type is variably modified even once it has decayed. */
+bool has_variable_value(CXCursor expression);
+
+/* The type that a declaration or a cast spells out before `value`, its initialiser or operand,
+ * which may be null. Adds what must be run first to `captures`; for NULL the bounds stay as
+ * written. */
+const Type *written_type(Importer *im, CXCursor cursor, CXCursor value, Nodes *captures);
+
+Node *after_captures(Nodes captures, Node *value);
+
+/* A sizeof that is not constant. */
+Node *import_variable_size(Importer *im, CXCursor size);
+
+/* flatten.c */
+
+/* What a variable-length array is made of, and how many of those it has. */
+const Type *flat_element(const Type *type);
+Node *element_count(const Type *type, Loc loc);
+
+/* A product in 64 bits. */
+Node *times(Node *left, Node *right);
+
+/* Rids the function in hand of variably modified types. */
+void flatten_arrays(Importer *im);
+
+/* host.c */
+
+Node *import_assembly(Importer *im, CXCursor statement);
+
+/* va_start, va_copy or va_end, by its builtin name; and va_arg. */
+Node *import_argument_list_call(const char *name, Loc loc, Nodes arguments);
+Node *import_next_argument(Importer *im, CXCursor cursor, CXCursor list);
 
 /* symbols.c */
 
@@ -77,7 +118,9 @@ void import_pending(Reader *reader);
 /* Whether the user's sources define this function. */
 bool is_user_defined(Importer *im, CXCursor function);
 
-Symbol *import_local(Importer *im, CXCursor declaration);
+/* A variable, a parameter or a variably modified typedef. `captures` is as for written_type; with
+ * NULL, an array parameter does not decay either. */
+Symbol *import_local(Importer *im, CXCursor declaration, Nodes *captures);
 
 /* The local that `declaration` declared, or NULL. */
 Symbol *find_local(Importer *im, CXCursor declaration);
@@ -91,6 +134,14 @@ Node *import_value(Importer *im, CXCursor cursor);
 
 /* The value of a constant expression of real type, or NULL. */
 Node *evaluate(Importer *im, CXCursor cursor);
+
+/* strings.c */
+
+Node *import_string(Importer *im, CXCursor cursor);
+bool is_string(const Node *node);
+
+/* The initialiser that a string makes for an array of this type. */
+Node *characters_of(const Node *string, const Type *array);
 
 /* generic.c */
 

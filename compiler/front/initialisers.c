@@ -71,22 +71,18 @@ static bool fills(const Type *type, const Node *value)
     if (value->kind == N_UNSUPPORTED || !is_aggregate(type))
         return true;
     return type->kind == TY_RECORD ? same_type(type, value->type)
-                                   : value->kind == N_STRING && is_integer(type->base);
+                                   : is_string(value) && is_integer(type->base);
 }
 
 static Node *whole(const Type *type, Node *value)
 {
     if (value->kind == N_UNSUPPORTED)
         return value;
+    if (type->kind == TY_ARRAY && is_string(value))
+        return characters_of(value, type);
     if (value->kind == N_LITERAL && same_type(type, value->type))
         return KID(value, 0);
-    if (type->kind != TY_ARRAY)
-        return convert(convert(value, decayed(value->type)), type);
-
-    Node *characters = make_leaf(N_INIT, type, value->loc);
-    for (int64_t i = 0; i < value->type->length - 1 && i != type->length; i++)
-        PUSH(characters->kids, make_number(unqualified(type->base), value->text[i], value->loc));
-    return characters;
+    return convert(convert(value, decayed(value->type)), type);
 }
 
 /* Tables are mostly numbers, which need no tree. */

@@ -31,10 +31,7 @@ static void read_prototype(Importer *im, Loop *loop, CXCursor function)
     PUSH(loop->is_generic, is_generic(clang_getCursorResultType(function)));
     for (int i = 0; i < clang_Cursor_getNumArguments(function); i++) {
         CXCursor parameter = clang_Cursor_getArgument(function, (unsigned)i);
-        Symbol *declared =
-            make_local(name_of(parameter), &void_type, loc_at(im, offset_of(parameter)));
-        declared->type = type_of(im, parameter);
-        PUSH(loop->declared, declared);
+        PUSH(loop->declared, import_local(im, parameter, NULL));
         PUSH(loop->is_generic, is_generic(clang_getCursorType(parameter)));
     }
 }
@@ -76,6 +73,7 @@ static void read_loop(Reader *reader, Unit *unit, const Annotation *annotation, 
         .annotation = annotation, .binding = dtype, .function = library_wrapper(&im, function)};
     if (!loop->function)
         loop->function = import_global(&im, function);
+    im.owner = loop->function;
     read_prototype(&im, loop, function);
     loop->doc = find_doc(&im, loop, function);
     if (annotation->identity.source) {

@@ -6,19 +6,13 @@ static Node *optional(Importer *im, Cursors children, int i)
     return i < children.count ? import_statement(im, children.items[i]) : NULL;
 }
 
-static Node *import_variable(Importer *im, CXCursor declaration)
+static Node *import_variable(Importer *im, CXCursor declaration, Nodes *captures)
 {
-    Symbol *local = import_local(im, declaration);
+    Symbol *local = import_local(im, declaration, captures);
     CXCursor initialiser = clang_Cursor_getVarDeclInitializer(declaration);
 
-    /* libclang shows it only as some attribute, and dropping it would drop a call. */
-    for (Token token = token_from(im, start_of(declaration));
-         clang_Cursor_hasAttrs(declaration) && !token_is(token, ";") && token.kind != TOKEN_END;
-         token = token_from(im, token.end))
-        if ((token_is(token, "cleanup") || token_is(token, "__cleanup__")) &&
-            token_is(token_from(im, token.end), "("))
-            return make_unsupported(loc_at(im, token.offset),
-                                    "the cleanup attribute is not supported in a ufunc");
+    if (has_attribute(im->parse, declaration, "cleanup"))
+        return make_unsupported(local->loc, "the cleanup attribute is not supported in a ufunc");
     return make_declaration(local, clang_Cursor_isNull(initialiser)
                                        ? NULL
                                        : import_initialiser(im, local->type, initialiser));
@@ -30,10 +24,13 @@ static Node *import_declarations(Importer *im, Cursors children, Loc loc)
     Node *group = make_leaf(N_BLOCK, NULL, loc);
 
     group->is_scopeless = true;
-    EACH(child, children)
+    EACH(child, children) {
         if (child.kind == CXCursor_VarDecl && clang_Cursor_hasVarDeclGlobalStorage(child) != 1)
-            PUSH(group->kids, import_variable(im, child));
-    return group->kids.count == 1 ? KID(group, 0) : group;
+            PUSH(group->kids, import_variable(im, child, &group->kids));
+        if (child.kind == CXCursor_TypedefDecl && is_variably_modified(clang_getCursorType(child)))
+            import_local(im, child, &group->kids);
+    }
+    return group->kids.count == 1 && KID(group, 0)->kind != N_ASSIGN ? KID(group, 0) : group;
 }
 
 static Node *import_block(Importer *im, Cursors children, Loc loc)
@@ -48,6 +45,21 @@ static Node *import_block(Importer *im, Cursors children, Loc loc)
             PUSH(block->kids, statement);
     }
     return block;
+}
+
+/* A branch that a constant rules out is not reached, so it may hold what a target cannot run. */
+static Node *import_if(Importer *im, Cursors children, Loc loc)
+{
+    Node *node = make_leaf(N_IF, NULL, loc);
+
+    for (int i = 0; i < 3; i++)
+        PUSH(node->kids, optional(im, children, i));
+    if (KID(node, 0)->kind != N_INT)
+        return node;
+    int taken = KID(node, 0)->integer ? 1 : 2;
+    if (has_entry(KID(node, 3 - taken)))
+        return node;
+    return KID(node, taken) ? KID(node, taken) : import_declarations(im, (Cursors){0}, loc);
 }
 
 /* libclang leaves out the clauses that are empty, so the semicolons say which is which. */
@@ -85,6 +97,16 @@ static Node *import_case(Importer *im, CXCursor cursor, Cursors children, Loc lo
     return label;
 }
 
+/* With __label__, a function can have several labels of one name. */
+static const char *label_name(Importer *im, CXCursor label)
+{
+    const char *key = format("%d", offset_of(label)), *name = map_get(&im->labels, key);
+
+    if (!name)
+        map_put(&im->labels, key, (void *)(name = unique_name(&im->labels, name_of(label))));
+    return name;
+}
+
 static Node *import_return(Importer *im, Cursors children, Loc loc)
 {
     Node *value = optional(im, children, 0);
@@ -108,10 +130,7 @@ static Node *import_by_kind(Importer *im, CXCursor cursor, Loc loc)
     case CXCursor_NullStmt:
         return import_declarations(im, (Cursors){0}, loc);
     case CXCursor_IfStmt:
-        first = optional(im, children, 0);
-        first = make_node(N_IF, NULL, loc, first, optional(im, children, 1), NULL);
-        KID(first, 2) = optional(im, children, 2);
-        return first;
+        return import_if(im, children, loc);
     case CXCursor_ForStmt:
         return import_for(im, children, loc);
     case CXCursor_WhileStmt:
@@ -126,9 +145,11 @@ static Node *import_by_kind(Importer *im, CXCursor cursor, Loc loc)
     case CXCursor_DefaultStmt:
         return import_case(im, cursor, children, loc);
     case CXCursor_LabelStmt:
-        return with_text(make_node(N_LABEL, NULL, loc, optional(im, children, 0)), name_of(cursor));
+        return with_text(make_node(N_LABEL, NULL, loc, optional(im, children, 0)),
+                         label_name(im, cursor));
     case CXCursor_GotoStmt:
-        return with_text(make_leaf(N_GOTO, NULL, loc), name_of(children.items[0]));
+        return with_text(make_leaf(N_GOTO, NULL, loc),
+                         label_name(im, clang_getCursorReferenced(children.items[0])));
     case CXCursor_BreakStmt:
         return make_leaf(N_BREAK, NULL, loc);
     case CXCursor_ContinueStmt:
@@ -140,7 +161,7 @@ static Node *import_by_kind(Importer *im, CXCursor cursor, Loc loc)
             return optional(im, children, 0);
         break;
     case CXCursor_GCCAsmStmt:
-        return make_unsupported(loc, "inline assembly is not supported in a ufunc");
+        return import_assembly(im, cursor);
     case CXCursor_IndirectGotoStmt:
         return make_unsupported(loc, "a computed goto is not supported in a ufunc");
     default:

@@ -13,6 +13,16 @@ static bool is_in_system_header(const Parse *parse, const Declaration *declarati
     return position_of((Loc){parse->unit->parsed, declaration->start}).is_system;
 }
 
+/* Of the definitions of an inline function or a tentative object, any will do. A weak one gives
+ * way.
+ */
+static bool is_firm(const Parse *parse, const Declaration *definition)
+{
+    return clang_isCursorDefinition(definition->cursor) &&
+           !clang_Cursor_isFunctionInlined(definition->cursor) &&
+           !has_attribute(parse, definition->cursor, "weak");
+}
+
 static void add_external(Reader *reader, Map *externals, Parse *parse,
                          const Declaration *declaration)
 {
@@ -20,13 +30,10 @@ static void add_external(Reader *reader, Map *externals, Parse *parse,
 
     if (map_get(&parse->definitions, name) != declaration || !is_external(declaration->cursor))
         return;
-    /* Of the definitions of an inline function or a tentative object, any will do. */
     const Parse *other = map_get(externals, name);
     const Declaration *rival = other ? map_get(&other->definitions, name) : NULL;
-    bool firm = clang_isCursorDefinition(declaration->cursor) &&
-                !clang_Cursor_isFunctionInlined(declaration->cursor);
-    if (rival && firm && clang_isCursorDefinition(rival->cursor) &&
-        !clang_Cursor_isFunctionInlined(rival->cursor))
+    bool firm = is_firm(parse, declaration);
+    if (rival && firm && is_firm(other, rival))
         map_put(&reader->rivals, name, (void *)other->unit->source->path);
     if (!rival || firm)
         map_put(externals, name, parse);
@@ -55,7 +62,8 @@ static const Declaration *find_definition(Importer *im, CXCursor declaration, Pa
     const Declaration *definition = map_get(&im->parse->definitions, name);
 
     *parse = im->parse;
-    if ((definition && clang_isCursorDefinition(definition->cursor)) || !is_external(declaration))
+    if (!is_external(declaration) || (definition && clang_isCursorDefinition(definition->cursor) &&
+                                      !has_attribute(*parse, definition->cursor, "weak")))
         return definition;
     *parse = find_external(im->reader, im->binding, name);
     return *parse ? map_get(&(*parse)->definitions, name) : NULL;
@@ -87,12 +95,16 @@ static const char *local_key(CXCursor declaration)
     return format("%d", offset_of(declaration));
 }
 
-Symbol *import_local(Importer *im, CXCursor declaration)
+Symbol *import_local(Importer *im, CXCursor declaration, Nodes *captures)
 {
-    const Type *type = declaration.kind == CXCursor_ParmDecl ? parameter_type(im, declaration)
-                                                             : type_of(im, declaration);
-    Symbol *local = make_local(name_of(declaration), type, loc_at(im, offset_of(declaration)));
+    const Type *type =
+        written_type(im, declaration, clang_Cursor_getVarDeclInitializer(declaration), captures);
+    Symbol *local = make_local(name_of(declaration),
+                               declaration.kind == CXCursor_ParmDecl ? decayed(type) : type,
+                               loc_at(im, offset_of(declaration)));
 
+    if (!captures || declaration.kind == CXCursor_TypedefDecl)
+        local->type = type;
     local->align = requested_alignment(im, declaration);
     map_put(&im->locals, local_key(declaration), local);
     return local;
@@ -113,7 +125,7 @@ static const Type *defined_function_type(Importer *im, CXCursor definition)
     type->lacks_prototype = false;
     for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++)
         PUSH(type->params,
-             unqualified(parameter_type(im, clang_Cursor_getArgument(definition, (unsigned)i))));
+             unqualified(decayed(type_of(im, clang_Cursor_getArgument(definition, (unsigned)i)))));
     return type;
 }
 
@@ -130,6 +142,7 @@ static Symbol *new_global(Importer *im, CXCursor cursor, const char *name, bool 
         .loc = loc_at(im, offset_of(cursor)),
         .align = is_function ? 0 : requested_alignment(im, cursor),
         .is_defined = is_defined,
+        .is_constructor = has_attribute(im->parse, cursor, "constructor"),
         .is_thread_local = !is_function && clang_getCursorTLSKind(cursor) != CXTLS_None,
         .is_original = im->parse->binding == UF_FLOAT64 ||
                        (!is_function && !is_generic(clang_getCursorType(cursor))),
@@ -213,34 +226,12 @@ static Node *fault_of(Importer *im, CXCursor definition)
     return foreign_directive(im, start, end);
 }
 
-static void import_function_body(Importer *im, CXCursor definition)
-{
-    Symbol *function = im->owner;
-
-    for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++)
-        PUSH(function->params, import_local(im, clang_Cursor_getArgument(definition, (unsigned)i)));
-    Node *body = fault_of(im, definition);
-    if (!body)
-        body = import_statement(im, child_of_kind(definition, CXCursor_CompoundStmt));
-    function->body = body;
-}
-
-/* Whether a static table stays constant depends on all the code that names it. */
-static void import_users(Importer *im)
-{
-    Symbol *object = im->owner;
-    Declarations users = mentions_of(im->parse, object->name);
-
-    EACH(user, users)
-        PUSH(object->users, import_global(im, user->cursor));
-}
-
-/* Outside a function, a compound literal is a static object with no name. */
+/* A wide string, or a compound literal outside a function, is a static object with no name. */
 static void name_literal(Node *node, void *importer)
 {
     Importer *im = importer;
 
-    if (node->kind != N_LITERAL)
+    if (node->kind != N_LITERAL || !(im->is_static || is_string(node)))
         return;
     Symbol *object = NEW(Symbol);
     *object = (Symbol){.kind = SYM_GLOBAL,
@@ -255,15 +246,55 @@ static void name_literal(Node *node, void *importer)
     walk(object->body, name_literal, im);
 }
 
+/* Whether a static stays constant, and what shares its state if not, depends on all the code that
+ * names it, and on the code that names the static functions among that. */
+static void import_users(Importer *im, Symbol *symbol)
+{
+    Symbols used = {0};
+
+    PUSH(used, symbol);
+    EACH(next, used) {
+        if (next->link_name || next->users.count > 0)
+            continue;
+        Declarations mentions = mentions_of(im->parse, next->name);
+        EACH(mention, mentions) {
+            Symbol *user = import_global(im, mention->cursor);
+            PUSH(next->users, user);
+            if (user->kind == SYM_FUNCTION)
+                PUSH(used, user);
+        }
+    }
+}
+
+static void import_function_body(Importer *im, CXCursor definition)
+{
+    Symbol *function = im->owner;
+    Nodes statements = {0};
+
+    for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++)
+        PUSH(function->params,
+             import_local(im, clang_Cursor_getArgument(definition, (unsigned)i), &statements));
+    Node *body = fault_of(im, definition);
+    if (!body)
+        body = import_statement(im, child_of_kind(definition, CXCursor_CompoundStmt));
+    function->body = body;
+    walk(body, name_literal, im);
+    if (!im->has_bounds)
+        return;
+    EACH(statement, body->kids)
+        PUSH(statements, statement);
+    body->kids = statements;
+    flatten_arrays(im);
+}
+
 static void import_object_body(Importer *im, CXCursor definition, Symbol *scope)
 {
     Symbol *object = im->owner;
     CXCursor initialiser = clang_Cursor_getVarDeclInitializer(definition);
 
     object->body = fault_of(im, definition);
-    if (!innermost(object->type)->is_const &&
-        clang_getCursorLinkage(definition) == CXLinkage_Internal)
-        import_users(im);
+    if (!innermost(object->type)->is_const || holds(object->type, is_pointer))
+        import_users(im, scope);
     im->owner = scope;
     im->is_static = true;
     if (!object->body && !clang_Cursor_isNull(initialiser))

@@ -28,8 +28,7 @@ static Cursors fields_of(CXType record)
     return fields;
 }
 
-/* Later versions of libclang describe what has no name: "(unnamed struct at x.c:1:1)". */
-static const char *if_identifier(const char *name)
+const char *if_identifier(const char *name)
 {
     return strpbrk(name, " (") ? "" : name;
 }
@@ -179,6 +178,12 @@ static const Type *import_function(Importer *im, CXType canonical)
     return type;
 }
 
+static const Type *import_flat(Importer *im, CXType canonical)
+{
+    const Type *type = import_type(im, canonical);
+    return canonical.kind == CXType_VariableArray ? type->base : type;
+}
+
 static const Type *import_unqualified(Importer *im, CXType type)
 {
     switch (type.kind) {
@@ -217,12 +222,11 @@ static const Type *import_unqualified(Importer *im, CXType type)
     case CXType_Enum:
         return import_type(im, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
     case CXType_Pointer:
-        return pointer_to(import_type(im, clang_getPointeeType(type)));
+        return pointer_to(import_flat(im, clang_getPointeeType(type)));
     case CXType_ConstantArray:
     case CXType_IncompleteArray:
-        return array_of(import_type(im, clang_getArrayElementType(type)), clang_getArraySize(type));
     case CXType_VariableArray:
-        return unsupported("a variable-length array");
+        return array_of(import_flat(im, clang_getArrayElementType(type)), clang_getArraySize(type));
     case CXType_Record:
         return import_record(im, type);
     case CXType_FunctionProto:
@@ -257,16 +261,6 @@ const Type *import_type(Importer *im, CXType type)
 const Type *type_of(Importer *im, CXCursor cursor)
 {
     return import_type(im, clang_getCursorType(cursor));
-}
-
-const Type *parameter_type(Importer *im, CXCursor parameter)
-{
-    CXType declared = clang_getCanonicalType(clang_getCursorType(parameter));
-
-    if (declared.kind == CXType_VariableArray)
-        return pointer_to(
-            with_qualifiers_of(declared, import_type(im, clang_getArrayElementType(declared))));
-    return decayed(import_type(im, declared));
 }
 
 bool is_generic(CXType type)

@@ -68,6 +68,9 @@ const Fault *fault_within(const Parse *parse, int start, int end);
 /* The definitions at file scope whose text has `name`. */
 Declarations mentions_of(Parse *parse, const char *name);
 
+/* Whether a declaration has this GNU attribute, in either of its spellings. */
+bool has_attribute(const Parse *parse, CXCursor declaration, const char *name);
+
 /* libclang, made short */
 
 Cursors children_of(CXCursor cursor);

@@ -202,9 +202,9 @@ static bool needs_expanding(const Node *update)
     if (type->kind == TY_BOOL || type->kind == TY_COMPLEX || is_complex(amount) ||
         (type->kind == TY_POINTER && type->base->kind == TY_VOID))
         return true;
-    /* A real product is printed as a call in CUDA, to keep it from being fused. */
+    /* A real product or quotient is printed as a call in CUDA, to keep it from being fused. */
     return amount && (may_trap(update->text, amount->type, amount) ||
-                      (equal(update->text, "*=") && amount->type->kind == TY_FLOAT));
+                      (is_one_of(update->text, "*= /=") && amount->type->kind == TY_FLOAT));
 }
 
 /* `a op= b` becomes `a = a op b`, by way of a pointer if `a` must be evaluated only once. */

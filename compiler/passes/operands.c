@@ -62,7 +62,8 @@ static Operand read_parameter(const Loop *loop, int i, Diag *diag)
     operand.role = direction                                  ? direction->role
                    : operand.is_pointer && !element->is_const ? UF_WRITES
                                                               : UF_READS;
-    if (declared->kind == TY_UNSUPPORTED || (declared->kind == TY_ARRAY && declared->length > 1))
+    if (declared->kind == TY_UNSUPPORTED || is_variable_array(declared) ||
+        (declared->kind == TY_ARRAY && declared->length > 1))
         element = declared;
     if (!dtype_of(element))
         diag_error(diag, param_loc(loop, i),

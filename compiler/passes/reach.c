@@ -62,11 +62,7 @@ static bool is_foreign(const Type *type)
 
 static bool holds_long_double(const Type *type)
 {
-    type = innermost(type);
-    for (int i = 0; type->kind == TY_RECORD && i < type->record->fields.count; i++)
-        if (holds_long_double(type->record->fields.items[i].type))
-            return true;
-    return is_long_double(type);
+    return holds(type, is_long_double);
 }
 
 static void check_type(Walk *w, const Type *type, Loc loc)
@@ -93,15 +89,27 @@ static void check_node(Node *node, void *walk_state)
         check_type(w, node->type, node->loc);
 
     if (node->kind == N_BUILTIN && node->library->flags & LIB_HOST_ONLY)
-        need_host(w, node->loc, format("'%s'", node->text));
+        need_host(
+            w, node->loc,
+            format("'%s'", node->text +
+                               (starts_with(node->text, "__builtin_") ? strlen("__builtin_") : 0)));
+    if (node->kind == N_CALL && !callee_of(node))
+        w->loop->may_recurse = true;
+    if (node->kind == N_STORAGE)
+        need_host(w, node->loc, "a local array of variable length");
+    if (node->kind == N_ASSEMBLY)
+        need_effects(w, node->loc, "this is inline assembly");
     if (node->kind == N_BUILTIN && equal(node->text, "printf"))
         w->loop->flags |= UF_LOOP_IN_ORDER;
 }
 
 static void check_symbol(Walk *w, Symbol *symbol, Loc use)
 {
-    if (symbol->mark == w->mark)
+    if (symbol->mark == w->mark) {
+        EACH(caller, w->chain)
+            w->loop->may_recurse |= caller == symbol && symbol->kind == SYM_FUNCTION;
         return;
+    }
     symbol->mark = w->mark;
     if (w->chain.count >= MAX_CHAIN) {
         w->chain.count = 1;

@@ -40,29 +40,17 @@ static void reinterpret(Node *cast)
     *cast = *make_node(N_BLOCK_VALUE, cast->type, cast->loc, block);
 }
 
-/* Whether control can arrive inside a statement from outside it. */
-static bool has_entry(const Node *node, bool inside_switch)
-{
-    if (!node || node->type)
-        return false;
-    if (node->kind == N_LABEL || (node->kind == N_CASE && !inside_switch))
-        return true;
-    EACH(kid, node->kids)
-        if (has_entry(kid, inside_switch || node->kind == N_SWITCH))
-            return true;
-    return false;
-}
-
 static void split_declarations(Node *block)
 {
     int last_entry = block->kids.count - 1;
     Nodes statements = {0};
 
-    while (last_entry > 0 && !has_entry(KID(block, last_entry), false))
+    while (last_entry > 0 && !has_entry(KID(block, last_entry)))
         last_entry--;
     EACH(statement, block->kids) {
         PUSH(statements, statement);
-        if (statement_at < last_entry && statement->kind == N_DECLARE && KID(statement, 0)) {
+        if (statement_at < last_entry && statement->kind == N_DECLARE && KID(statement, 0) &&
+            KID(statement, 0)->kind != N_STORAGE) {
             PUSH(statements, initialise_later(make_reference(statement->symbol, statement->loc),
                                               KID(statement, 0)));
             KID(statement, 0) = NULL;
@@ -77,7 +65,7 @@ static void split_loop(Node *loop)
 {
     Node *start = KID(loop, 0), *inner = NEW(Node);
 
-    if (!start || start->type || (start->kind == N_DECLARE && !has_entry(loop, false)))
+    if (!start || start->type || (start->kind == N_DECLARE && !has_entry(loop)))
         return;
     *inner = *loop;
     KID(inner, 0) = NULL;

@@ -5,9 +5,20 @@
  * ours. If not, ours are the real ones, and we add the file's other functions on that state. */
 #include "passes/passes.h"
 
-static Symbols reachable_from(Symbol *symbol)
+typedef struct Spread {
+    Symbol *user;
+    int mark;
+    bool changed;
+} Spread;
+
+static void spread_mark(Node *node, void *context)
 {
-    return reachable((Symbols){&symbol, 1, 1});
+    Spread *spread = context;
+
+    if (node->kind != N_SYMBOL || node->symbol->mark != spread->mark)
+        return;
+    spread->changed |= spread->user->mark != spread->mark;
+    spread->user->mark = spread->mark;
 }
 
 static bool is_private_state(const Symbol *symbol)
@@ -21,41 +32,67 @@ static bool can_share(const Symbol *function)
            function->is_defined && !equal(function->name, "main");
 }
 
-/* No ufunc needs it, so it must bring no error and nothing new to link. */
-static bool can_export(Symbol *function)
+/* Marks the definitions that reach one that `matches`. Returns the mark. */
+static int mark_reaching(const Program *program, bool (*matches)(const Symbol *))
 {
-    Symbols reached = reachable_from(function);
+    Symbols order = reachable(program->symbols);
+    Spread spread = {.mark = fresh_mark()};
 
-    EACH(symbol, reached)
-        if (find_node(symbol->body, is_unsupported) ||
-            (!symbol->is_defined && !position_of(symbol->loc).is_system))
-            return false;
-    return true;
+    EACH(symbol, order)
+        symbol->mark = matches(symbol) ? spread.mark : 0;
+    /* Callees come first, so only recursion takes further rounds. */
+    do {
+        spread.changed = false;
+        EACH(symbol, order) {
+            spread.user = symbol;
+            walk(symbol->body, spread_mark, &spread);
+        }
+    } while (spread.changed);
+    return spread.mark;
 }
 
-static bool reaches_private_state(Symbol *function)
+static bool is_unfit(const Symbol *symbol)
 {
-    Symbols reached = reachable_from(function);
+    return find_node(symbol->body, is_unsupported) ||
+           (!symbol->is_defined && !position_of(symbol->loc).is_system);
+}
+
+/* No ufunc needs an export, so it must bring no error and nothing new to link. */
+static void find_exports(Program *program, Diag *diag)
+{
+    Symbols reached = reachable(roots_of(program)), used = {0}, users = {0};
+    int seen = fresh_mark();
 
     EACH(symbol, reached)
         if (is_private_state(symbol))
-            return true;
-    return false;
+            PUSH(used, symbol);
+    EACH(symbol, used) {
+        EACH(user, symbol->users) {
+            if (user->mark != seen)
+                PUSH(*(user->link_name || user->is_constructor ? &users : &used), user);
+            user->mark = seen;
+        }
+    }
+    int unfit = users.count > 0 ? mark_reaching(program, is_unfit) : 0;
+    EACH(user, users) {
+        if (user->mark == unfit && user->is_constructor)
+            diag_error(diag, user->loc,
+                       "the constructor '%s' sets up state that a ufunc uses, but has code that "
+                       "ufuncc cannot copy; compile this file by itself, and give its object file",
+                       user->name);
+        user->is_export = user->mark != unfit && (user->is_constructor || can_share(user));
+        if (user->is_export)
+            PUSH(program->exports, user);
+    }
 }
 
 void share_state(Program *program, Diag *diag)
 {
-    Symbols reached = reachable(roots_of(program));
-    bool has_private_state = false;
     Map shared = {0};
 
-    EACH(object, reached) {
-        has_private_state |= is_private_state(object);
-        EACH(user, object->users)
-            if (is_private_state(object) && can_share(user) && can_export(user))
-                PUSH(program->exports, user);
-    }
-    reached = reachable(roots_of(program));
+    find_exports(program, diag);
+    Symbols reached = reachable(roots_of(program));
+    int stateful = mark_reaching(program, is_private_state);
     EACH(symbol, reached) {
         bool is_public_state = is_mutable(symbol) && symbol->link_name;
         if (is_public_state &&
@@ -63,8 +100,7 @@ void share_state(Program *program, Diag *diag)
             diag_error(diag, symbol->loc,
                        "'%s' is one object in the program, so it cannot depend on uf_t",
                        symbol->name);
-        if (!is_public_state &&
-            !(has_private_state && can_share(symbol) && reaches_private_state(symbol)))
+        if (!is_public_state && !(can_share(symbol) && symbol->mark == stateful))
             continue;
         symbol->is_shared = symbol->is_defined && !map_get(&shared, symbol->link_name);
         map_put(&shared, symbol->link_name, symbol);

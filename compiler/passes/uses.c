@@ -1,5 +1,6 @@
 /* Follows addresses through pointer variables and calls, whatever the order of the statements. An
- * address that goes anywhere else escapes, unless it is that of something const. */
+ * address in the initialiser of a static table is followed too. One that goes anywhere else
+ * escapes, unless it is that of something const. */
 #include "passes/passes.h"
 
 /* What becomes of an object, or of what a pointer points to. */
@@ -34,6 +35,29 @@ static void record(Symbol *symbol, bool of_pointee, Fate fate, Symbols *seen)
     PUSH(*(of_pointee ? &symbol->pointee_flows_to : &symbol->flows_to), fate.holder);
 }
 
+static Symbol *new_relay(int relays)
+{
+    Symbol *relay = NEW(Symbol);
+
+    relay->relays = relays;
+    return relay;
+}
+
+/* The fate of an object from which a pointer is read, given that of what the pointer points to. */
+static Fate loaded(Fate of_pointee, Symbols *seen)
+{
+    Symbol *relay = new_relay(USE_LEAK);
+
+    record(relay, true, of_pointee, seen);
+    return (Fate){USE_READ, relay, of_pointee.loc};
+}
+
+/* Pointers that are copied or reinterpreted along with an object are lost from sight. */
+static int leak_of(const Type *type)
+{
+    return holds(type, is_pointer) ? USE_LEAK : 0;
+}
+
 static Fate stepped(Fate fate, const Node *steps)
 {
     if (steps->kind != N_INT || steps->integer != 0)
@@ -48,6 +72,8 @@ static void visit_object(Node *node, Fate fate, Symbols *seen)
         record(node->symbol, false, fate, seen);
     } else if (node->kind == N_MEMBER || is_op(node, N_UNARY, "__real__") ||
                is_op(node, N_UNARY, "__imag__")) {
+        const Type *whole = KID(node, 0)->type;
+        fate.bits |= whole->kind == TY_RECORD && whole->record->is_union ? leak_of(whole) : 0;
         visit_object(KID(node, 0), fate, seen);
     } else if (node->kind == N_INDEX) {
         visit_pointer(KID(node, 0), stepped(fate, KID(node, 1)), seen);
@@ -69,8 +95,10 @@ static bool is_object(const Node *node)
 /* Where we lose sight of a pointer, its type is all that we know. */
 static Fate lost(const Node *pointer, int bits_if_writable)
 {
-    bool writable = pointer->type->kind != TY_POINTER || !innermost(pointer->type->base)->is_const;
-    return (Fate){USE_READ | (writable ? bits_if_writable : 0), NULL, pointer->loc};
+    const Type *pointee = pointer->type->base;
+    return (Fate){USE_READ | leak_of(pointee) |
+                      (innermost(pointee)->is_const ? 0 : bits_if_writable),
+                  NULL, pointer->loc};
 }
 
 static bool is_pointer_variable(const Symbol *symbol)
@@ -136,10 +164,13 @@ static void visit_pointer(Node *node, Fate fate, Symbols *seen)
         visit_object(KID(node, 0), fate, seen);
     } else if (node->kind == N_CAST && KID(node, 0)->type->kind == TY_POINTER) {
         /* Steps through the parts of an object, as through its bytes, need not leave it. */
-        if (node->type->base->size < KID(node, 0)->type->base->size && !fate.holder)
+        bool narrows = node->type->base->size < KID(node, 0)->type->base->size;
+        if (narrows && (!fate.holder || fate.holder->relays))
             fate.bits &= ~USE_OFFSET;
-        else if (node->type->base->size < KID(node, 0)->type->base->size)
+        else if (narrows)
             fate = lost(node, USE_ESCAPE);
+        if (!same_type(node->type->base, KID(node, 0)->type->base))
+            fate.bits |= leak_of(KID(node, 0)->type->base);
         visit_pointer(KID(node, 0), fate, seen);
     } else if (is_op(node, N_BINARY, "+") || is_op(node, N_BINARY, "-")) {
         int side = KID(node, 1)->type->kind == TY_POINTER;
@@ -157,7 +188,7 @@ static void visit_pointer(Node *node, Fate fate, Symbols *seen)
     } else if (node->kind == N_CALL) {
         visit_call(node, seen);
     } else {
-        visit_object(node, (Fate){.bits = USE_READ}, seen);
+        visit_object(node, loaded(fate, seen), seen);
     }
 }
 
@@ -184,7 +215,7 @@ static void visit(Node *node, Symbols *seen)
     if (node->type && node->type->kind == TY_POINTER) {
         visit_pointer(node, lost(node, USE_ESCAPE), seen);
     } else if (is_object(node)) {
-        visit_object(node, (Fate){.bits = USE_READ}, seen);
+        visit_object(node, (Fate){.bits = USE_READ | leak_of(node->type)}, seen);
     } else if (is_update(node)) {
         visit_update(node, seen);
     } else if (node->kind == N_CALL) {
@@ -193,6 +224,12 @@ static void visit(Node *node, Symbols *seen)
         visit_builtin(node, (Fate){0}, seen);
     } else if (node->kind == N_DECLARE) {
         visit_stored(KID(node, 0), node->symbol, seen);
+    } else if (node->kind == N_ASSEMBLY) {
+        EACH(operand, node->kids) {
+            visit(operand, seen);
+            if (operand_at < node->integer)
+                visit_object(operand, (Fate){USE_WRITE, NULL, node->loc}, seen);
+        }
     } else if (node->kind == N_BLOCK_VALUE) {
         EACH(statement, KID(node, 0)->kids)
             visit(statement, seen);
@@ -204,6 +241,40 @@ static void visit(Node *node, Symbols *seen)
                 visit(kid, seen);
         }
     }
+}
+
+static void visit_table(Node *initialiser, Symbol *relay, Symbols *seen)
+{
+    if (initialiser && initialiser->kind == N_INIT) {
+        EACH(item, initialiser->kids)
+            visit_table(item, relay, seen);
+    } else if (initialiser && is_pointer(initialiser->type) &&
+               lost(initialiser, USE_ESCAPE).bits != USE_READ) {
+        visit_pointer(initialiser, (Fate){USE_READ, relay, initialiser->loc}, seen);
+    } else {
+        visit(initialiser, seen);
+    }
+}
+
+static void visit_definition(Symbol *symbol, Symbols *seen)
+{
+    if (symbol->kind == SYM_FUNCTION || symbol->link_name || !leak_of(symbol->type)) {
+        visit(symbol->body, seen);
+        return;
+    }
+    Symbol *relay = new_relay(USE_ESCAPE | USE_LEAK);
+    relay->peer = symbol;
+    visit_table(symbol->body, relay, seen);
+}
+
+/* What a holder of an address does to the object there. */
+static Uses uses_by(const Symbol *holder)
+{
+    if (!holder->relays)
+        return holder->pointee;
+    int writes = holder->peer ? holder->peer->own.bits & (USE_ESCAPE | USE_LEAK)
+                              : holder->pointee.bits & (USE_WRITE | USE_ESCAPE | USE_LEAK);
+    return (Uses){.bits = writes ? holder->relays : 0};
 }
 
 /* A pointer whose own address is taken can be read and used unseen. */
@@ -236,7 +307,7 @@ static void assume_the_worst(const Program *program)
             continue;
         symbol->mark = unreadable;
         EACH(param, symbol->params)
-            param->pointee.bits |= USE_ESCAPE;
+            param->pointee.bits |= USE_ESCAPE | USE_LEAK;
     }
     EACH(symbol, program->symbols)
         EACH(user, symbol->users)
@@ -249,7 +320,7 @@ void analyse_uses(Program *program)
     Symbols sources = {0};
 
     EACH(symbol, program->symbols) {
-        visit(symbol->body, &sources);
+        visit_definition(symbol, &sources);
         walk(symbol->body, note_exposed_pointer, NULL);
     }
     assume_the_worst(program);
@@ -258,9 +329,9 @@ void analyse_uses(Program *program)
         for (int i = sources.count - 1; i >= 0; i--) {
             Symbol *source = sources.items[i];
             EACH(holder, source->flows_to)
-                changed |= add_uses(&source->own, holder->pointee);
+                changed |= add_uses(&source->own, uses_by(holder));
             EACH(holder, source->pointee_flows_to)
-                changed |= add_uses(&source->pointee, holder->pointee);
+                changed |= add_uses(&source->pointee, uses_by(holder));
         }
     }
 }

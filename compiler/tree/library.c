@@ -16,16 +16,21 @@ static const LibraryFunction groups[] = {
     {"fmod j0 j1 jn lgamma remainder tgamma y0 y1 yn", LIB_FAMILY, 100, 0},
     {"frexp modf remquo sincos", LIB_FAMILY | LIB_WRITES, 30, 0},
     {"nexttoward", LIB_FAMILY | LIB_HOST_ONLY, 10, 0},
+
     {"fpclassify isfinite isinf islessgreater isnan isnormal isunordered signbit",
      LIB_GENERIC | LIB_OURS | LIB_INLINE, 2, 0},
     {"cabs carg", LIB_FAMILY | LIB_OURS, 50, 0},
     {"cacos cacosh casin casinh catan catanh ccos ccosh cexp clog cpow csin csinh csqrt ctan ctanh",
      LIB_FAMILY | LIB_OURS | LIB_COMPLEX_MATH, 150, 0},
     {"abs labs llabs", LIB_INLINE, 1, 0},
-    {"bswap32 bswap64 clz clzl ctz ctzl popcount popcountl", LIB_OURS, 2, 0},
+    {"bswap16 bswap32 bswap64 clz clzl ctz ctzl popcount popcountl", LIB_OURS, 2, 0},
     {"memcpy memset", LIB_WRITES | LIB_INLINE, 2, 0},
     {"memmove", LIB_OURS | LIB_WRITES, 10, 0},
     {"memchr memcmp", LIB_OURS, 10, 0},
+    {"strchr strcmp strlen strncmp", LIB_OURS, 10, 0},
+    {"strcpy", LIB_OURS | LIB_WRITES, 10, 0},
+    {"__builtin_va_arg __builtin_va_copy __builtin_va_end __builtin_va_start",
+     LIB_WRITES | LIB_HOST_ONLY | LIB_VISIBLE, 2, 0},
     {"printf __assert_fail", LIB_VISIBLE, 0, 0},
 };
 

@@ -169,6 +169,23 @@ bool has_effects(const Node *node)
     return find_node(node, is_effect) != NULL;
 }
 
+static bool is_entered(const Node *node, bool inside_switch)
+{
+    if (!node || node->type)
+        return false;
+    if (node->kind == N_LABEL || (node->kind == N_CASE && !inside_switch))
+        return true;
+    EACH(kid, node->kids)
+        if (is_entered(kid, inside_switch || node->kind == N_SWITCH))
+            return true;
+    return false;
+}
+
+bool has_entry(const Node *statement)
+{
+    return is_entered(statement, false);
+}
+
 void walk(Node *node, void (*visit)(Node *, void *), void *context)
 {
     if (!node)

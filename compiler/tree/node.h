@@ -11,7 +11,7 @@
 typedef enum NodeKind {
     N_INT,
     N_FLOAT,  /* a long double keeps its spelling in `text` */
-    N_STRING, /* `text` holds the bytes of its array type */
+    N_STRING, /* `text` holds the bytes of its array of char */
     N_SYMBOL,
     N_UNARY,   /* operand; `text` is the operator */
     N_POSTFIX, /* operand; `text` is ++ or -- */
@@ -25,7 +25,8 @@ typedef enum NodeKind {
     N_MEMBER,  /* record; has `field` */
     N_COMPLEX, /* real part, imaginary part */
     N_INIT,    /* an initialiser? for each element or field, in order; those left out are zero */
-    N_LITERAL, /* initialiser: a compound literal */
+    N_LITERAL, /* initialiser: a compound literal; in the front end, with `text`, a wide string */
+    N_STORAGE, /* count: room for a local variable-length array, to initialise a pointer with */
     N_BLOCK_VALUE, /* block: a statement expression */
     N_LANE,        /* array: its element for the current lane */
     N_LANE_MATH,   /* instruction set, result, x, y: `text`, of `integer` arguments, on all lanes */
@@ -44,6 +45,7 @@ typedef enum NodeKind {
     N_BREAK,
     N_CONTINUE,
     N_RETURN,    /* value? */
+    N_ASSEMBLY,  /* operands, of which `integer` are outputs; `text` has a line break for each */
     N_EACH_LANE, /* block: runs it for each lane */
 } NodeKind;
 
@@ -77,6 +79,7 @@ enum {
     USE_WRITE = 2,
     USE_ESCAPE = 4, /* its address goes where we cannot follow, so it may be written */
     USE_OFFSET = 8, /* its neighbours are reached through it */
+    USE_LEAK = 16,  /* what the pointers in it point to may be written */
 };
 
 typedef struct Uses {
@@ -102,18 +105,22 @@ struct Symbol {
     /* Of globals and functions */
     bool is_defined; /* in the sources that we were given */
     bool is_thread_local;
+    bool is_constructor;    /* it runs when the program is loaded */
     bool is_original;       /* it is what a C compiler, with uf_t as double, makes of the source */
     const char *link_name;  /* if it has external linkage */
     uf_dtype binding;       /* what uf_t was when it was read */
     Symbol *earlier;        /* the last to be read with the same name */
     Symbol *merged;         /* what it turned out to equal */
     LIST(Warning) warnings; /* libclang's, for whoever reaches it */
-    Symbols users;          /* of a static that is not const: all the code that names it */
+    Symbols users;          /* of a static that could be written: all the code that names it */
 
     /* Found by the passes */
     Uses own, pointee;
+    int relays; /* of a stand-in for pointers in memory: the uses that a write through them brings
+                 */
     Symbols flows_to, pointee_flows_to; /* the pointers that get its address, or its value */
     bool is_shared; /* the program's own definition, where it has one, must stand in for ours */
+    bool is_export; /* it is among Program.exports */
     bool is_judged, suits_lanes; /* whether it can, and should, be rewritten for lanes */
     Symbol *scalar;  /* of a function that works on a block of lanes: the one it was made from */
     bool is_varying; /* a local of such a function that holds a value for each lane */
@@ -175,6 +182,9 @@ const Node *find_node(const Node *node, bool (*matches)(const Node *));
 
 /* Whether evaluating `node` could change anything. */
 bool has_effects(const Node *node);
+
+/* Whether control can arrive inside a statement from outside it. */
+bool has_entry(const Node *statement);
 
 /* Calls `visit` on every node, parents first. */
 void walk(Node *node, void (*visit)(Node *, void *), void *context);

@@ -66,7 +66,9 @@ typedef struct Loop {
     const Annotation *annotation;
     uf_dtype binding; /* UF_NO_DTYPE without `types` */
     Symbol *function;
-    Symbols declared; /* the parameters of the annotated declaration, with their array bounds */
+    /* The parameters of the annotated declaration. Arrays have not decayed, and their bounds refer
+     * to these symbols. */
+    Symbols declared;
     LIST(bool) is_generic; /* the result, then each parameter: whether it is uf_t or points to it */
     Symbol *identity;      /* a constant that holds it */
     const char *doc;
@@ -74,9 +76,10 @@ typedef struct Loop {
     /* Found by the passes */
     LIST(Operand) operands; /* inputs, then outputs */
     int nin;
-    unsigned flags; /* UF_LOOP_... */
-    int64_t cost;   /* rough cycles for one element */
-    bool is_heavy;  /* too much code to inline more than once or twice */
+    unsigned flags;   /* UF_LOOP_... */
+    int64_t cost;     /* rough cycles for one element */
+    bool is_heavy;    /* too much code to inline more than once or twice */
+    bool may_recurse; /* so nvcc cannot tell how much stack it needs */
     Strategy strategy;
     const char *obstacle; /* what keeps all or part of it scalar, if anything: "a switch" */
     Symbol *lanes;        /* the rewritten function */

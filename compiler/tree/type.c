@@ -105,6 +105,11 @@ const Type *array_of(const Type *base, int64_t length)
                        .length = length});
 }
 
+const Type *variable_array_of(const Type *base, struct Node *bound)
+{
+    return keep((Type){.kind = TY_ARRAY, .base = base, .length = -1, .bound = bound});
+}
+
 const Type *innermost(const Type *type)
 {
     while (type->kind == TY_ARRAY)
@@ -116,11 +121,13 @@ const Type *qualified(const Type *type, bool is_const, bool is_volatile)
 {
     if (innermost(type)->is_const == is_const && innermost(type)->is_volatile == is_volatile)
         return type;
-    if (type->kind == TY_ARRAY)
-        return array_of(qualified(type->base, is_const, is_volatile), type->length);
     Type copy = *type;
-    copy.is_const = is_const;
-    copy.is_volatile = is_volatile;
+    if (type->kind == TY_ARRAY) {
+        copy.base = qualified(type->base, is_const, is_volatile);
+    } else {
+        copy.is_const = is_const;
+        copy.is_volatile = is_volatile;
+    }
     return keep(copy);
 }
 
@@ -147,8 +154,8 @@ bool same_type(const Type *a, const Type *b)
         return true;
     if (a->kind != b->kind || a->size != b->size || a->is_unsigned != b->is_unsigned ||
         a->is_char != b->is_char || a->length != b->length || a->record != b->record ||
-        a->is_variadic != b->is_variadic || a->params.count != b->params.count ||
-        a->kind == TY_UNSUPPORTED)
+        a->bound != b->bound || a->is_variadic != b->is_variadic ||
+        a->params.count != b->params.count || a->kind == TY_UNSUPPORTED)
         return false;
     for (int i = 0; i < a->params.count; i++)
         if (!same_type(a->params.items[i], b->params.items[i]))
@@ -190,4 +197,13 @@ const Type *find_type(const Type *type, bool (*matches)(const Type *))
     for (int i = 0; !found && i < type->params.count; i++)
         found = find_type(type->params.items[i], matches);
     return found;
+}
+
+bool holds(const Type *type, bool (*matches)(const Type *))
+{
+    type = innermost(type);
+    for (int i = 0; type->kind == TY_RECORD && i < type->record->fields.count; i++)
+        if (holds(type->record->fields.items[i].type, matches))
+            return true;
+    return matches(type);
 }

@@ -44,6 +44,9 @@ struct Type {
     bool is_const, is_volatile;
     const Type *base; /* what is pointed to, held or returned; the part of a complex number */
     int64_t length;   /* of an array; -1 if not known */
+    /* The length of a variable-length array. Function bodies are rid of these as they are read, so
+     * the passes meet one only in Loop.declared. */
+    struct Node *bound;
     Record *record;
     Types params;
     bool is_variadic, lacks_prototype;
@@ -58,6 +61,7 @@ const Type *integer_type(int64_t size, bool is_unsigned);
 const Type *complex_type(const Type *part);
 const Type *pointer_to(const Type *base);
 const Type *array_of(const Type *base, int64_t length);
+const Type *variable_array_of(const Type *base, struct Node *bound);
 
 /* The qualifiers of an array are those of its elements. */
 const Type *qualified(const Type *type, bool is_const, bool is_volatile);
@@ -84,9 +88,20 @@ static inline bool is_real(const Type *type)
     return is_integer(type) || type->kind == TY_FLOAT;
 }
 
+static inline bool is_pointer(const Type *type)
+{
+    return type->kind == TY_POINTER;
+}
+
 static inline bool is_aggregate(const Type *type)
 {
     return type->kind == TY_ARRAY || type->kind == TY_RECORD;
+}
+
+/* An array whose size is known only at run time. */
+static inline bool is_variable_array(const Type *type)
+{
+    return type->kind == TY_ARRAY && (type->bound || is_variable_array(type->base));
 }
 
 static inline bool is_long_double(const Type *type)
@@ -99,6 +114,9 @@ const char *math_suffix(const Type *type);
 
 /* The first that `matches` of `type` and the types it is derived from. Records are not entered. */
 const Type *find_type(const Type *type, bool (*matches)(const Type *));
+
+/* Whether `type`, or an element or a field of it at any depth, `matches`. */
+bool holds(const Type *type, bool (*matches)(const Type *));
 
 /* Dtypes */
 

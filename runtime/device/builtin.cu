@@ -34,7 +34,7 @@ UF_KERNEL copy(UF_ARGUMENTS copy_arguments args)
         *(uf_chunk##bytes *)to = *(const uf_chunk##bytes *)from;
     UF_EACH_CHUNK(COPY_CHUNK)
 }
-UF_LAUNCHER(copy, copy_arguments)
+UF_LAUNCHER(copy, copy_arguments, 0)
 
 typedef struct in_range_arguments {
     uf_grid grid;
@@ -51,7 +51,7 @@ UF_KERNEL in_range(UF_ARGUMENTS in_range_arguments args)
     uf_report(&args.grid, i,
               value < (int64_t)args.least.value[0] || value > (int64_t)args.most.value[0]);
 }
-UF_LAUNCHER(in_range, in_range_arguments)
+UF_LAUNCHER(in_range, in_range_arguments, 0)
 
 /* In the order of UF_BUILTIN_COPY and UF_BUILTIN_IN_RANGE. */
 UF_KERNEL_TABLE(uf_builtins) = {

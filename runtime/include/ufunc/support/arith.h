@@ -6,6 +6,25 @@
 
 #include <float.h>
 
+/* A quotient that is rounded before it is added. nvcc would make a product of x / 2, even from
+ * __ddiv_rn, and fuse that; it cannot see through a multiplication by one in PTX. */
+#if defined __CUDACC__ && !defined UF_ALLOW_FMA
+UF_INLINE float uf_divf(float a, float b)
+{
+    asm("mul.rn.f32 %0, %1, 0f3F800000;" : "=f"(a) : "f"(a / b));
+    return a;
+}
+
+UF_INLINE double uf_div(double a, double b)
+{
+    asm("mul.rn.f64 %0, %1, 0d3FF0000000000000;" : "=d"(a) : "d"(a / b));
+    return a;
+}
+#else
+#define uf_divf(a, b) ((a) / (b))
+#define uf_div(a, b) ((a) / (b))
+#endif
+
 /* Division and remainder never trap: by zero they give 0, and MIN / -1 wraps. */
 #define UF_SIGNED_DIVISION(name, type, bits)                       \
     UF_INLINE type uf_div_##name(type a, type b)                   \
@@ -71,14 +90,24 @@ UF_UNSIGNED_DIVISION(uint64, uint64_t)
     }                                                                                          \
     UF_INLINE type uf_fmin##s(type a, type b)                                                  \
     {                                                                                          \
-        return (b < a) | (a != a) ? b : a;                                                     \
+        return ((b < a) | (a != a)) ? b : a;                                                   \
     }                                                                                          \
     UF_INLINE type uf_fmax##s(type a, type b)                                                  \
     {                                                                                          \
-        return (b > a) | (a != a) ? b : a;                                                     \
+        return ((b > a) | (a != a)) ? b : a;                                                   \
     }
 UF_REAL_HELPERS(f, float, FLT_MIN, FLT_MAX)
 UF_REAL_HELPERS(, double, DBL_MIN, DBL_MAX)
+
+UF_FUNCTION float uf_nexttowardf(float x, double toward)
+{
+    return nextafterf(x, toward > x ? INFINITY : toward < x ? -INFINITY : (float)toward);
+}
+
+UF_INLINE uint16_t uf_bswap16(uint16_t x)
+{
+    return (uint16_t)(x << 8 | x >> 8);
+}
 
 #ifdef __CUDACC__
 
@@ -124,7 +153,43 @@ UF_FUNCTION void *uf_memchr(const void *memory, int byte, size_t size)
     return NULL;
 }
 
+UF_FUNCTION size_t uf_strlen(const char *string)
+{
+    size_t length = 0;
+
+    while (string[length])
+        length++;
+    return length;
+}
+
+UF_FUNCTION int uf_strncmp(const char *a, const char *b, size_t most)
+{
+    size_t i = 0;
+
+    while (i < most && a[i] && a[i] == b[i])
+        i++;
+    return i == most ? 0 : (unsigned char)a[i] - (unsigned char)b[i];
+}
+
+#define uf_strcmp(a, b) uf_strncmp(a, b, SIZE_MAX)
+
+UF_FUNCTION char *uf_strchr(const char *string, int c)
+{
+    return (char *)uf_memchr(string, c, uf_strlen(string) + 1);
+}
+
+UF_FUNCTION char *uf_strcpy(char *to, const char *from)
+{
+    return (char *)memcpy(to, from, uf_strlen(from) + 1);
+}
+
 #else
+
+#ifdef __x86_64__
+typedef __typeof__(**(__builtin_va_list *)0) uf_va_record;
+#else
+typedef __builtin_va_list uf_va_record;
+#endif
 
 UF_REAL_HELPERS(l, long double, LDBL_MIN, LDBL_MAX)
 
@@ -139,6 +204,11 @@ UF_REAL_HELPERS(l, long double, LDBL_MIN, LDBL_MAX)
 #define uf_memmove memmove
 #define uf_memcmp memcmp
 #define uf_memchr memchr
+#define uf_strlen strlen
+#define uf_strncmp strncmp
+#define uf_strcmp strcmp
+#define uf_strchr strchr
+#define uf_strcpy strcpy
 
 #endif
 

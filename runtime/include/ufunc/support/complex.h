@@ -66,7 +66,7 @@
     }                                                                                              \
     UF_INLINE complex uf_cdiv_real##s(complex a, real b)                                           \
     {                                                                                              \
-        return uf_cmake##s(a.re / b, a.im / b);                                                    \
+        return uf_cmake##s(uf_div##s(a.re, b), uf_div##s(a.im, b));                                \
     }                                                                                              \
     UF_INLINE bool uf_cisinf##s(complex z)                                                         \
     {                                                                                              \

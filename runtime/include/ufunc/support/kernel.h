@@ -11,12 +11,25 @@
 #define UF_KERNEL_TABLE(name) \
     extern "C" __attribute__((visibility("hidden"))) const uf_kernels name##_cuda[]
 
-#define UF_LAUNCHER(kernel, type)                                                                  \
-    static int kernel##_launch(uint32_t blocks, const void *arguments, void *stream)               \
-    {                                                                                              \
-        void *list[] = {(void *)arguments};                                                        \
-        return cudaLaunchKernel((const void *)kernel, dim3(blocks), dim3(UF_KERNEL_THREADS), list, \
-                                0, (cudaStream_t)stream);                                          \
+/* Bytes for each thread of a kernel that may recurse. nvcc works out what any other needs. */
+enum { UF_RECURSION_STACK = 8192 };
+
+/* A program that needs still more can set the limit itself: it is never lowered. */
+static inline cudaError_t uf_reserve_stack(size_t bytes)
+{
+    size_t limit = 0;
+    cudaError_t result = bytes ? cudaDeviceGetLimit(&limit, cudaLimitStackSize) : cudaSuccess;
+    return result || limit >= bytes ? result : cudaDeviceSetLimit(cudaLimitStackSize, bytes);
+}
+
+#define UF_LAUNCHER(kernel, type, stack)                                                          \
+    static int kernel##_launch(uint32_t blocks, const void *arguments, void *stream)              \
+    {                                                                                             \
+        void *list[] = {(void *)arguments};                                                       \
+        cudaError_t result = uf_reserve_stack(stack);                                             \
+        return result ? result                                                                    \
+                      : cudaLaunchKernel((const void *)kernel, dim3(blocks),                      \
+                                         dim3(UF_KERNEL_THREADS), list, 0, (cudaStream_t)stream); \
     }
 
 #else /* cudasim: the threads of a launch take turns on the calling thread. */
@@ -37,7 +50,7 @@ static inline void atomicMin(unsigned long long *least, unsigned long long value
     __attribute__((visibility("hidden"))) const uf_kernels name##_cudasim[]
 
 /* Last block first, so that a kernel that counts on an order shows it. */
-#define UF_LAUNCHER(kernel, type)                                                    \
+#define UF_LAUNCHER(kernel, type, stack)                                             \
     static int kernel##_launch(uint32_t blocks, const void *arguments, void *stream) \
     {                                                                                \
         type by_value;                                                               \

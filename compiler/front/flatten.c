@@ -1,0 +1,195 @@
+/* C++ has no variable-length arrays. Such an array, or a pointer to one, becomes a pointer to its
+ * first element, and a[i][j] becomes (a + i * n)[j]. */
+#include "front/import.h"
+
+Node *times(Node *left, Node *right)
+{
+    left = convert(left, &long_type);
+    right = convert(right, &long_type);
+    if (left->kind == N_INT && right->kind == N_INT)
+        return make_number(
+            &long_type, (int64_t)((uint64_t)left->integer * (uint64_t)right->integer), left->loc);
+    if (right->kind == N_INT && right->integer == 1)
+        return left;
+    return left->kind == N_INT && left->integer == 1 ? right
+                                                     : make_binary("*", &long_type, left, right);
+}
+
+const Type *flat_element(const Type *type)
+{
+    while (is_variable_array(type))
+        type = type->base;
+    return type;
+}
+
+Node *element_count(const Type *type, Loc loc)
+{
+    Node *count = make_number(&long_type, 1, loc);
+
+    for (; is_variable_array(type); type = type->base)
+        count = times(count, type->bound ? copy_tree(type->bound)
+                                         : make_unsupported(loc, "this array has no length"));
+    return count;
+}
+
+static const Type *flat(const Type *type)
+{
+    if (!find_type(type, is_variable_array))
+        return type;
+    if (is_variable_array(type))
+        return pointer_to(flat(flat_element(type)));
+    if (type->kind == TY_ARRAY)
+        return array_of(flat(type->base), type->length);
+    return qualified(pointer_to(flat(flat_element(type->base))), type->is_const, type->is_volatile);
+}
+
+/* What a pointer steps over, if that is a variable-length array. */
+static const Type *row_of(const Node *node)
+{
+    return node && node->type && node->type->kind == TY_POINTER &&
+                   is_variable_array(node->type->base)
+               ? node->type->base
+               : NULL;
+}
+
+/* An array whose length turns out to be constant, as with `const int n = 3`, is an ordinary one. */
+static void flatten_declaration(Node *node)
+{
+    Symbol *local = node->symbol;
+    Node *count = is_variable_array(local->type) ? element_count(local->type, node->loc) : NULL;
+
+    local->type = flat(local->type);
+    if (count && count->kind == N_INT && count->integer > 0)
+        local->type = array_of(local->type->base, count->integer);
+    else if (count)
+        KID(node, 0) = make_node(N_STORAGE, local->type, node->loc, count);
+}
+
+/* An operator on a pointer, which is kid `side`, whose steps are `count` elements long. */
+static Node *flatten_steps(Node *node, int side, Node *count)
+{
+    Node *pointer = KID(node, side);
+
+    if (node->kind == N_INDEX)
+        return make_binary("+", node->type, pointer, times(KID(node, 1), count));
+    if (node->kids.count == 1 && is_update(node)) {
+        bool up = node->text[0] == '+';
+        Node *update =
+            with_text(make_node(N_ASSIGN, node->type, node->loc, pointer, count), up ? "+=" : "-=");
+        return node->kind == N_POSTFIX
+                   ? make_binary(up ? "-" : "+", node->type, update, copy_tree(count))
+                   : update;
+    }
+    if ((node->kind != N_BINARY && node->kind != N_ASSIGN) || !is_one_of(node->text, "+ - += -="))
+        return is_op(node, N_UNARY, "*") ? pointer : node;
+    if (is_integer(KID(node, !side)->type)) {
+        KID(node, !side) = times(KID(node, !side), count);
+        return node;
+    }
+    KID(node, !side) = convert(KID(node, !side), pointer->type);
+    return make_binary("/", node->type, node, count);
+}
+
+static Node *flatten(Node *node)
+{
+    if (!node)
+        return NULL;
+
+    int side = node->kids.count == 2 && !row_of(KID(node, 0));
+    const Type *row = node->type && node->kids.count > 0 ? row_of(KID(node, side)) : NULL;
+    bool takes_array = is_op(node, N_UNARY, "&") && is_variable_array(KID(node, 0)->type);
+    bool is_array = node->type && is_variable_array(node->type);
+
+    EACH(kid, node->kids)
+        KID(node, kid_at) = flatten(kid);
+    if (node->kind == N_DECLARE)
+        flatten_declaration(node);
+    if (!node->type)
+        return node;
+    node->type = flat(node->type);
+    if (node->kind == N_SYMBOL && is_array)
+        return convert(make_reference(node->symbol, node->loc), node->type);
+    if (takes_array || (node->kind == N_CAST && same_type(node->type, KID(node, 0)->type)))
+        return KID(node, 0);
+    return row ? flatten_steps(node, side, element_count(row, node->loc)) : node;
+}
+
+/* Most bounds need no capturing: they are made of variables that never change. */
+
+static void mark_changed(Node *node, void *mark)
+{
+    bool exposes = is_update(node) || is_op(node, N_UNARY, "&") || node->kind == N_ASSEMBLY;
+
+    for (int i = 0; exposes && i < (node->kind == N_ASSEMBLY ? node->kids.count : 1); i++)
+        if (KID(node, i)->kind == N_SYMBOL)
+            KID(node, i)->symbol->mark = *(int *)mark;
+}
+
+static bool is_steady(const Node *node, int changed)
+{
+    if (node->kind == N_SYMBOL)
+        return node->symbol->kind == SYM_LOCAL && node->symbol->mark != changed &&
+               is_real(node->type);
+    EACH(kid, node->kids)
+        if (!kid || !is_steady(kid, changed))
+            return false;
+    return node->kind == N_BINARY || node->kind == N_UNARY || node->kind == N_CAST ||
+           node->kind == N_CHOICE || is_constant(node);
+}
+
+typedef struct Capture {
+    const Node *assignment;
+    bool is_steady;
+    int reads;
+} Capture;
+
+static void visit_read(Node *node, void *context)
+{
+    Capture *capture = context;
+    const Node *length = KID(capture->assignment, 0);
+
+    if (node == length || node->kind != N_SYMBOL || node->symbol != length->symbol)
+        return;
+    if (capture->is_steady)
+        *node = *copy_tree(KID(capture->assignment, 1));
+    else
+        capture->reads++;
+}
+
+static void drop(Node *node, void *assignment)
+{
+    int kept = 0;
+
+    while (is_op(node, N_BINARY, ",") && KID(node, 0) == assignment)
+        *node = *KID(node, 1);
+    if (node->kind != N_BLOCK)
+        return;
+    EACH(kid, node->kids)
+        if (kid != assignment)
+            KID(node, kept++) = kid;
+    node->kids.count = kept;
+}
+
+void flatten_arrays(Importer *im)
+{
+    Symbol *function = im->owner;
+    Nodes statements = {0};
+    int changed = fresh_mark();
+
+    EACH(param, function->params)
+        param->type = flat(param->type);
+    function->body = flatten(function->body);
+    walk(function->body, mark_changed, &changed);
+    EACH(assignment, im->captures) {
+        bool is_pure = !has_effects(KID(assignment, 1));
+        Capture capture = {assignment, is_pure && is_steady(KID(assignment, 1), changed), 0};
+        walk(function->body, visit_read, &capture);
+        if (is_pure && capture.reads == 0)
+            walk(function->body, drop, assignment);
+        else
+            PUSH(statements, make_declaration(KID(assignment, 0)->symbol, NULL));
+    }
+    EACH(statement, function->body->kids)
+        PUSH(statements, statement);
+    function->body->kids = statements;
+}
