@@ -1,0 +1,159 @@
+/* What needs targets = (cpu). */
+#include "cases.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+HOST(counts_its_calls)
+{
+    static int calls;
+    return x * ++calls;
+}
+
+static double squares[51];
+
+HOST(fills_a_table_on_first_use)
+{
+    if (squares[1] == 0)
+        for (int i = 0; i <= 50; i++)
+            squares[i] = i * i;
+    return squares[abs(n)];
+}
+
+static double scale;
+
+static void set_scale(double value)
+{
+    scale = value;
+}
+
+__attribute__((constructor)) static void set_up(void)
+{
+    set_scale(3);
+}
+
+HOST(state_from_a_constructor)
+{
+    return x * scale;
+}
+
+double running_total;
+
+HOST(updates_a_global)
+{
+    return running_total += x;
+}
+
+HOST(thread_local_state)
+{
+    static _Thread_local double last;
+    double before = last;
+    last = x;
+    return before;
+}
+
+HOST(allocates)
+{
+    double *values = calloc(51, sizeof *values);
+    if (!values)
+        return 0;
+    values[abs(n)] = x;
+    double result = values[7] + values[abs(n)];
+    free(values);
+    return result;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+HOST(passes_a_callback)
+{
+    double values[] = {x, n, 3};
+    qsort(values, 3, sizeof *values, ascending);
+    return values[1];
+}
+
+HOST(formats_and_parses)
+{
+    char text[40];
+    int whole = 0;
+    snprintf(text, sizeof text, "%.3f", x);
+    sscanf(text, "%d", &whole);
+    errno = 0;
+    return strtod(text, NULL) + whole + !!isdigit((unsigned char)text[0]) + errno;
+}
+
+static double sum_of(const char *kinds, va_list list)
+{
+    double sum = 0;
+    for (; *kinds; kinds++)
+        sum = 2 * sum + (*kinds == 'd' ? va_arg(list, double) : va_arg(list, int));
+    return sum;
+}
+
+static double twice_over(const char *kinds, ...)
+{
+    va_list list, again;
+    va_start(list, kinds);
+    va_copy(again, list);
+    double sum = sum_of(kinds, list);
+    sum += va_arg(again, double);
+    va_end(again);
+    va_end(list);
+    return sum;
+}
+
+HOST(variable_arguments)
+{
+    return twice_over("didi", x, n, (float)x, (char)n);
+}
+
+static int length_of(const char *format, ...)
+{
+    va_list list;
+    va_start(list, format);
+    int length = vsnprintf(NULL, 0, format, list);
+    va_end(list);
+    return length;
+}
+
+HOST(passes_arguments_to_the_library)
+{
+    return length_of("%d %g %s", n, x, "text");
+}
+
+HOST(inline_assembly)
+{
+    int result = 1;
+    __asm__ __volatile__("" ::: "memory");
+#ifdef __x86_64__
+    __asm__("addl %[more], %0\n\t"
+            "addl %2, %0"
+            : "+&r"(result)
+            : [more] "r"(n * 2), "m"(n)
+            : "cc");
+#else
+    __asm__("" : "=r"(result) : "0"(n));
+#endif
+    return result;
+}
+
+HOST(long_double_arithmetic)
+{
+    static const long double thirds[] = {1.0L / 3, 0.1L};
+    long double wide = x + 1e-18L;
+    return (double)((wide - x) * 1e18L + sqrtl(fabsl(wide)) * thirds[n & 1]) + isnan(wide);
+}
+
+HOST(wide_string_to_the_library)
+{
+    return (double)wcslen(n < 0 ? L"four" : L"seven é");
+}
