@@ -174,10 +174,7 @@ Symbol *import_global(Importer *im, CXCursor declaration)
     if (symbol)
         return symbol;
 
-    symbol = new_global(&home, cursor,
-                        in_function ? format("%s_%s", im->owner->name, name_of(cursor))
-                                    : name_of(cursor),
-                        is_defined);
+    symbol = new_global(&home, cursor, name_of(cursor), is_defined);
     map_put(&im->reader->symbols, key, symbol);
     if (in_function)
         PUSH(symbol->users, im->owner);
