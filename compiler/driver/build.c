@@ -163,8 +163,7 @@ static bool link_shared(const Build *build, Strings objects, const char *path)
     push_all(&words, build->options->linker);
     push_all(&words, link_flags(&build->tools, build->options->targets));
     /* Each library keeps its copy of the CUDA runtime to itself. */
-    push_words(&words, "-Wl,--exclude-libs,libcudart_static.a -Xlinker -soname -Xlinker");
-    push_files(&words, base_name(build->options->output), path);
+    push_files(&words, "-Wl,--exclude-libs,libcudart_static.a", path);
     return run_one(build, words, "linking");
 }
 
