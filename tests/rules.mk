@@ -45,3 +45,15 @@ $(GPU_CHECKS): has-gpu
 has-gpu:
 	@test -n '$(NVCC)' || { echo 'this needs nvcc, which was not found' >&2; exit 1; }
 	@nvidia-smi -L >/dev/null 2>&1 || { echo 'this needs an NVIDIA GPU, and there is none' >&2; exit 1; }
+
+# Needs the headers that building the test programs generates.
+TIDY_SOURCES := $(filter-out $(if $(NVCC),,runtime/cuda/% tests/bench/gpu.c), \
+                    $(shell git ls-files '*.c' 2>/dev/null))
+TIDY_FLAGS = -std=c11 -D_GNU_SOURCE -fopenmp -Iruntime/include -Iruntime -Itests \
+              $(COMPILER_FLAGS) $(CHECK_CFLAGS) $(if $(NVCC),$(CUDA_CFLAGS) -DON_GPU) \
+              $(addprefix -isystem ,$(sort $(dir $(shell find $(BUILD) -name '*.uf.h'))))
+
+.PHONY: tidy
+tidy: $(TIDY_SOURCES:%=tidy/%)
+tidy/%:
+	@output=$$(clang-tidy --quiet $* -- $(TIDY_FLAGS) 2>&1) || { echo "$$output"; exit 1; }

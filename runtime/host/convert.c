@@ -27,16 +27,17 @@ UF_INLINE void cast_between(uf_row to, uf_dtype to_dtype, uf_row from, uf_dtype 
                         uf_read_number(from.data + i * from.step, from_dtype));
 }
 
-#define EACH_DTYPE(X)                                                                 \
-    X(UF_BOOL)                                                                        \
-    X(UF_INT8)                                                                        \
-    X(UF_UINT8)                                                                       \
-    X(UF_INT16)                                                                       \
-    X(UF_UINT16)                                                                      \
-    X(UF_INT32)                                                                       \
-    X(UF_UINT32)                                                                      \
-    X(UF_INT64) X(UF_UINT64) X(UF_FLOAT16) X(UF_BFLOAT16) X(UF_FLOAT32) X(UF_FLOAT64) \
-        X(UF_COMPLEX64) X(UF_COMPLEX128)
+#define EACH_DTYPE(X) \
+    X(UF_BOOL)        \
+    X(UF_INT8)        \
+    X(UF_UINT8)       \
+    X(UF_INT16)       \
+    X(UF_UINT16)      \
+    X(UF_INT32)       \
+    X(UF_UINT32)      \
+    X(UF_INT64)       \
+    X(UF_UINT64)      \
+    X(UF_FLOAT16) X(UF_BFLOAT16) X(UF_FLOAT32) X(UF_FLOAT64) X(UF_COMPLEX64) X(UF_COMPLEX128)
 
 #define CAST_TO(dtype)                                    \
     case dtype:                                           \
