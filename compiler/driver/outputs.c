@@ -31,6 +31,7 @@ static void remove_scratch(void)
 
     if (directory < 0)
         return;
+    /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): a bare system call */
     while ((size = getdents64(directory, entries, sizeof entries)) > 0)
         for (ssize_t at = 0; at < size; at += ((struct dirent64 *)(entries + at))->d_reclen)
             unlinkat(directory, entries + at + offsetof(struct dirent64, d_name), 0);
@@ -49,7 +50,7 @@ void clean_up(void)
 
 static void die(int number)
 {
-    stop_commands();
+    stop_commands(); /* NOLINT(bugprone-signal-handler,cert-sig30-c): it only signals and waits */
     clean_up();
     signal(number, SIG_DFL);
     raise(number);

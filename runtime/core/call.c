@@ -15,7 +15,9 @@ static uf_status take_operands(uf_prepared *call, uf_array *const operands[], uf
         const uf_array *array = operands[k];
         call->names[k] = ufunc->operand_names[k];
         job->arrays[k] = NULL;
-        if (k >= ufunc->nin && array && array->dtype == UF_NO_DTYPE && !array->data) {
+        if (!array)
+            return uf_fail(err, UF_ERR_ARGUMENT, "%s is NULL", call->names[k]);
+        if (k >= ufunc->nin && array->dtype == UF_NO_DTYPE && !array->data) {
             for (int other = ufunc->nin; other < k; other++)
                 if (operands[other] == array)
                     return uf_fail(err, UF_ERR_ARGUMENT, "%s and %s are the same uf_array",

@@ -154,7 +154,9 @@ static uf_status check_casts(uf_prepared *call, rules by, uf_error *err)
     call->narrowed = 0;
     for (int k = 0; k < call->job.operands; k++) {
         const uf_array *array = call->job.arrays[k];
-        if (array && array->flags & UF_BYTESWAPPED && casting == UF_CAST_NO)
+        if (!array)
+            continue;
+        if (array->flags & UF_BYTESWAPPED && casting == UF_CAST_NO)
             return refuse_cast(call, loop, k, err);
         if (k >= call->ufunc->nin || array->dtype == loop->dtypes[k])
             continue;

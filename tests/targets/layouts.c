@@ -30,7 +30,7 @@ uf_array random_view(Random *random, const Pool *pool, int ndim, const int64_t s
 {
     bool plain = one_in(random, 2);
     int64_t stride = pool->items.strides[0];
-    int order[UF_MAX_DIMS], spread = 1;
+    int order[UF_MAX_DIMS] = {0}, spread = 1;
     uf_array view = pool->items;
 
     view.ndim = ndim;
