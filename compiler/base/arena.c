@@ -4,7 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 1 << 18 };
+/* AddressSanitizer sees an overrun only if each request has a block to itself. */
+#if defined __has_feature && !defined __SANITIZE_ADDRESS__
+#if __has_feature(address_sanitizer)
+#define __SANITIZE_ADDRESS__
+#endif
+#endif
+#ifdef __SANITIZE_ADDRESS__
+enum { BLOCK_BYTES = 0, GRAIN = 1 };
+#else
+enum { BLOCK_BYTES = 1 << 18, GRAIN = _Alignof(max_align_t) };
+#endif
 
 typedef struct Block {
     struct Block *next;
@@ -28,7 +38,7 @@ static Block *new_block(size_t size)
 
 void *arena_alloc(size_t size)
 {
-    size = (size + _Alignof(max_align_t) - 1) & ~(_Alignof(max_align_t) - 1);
+    size = (size + GRAIN - 1) / GRAIN * GRAIN;
     if (!blocks)
         blocks = new_block(BLOCK_BYTES);
 

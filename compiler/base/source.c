@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 Text unescape(const char *body)
 {
@@ -232,9 +233,11 @@ Token end_of_item(const char *text, int offset)
 static Strings *read_lines(const char *path)
 {
     Strings *lines = NEW(Strings);
+    struct stat facts;
     Text file;
 
-    if (!read_file(path, &file))
+    /* A line marker can name anything, a pipe or a device included. */
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) || !read_file(path, &file))
         return lines;
     const char *line = string_of(&file);
     line += starts_with(line, "\xEF\xBB\xBF") ? 3 : 0;
