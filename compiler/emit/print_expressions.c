@@ -186,9 +186,12 @@ static void print_cast(Printer *p, const Node *node)
     const Node *operand = KID(node, 0);
     bool shortens_pointer =
         node->type->kind == TY_INT && node->type->size < 8 && operand->type->kind == TY_POINTER;
+    bool truncates = node->type->kind == TY_INT && operand->type->kind == TY_FLOAT && !p->is_static;
 
-    putf(&p->out, "(%s)%s", declarator(p, node->type, ""), shortens_pointer ? "(uintptr_t)" : "");
+    putf(&p->out, "%s(%s)%s", truncates ? "uf_whole(" : "", declarator(p, node->type, ""),
+         shortens_pointer ? "(uintptr_t)" : "");
     print(p, operand, PREFIX);
+    put(&p->out, truncates ? ")" : "");
 }
 
 static void print_member(Printer *p, const Node *node)

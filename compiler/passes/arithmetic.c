@@ -202,9 +202,10 @@ static bool needs_expanding(const Node *update)
     if (type->kind == TY_BOOL || type->kind == TY_COMPLEX || is_complex(amount) ||
         (type->kind == TY_POINTER && type->base->kind == TY_VOID))
         return true;
-    /* A real product or quotient is printed as a call in CUDA, to keep it from being fused. */
+    /* The printer guards a real product, quotient or truncation, so it must see each by itself. */
+    bool is_guarded = is_one_of(update->text, "*= /=") || is_integer(type);
     return amount && (may_trap(update->text, amount->type, amount) ||
-                      (is_one_of(update->text, "*= /=") && amount->type->kind == TY_FLOAT));
+                      (is_guarded && amount->type->kind == TY_FLOAT));
 }
 
 /* `a op= b` becomes `a = a op b`, by way of a pointer if `a` must be evaluated only once. */

@@ -1,33 +1,79 @@
 # The C that ufuncc accepts, and that it means on every target what it means to gcc.
+#
+# For a long run of random programs: make check-random RANDOM_SEEDS="$(seq 100)"
 
 LANGUAGE := $(BUILD)/tests/language
 PROGRAMS := $(sort $(wildcard tests/language/programs/*.c))
 PROGRAM_HEADERS := $(wildcard tests/language/programs/*.h)
-REFERENCE = gcc -O0 -ffp-contract=off -shared -fPIC -Wl,-Bsymbolic -Iruntime/include \
-            -Itests/language/programs
+RANDOM_SEEDS ?= 1
+RANDOM_COUNT ?= 10
+
+REFERENCE = gcc -O0 -ffp-contract=off -shared -fPIC -Wl,-Bsymbolic -Iruntime/include
+FOR_CPU = $(RUN_UFUNCC) --targets=cpu,cudasim
+FOR_GPU = $(RUN_UFUNCC) --targets=cuda --cuda-arch=$(GPU_ARCH) -w
+
+# One process, because each would need its own CUDA context.
+ON_GPU = CK_FORK=no $(GPU_WRAPPER)
 
 $(LANGUAGE)/differential: $(LANGUAGE)/differential.o $(TEST_SUPPORT) $(RUNTIME)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(TEST_LIBS) -ldl -o $@
+
+# The written programs
 
 $(LANGUAGE)/programs-reference.so: $(PROGRAMS) $(PROGRAM_HEADERS)
 	@mkdir -p $(@D)
 	$(REFERENCE) $(WARNINGS) $(PROGRAMS) -lm -o $@
 
-$(LANGUAGE)/libprograms.so: $(PROGRAMS) $(PROGRAM_HEADERS) $(UFUNCC) $(RUNTIME)
+$(LANGUAGE)/libprograms.so: $(PROGRAMS) $(PROGRAM_HEADERS) $(PRODUCT)
 	@mkdir -p $(@D)
-	$(RUN_UFUNCC) --targets=cpu,cudasim $(PROGRAMS) -o $@
+	$(FOR_CPU) -Werror $(PROGRAMS) -o $@
+
+$(LANGUAGE)/libprograms_gpu.so: $(PROGRAMS) $(PROGRAM_HEADERS) $(PRODUCT)
+	@mkdir -p $(@D)
+	$(FOR_GPU) $(PROGRAMS) -o $@
 
 check-programs: $(addprefix $(LANGUAGE)/,differential programs-reference.so libprograms.so)
 	$^ cpu,cudasim $(PROGRAMS)
 
-$(LANGUAGE)/gpu/libprograms.so: $(PROGRAMS) $(PROGRAM_HEADERS) $(PRODUCT)
-	@mkdir -p $(@D)
-	$(RUN_UFUNCC) --targets=cuda --cuda-arch=$(GPU_ARCH) -w $(PROGRAMS) -o $@
+check-programs-gpu: $(addprefix $(LANGUAGE)/,differential programs-reference.so libprograms_gpu.so)
+	$(ON_GPU) $^ cuda $(PROGRAMS)
 
-check-programs-gpu: $(addprefix $(LANGUAGE)/,differential programs-reference.so gpu/libprograms.so)
-	CK_FORK=no $(GPU_WRAPPER) $^ cuda $(PROGRAMS)
+# The random ones. Their reference traps on undefined behaviour, which would be the generator's fault.
 
-GPU_CHECKS += check-programs-gpu
-TEST_PROGRAMS += $(LANGUAGE)/differential
-CHECKS += check-programs
-C_CHECKS += check-programs
+$(LANGUAGE)/generat%.o: private TEST_FLAGS = -Icompiler
+
+$(LANGUAGE)/generate: $(LANGUAGE)/generate.o $(LANGUAGE)/generate_expressions.o \
+        $(BUILD)/tests/support/suite.o $(BUILD)/obj/compiler/base/text.o $(BUILD)/obj/compiler/base/arena.o
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CHECK_LIBS) -pthread -lm -o $@
+
+RANDOM := $(RANDOM_SEEDS:%=$(LANGUAGE)/random_%)
+RANDOM_CHECKS := $(RANDOM_SEEDS:%=check-random-%)
+RANDOM_GPU_CHECKS := $(RANDOM_SEEDS:%=check-random-gpu-%)
+
+$(RANDOM:=.c): $(LANGUAGE)/random_%.c: $(LANGUAGE)/generate
+	$< $* $(RANDOM_COUNT) >$@
+
+$(RANDOM:=_reference.so): %_reference.so: %.c
+	$(REFERENCE) -w -fsanitize=undefined,float-cast-overflow -fsanitize-undefined-trap-on-error \
+	    -Itests/language/programs $< -lm -o $@
+
+$(RANDOM:=_cpu.so): %_cpu.so: %.c $(PRODUCT)
+	$(FOR_CPU) -w -Itests/language/programs $< -o $@
+
+$(RANDOM:=_gpu.so): %_gpu.so: %.c $(PRODUCT)
+	$(FOR_GPU) -Itests/language/programs $< -o $@
+
+$(RANDOM_CHECKS): check-random-%: $(addprefix $(LANGUAGE)/,differential random_%_reference.so random_%_cpu.so)
+	$^ cpu,cudasim $(LANGUAGE)/random_$*.c
+
+$(RANDOM_GPU_CHECKS): check-random-gpu-%: $(addprefix $(LANGUAGE)/,differential random_%_reference.so random_%_gpu.so)
+	$(ON_GPU) $^ cuda $(LANGUAGE)/random_$*.c
+
+.PHONY: $(RANDOM_CHECKS) $(RANDOM_GPU_CHECKS)
+check-random: $(RANDOM_CHECKS)
+check-random-gpu: $(RANDOM_GPU_CHECKS)
+
+TEST_PROGRAMS += $(addprefix $(LANGUAGE)/,differential generate $(if $(NVCC),libprograms_gpu.so))
+CHECKS += check-programs check-random
+C_CHECKS += check-programs check-random
+GPU_CHECKS += check-programs-gpu check-random-gpu

@@ -150,6 +150,13 @@ EXACT(signed_zeros)
     return n % 3 == 0 ? -zero : n % 3 == 1 ? sum : 0 - zero;
 }
 
+EXACT(truncation_gives_a_positive_zero)
+{
+    int sum = 0;
+    sum += x / 200;
+    return n < -20 ? (double)sum : n < 20 ? (double)(long)(x / 200) : (float)(int)((float)x / 200);
+}
+
 EXACT(float_arithmetic_stays_float)
 {
     float a = (float)x, b = (float)n / 7;

@@ -25,6 +25,14 @@ UF_INLINE double uf_div(double a, double b)
 #define uf_div(a, b) ((a) / (b))
 #endif
 
+/* An integer that was made from a real number. With -fno-trapping-math, gcc 12 would take
+ * (double)(int)x for trunc(x), which is -0 where C gives 0. */
+#if __GNUC__ >= 12 && !defined __clang__ && !defined __CUDACC__
+#define uf_whole(integer) __builtin_assoc_barrier(integer)
+#else
+#define uf_whole(integer) (integer)
+#endif
+
 /* Division and remainder never trap: by zero they give 0, and MIN / -1 wraps. */
 #define UF_SIGNED_DIVISION(name, type, bits)                       \
     UF_INLINE type uf_div_##name(type a, type b)                   \
