@@ -118,9 +118,9 @@ static int skip_blanks(const char *text, int at)
         bool directive = text[at] == '#' && (at == 0 || text[at - 1] == '\n');
         if (isspace((unsigned char)text[at])) {
             at++;
-        } else if (directive || starts_with(text + at, "//")) {
+        } else if (directive || (text[at] == '/' && text[at + 1] == '/')) {
             at += (int)strcspn(text + at, "\n");
-        } else if (starts_with(text + at, "/*")) {
+        } else if (text[at] == '/' && text[at + 1] == '*') {
             const char *close = strstr(text + at + 2, "*/");
             at = close ? (int)(close - text) + 2 : at + (int)strlen(text + at);
         } else {
@@ -138,10 +138,10 @@ static bool in_name(char c)
 
 static int punctuator_length(const char *c)
 {
-    if (starts_with(c, "<<=") || starts_with(c, ">>=") || starts_with(c, "..."))
+    if (c[1] == c[0] && (starts_with(c, "<<=") || starts_with(c, ">>=") || starts_with(c, "...")))
         return 3;
     bool doubled = c[1] == c[0] && strchr("+-<>&|", c[0]);
-    return doubled || starts_with(c, "->") || (c[1] == '=' && strchr("+-*/%&|^<>=!", c[0])) ? 2 : 1;
+    return doubled || (c[0] == '-' && c[1] == '>') || (c[1] == '=' && strchr("+-*/%&|^<>=!", c[0])) ? 2 : 1;
 }
 
 Token token_at(const char *text, int offset)

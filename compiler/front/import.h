@@ -33,12 +33,12 @@ typedef struct Pending {
 struct Reader {
     Program *program;
     Diag *diag;
-    LIST(Unit *) units;
+    Units units;
     Map symbols;                      /* by definition and binding */
     Map latest;                       /* by name */
     Map records;                      /* by structure */
+    Map definers; /* name -> Units that may define it; filled on demand */
     Map externals[UF_COMPLEX128 + 1]; /* for each binding: name -> the Parse that defines it */
-    bool has_externals[UF_COMPLEX128 + 1];
     Map rivals; /* name -> the path of a second file that defines it */
     LIST(Pending) pending;
     int imported; /* so many of the pending are done */

@@ -23,36 +23,40 @@ static bool is_firm(const Parse *parse, const Declaration *definition)
            !has_attribute(parse, definition->cursor, "weak");
 }
 
-static void add_external(Reader *reader, Map *externals, Parse *parse,
-                         const Declaration *declaration)
+static Units possible_definers(Reader *reader, const char *name)
 {
-    const char *name = name_of(declaration->cursor);
+    Units unread = reader->definers.count == 0 ? reader->units : (Units){0};
 
-    if (map_get(&parse->definitions, name) != declaration || !is_external(declaration->cursor))
-        return;
-    const Parse *other = map_get(externals, name);
-    const Declaration *rival = other ? map_get(&other->definitions, name) : NULL;
-    bool firm = is_firm(parse, declaration);
-    if (rival && firm && is_firm(other, rival))
-        map_put(&reader->rivals, name, (void *)other->unit->source->path);
-    if (!rival || firm)
-        map_put(externals, name, parse);
-}
-
-/* The parse that defines an external name. The first search parses every file. */
-static Parse *find_external(Reader *reader, uf_dtype binding, const char *name)
-{
-    Map *externals = &reader->externals[binding];
-
-    if (!reader->has_externals[binding]) {
-        reader->has_externals[binding] = true;
-        EACH(unit, reader->units) {
-            Parse *parse = parse_unit(unit, binding, reader->diag);
-            for (int i = 0; parse && i < parse->declarations.count; i++)
-                add_external(reader, externals, parse, parse->declarations.items[i]);
+    EACH(unit, unread) {
+        Strings names = possible_definitions(unit->parsed);
+        EACH(other, names) {
+            Units *units = map_get(&reader->definers, other);
+            if (!units)
+                map_put(&reader->definers, other, units = NEW(Units));
+            if (units->count == 0 || units->items[units->count - 1] != unit)
+                PUSH(*units, unit);
         }
     }
-    return map_get(externals, name);
+    const Units *units = map_get(&reader->definers, name);
+    return units ? *units : (Units){0};
+}
+
+/* The parse that defines an external name, or NULL. */
+static Parse *find_external(Reader *reader, uf_dtype binding, const char *name)
+{
+    Parse *best = map_get(&reader->externals[binding], name);
+    Units units = best ? (Units){0} : possible_definers(reader, name);
+
+    EACH(unit, units) {
+        Parse *parse = parse_unit(unit, binding, reader->diag);
+        const Declaration *definition = parse ? map_get(&parse->definitions, name) : NULL;
+        if (!definition || !is_external(definition->cursor) || (best && !is_firm(parse, definition)))
+            continue;
+        if (best && is_firm(best, map_get(&best->definitions, name)))
+            map_put(&reader->rivals, name, (void *)best->unit->source->path);
+        map_put(&reader->externals[binding], name, best = parse);
+    }
+    return best;
 }
 
 /* Sets *parse to the parse that has it. */

@@ -24,6 +24,7 @@ typedef struct Declaration {
 typedef LIST(const Declaration *) Declarations;
 
 typedef struct Unit Unit;
+typedef LIST(Unit *) Units;
 
 typedef struct Parse {
     Unit *unit;
@@ -67,6 +68,9 @@ const Fault *fault_within(const Parse *parse, int start, int end);
 
 /* The definitions at file scope whose text has `name`. */
 Declarations mentions_of(Parse *parse, const char *name);
+
+/* Without parsing: names among which are those of all that a file defines at file scope. */
+Strings possible_definitions(const Source *source);
 
 /* Whether a declaration has this GNU attribute, in either of its spellings. */
 bool has_attribute(const Parse *parse, CXCursor declaration, const char *name);

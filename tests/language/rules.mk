@@ -77,3 +77,15 @@ TEST_PROGRAMS += $(addprefix $(LANGUAGE)/,differential generate $(if $(NVCC),lib
 CHECKS += check-programs check-random
 C_CHECKS += check-programs check-random
 GPU_CHECKS += check-programs-gpu check-random-gpu
+
+# make bench-reading: the time and memory that ufuncc itself takes.
+
+$(LANGUAGE)/bench_reading: $(LANGUAGE)/bench_reading.o
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
+
+.PHONY: bench-reading
+bench-reading: $(LANGUAGE)/bench_reading $(PRODUCT)
+	@mkdir -p $(LANGUAGE)/reading
+	$(AS_USER) $< $(LANGUAGE)/reading
+
+TEST_PROGRAMS += $(LANGUAGE)/bench_reading

@@ -1,0 +1,59 @@
+/* Parsing a file takes time and megabytes, and most files of a library are not needed. So the
+ * tokens are skimmed first for the names that each file might define. */
+#include "front/unit.h"
+
+/* The token after the bracket that closes `open`. */
+static Token after_group(const char *text, Token open)
+{
+    Token token = open;
+
+    do
+        token = end_of_item(text, token.end);
+    while (token_is(token, ","));
+    return token_at(text, token.end);
+}
+
+static Token after_attributes(const char *text, Token token)
+{
+    while (token_is(token, "__attribute__") || token_is(token, "__asm__"))
+        token = after_group(text, token_at(text, token.end));
+    return token;
+}
+
+/* Where the prototype that starts with `name` ends; `name` itself if it starts none. In
+ * `double (*pointer)(int);` more than a semicolon follows the first parentheses. */
+static Token end_of_prototype(const char *text, Token name)
+{
+    Token open = token_at(text, name.end);
+
+    if (!token_is(open, "(") || token_is(token_at(text, open.end), "*"))
+        return name;
+    Token end = after_attributes(text, after_group(text, open));
+    return token_is(end, ";") ? end : name;
+}
+
+Strings possible_definitions(const Source *source)
+{
+    const char *text = source->text;
+    LIST(Token) names = {0}; /* of the declaration in hand */
+    Strings found = {0};
+    bool only_declares = false;
+
+    for (Token token = token_at(text, 0); token.kind != TOKEN_END;) {
+        if (token.kind == TOKEN_NAME)
+            token = end_of_prototype(text, token);
+        if (token.kind == TOKEN_NAME) {
+            only_declares |= token_is(token, "extern") || token_is(token, "typedef");
+            PUSH(names, token);
+        }
+        bool opens = token_is(token, "{"), ends = token_is(token, ";");
+        if (opens || ends || token_is(token, "=")) {
+            for (int i = 0; i < names.count && !(ends && only_declares); i++)
+                PUSH(found, token_text(names.items[i]));
+            names.count = 0;
+            only_declares = false;
+        }
+        token = opens ? after_group(text, token) : token_at(text, token.end);
+    }
+    return found;
+}
