@@ -5,10 +5,10 @@ const char *escape_for_make(const char *path)
     Text text = {0};
 
     for (const char *c = path; *c; c++) {
-        if (strchr(" \t#:", *c)) {
+        if (strchr(" \t#:=|;", *c)) {
             for (const char *before = c; before > path && before[-1] == '\\'; before--)
                 put(&text, "\\");
-            put(&text, "\\");
+            put(&text, *c == ';' ? "\\\\\\" : "\\"); /* Make looks for a semicolon twice */
         }
         putf(&text, *c == '$' ? "$%c" : "%c", *c);
     }
