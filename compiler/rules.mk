@@ -26,4 +26,4 @@ $(BUILD)/obj/templates.o: $(BUILD)/obj/templates.c
 
 $(UFUNCC): $(COMPILER_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CLANG_LIBS) -lm -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CLANG_LIBS) -pthread -lm -o $@

@@ -1,5 +1,6 @@
 /* ufuncc: annotated C in, broadcast loops out. */
 #include "base/file.h"
+#include "base/stack.h"
 #include "driver/build.h"
 #include "driver/depend.h"
 #include "driver/outputs.h"
@@ -109,12 +110,25 @@ static int run(int argc, char *argv[], Diag *diag)
     return build.scratch && compile(&build) ? 0 : EXIT_FAULT;
 }
 
+typedef struct Invocation {
+    int argc, status;
+    char **argv;
+} Invocation;
+
+static void *invoke(void *context)
+{
+    Invocation *invocation = context;
+
+    invocation->status = run(invocation->argc, invocation->argv, &(Diag){.stream = stderr});
+    return NULL;
+}
+
 int main(int argc, char *argv[])
 {
-    Diag diag = {.stream = stderr};
-    int status = run(argc, argv, &diag);
+    Invocation invocation = {.argc = argc, .argv = argv};
 
+    call_with_deep_stack(invoke, &invocation);
     clean_up();
     arena_release();
-    return status;
+    return invocation.status;
 }
