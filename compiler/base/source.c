@@ -141,7 +141,9 @@ static int punctuator_length(const char *c)
     if (c[1] == c[0] && (starts_with(c, "<<=") || starts_with(c, ">>=") || starts_with(c, "...")))
         return 3;
     bool doubled = c[1] == c[0] && strchr("+-<>&|", c[0]);
-    return doubled || (c[0] == '-' && c[1] == '>') || (c[1] == '=' && strchr("+-*/%&|^<>=!", c[0])) ? 2 : 1;
+    return doubled || (c[0] == '-' && c[1] == '>') || (c[1] == '=' && strchr("+-*/%&|^<>=!", c[0]))
+               ? 2
+               : 1;
 }
 
 Token token_at(const char *text, int offset)
@@ -168,16 +170,6 @@ Token token_at(const char *text, int offset)
         c += punctuator_length(c);
     }
     return (Token){kind, start, offset, (int)(c - text)};
-}
-
-static void put_utf8(Text *text, unsigned long code)
-{
-    static const unsigned char leaders[] = {0, 0xC0, 0xE0, 0xF0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-
-    put_bytes(text, &(char){(char)(leaders[more] | code >> 6 * more)}, 1);
-    while (more-- > 0)
-        put_bytes(text, &(char){(char)(0x80 | (code >> 6 * more & 0x3F))}, 1);
 }
 
 static bool has_universal_character(Token token)
@@ -209,7 +201,7 @@ const char *token_text(Token token)
             put_bytes(&text, c, 1);
             continue;
         }
-        put_utf8(&text, strtoul(substring(c + 2, digits), NULL, 16));
+        put_character(&text, strtoul(substring(c + 2, digits), NULL, 16));
         c += digits + 1;
     }
     return text.chars;

@@ -149,6 +149,47 @@ const char *comment_text(const char *string, const char *newline)
     return string_of(&text);
 }
 
+void put_character(Text *text, unsigned long code)
+{
+    static const unsigned char leaders[] = {0, 0xC0, 0xE0, 0xF0};
+    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+
+    put_bytes(text, &(char){(char)(leaders[more] | code >> 6 * more)}, 1);
+    while (more-- > 0)
+        put_bytes(text, &(char){(char)(0x80 | (code >> 6 * more & 0x3F))}, 1);
+}
+
+/* The bytes in the character that starts here, or 0 if none does. */
+static size_t utf8_length(const unsigned char *c)
+{
+    static const unsigned long least[] = {0, 0, 0x80, 0x800, 0x10000};
+    size_t length = *c < 0x80 ? 1 : *c < 0xC0 ? 0 : *c < 0xE0 ? 2 : *c < 0xF0 ? 3 : 4;
+    unsigned long code = *c & 0xFFu >> length;
+
+    for (size_t i = 1; i < length; i++) {
+        if ((c[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (c[i] & 0x3Fu);
+    }
+    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code < least[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
+}
+
+const char *as_utf8(const char *string)
+{
+    Text text = {0};
+
+    while (*string) {
+        size_t length = utf8_length((const unsigned char *)string);
+        if (length > 0)
+            put_bytes(&text, string, length);
+        else
+            put_character(&text, (unsigned char)*string);
+        string += length > 0 ? length : 1;
+    }
+    return string_of(&text);
+}
+
 bool starts_with(const char *string, const char *prefix)
 {
     return strncmp(string, prefix, strlen(prefix)) == 0;

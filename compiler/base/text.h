@@ -42,6 +42,12 @@ const char *quote(const char *bytes, size_t count);
 /* `string` made safe to stand in a comment, with `newline` in place of each line break. */
 const char *comment_text(const char *string, const char *newline);
 
+/* Appends a character in UTF-8. */
+void put_character(Text *text, unsigned long code);
+
+/* `string` in UTF-8: the bytes that are not valid in that are taken for Latin-1. */
+const char *as_utf8(const char *string);
+
 static inline bool equal(const char *a, const char *b)
 {
     return strcmp(a, b) == 0;

@@ -231,7 +231,7 @@ static const char *clean_comment(const char *body, const char *leader)
     }
     while (text.length > 0 && text.chars[text.length - 1] == '\n')
         text.chars[--text.length] = '\0';
-    return string_of(&text);
+    return as_utf8(string_of(&text));
 }
 
 static int start_of_line(const char *text, int at)

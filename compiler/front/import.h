@@ -37,9 +37,9 @@ struct Reader {
     Map symbols;                      /* by definition and binding */
     Map latest;                       /* by name */
     Map records;                      /* by structure */
-    Map definers; /* name -> Units that may define it; filled on demand */
+    Map definers;                     /* name -> Units that may define it; filled on demand */
     Map externals[UF_COMPLEX128 + 1]; /* for each binding: name -> the Parse that defines it */
-    Map rivals; /* name -> the path of a second file that defines it */
+    Map rivals;                       /* name -> the path of a second file that defines it */
     LIST(Pending) pending;
     int imported; /* so many of the pending are done */
 };

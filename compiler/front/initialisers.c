@@ -10,7 +10,7 @@ typedef struct Level {
 
 typedef LIST(Level) Levels;
 
-enum { MAX_INITIALISED = 1 << 26 }; /* elements of one array */
+enum { MAX_INITIALISED = 1 << 22 }; /* the elements that a designator can reach */
 
 static Level *top(const Levels *levels)
 {
@@ -213,7 +213,9 @@ Node *import_initialiser(Importer *im, const Type *type, CXCursor cursor)
             place(im, &levels, item, 0); /* C compilers warn of what is left over, and drop it */
         else if (!place_designated(im, &levels, item))
             return make_unsupported(loc_at(im, start_of(item)),
-                                    "this designator is not supported in a ufunc");
+                                    format("a designator in a ufunc must have an index below %d, "
+                                           "and a range only at its end",
+                                           MAX_INITIALISED));
     }
     return node;
 }

@@ -1,5 +1,5 @@
-/* Parsing a file takes time and megabytes, and most files of a library are not needed. So the
- * tokens are skimmed first for the names that each file might define. */
+/* What is learnt from a file's tokens before it is parsed. Parsing takes time and megabytes, and
+ * most files of a library are not needed. */
 #include "front/unit.h"
 
 /* The token after the bracket that closes `open`. */
@@ -56,4 +56,27 @@ Strings possible_definitions(const Source *source)
         token = opens ? after_group(text, token) : token_at(text, token.end);
     }
     return found;
+}
+
+int find_endless_chain(const Source *source)
+{
+    int operators = 0, branches = 0;
+
+    for (Token token = token_at(source->text, 0); token.kind != TOKEN_END;
+         token = token_at(source->text, token.end)) {
+        if (token.kind == TOKEN_PUNCTUATOR && strchr(";,{}", *token.start))
+            operators = 0;
+        else
+            operators += token.kind == TOKEN_PUNCTUATOR && !strchr(")]", *token.start);
+        /* An `if` that follows no `else` starts a new chain. */
+        if (token_is(token, "else") && token_is(token_at(source->text, token.end), "if")) {
+            token = token_at(source->text, token.end);
+            branches++;
+        } else if (token_is(token, "if")) {
+            branches = 0;
+        }
+        if (operators > MAX_CHAINED || branches > MAX_CHAINED)
+            return token.offset;
+    }
+    return -1;
 }

@@ -50,7 +50,8 @@ static Parse *find_external(Reader *reader, uf_dtype binding, const char *name)
     EACH(unit, units) {
         Parse *parse = parse_unit(unit, binding, reader->diag);
         const Declaration *definition = parse ? map_get(&parse->definitions, name) : NULL;
-        if (!definition || !is_external(definition->cursor) || (best && !is_firm(parse, definition)))
+        if (!definition || !is_external(definition->cursor) ||
+            (best && !is_firm(parse, definition)))
             continue;
         if (best && is_firm(best, map_get(&best->definitions, name)))
             map_put(&reader->rivals, name, (void *)best->unit->source->path);

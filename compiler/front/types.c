@@ -42,7 +42,7 @@ static const char *tag_of(CXType record)
 }
 
 /* Writes a text that is equal for compatible types. `seen` numbers the records written so far. */
-static void describe(Text *key, CXType type, Cursors *seen)
+static void describe(Text *key, CXType type, Map *seen)
 {
     type = clang_getCanonicalType(type);
     putf(key, "%u", clang_isConstQualifiedType(type) + 2 * clang_isVolatileQualifiedType(type));
@@ -59,13 +59,12 @@ static void describe(Text *key, CXType type, Cursors *seen)
         describe(key, clang_getResultType(type), seen);
     } else if (type.kind == CXType_Record) {
         CXCursor declaration = clang_getTypeDeclaration(type);
-        EACH(other, *seen) {
-            if (clang_equalCursors(other, declaration)) {
-                putf(key, "#%d;", other_at);
-                return;
-            }
+        const char *identity = format("%p", declaration.data[0]), *number = map_get(seen, identity);
+        if (number) {
+            put(key, number);
+            return;
         }
-        PUSH(*seen, declaration);
+        map_put(seen, identity, (void *)format("#%zu;", seen->count));
         putf(key, "%d %s %lld %lld{", declaration.kind, tag_of(type), clang_Type_getSizeOf(type),
              clang_Type_getAlignOf(type));
         Cursors fields = fields_of(type);
@@ -144,7 +143,7 @@ static const Type *import_record(Importer *im, CXType canonical)
 
     if (clang_isInvalidDeclaration(declaration))
         return unsupported(format("'%s', whose definition has an error,", spelling_of(bare)));
-    describe(&key, bare, &(Cursors){0});
+    describe(&key, bare, &(Map){0});
     Type *type = map_get(&im->reader->records, key.chars);
     if (type)
         return type;

@@ -309,6 +309,13 @@ Parse *parse_unit(Unit *unit, uf_dtype binding, Diag *diag)
         return unit->parses[binding]->tu ? unit->parses[binding] : NULL;
 
     Parse *parse = unit->parses[binding] = NEW(Parse);
+    int endless = find_endless_chain(unit->parsed);
+    if (endless >= 0) {
+        diag_error(diag, (Loc){unit->parsed, endless},
+                   "more than %d operators, labels or branches in a row; split them up",
+                   MAX_CHAINED);
+        return NULL;
+    }
     *parse = (Parse){
         .unit = unit, .binding = binding, .tu = parse_text(unit, binding, unit->parsed->text)};
     if (!parse->tu) {

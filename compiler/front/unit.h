@@ -72,6 +72,11 @@ Declarations mentions_of(Parse *parse, const char *name);
 /* Without parsing: names among which are those of all that a file defines at file scope. */
 Strings possible_definitions(const Source *source);
 
+/* Without parsing: where an expression, or a row of labels or of `else if`, gets so long that
+ * libclang could run out of stack; or -1. */
+enum { MAX_CHAINED = 20000 };
+int find_endless_chain(const Source *source);
+
 /* Whether a declaration has this GNU attribute, in either of its spellings. */
 bool has_attribute(const Parse *parse, CXCursor declaration, const char *name);
 

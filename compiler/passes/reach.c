@@ -10,7 +10,7 @@ typedef struct Walk {
     bool failed; /* in the definition in hand; one fault tends to bring others */
 } Walk;
 
-enum { MAX_CHAIN = 1000 };
+enum { MAX_CHAIN = 10000 };
 
 static void check_symbol(Walk *w, Symbol *symbol, Loc use);
 
@@ -113,7 +113,8 @@ static void check_symbol(Walk *w, Symbol *symbol, Loc use)
     symbol->mark = w->mark;
     if (w->chain.count >= MAX_CHAIN) {
         w->chain.count = 1;
-        refuse(w, use, format("calls nest more than %d deep", MAX_CHAIN), NULL);
+        refuse(w, use,
+               format("calls and pointers between tables nest more than %d deep", MAX_CHAIN), NULL);
         w->chain.count = MAX_CHAIN;
         return;
     }

@@ -43,13 +43,17 @@ static void write_library(int files)
 {
     for (int i = 0; i < files; i++) {
         FILE *file = create("part", i);
-        fputs("#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n", file);
+        fputs("#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n",
+              file);
         for (int k = 0; k < 250; k++)
             fprintf(file, "double series%d(double x);\n", (i / 250) * 250 + k);
-        fprintf(file, "double series%d(double x), series%d(double x);\n", WRAPPED + 2 * i, WRAPPED + 2 * i + 1);
+        fprintf(file, "double series%d(double x), series%d(double x);\n", WRAPPED + 2 * i,
+                WRAPPED + 2 * i + 1);
         write_table(file, TERMS);
-        fprintf(file, "static double term(int k, double x) { return terms[k] * sin(k * x + %d); }\n", i);
-        fprintf(file, "%s double series%d(double x)\n{\n    double sum = 0;\n", i < WRAPPED ? "UF_VECTORIZE()" : "", i);
+        fprintf(file,
+                "static double term(int k, double x) { return terms[k] * sin(k * x + %d); }\n", i);
+        fprintf(file, "%s double series%d(double x)\n{\n    double sum = 0;\n",
+                i < WRAPPED ? "UF_VECTORIZE()" : "", i);
         fprintf(file, "    for (int k = 0; k < %d; k++)\n        sum += term(k, x);\n", TERMS);
         for (int callee = WRAPPED + 2 * i; callee < WRAPPED + 2 * i + 2 && callee < files; callee++)
             fprintf(file, "    sum += series%d(x / 2);\n", callee);
@@ -63,7 +67,8 @@ static void write_helpers(int count)
     FILE *file = create("part", 0);
 
     for (int i = count - 1; i >= 0; i--) {
-        fprintf(file, "%s double f%d(double x) { return x * %d", i ? "static" : "UF_VECTORIZE()", i, i);
+        fprintf(file, "%s double f%d(double x) { return x * %d", i ? "static" : "UF_VECTORIZE()", i,
+                i);
         for (int callee = 2 * i + 1; callee < 2 * i + 3 && callee < count; callee++)
             fprintf(file, " + f%d(x - 1)", callee);
         fputs("; }\n", file);
@@ -76,7 +81,10 @@ static void write_ufuncs(int count)
     FILE *file = create("part", 0);
 
     for (int i = 0; i < count; i++)
-        fprintf(file, "/** Scales. */\nUF_VECTORIZE(types = (float32, float64))\nuf_t f%d(uf_t x) { return x * %d; }\n", i, i);
+        fprintf(file,
+                "/** Scales. */\nUF_VECTORIZE(types = (float32, float64))\nuf_t f%d(uf_t x) { "
+                "return x * %d; }\n",
+                i, i);
     fclose(file);
 }
 

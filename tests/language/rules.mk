@@ -73,9 +73,31 @@ $(RANDOM_GPU_CHECKS): check-random-gpu-%: $(addprefix $(LANGUAGE)/,differential 
 check-random: $(RANDOM_CHECKS)
 check-random-gpu: $(RANDOM_GPU_CHECKS)
 
-TEST_PROGRAMS += $(addprefix $(LANGUAGE)/,differential generate $(if $(NVCC),libprograms_gpu.so))
-CHECKS += check-programs check-random
-C_CHECKS += check-programs check-random
+# Vector math, on each instruction set that this processor has
+
+$(LANGUAGE)/math/libkernel.a: tests/language/math/kernel.c tests/language/math/functions.h $(PRODUCT)
+	@mkdir -p $(@D)
+	$(RUN_UFUNCC) -D_GNU_SOURCE --targets=cpu --explain $< -o $@ | grep -c 'with vector math' | grep -qx 2
+
+$(LANGUAGE)/math/accuracy: $(LANGUAGE)/math/accuracy.o $(TEST_SUPPORT) $(LANGUAGE)/math/libkernel.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
+
+check-vector-math: $(LANGUAGE)/math/accuracy
+	$< && UF_ISA=avx2 $< && UF_ISA=sse2 $<
+
+# Refusals, limits and files, through the command
+
+$(LANGUAGE)/commands/run: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/language/commands/*.c)) \
+        $(BUILD)/tests/command/command.o $(TEST_SUPPORT)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CHECK_LIBS) -pthread -o $@
+
+check-sources: $(LANGUAGE)/commands/run $(PRODUCT)
+	$(AS_USER) $<
+
+TEST_PROGRAMS += $(addprefix $(LANGUAGE)/,differential generate math/accuracy commands/run \
+                     $(if $(NVCC),libprograms_gpu.so))
+CHECKS += check-programs check-random check-vector-math check-sources
+C_CHECKS += check-programs check-random check-sources
 GPU_CHECKS += check-programs-gpu check-random-gpu
 
 # make bench-reading: the time and memory that ufuncc itself takes.
