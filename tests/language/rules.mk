@@ -94,11 +94,22 @@ $(LANGUAGE)/commands/run: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/language/
 check-sources: $(LANGUAGE)/commands/run $(PRODUCT)
 	$(AS_USER) $<
 
+# A third-party library
+
+PERLIN = $(MAKE) -C examples/perlin run UFUNCC=$(abspath $(UFUNCC)) CC='$(CC)' \
+         CPPFLAGS='$(CHECK_CFLAGS)' CFLAGS='-O2 $(WARNINGS) $(SANITIZE)'
+
+check-perlin: $(PRODUCT)
+	+$(PERLIN) BUILD=$(abspath $(LANGUAGE))/perlin TARGETS=$(TEST_TARGETS)
+
+check-perlin-gpu: $(PRODUCT)
+	+$(PERLIN) BUILD=$(abspath $(LANGUAGE))/perlin_gpu NVCC='$(NVCC)' TARGETS=cuda ONLY=cuda
+
 TEST_PROGRAMS += $(addprefix $(LANGUAGE)/,differential generate math/accuracy commands/run \
                      $(if $(NVCC),libprograms_gpu.so))
-CHECKS += check-programs check-random check-vector-math check-sources
+CHECKS += check-programs check-random check-vector-math check-sources check-perlin
 C_CHECKS += check-programs check-random check-sources
-GPU_CHECKS += check-programs-gpu check-random-gpu
+GPU_CHECKS += check-programs-gpu check-random-gpu check-perlin-gpu
 
 # make bench-reading: the time and memory that ufuncc itself takes.
 
