@@ -170,6 +170,22 @@ static uf_status check_casts(uf_prepared *call, rules by, uf_error *err)
     return UF_OK;
 }
 
+/* The usual call converts nothing, and a small one would notice the cost of the full search. */
+static const uf_loop *exact_match(const uf_prepared *call)
+{
+    const uf_job *job = &call->job;
+
+    if (call->options->dtype || call->options->casting == UF_CAST_NO || call->ufunc->nin == 0)
+        return NULL;
+    const uf_loop *loop = call->ufunc->loops, *end = loop + call->ufunc->nloops;
+    while (loop < end && loop->dtypes[0] != job->arrays[0]->dtype)
+        loop++;
+    for (int k = 1; loop < end && k < job->operands; k++)
+        if (job->arrays[k] && job->arrays[k]->dtype != loop->dtypes[k])
+            return NULL;
+    return loop < end ? loop : NULL;
+}
+
 uf_status uf_resolve(uf_prepared *call, uf_error *err)
 {
     bool weak = numbers_are_weak(call);
@@ -181,6 +197,10 @@ uf_status uf_resolve(uf_prepared *call, uf_error *err)
     };
     const uf_loop *near = NULL;
 
+    if (!weak && (call->job.loop = exact_match(call))) {
+        call->narrowed = 0;
+        return UF_OK;
+    }
     for (size_t i = 0; i < sizeof passes / sizeof passes[0]; i++) {
         call->job.loop = search(call, passes[i], &near);
         if (call->job.loop)
