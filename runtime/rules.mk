@@ -9,11 +9,22 @@ CUDA_LIBS := -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib -lcudart_static -lstdc++ -l
 
 HEADERS := $(patsubst runtime/%,$(BUILD)/%,$(shell find runtime/include -name '*.h'))
 LIBRARIES := libufunc $(if $(NVCC),libufunc_cuda)
-RUNTIME := $(HEADERS) $(foreach suffix,.a .so,$(LIBRARIES:%=$(BUILD)/lib/%$(suffix)))
+# The Python binding is compiled with each module, so it is kept as source, with the headers it uses.
+BINDING := $(BUILD)/lib/ufunc/binding.c \
+           $(patsubst runtime/%,$(BUILD)/lib/ufunc/%,$(wildcard runtime/core/*.h runtime/python/*.h))
+RUNTIME := $(HEADERS) $(BINDING) $(foreach suffix,.a .so,$(LIBRARIES:%=$(BUILD)/lib/%$(suffix)))
 
 $(BUILD)/include/%: runtime/include/%
 	@mkdir -p $(@D)
 	cp $< $@
+
+$(BUILD)/lib/ufunc/%.h: runtime/%.h
+	@mkdir -p $(@D)
+	cp $< $@
+
+$(BUILD)/lib/ufunc/binding.c: $(sort $(wildcard runtime/python/*.c))
+	@mkdir -p $(@D)
+	awk 'FNR == 1 { print "#line 1 \"" FILENAME "\"" } { print }' $^ >$@
 
 $(BUILD)/obj/runtime/%.o: runtime/%.c
 	@mkdir -p $(@D)

@@ -150,7 +150,8 @@ static Command compiling_kernels(const Build *build, const char *source, const c
     return (Command){.words = words};
 }
 
-static bool link_shared(const Build *build, Strings objects, const char *path)
+/* `runtime` is the flags that bring in ours. */
+static bool link_shared(const Build *build, Strings objects, Strings runtime, const char *path)
 {
     Strings words = {0};
 
@@ -161,7 +162,7 @@ static bool link_shared(const Build *build, Strings objects, const char *path)
             PUSH(words, flag);
     push_all(&words, objects);
     push_all(&words, build->options->linker);
-    push_all(&words, link_flags(&build->tools, build->options->targets));
+    push_all(&words, runtime);
     /* Each library keeps its copy of the CUDA runtime to itself. */
     push_files(&words, "-Wl,--exclude-libs,libcudart_static.a", path);
     return run_one(build, words, "linking");
@@ -183,28 +184,83 @@ static bool archive(const Build *build, Strings objects, const char *path)
     return run_one(build, words, "archiving");
 }
 
-bool build_library(const Build *build, const Emitted *emitted, const char *path)
+static bool write_scratch(const Build *build, const char *path, const char *text)
+{
+    if (write_file(path, text, strlen(text)))
+        return true;
+    diag_error(build->diag, NOWHERE, "cannot write in '%s': %s", build->scratch, strerror(errno));
+    return false;
+}
+
+/* Compiles the loops and kernels, alongside the commands in `others`. */
+static bool compile_objects(const Build *build, const Emitted *emitted, Commands others,
+                            Strings *objects)
 {
     const char *host = in_scratch(build, "loops.c"), *device = in_scratch(build, "kernels.cu");
     unsigned targets = build->options->targets;
     Commands commands = {0};
-    Strings objects = {0};
 
-    if (!write_file(host, emitted->host, strlen(emitted->host)) ||
-        !write_file(device, emitted->device, strlen(emitted->device))) {
-        diag_error(build->diag, NOWHERE, "cannot write in '%s': %s", build->scratch,
-                   strerror(errno));
+    if (!write_scratch(build, host, emitted->host) ||
+        !write_scratch(build, device, emitted->device))
         return false;
-    }
     if (targets & TARGET(UF_CUDA))
         PUSH(commands, compiling_kernels(build, device, in_scratch(build, "cuda.o")));
     PUSH(commands, compiling(build, host, in_scratch(build, "loops.o")));
     if (targets & TARGET(UF_CUDASIM))
         PUSH(commands, compiling(build, device, in_scratch(build, "cudasim.o")));
+    EACH(other, others)
+        PUSH(commands, other);
     EACH(command, commands)
-        PUSH(objects, command.words.items[command.words.count - 1]);
-    if (!run(build, commands, "compiling the generated code (--emit shows it)"))
+        PUSH(*objects, command.words.items[command.words.count - 1]);
+    return run(build, commands, "compiling the generated code (--emit shows it)");
+}
+
+bool build_library(const Build *build, const Emitted *emitted, const char *path)
+{
+    Strings objects = {0};
+
+    if (!compile_objects(build, emitted, (Commands){0}, &objects))
         return false;
-    return (build->options->product == STATIC_LIBRARY ? archive : link_shared)(build, objects,
-                                                                               path);
+    if (build->options->product == STATIC_LIBRARY)
+        return archive(build, objects, path);
+    return link_shared(build, objects, link_flags(&build->tools, build->options->targets), path);
+}
+
+/* Of the user's flags, only those for debugging concern the binding. */
+static Command compiling_binding(const Build *build, const char *source, const char *object)
+{
+    Strings words = {0};
+
+    push_all(&words, build->tools.cc);
+    push_words(&words, "-c -std=gnu11 -O2 -DNDEBUG -w -fPIC -fvisibility=hidden");
+    push_words(&words, "-fno-strict-aliasing -fno-plt");
+    EACH(flag, build->options->compiler)
+        if (flag[1] == 'g' || strstr(flag, "sanitize"))
+            PUSH(words, flag);
+    PUSH(words, format("-I%s/ufunc", build->tools.lib));
+    PUSH(words, format("-I%s", build->tools.include));
+    push_all(&words, build->python_flags);
+    PUSH(words, format("-ffile-prefix-map=%s/=", build->scratch));
+    push_files(&words, source, object);
+    return (Command){.words = words};
+}
+
+bool build_module(const Build *build, const Emitted *emitted, const char *contents,
+                  const char *path)
+{
+    const char *source = in_scratch(build, "contents.c"), *exports = in_scratch(build, "exports");
+    Command binding[] = {
+        compiling_binding(build, format("%s/ufunc/binding.c", build->tools.lib),
+                          in_scratch(build, "binding.o")),
+        compiling_binding(build, source, in_scratch(build, "contents.o")),
+    };
+    Strings objects = {0}, runtime = embedding_flags(&build->tools, build->options->targets);
+
+    PUSH(runtime, "-Xlinker");
+    PUSH(runtime, format("--version-script=%s", exports));
+    return write_scratch(build, source, contents) &&
+           write_scratch(build, exports,
+                         format("{ global: PyInit_%s; local: *; };\n", build->options->name)) &&
+           compile_objects(build, emitted, (Commands){binding, COUNT_OF(binding), 0}, &objects) &&
+           link_shared(build, objects, runtime, path);
 }

@@ -11,11 +11,16 @@ typedef struct Build {
     Toolchain tools;
     const char *scratch;
     Diag *diag;
+    Strings python_flags; /* for a module */
 } Build;
 
 bool preprocess(const Build *build, Sources *sources);
 
 /* Compiles the generated sources into the library `path`. */
 bool build_library(const Build *build, const Emitted *emitted, const char *path);
+
+/* Compiles them, with `contents` and the binding, into the Python module `path`. */
+bool build_module(const Build *build, const Emitted *emitted, const char *contents,
+                  const char *path);
 
 #endif

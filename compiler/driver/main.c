@@ -4,6 +4,8 @@
 #include "driver/build.h"
 #include "driver/depend.h"
 #include "driver/outputs.h"
+#include "driver/python.h"
+#include "emit/python.h"
 #include "passes/passes.h"
 
 #include <errno.h>
@@ -12,7 +14,7 @@ enum { EXIT_FAULT = 1, EXIT_USAGE = 2 };
 
 /* Where each output is written until the run has succeeded; NULL for one that is not wanted. */
 typedef struct Drafts {
-    const char *header, *host, *device, *library, *dependencies;
+    const char *header, *host, *device, *library, *stub, *dependencies;
     Strings products; /* the final paths of all but the last */
 } Drafts;
 
@@ -36,7 +38,10 @@ static bool open_drafts(Drafts *drafts, const Options *options, Diag *diag)
     } else {
         drafts->library = draft_product(drafts, output, diag);
     }
-    drafts->header = draft_product(drafts, format("%s.uf.h", stem), diag);
+    if (options->product == PYTHON_MODULE)
+        drafts->stub = draft_product(drafts, format("%s.pyi", stem), diag);
+    else
+        drafts->header = draft_product(drafts, format("%s.uf.h", stem), diag);
     if (options->writes_dependencies && diag->errors == 0) {
         const char *usual =
             format("%s.d", options->product == SOURCES ? output : without_suffix(output));
@@ -52,6 +57,19 @@ static bool write_draft(const char *draft, const char *text, Diag *diag)
         return true;
     diag_error(diag, NOWHERE, "cannot write in '%s': %s", directory_of(draft), strerror(errno));
     return false;
+}
+
+static bool build_product(const Build *build, const Program *program, const Emitted *emitted,
+                          const Drafts *drafts)
+{
+    const Options *options = build->options;
+    EmittedModule module;
+
+    if (options->product != PYTHON_MODULE)
+        return !drafts->library || build_library(build, emitted, drafts->library);
+    return emit_module(program, options->name, options->targets, &module, build->diag) &&
+           build_module(build, emitted, module.contents, drafts->library) &&
+           write_draft(drafts->stub, module.stub, build->diag);
 }
 
 static bool compile(const Build *build)
@@ -77,7 +95,7 @@ static bool compile(const Build *build)
     if (!options->output)
         return true;
     return emit_program(&program, &emitting, &emitted, diag) &&
-           (!drafts.library || build_library(build, &emitted, drafts.library)) &&
+           build_product(build, &program, &emitted, &drafts) &&
            write_draft(drafts.header, emitted.header, diag) &&
            write_draft(drafts.host, emitted.host, diag) &&
            write_draft(drafts.device, emitted.device, diag) &&
@@ -107,7 +125,10 @@ static int run(int argc, char *argv[], Diag *diag)
         return 0;
     }
     build.scratch = open_scratch(diag);
-    return build.scratch && compile(&build) ? 0 : EXIT_FAULT;
+    if (!build.scratch || (options.product == PYTHON_MODULE && options.output &&
+                           !find_python_headers(&build, &build.python_flags)))
+        return EXIT_FAULT;
+    return compile(&build) ? 0 : EXIT_FAULT;
 }
 
 typedef struct Invocation {

@@ -2,10 +2,12 @@
 
 #include "base/file.h"
 #include "driver/depend.h"
+#include "emit/python.h"
 
 const char USAGE[] =
     "Usage: ufuncc [options] FILE.c... -o libNAME.so    a shared library, and NAME.uf.h beside it\n"
     "       ufuncc [options] FILE.c... -o libNAME.a     a static one\n"
+    "       ufuncc [options] FILE.c... --python -o NAME.so  a Python module, and NAME.pyi\n"
     "       ufuncc [options] FILE.c... --emit -o DIR/NAME   NAME.uf.h, NAME.uf.c and NAME.uf.cu\n"
     "\n"
     "  --targets=LIST    of cpu, parallel, cuda and cudasim (default: cpu,parallel)\n"
@@ -18,7 +20,7 @@ const char USAGE[] =
     "\n"
     "As for a C compiler: -I -D -U -std= -L -l -g -v -Werror -MD -MMD -MF -MP -MT.\n"
     "Passed on: -O... -W... -f... -m... -isystem -pthread, and .o, .a and .so files.\n"
-    "$CC and $NVCC name the compilers.\n";
+    "$CC and $NVCC name the compilers, and $PYTHON the Python that a module is for.\n";
 
 typedef struct Parser {
     Options *options;
@@ -82,6 +84,13 @@ static void set_float_mode(Parser *p, const char *mode)
                    mode);
 }
 
+static void set_product(Parser *p, Product product)
+{
+    if (p->options->product != SHARED_LIBRARY && p->options->product != product)
+        diag_error(p->diag, NOWHERE, "'--emit' and '--python' cannot be used together");
+    p->options->product = product;
+}
+
 static bool parse_own(Parser *p)
 {
     Options *o = p->options;
@@ -107,7 +116,9 @@ static bool parse_own(Parser *p)
         if (is_one_of(p->argument, switches[i].names))
             return *switches[i].flag = true;
     if (equal(p->argument, "--emit"))
-        o->product = SOURCES;
+        set_product(p, SOURCES);
+    else if (equal(p->argument, "--python"))
+        set_product(p, PYTHON_MODULE);
     else if (takes(p, "--targets", &value))
         set_targets(p, value);
     else if (takes(p, "--cuda-arch", &value))
@@ -184,6 +195,21 @@ static void parse_argument(Parser *p)
     }
 }
 
+/* Python's own tags may come before the suffix, as in NAME.cpython-312-x86_64-linux-gnu.so. */
+static void name_module(Options *options, Diag *diag)
+{
+    static const char LETTERS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789";
+    const char *base = base_name(options->output), *name = substring(base, strspn(base, LETTERS));
+
+    options->name = name;
+    if (!ends_with(base, ".so") || base[strlen(name)] != '.' || !*name ||
+        strchr("0123456789", *name) || is_python_keyword(name))
+        diag_error(diag, NOWHERE,
+                   "with --python, the output '%s' must be NAME.so, with a NAME that Python can "
+                   "import",
+                   options->output);
+}
+
 static void name_output(Options *options, Diag *diag)
 {
     const char *base = base_name(options->output);
@@ -214,9 +240,12 @@ bool parse_options(Options *options, int argc, char *const argv[], Diag *diag)
         return diag->errors == 0;
     if (options->sources.count == 0)
         diag_error(diag, NOWHERE, "no source file; try --help");
+    else if (options->output && options->product == PYTHON_MODULE)
+        name_module(options, diag);
     else if (options->output)
         name_output(options, diag);
     else if (!options->wants_explanation)
-        diag_error(diag, NOWHERE, "no output; add -o libNAME.so");
+        diag_error(diag, NOWHERE, "no output; add -o %sNAME.so",
+                   options->product == PYTHON_MODULE ? "" : "lib");
     return diag->errors == 0;
 }

@@ -5,7 +5,7 @@
 #include "base/diag.h"
 #include "tree/program.h"
 
-typedef enum Product { SHARED_LIBRARY, STATIC_LIBRARY, SOURCES } Product;
+typedef enum Product { SHARED_LIBRARY, STATIC_LIBRARY, SOURCES, PYTHON_MODULE } Product;
 
 typedef struct Options {
     bool wants_help, wants_version, wants_cflags, wants_libs, wants_explanation;

@@ -76,7 +76,8 @@ bool find_toolchain(Toolchain *tools, const Options *options, Diag *diag)
     *tools = (Toolchain){.include = format("%s/include", prefix),
                          .lib = format("%s/lib", prefix),
                          .cc = command_from("CC", "cc"),
-                         .ar = command_from("AR", "ar")};
+                         .ar = command_from("AR", "ar"),
+                         .python = command_from("PYTHON", "python3")};
     if (!has_file(tools->include, "ufunc.h")) {
         diag_error(
             diag, NOWHERE,
@@ -98,6 +99,13 @@ Strings compile_flags(const Toolchain *tools)
 }
 
 /* The CUDA runtime is linked statically, so that a library loads where there is no driver. */
+static void push_system_libraries(Strings *flags, const Toolchain *tools, bool cuda)
+{
+    if (cuda && tools->cuda_lib)
+        PUSH(*flags, format("-L%s", tools->cuda_lib));
+    push_all(flags, split(cuda ? "-lcudart_static -lstdc++ -ldl -lrt -pthread -lm" : "-lm", " "));
+}
+
 Strings link_flags(const Toolchain *tools, unsigned targets)
 {
     bool cuda = targets & TARGET(UF_CUDA);
@@ -105,11 +113,23 @@ Strings link_flags(const Toolchain *tools, unsigned targets)
 
     PUSH(flags, format("-L%s", tools->lib));
     PUSH(flags, format("-Wl,-rpath,%s", tools->lib));
-    if (cuda && tools->cuda_lib)
-        PUSH(flags, format("-L%s", tools->cuda_lib));
-    push_all(&flags,
-             split(cuda ? "-lufunc_cuda -lufunc -lcudart_static -lstdc++ -ldl -lrt -pthread -lm"
-                        : "-lufunc -lm",
-                   " "));
+    push_all(&flags, split(cuda ? "-lufunc_cuda -lufunc" : "-lufunc", " "));
+    push_system_libraries(&flags, tools, cuda);
+    return flags;
+}
+
+/* The module's device arrays need the back end even if no ufunc does. */
+Strings embedding_flags(const Toolchain *tools, unsigned targets)
+{
+    bool cuda = targets & TARGET(UF_CUDA);
+    Strings flags = {0};
+
+    if (cuda) {
+        PUSH(flags, "-Wl,-u,uf_cuda_backend");
+        PUSH(flags, format("%s/libufunc_cuda.a", tools->lib));
+    }
+    PUSH(flags, format("%s/libufunc.a", tools->lib));
+    push_all(&flags, split("-fopenmp -pthread", " "));
+    push_system_libraries(&flags, tools, cuda);
     return flags;
 }

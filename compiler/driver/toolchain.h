@@ -6,7 +6,7 @@
 
 typedef struct Toolchain {
     const char *include, *lib; /* ours, found from the program's own path */
-    Strings cc, ar, nvcc;
+    Strings cc, ar, nvcc, python;
     const char *cuda_lib; /* the directory of the CUDA runtime, unless the linker knows it */
 } Toolchain;
 
@@ -18,5 +18,8 @@ Strings compile_flags(const Toolchain *tools);
 
 /* What --libs prints. */
 Strings link_flags(const Toolchain *tools, unsigned targets);
+
+/* The flags that put a private copy of the runtime in a Python module. */
+Strings embedding_flags(const Toolchain *tools, unsigned targets);
 
 #endif

@@ -1,0 +1,88 @@
+#include "driver/python.h"
+
+#include "base/file.h"
+#include "base/process.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { OLDEST_PYTHON = 310, OLDEST_NUMPY = 126 };
+
+/* Its answers are marked, because start-up files and warnings may print too. With -c, Python looks
+ * for modules in the working directory first, where the user's own may have any name. */
+static const char QUESTIONS[] =
+    "import sys\n"
+    "sys.path = [folder for folder in sys.path if folder]\n"
+    "import sysconfig\n"
+    "def say(what, text): print('\\nufuncc %s=%s' % (what, text), flush=True)\n"
+    "say('python', '%d.%d' % sys.version_info[:2])\n"
+    "say('include', sysconfig.get_path('include'))\n"
+    "say('config', sysconfig.get_path('platinclude'))\n"
+    "import numpy\n"
+    "say('numpy', numpy.__version__)\n"
+    "say('numpy_include', numpy.get_include())\n";
+
+static const char *answer(Strings lines, const char *question)
+{
+    const char *start = format("ufuncc %s=", question);
+
+    EACH(line, lines)
+        if (starts_with(line, start))
+            return line + strlen(start);
+    return NULL;
+}
+
+/* "3.10" is 310. */
+static long version_number(const char *version)
+{
+    char *rest;
+    long major = strtol(version, &rest, 10);
+
+    return 100 * major + (*rest == '.' ? strtol(rest + 1, NULL, 10) : 0);
+}
+
+static const char *fault_in(Strings lines)
+{
+    const char *python = answer(lines, "python"), *numpy = answer(lines, "numpy");
+    const char *last = lines.count > 0 ? lines.items[lines.count - 1] : "no output";
+
+    if (!python || !answer(lines, "config") || !answer(lines, "include"))
+        return format("does not answer as Python does (%s)", last);
+    if (version_number(python) < OLDEST_PYTHON)
+        return format("is Python %s, and a module needs 3.10 or later", python);
+    if (!numpy || !answer(lines, "numpy_include"))
+        return format("cannot import numpy (%s)", last);
+    if (version_number(numpy) < OLDEST_NUMPY)
+        return format("has NumPy %s, and a module needs 1.26 or later", numpy);
+    if (access(format("%s/Python.h", answer(lines, "include")), R_OK) != 0)
+        return format("has no Python.h in '%s' (Debian and Ubuntu have it in python3-dev)",
+                      answer(lines, "include"));
+    return NULL;
+}
+
+bool find_python_headers(const Build *build, Strings *flags)
+{
+    Command command = {.output = format("%s/python", build->scratch)};
+    const char *python = build->tools.python.items[0], *fault = "was not found";
+    Strings lines = {0};
+    Text text = {0};
+
+    push_all(&command.words, build->tools.python);
+    PUSH(command.words, "-c");
+    PUSH(command.words, QUESTIONS);
+    if (find_program(python)) {
+        run_commands((Commands){&command, 1, 1}, build->options->verbose, build->diag);
+        read_file(command.output, &text);
+        lines = split(string_of(&text), "\r\n");
+        fault = fault_in(lines);
+    }
+    if (fault) {
+        diag_error(build->diag, NOWHERE, "'%s' %s; set $PYTHON to the Python to build for", python,
+                   fault);
+        return false;
+    }
+    PUSH(*flags, format("-I%s", answer(lines, "include")));
+    PUSH(*flags, format("-I%s", answer(lines, "config")));
+    PUSH(*flags, format("-I%s", answer(lines, "numpy_include")));
+    return true;
+}

@@ -1,0 +1,144 @@
+#include "emit/python.h"
+
+#include "emit/template.h"
+
+static const char OPTIONS[] = "where=True, dtype=None, casting='same_kind', order='K', subok=True, "
+                              "target=None, threads=None, stream=None, device=None";
+
+static const char *quoted(const char *string)
+{
+    return quote(string, strlen(string));
+}
+
+/* "x: float32, y: float32 -> float32" */
+static const char *named_loop(const Loop *loop, Strings names)
+{
+    Strings inputs = {0}, outputs = {0};
+
+    EACH(operand, loop->operands) {
+        const char *text = format("%s: %s", names.items[operand_at], dtype_name(operand.dtype));
+        if (operand.role & UF_READS)
+            PUSH(inputs, format("%s%s", text, operand.role & UF_WRITES ? " (updated)" : ""));
+        else
+            PUSH(outputs, text);
+    }
+    return format("%s -> %s", join(inputs, ", "), outputs.count ? join(outputs, ", ") : "None");
+}
+
+static const char *docstring_of(const Ufunc *ufunc, Strings names)
+{
+    Text text = {0};
+
+    EACH(loop, ufunc->loops)
+        if (text.length == 0 && loop->doc && *loop->doc)
+            putf(&text, "%s\n\n", loop->doc);
+    put(&text, "Loops:\n");
+    EACH(loop, ufunc->loops)
+        putf(&text, "    %s\n", named_loop(loop, names));
+    putf(&text, "\nTargets: %s", ufunc->targets ? target_list(ufunc->targets) : "none");
+    return string_of(&text);
+}
+
+/* The bytes in the UTF-8 character at `c`, or 0 if there is none. */
+static int character_length(const unsigned char *c)
+{
+    int length = *c < 0x80 ? 1 : *c < 0xC2 ? 0 : *c < 0xE0 ? 2 : *c < 0xF0 ? 3 : *c < 0xF5 ? 4 : 0;
+
+    for (int i = 1; i < length; i++)
+        if ((c[i] & 0xC0) != 0x80)
+            return 0;
+    return length;
+}
+
+/* What stands between the quotes of a method's docstring. A comment may be in any encoding, but a
+ * stub must be in UTF-8. */
+static const char *as_method_doc(const char *doc)
+{
+    Text text = {0};
+
+    for (const char *c = doc; *c;) {
+        int length = character_length((const unsigned char *)c);
+        if (*c == '"' || *c == '\\')
+            put(&text, "\\");
+        put_bytes(&text, length ? c : "?", length ? (size_t)length : 1);
+        if (*c == '\n' && c[1] != '\n')
+            put(&text, "        ");
+        c += length ? length : 1;
+    }
+    return string_of(&text);
+}
+
+/* `out` comes among the operands if it is the only way to name the output. */
+static void describe_parameters(const Ufunc *ufunc, Strings names, Value *value)
+{
+    int nin = ufunc->loops.items[0]->nin, nout = names.count - nin;
+    Strings plain = {0}, typed = {0}, keywords = {0}, results = {0};
+    const char *self = "self";
+
+    while (has_string(names, self))
+        self = format("%s_", self);
+    PUSH(typed, self);
+    EACH(name, names) {
+        PUSH(plain, format("%s%s", name, name_at < nin ? "" : "=None"));
+        PUSH(typed, format("%s: _Array%s", name, name_at < nin ? "" : " = None"));
+        PUSH(keywords, quoted(name));
+        if (name_at >= nin)
+            PUSH(results, "_Array");
+    }
+    bool names_out = nout > 0 && !has_string(names, "out");
+    set_flag(value, "has_out_keyword", names_out);
+    set_text(value, "keywords", join(keywords, ", "));
+    set_text(value, "typed_operands", join(typed, ", "));
+    set_text(
+        value, "parameters",
+        quoted(format("(%s, *, %s%s)", join(plain, ", "), names_out ? "out=None, " : "", OPTIONS)));
+    set_text(value, "result",
+             nout == 0   ? "None"
+             : nout == 1 ? "_Array"
+                         : format("_b.tuple[%s]", join(results, ", ")));
+}
+
+static Value *describe_for_python(const Ufunc *ufunc)
+{
+    Strings names = python_operand_names(ufunc), loops = {0};
+    const char *doc = docstring_of(ufunc, names);
+    Value *value = NEW(Value);
+
+    EACH(loop, ufunc->loops)
+        PUSH(loops, loop_signature(loop));
+    set_text(value, "symbol", ufunc->name);
+    set_text(value, "name", python_ufunc_name(ufunc));
+    set_text(value, "quoted_name", quoted(python_ufunc_name(ufunc)));
+    set_text(value, "quoted_doc", quoted(doc));
+    set_text(value, "method_doc", as_method_doc(doc));
+    set_text(value, "loops", quoted(join(loops, ", ")));
+    describe_parameters(ufunc, names, value);
+    return value;
+}
+
+static const char *rendered(const char *template, const Value *values, Diag *diag)
+{
+    Text text = {0};
+    const char *error = render(built_in_templates, template, values, &text);
+
+    if (error)
+        diag_error(diag, NOWHERE, "internal error in the template %s", error);
+    return string_of(&text);
+}
+
+bool emit_module(const Program *program, const char *name, unsigned targets, EmittedModule *emitted,
+                 Diag *diag)
+{
+    Value values = {0}, *ufuncs = set_list(&values, "ufuncs");
+
+    check_python_names(program, diag);
+    EACH(ufunc, program->ufuncs)
+        PUSH(ufuncs->items, describe_for_python(ufunc));
+    set_text(&values, "name", name);
+    set_text(&values, "at", "@"); /* for decorators */
+    set_number(&values, "targets", targets);
+    set_text(&values, "target_names", target_list(targets));
+    emitted->contents = rendered("module.c.in", &values, diag);
+    emitted->stub = rendered("module.pyi.in", &values, diag);
+    return diag->errors == 0;
+}

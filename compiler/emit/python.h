@@ -1,0 +1,29 @@
+/* What a Python module needs besides the loops: its table of contents, and its stub. */
+#ifndef EMIT_PYTHON_H
+#define EMIT_PYTHON_H
+
+#include "base/diag.h"
+#include "tree/program.h"
+
+typedef struct EmittedModule {
+    const char *contents; /* C */
+    const char *stub;     /* NAME.pyi */
+} EmittedModule;
+
+/* Also reports the ufunc names that are of no use in Python, or are a risk there. */
+bool emit_module(const Program *program, const char *name, unsigned targets, EmittedModule *emitted,
+                 Diag *diag);
+
+/* python_names.c */
+
+bool is_python_keyword(const char *name);
+
+/* The name of a ufunc in its module. */
+const char *python_ufunc_name(const Ufunc *ufunc);
+
+/* The keyword of each operand. */
+Strings python_operand_names(const Ufunc *ufunc);
+
+void check_python_names(const Program *program, Diag *diag);
+
+#endif

@@ -1,0 +1,84 @@
+/* Sorting the arguments of a call into inputs, outputs and keywords. */
+#include "python/ufunc.h"
+
+static int refuse_name(const char *who, const char *format, PyObject *name)
+{
+    PyErr_Format(PyExc_TypeError, format, who, name);
+    return -1;
+}
+
+int py_spread_out(const char *who, py_arguments *arguments)
+{
+    PyObject *out = arguments->keywords.of[KEY_OUT];
+
+    if (!out || out == Py_None || out == Py_Ellipsis)
+        return 0;
+    bool is_tuple = PyTuple_CheckExact(out);
+    if (is_tuple ? PyTuple_GET_SIZE(out) != arguments->nout : arguments->nout != 1) {
+        PyErr_Format(is_tuple ? PyExc_ValueError : PyExc_TypeError,
+                     "%s: out must be a tuple with an entry for each of the %d outputs", who,
+                     arguments->nout);
+        return -1;
+    }
+    for (int k = 0; k < arguments->nout; k++) {
+        PyObject *output = is_tuple ? PyTuple_GET_ITEM(out, k) : out;
+        if (arguments->outputs[k])
+            return refuse_name(who, "%s() got an output both by itself and in %R",
+                               py_key_names[KEY_OUT]);
+        arguments->outputs[k] = output == Py_None ? NULL : output;
+    }
+    return 0;
+}
+
+static PyObject **operand_slot(py_arguments *arguments, Py_ssize_t k)
+{
+    return k < arguments->nin ? &arguments->inputs[k] : &arguments->outputs[k - arguments->nin];
+}
+
+static int take_named(const py_ufunc *ufunc, PyObject *name, PyObject *value,
+                      py_arguments *arguments)
+{
+    const char *who = ufunc->definition->name;
+    int key = py_find_name(name, py_key_names, KEY_COUNT);
+
+    if (key >= 0) {
+        arguments->keywords.of[key] = value;
+        return 0;
+    }
+    int k = py_find_name(name, &PyTuple_GET_ITEM(ufunc->operand_names, 0),
+                         arguments->nin + arguments->nout);
+    if (k < 0)
+        return refuse_name(who, "%s() got an unexpected keyword argument %R", name);
+    if (*operand_slot(arguments, k))
+        return refuse_name(who, "%s() got multiple values for argument %R", name);
+    *operand_slot(arguments, k) = value;
+    return 0;
+}
+
+int py_parse_call(const py_ufunc *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names,
+                  py_arguments *arguments)
+{
+    const char *who = ufunc->definition->name;
+    int nin = ufunc->definition->ufunc->nin, nout = ufunc->definition->ufunc->nout;
+
+    if (count > nin + nout) {
+        PyErr_Format(PyExc_TypeError, "%s() takes %d inputs and %d outputs, but %zd were given",
+                     who, nin, nout, count);
+        return -1;
+    }
+    arguments->nin = nin;
+    arguments->nout = nout;
+    arguments->keywords = ufunc->presets;
+    for (int k = 0; k < nin + nout; k++)
+        *operand_slot(arguments, k) = k < count ? args[k] : NULL;
+    for (Py_ssize_t i = 0; names && i < PyTuple_GET_SIZE(names); i++)
+        PY_TRY(take_named(ufunc, PyTuple_GET_ITEM(names, i), args[count + i], arguments));
+    for (int k = 0; k < nin; k++)
+        if (!arguments->inputs[k])
+            return refuse_name(who, "%s() is missing the input %R",
+                               PyTuple_GET_ITEM(ufunc->operand_names, k));
+    for (int k = 0; k < nout; k++)
+        if (arguments->outputs[k] == Py_None)
+            arguments->outputs[k] = NULL;
+    return py_spread_out(who, arguments);
+}

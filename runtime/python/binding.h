@@ -1,0 +1,80 @@
+/* What all of the binding shares. As in CPython, a function that fails sets an exception and
+ * returns -1 or NULL, and an object that is returned is a new reference. */
+#ifndef UF_PYTHON_BINDING_H
+#define UF_PYTHON_BINDING_H
+
+#include "python/module.h"
+
+#define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
+#include <numpy/arrayobject.h>
+
+#include "core/backend.h"
+#include "core/interop.h"
+#include "core/memory.h"
+
+/* Returns from the caller if `call` fails. */
+#define PY_TRY(call)    \
+    do {                \
+        if ((call) < 0) \
+            return -1;  \
+    } while (0)
+
+/* Any kind of C function, as a PyMethodDef holds it. */
+#define PY_METHOD(function) ((PyCFunction)(void (*)(void))(function))
+
+/* The names that every call may look up, interned once: py_names.shape is "shape". */
+/* clang-format off */
+#define PY_NAMES(X)                                                                         \
+    X(__array_ufunc__) X(__array_wrap__) X(__call__)                  \
+    X(__cuda_array_interface__) X(__dlpack__) X(__dlpack_c_exchange_api__)                  \
+    X(__dlpack_device__) X(data) X(data_ptr) X(device_id) X(dtype) X(is_conj) X(is_neg)     \
+    X(new_empty_strided) X(ptr) X(requires_grad) X(shape) X(strides)
+/* clang-format on */
+
+#define PY_NAME_FIELD(name) PyObject *name;
+extern struct py_names {
+    PY_NAMES(PY_NAME_FIELD)
+} py_names;
+
+/* objects.c */
+
+int py_intern_names(void);
+
+/* The attribute at a dotted `path` in a module, which is imported. */
+PyObject *py_import(const char *module, const char *path);
+
+/* Returns 1 with the attribute in *found, or 0 if there is none. */
+int py_optional(PyObject *object, PyObject *name, PyObject **found);
+
+/* Whether `object` has the attribute, for those that are only marks. */
+bool py_has(PyObject *object, const char *name);
+
+/* These two take over a new reference, which may be NULL after a failure. */
+int py_take_truth(PyObject *object);
+int py_take_pointer(PyObject *integer, void **pointer);
+
+/* Appends a new reference, which may be NULL after a failure, to a list. */
+int py_append(PyObject *list, PyObject *item);
+
+PyObject *py_tuple(int count, const int64_t items[]);
+
+/* Reads a shape or strides, and returns their number. */
+int py_read_tuple(PyObject *sequence, int64_t items[UF_MAX_DIMS]);
+
+/* Returns 0 for UF_OK. Otherwise raises the exception that stands for `err`, blaming `who`. */
+int py_check(const char *who, uf_status status, const uf_error *err);
+
+/* dtypes.c */
+
+/* UF_NO_DTYPE if we have no such type. Byte order is not looked at. */
+uf_dtype py_dtype_of(const PyArray_Descr *descr);
+
+/* The same for anything that numpy.dtype accepts, and "bfloat16". Refuses other byte orders. */
+int py_parse_dtype(const char *who, PyObject *given, uf_dtype *dtype);
+
+PyArray_Descr *py_descr(uf_dtype dtype);
+
+/* NumPy's one-letter code. */
+char py_type_code(uf_dtype dtype);
+
+#endif

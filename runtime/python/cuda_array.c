@@ -1,0 +1,107 @@
+/* How other libraries get at our arrays in CUDA memory. */
+#include "python/device_array.h"
+#include "python/dlpack.h"
+
+/* Makes a consumer's stream wait for the array's pending work. With `takes_over`, what is later
+ * queued on that stream counts as pending too. */
+static int hand_over(PyObject *self, void *stream, bool takes_over)
+{
+    uf_place place;
+    uf_error err;
+    uf_status status = uf_place_of(&((py_device_array *)self)->array, stream, &place, &err);
+
+    if (status == UF_OK)
+        status = uf_enter(&place, &err);
+    if (status != UF_OK)
+        return py_check("export", status, &err);
+    status = py_follow_array(self, &place, &err);
+    if (status == UF_OK && takes_over)
+        status = py_note_use(self, &place, &err);
+    return py_check("export", uf_leave(&place, status, &err), &err);
+}
+
+/* The protocol has no name for bfloat16, so such an array does not have the attribute. */
+static PyObject *get_cuda_interface(PyObject *self, void *unused)
+{
+    const uf_array *array = &((py_device_array *)self)->array;
+    int size = uf_dtypes[array->dtype].size;
+
+    (void)unused;
+    if (array->dtype == UF_BFLOAT16)
+        return PyErr_Format(PyExc_AttributeError, "a bfloat16 array is exported by DLPack only");
+    if (hand_over(self, NULL, true) < 0)
+        return NULL;
+    py_owner_of(self)->is_exported = true;
+    return Py_BuildValue("{si sN sN sN s(NO) sL}", "version", 3, "shape",
+                         py_tuple(array->ndim, array->shape), "strides",
+                         py_tuple(array->ndim, array->strides), "typestr",
+                         PyUnicode_FromFormat("%c%c%d", size == 1 ? '|' : NPY_NATBYTE,
+                                              "buifc"[uf_dtypes[array->dtype].kind], size),
+                         "data", PyLong_FromVoidPtr(uf_size(array) > 0 ? array->data : NULL),
+                         Py_False, "stream", py_stream_number(NULL));
+}
+
+static PyObject *get_dlpack_device(PyObject *self, PyObject *unused)
+{
+    (void)unused;
+    return Py_BuildValue("ii", kDLCUDA, ((py_device_array *)self)->array.device);
+}
+
+static int order_for_consumer(PyObject *self, PyObject *given)
+{
+    void *stream = NULL;
+    int overflow;
+
+    if (PyLong_Check(given) && PyLong_AsLongAndOverflow(given, &overflow) == DLPACK_NO_STREAM &&
+        !overflow)
+        return 0;
+    if (given != Py_None)
+        PY_TRY(py_read_stream("__dlpack__", given, &stream));
+    return hand_over(self, stream, !stream);
+}
+
+static PyObject *get_dlpack(PyObject *self, PyObject *args, PyObject *kwargs)
+{
+    static char *names[] = {"stream", "max_version", "dl_device", "copy", NULL};
+    PyObject *stream = Py_None, *version = Py_None, *wanted = Py_None, *copy = Py_None;
+    const uf_array *array = &((py_device_array *)self)->array;
+    int major = 0, minor = 0, type = kDLCUDA, device = array->device;
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "|$OOOO:__dlpack__", names, &stream, &version,
+                                     &wanted, &copy) ||
+        (version != Py_None && !PyArg_Parse(version, "(ii):max_version", &major, &minor)) ||
+        (wanted != Py_None && !PyArg_Parse(wanted, "(ii):dl_device", &type, &device)))
+        return NULL;
+    if (type != kDLCUDA || device != array->device || copy == Py_True)
+        return PyErr_Format(PyExc_BufferError, "a device array is exported only where it is, and "
+                                               "with no copy; use copy_to_host or uf.to_device");
+    if (order_for_consumer(self, stream) < 0)
+        return NULL;
+    py_owner_of(self)->is_exported = true;
+    return py_export_dlpack(array, self, major >= 1);
+}
+
+static PyGetSetDef export_attributes[] = {
+    {"__cuda_array_interface__", get_cuda_interface, NULL, "Version 3.", NULL},
+    {0},
+};
+
+static PyMethodDef export_methods[] = {
+    {"__dlpack__", PY_METHOD(get_dlpack), METH_VARARGS | METH_KEYWORDS,
+     "__dlpack__($self, *, stream=None, max_version=None, dl_device=None, copy=None)\n--\n\n"
+     "Exports the array, ordered on the consumer's stream."},
+    {"__dlpack_device__", get_dlpack_device, METH_NOARGS,
+     "__dlpack_device__($self)\n--\n\nDLPack's type and number for the device."},
+    {0},
+};
+
+PyTypeObject py_cuda_array_type = {
+    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
+    .tp_name = "ufuncc.CudaArray",
+    .tp_doc = "A device array on a GPU, which other libraries can use with no copy.",
+    .tp_basicsize = sizeof(py_device_array),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_base = &py_device_array_type,
+    .tp_getset = export_attributes,
+    .tp_methods = export_methods,
+};

@@ -1,0 +1,99 @@
+/* CuPy arrays. Their attributes say what their exports do, in a fraction of the time; and unlike
+ * DLPack's, their strides are exact for the fields of a record. */
+#include "python/library.h"
+
+static int read_axes(PyObject *object, PyObject *name, int64_t items[])
+{
+    PyObject *tuple = PyObject_GetAttr(object, name);
+    int count = tuple ? py_read_tuple(tuple, items) : -1;
+
+    Py_XDECREF(tuple);
+    return count;
+}
+
+/* `device` may be NULL. */
+static int read_address(py_operand *operand, int *device)
+{
+    PyObject *pointer = PyObject_GetAttr(operand->object, py_names.data);
+    void *number = NULL;
+    bool done = pointer &&
+                py_take_pointer(PyObject_GetAttr(pointer, py_names.ptr), &operand->array.data) == 0;
+
+    if (done && device) {
+        done = py_take_pointer(PyObject_GetAttr(pointer, py_names.device_id), &number) == 0;
+        *device = (int)(intptr_t)number;
+    }
+    Py_XDECREF(pointer);
+    return done ? 0 : -1;
+}
+
+static int read_cupy_stream(py_operand *operand)
+{
+    static PyObject *current_stream;
+    int device = operand->array.device;
+
+    operand->has_stream = true;
+    for (const py_operand *other = operand->frame->operands; other < operand; other++) {
+        if (other->library == &py_cupy && other->array.device == device) {
+            operand->stream = other->stream;
+            return 0;
+        }
+    }
+    if (!current_stream && !(current_stream = py_import("cupy", "cuda.get_current_stream")))
+        return -1;
+    PyObject *number = PyLong_FromLong(device);
+    PyObject *stream = number ? PyObject_CallOneArg(current_stream, number) : NULL;
+    Py_XDECREF(number);
+    PyObject *handle = stream ? PyObject_GetAttr(stream, py_names.ptr) : NULL;
+    Py_XDECREF(stream);
+    PY_TRY(py_take_pointer(handle, &operand->stream));
+    operand->stream = py_plain_stream(operand->stream);
+    return 0;
+}
+
+static int view_cupy(py_operand *operand)
+{
+    uf_array *array = &operand->array;
+    PyObject *dtype = PyObject_GetAttr(operand->object, py_names.dtype);
+    int typed = dtype ? py_set_dtype(operand, dtype) : -1, device = -1;
+
+    Py_XDECREF(dtype);
+    PY_TRY(typed);
+    PY_TRY(array->ndim = read_axes(operand->object, py_names.shape, array->shape));
+    PY_TRY(read_axes(operand->object, py_names.strides, array->strides));
+    PY_TRY(read_address(operand, &device));
+    PY_TRY(py_set_on_gpu(operand, device));
+    return read_cupy_stream(operand);
+}
+
+/* CuPy allocates in C order, so another order is a transposed view. */
+static int allocate_cupy(py_operand *result, const int order[], const uf_place *place)
+{
+    static PyObject *ndarray;
+    const uf_array *array = &result->array;
+    int64_t stored[UF_MAX_DIMS], axes[UF_MAX_DIMS];
+    bool is_transposed = false;
+
+    (void)place;
+    if (!ndarray && !(ndarray = py_import("cupy", "ndarray")))
+        return -1;
+    for (int i = 0; i < array->ndim; i++) {
+        int axis = order[array->ndim - 1 - i];
+        stored[i] = array->shape[axis];
+        axes[axis] = i;
+        is_transposed |= axis != i;
+    }
+    PyObject *args[] = {py_tuple(array->ndim, stored), (PyObject *)py_descr(array->dtype)};
+    if (args[0] && args[1])
+        result->object = PyObject_Vectorcall(ndarray, args, 2, NULL);
+    Py_XDECREF(args[0]);
+    Py_XDECREF(args[1]);
+    if (result->object && is_transposed)
+        Py_SETREF(result->object, PyObject_CallMethod(result->object, "transpose", "(N)",
+                                                      py_tuple(array->ndim, axes)));
+    result->has_stream = true;
+    result->stream = result->frame->model->stream;
+    return result->object ? read_address(result, NULL) : -1;
+}
+
+const py_library py_cupy = {.view = view_cupy, .allocate = allocate_cupy};

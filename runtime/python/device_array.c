@@ -1,0 +1,240 @@
+#include "python/device_array.h"
+
+#include "python/library.h"
+#include "python/streams.h"
+
+/* Bytes in live arrays: on cudasim, then on each GPU. */
+static int64_t allocated_bytes[1 + PY_MAX_GPUS];
+
+static int64_t *account_of(uf_memory memory, int device)
+{
+    return &allocated_bytes[memory == UF_CUDASIM_MEMORY ? 0 : 1 + device % PY_MAX_GPUS];
+}
+
+int64_t py_allocated_bytes(const uf_place *place)
+{
+    return *account_of(place->backend->memory, place->device);
+}
+
+static const uf_array *array_of(PyObject *object)
+{
+    return &((py_device_array *)object)->array;
+}
+
+static int64_t bytes_in(const uf_array *array)
+{
+    return uf_size(array) * (int64_t)uf_dtype_size(array->dtype);
+}
+
+uf_status py_follow_array(PyObject *array, const uf_place *place, uf_error *err)
+{
+    const py_device_array *owner = py_owner_of(array);
+    const uf_interop *gpu = place->backend->interop;
+
+    if (owner->event)
+        return gpu->follow(place->stream, owner->event, err);
+    return owner->used_default ? py_chain(gpu, NULL, place->stream, err) : UF_OK;
+}
+
+uf_status py_note_use(PyObject *array, const uf_place *place, uf_error *err)
+{
+    py_device_array *owner = py_owner_of(array);
+    const uf_interop *gpu = place->backend->interop;
+    void *event = NULL;
+
+    if (place->stream)
+        UF_TRY(gpu->record(&event, place->stream, err));
+    if (owner->event)
+        gpu->forget(owner->event);
+    owner->event = event;
+    owner->used_default = !place->stream;
+    return UF_OK;
+}
+
+PyObject *py_new_device_array(const char *who, uf_dtype dtype, int ndim, const int64_t shape[],
+                              const int order[], const uf_place *place)
+{
+    const uf_interop *gpu = place->backend->interop;
+    PyObject *fresh = PyType_GenericAlloc(gpu ? &py_cuda_array_type : &py_device_array_type, 0);
+    uf_error err;
+
+    if (!fresh)
+        return NULL;
+    uf_array *array = &((py_device_array *)fresh)->array;
+    uf_status status = uf_allocate(array, dtype, ndim, shape, order, place, &err);
+    *account_of(array->memory, array->device) += bytes_in(array);
+    if (status == UF_OK && gpu)
+        status = py_note_use(fresh, place, &err);
+    if (py_check(who, status, &err) < 0)
+        Py_CLEAR(fresh);
+    return fresh;
+}
+
+py_device_array *py_new_view(py_device_array *array)
+{
+    py_device_array *view = (py_device_array *)PyType_GenericAlloc(Py_TYPE(array), 0);
+
+    if (view) {
+        view->base = (py_device_array *)Py_NewRef(py_owner_of((PyObject *)array));
+        view->array = array->array;
+        view->array.owner = NULL;
+    }
+    return view;
+}
+
+/* The memory is released in order with our own work on it. Of another library's we know nothing, so
+ * then we wait for the whole device, as cudaFree would. A failed device says so at its next use. */
+static void release_memory(py_device_array *self)
+{
+    uf_place place;
+
+    *account_of(self->array.memory, self->array.device) -= bytes_in(&self->array);
+    if (uf_place_of(&self->array, NULL, &place, NULL) != UF_OK || !place.backend ||
+        uf_enter(&place, NULL) != UF_OK)
+        return;
+    if (self->is_exported)
+        (void)py_wait_for_device(&place, NULL);
+    if (self->event) {
+        (void)py_follow_array((PyObject *)self, &place, NULL);
+        place.backend->interop->forget(self->event);
+    }
+    (void)uf_leave(&place, uf_release(&self->array, &place, UF_OK, NULL), NULL);
+}
+
+static void delete_array(PyObject *object)
+{
+    py_device_array *self = (py_device_array *)object;
+
+    if (self->weak_references)
+        PyObject_ClearWeakRefs(object);
+    if (self->base)
+        Py_DECREF(self->base);
+    else
+        release_memory(self);
+    Py_TYPE(object)->tp_free(object);
+}
+
+/* As an operand */
+
+static int view_own(py_operand *operand)
+{
+    operand->array = *array_of(operand->object);
+    operand->array.owner = NULL;
+    return 0;
+}
+
+int py_allocate_own(py_operand *result, const int order[], const uf_place *place)
+{
+    const uf_array *layout = &result->array;
+
+    result->object = py_new_device_array(result->frame->who, layout->dtype, layout->ndim,
+                                         layout->shape, order, place);
+    if (!result->object)
+        return -1;
+    result->library = &py_own;
+    return view_own(result);
+}
+
+const py_library py_own = {.view = view_own, .allocate = py_allocate_own};
+
+/* Attributes */
+
+static const char *target_holding(const uf_array *array)
+{
+    return uf_target_name(array->memory == UF_CUDA_MEMORY ? UF_CUDA : UF_CUDASIM);
+}
+
+static PyObject *get_array_attribute(PyObject *self, void *name)
+{
+    const uf_array *array = array_of(self);
+
+    if (strcmp(name, "shape") == 0)
+        return py_tuple(array->ndim, array->shape);
+    if (strcmp(name, "strides") == 0)
+        return py_tuple(array->ndim, array->strides);
+    if (strcmp(name, "dtype") == 0)
+        return (PyObject *)py_descr(array->dtype);
+    if (strcmp(name, "target") == 0)
+        return PyUnicode_FromString(target_holding(array));
+    if (strcmp(name, "address") == 0)
+        return PyLong_FromVoidPtr(array->data);
+    return PyLong_FromLongLong(strcmp(name, "ndim") == 0     ? array->ndim
+                               : strcmp(name, "size") == 0   ? uf_size(array)
+                               : strcmp(name, "nbytes") == 0 ? bytes_in(array)
+                                                             : array->device);
+}
+
+static Py_ssize_t array_length(PyObject *self)
+{
+    if (array_of(self)->ndim > 0)
+        return array_of(self)->shape[0];
+    PyErr_SetString(PyExc_TypeError, "a 0-d array has no len()");
+    return -1;
+}
+
+static PyObject *show_array(PyObject *self)
+{
+    const uf_array *array = array_of(self);
+
+    return PyUnicode_FromFormat(
+        "<%s array of shape %s on %s device %d>", uf_dtype_name(array->dtype),
+        uf_tuple(array->ndim, array->shape).text, target_holding(array), array->device);
+}
+
+static const char USE_COPY[] = "a device array is not copied unasked; use its copy_to_host()";
+
+static PyObject *refuse_conversion(PyObject *self, PyObject *args, PyObject *kwargs)
+{
+    (void)self;
+    (void)args;
+    (void)kwargs;
+    return PyErr_Format(PyExc_TypeError, USE_COPY);
+}
+
+static int refuse_truth(PyObject *self)
+{
+    (void)refuse_conversion(self, NULL, NULL);
+    return -1;
+}
+
+#define ARRAY_ATTRIBUTE(name, doc)                 \
+    {                                              \
+        name, get_array_attribute, NULL, doc, name \
+    }
+
+static PyGetSetDef array_attributes[] = {
+    ARRAY_ATTRIBUTE("shape", "The length of each axis."),
+    ARRAY_ATTRIBUTE("strides", "The bytes from one element to the next along each axis."),
+    ARRAY_ATTRIBUTE("dtype", "The NumPy dtype of the elements."),
+    ARRAY_ATTRIBUTE("ndim", "The number of axes."),
+    ARRAY_ATTRIBUTE("size", "The number of elements."),
+    ARRAY_ATTRIBUTE("nbytes", "The bytes in the elements."),
+    ARRAY_ATTRIBUTE("target", "'cuda' or 'cudasim'."),
+    ARRAY_ATTRIBUTE("device", "The number of the device."),
+    ARRAY_ATTRIBUTE("address", "The device address of the first element."),
+    {"T", py_transpose, NULL, "A view with the axes in reverse order.", NULL},
+    {0},
+};
+
+static PyMethodDef array_methods[] = {
+    {"copy_to_host", PY_METHOD(py_copy_to_host), METH_VARARGS | METH_KEYWORDS,
+     "copy_to_host($self, out=None)\n--\n\n"
+     "Waits for the elements, and copies them into `out` or a new NumPy array."},
+    {"__array__", PY_METHOD(refuse_conversion), METH_VARARGS | METH_KEYWORDS, USE_COPY},
+    {0},
+};
+
+PyTypeObject py_device_array_type = {
+    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
+    .tp_name = "ufuncc.DeviceArray",
+    .tp_doc = "An array in device memory, from uf.to_device, uf.empty or a ufunc.",
+    .tp_basicsize = sizeof(py_device_array),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_weaklistoffset = offsetof(py_device_array, weak_references),
+    .tp_dealloc = delete_array,
+    .tp_repr = show_array,
+    .tp_as_number = &(PyNumberMethods){.nb_bool = refuse_truth},
+    .tp_as_mapping = &(PyMappingMethods){array_length, py_slice, py_assign},
+    .tp_getset = array_attributes,
+    .tp_methods = array_methods,
+};

@@ -1,0 +1,56 @@
+/* The module's own arrays in device memory, for programs that have no other GPU library. */
+#ifndef UF_PYTHON_DEVICE_ARRAY_H
+#define UF_PYTHON_DEVICE_ARRAY_H
+
+#include "python/frame.h"
+
+typedef struct py_device_array {
+    PyObject ob_base;
+    struct py_device_array *base; /* of a view: the array that owns the memory */
+    PyObject *weak_references;
+
+    /* The owner knows what may still be pending on the memory: */
+    void *event;       /* the last use, if that was on a side stream; */
+    bool used_default; /* or work on the default stream; */
+    bool is_exported;  /* and whatever another library does with it */
+
+    uf_array array;
+} py_device_array;
+
+/* The second is a subclass for real CUDA memory, which other libraries can use. */
+extern PyTypeObject py_device_array_type, py_cuda_array_type;
+
+/* Allocates an array in `place`, which has been entered. NULL is C order. */
+PyObject *py_new_device_array(const char *who, uf_dtype dtype, int ndim, const int64_t shape[],
+                              const int order[], const uf_place *place);
+
+/* Another array over the memory of `array`, with the same layout for the caller to change. */
+py_device_array *py_new_view(py_device_array *array);
+
+/* The bytes in the module's live arrays in `place`. */
+int64_t py_allocated_bytes(const uf_place *place);
+
+/* The first makes the place's stream wait for the array's pending work, and the second notes that
+ * the stream now has work on it. The place is a GPU that has been entered. */
+uf_status py_follow_array(PyObject *array, const uf_place *place, uf_error *err);
+uf_status py_note_use(PyObject *array, const uf_place *place, uf_error *err);
+
+static inline py_device_array *py_owner_of(PyObject *object)
+{
+    py_device_array *array = (py_device_array *)object;
+    return array->base ? array->base : array;
+}
+
+/* slicing.c */
+
+PyObject *py_slice(PyObject *array, PyObject *index);
+PyObject *py_transpose(PyObject *array, void *unused);
+
+/* copies.c. Each is complete on return. */
+
+PyObject *py_copy_to_host(PyObject *array, PyObject *args, PyObject *kwargs);
+int py_assign(PyObject *array, PyObject *index, PyObject *value);
+PyObject *py_to_device(PyObject *module, PyObject *args, PyObject *kwargs);
+PyObject *py_empty(PyObject *module, PyObject *args, PyObject *kwargs);
+
+#endif

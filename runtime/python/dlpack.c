@@ -1,0 +1,247 @@
+#include "python/dlpack.h"
+
+/* The names of a capsule: as it is offered, and once a consumer has taken it. */
+static const char VERSIONED[] = "dltensor_versioned", USED_VERSIONED[] = "used_dltensor_versioned";
+static const char LEGACY[] = "dltensor", USED_LEGACY[] = "used_dltensor";
+
+static DLDataType dlpack_dtype(uf_dtype dtype)
+{
+    static const uint8_t codes[] = {kDLBool, kDLUInt, kDLInt, kDLFloat, kDLComplex};
+    return (DLDataType){dtype == UF_BFLOAT16 ? kDLBfloat : codes[uf_dtypes[dtype].kind],
+                        8 * uf_dtypes[dtype].size, 1};
+}
+
+/* The destructor of a capsule, which owns its tensor until a consumer renames it. A deleter may
+ * run Python code, which must not see an exception that is on its way. */
+static void delete_tensor(PyObject *capsule)
+{
+    PyObject *type, *value, *traceback;
+
+    PyErr_Fetch(&type, &value, &traceback);
+    if (PyCapsule_IsValid(capsule, VERSIONED)) {
+        DLManagedTensorVersioned *tensor = PyCapsule_GetPointer(capsule, VERSIONED);
+        if (tensor->deleter)
+            tensor->deleter(tensor);
+    } else if (PyCapsule_IsValid(capsule, LEGACY)) {
+        DLManagedTensor *tensor = PyCapsule_GetPointer(capsule, LEGACY);
+        if (tensor->deleter)
+            tensor->deleter(tensor);
+    }
+    PyErr_Restore(type, value, traceback);
+}
+
+/* Importing */
+
+int py_dlpack_device(PyObject *object, DLDevice *device)
+{
+    PyObject *pair = PyObject_CallMethodNoArgs(object, py_names.__dlpack_device__);
+    int type = 0, id = 0;
+    bool parsed = pair && PyArg_Parse(pair, "(ii):__dlpack_device__", &type, &id);
+
+    Py_XDECREF(pair);
+    *device = (DLDevice){type, id};
+    return parsed ? 0 : -1;
+}
+
+static int refuse_foreign_device(const py_operand *operand, DLDevice device)
+{
+    if (py_is_host_device(device) || device.device_type == kDLCUDA ||
+        device.device_type == kDLCUDAManaged)
+        return 0;
+    return py_refuse(operand, PyExc_TypeError,
+                     "is on a device of DLPack type %d, which is neither the host nor CUDA",
+                     (int)device.device_type);
+}
+
+static int view_tensor(py_operand *operand, const DLTensor *tensor)
+{
+    uf_array *array = &operand->array;
+    DLDataType type = tensor->dtype;
+
+    PY_TRY(refuse_foreign_device(operand, tensor->device));
+    if (tensor->ndim < 0 || tensor->ndim > UF_MAX_DIMS)
+        return py_refuse(operand, PyExc_ValueError, "has %d axes; the limit is %d", tensor->ndim,
+                         UF_MAX_DIMS);
+    for (array->dtype = UF_COMPLEX128; array->dtype; array->dtype--)
+        if (type.code == dlpack_dtype(array->dtype).code &&
+            type.bits == dlpack_dtype(array->dtype).bits && type.lanes == 1)
+            break;
+    if (!array->dtype)
+        return py_refuse_dtype(operand, PyUnicode_FromFormat("(DLPack code %d, %d bits, %d lanes)",
+                                                             type.code, type.bits, type.lanes));
+    array->data = tensor->data ? (char *)tensor->data + tensor->byte_offset : NULL;
+    array->ndim = tensor->ndim;
+    for (int axis = 0; axis < array->ndim; axis++) {
+        array->shape[axis] = tensor->shape[axis];
+        if (tensor->strides)
+            array->strides[axis] = (int64_t)((uint64_t)tensor->strides[axis] * (type.bits / 8));
+    }
+    if (!tensor->strides)
+        py_lay_out(array, NULL);
+    if (py_is_host_device(tensor->device))
+        return 0;
+    /* The device that comes with managed memory means nothing. */
+    return py_set_on_gpu(operand,
+                         tensor->device.device_type == kDLCUDA ? tensor->device.device_id : -1);
+}
+
+/* Writing to a copy would change nothing that the caller can see. */
+static int view_versioned(py_operand *operand, const DLManagedTensorVersioned *tensor)
+{
+    if (tensor->version.major != 1)
+        return py_refuse(operand, PyExc_BufferError, "has DLPack version %u, and we have 1",
+                         tensor->version.major);
+    if (tensor->flags & (DLPACK_FLAG_BITMASK_READ_ONLY | DLPACK_FLAG_BITMASK_IS_COPIED))
+        operand->array.flags |= UF_READONLY;
+    return view_tensor(operand, &tensor->dl_tensor);
+}
+
+/* The tensor moves to a capsule of our own. */
+static int consume(py_operand *operand, PyObject *capsule)
+{
+    bool is_versioned = PyCapsule_IsValid(capsule, VERSIONED);
+    const char *name = is_versioned ? VERSIONED : LEGACY;
+
+    if (!PyCapsule_IsValid(capsule, name))
+        return py_refuse(operand, PyExc_TypeError, "gave %R, not an unused DLPack capsule",
+                         capsule);
+    void *tensor = PyCapsule_GetPointer(capsule, name);
+    if (!(operand->owner = PyCapsule_New(tensor, name, delete_tensor)))
+        return -1;
+    PY_TRY(PyCapsule_SetName(capsule, is_versioned ? USED_VERSIONED : USED_LEGACY));
+    return is_versioned ? view_versioned(operand, tensor)
+                        : view_tensor(operand, &((DLManagedTensor *)tensor)->dl_tensor);
+}
+
+static PyObject *ask_for_capsule(PyObject *object, const long long *stream, bool is_versioned)
+{
+    PyObject *method = PyObject_GetAttr(object, py_names.__dlpack__), *capsule = NULL;
+    PyObject *keywords = !method        ? NULL
+                         : is_versioned ? Py_BuildValue("{s(ii)}", "max_version", 1, 3)
+                                        : PyDict_New();
+    PyObject *number = keywords && stream ? PyLong_FromLongLong(*stream) : NULL;
+
+    if (keywords && (!stream || (number && PyDict_SetItemString(keywords, "stream", number) == 0)))
+        capsule = PyObject_VectorcallDict(method, NULL, 0, keywords);
+    Py_XDECREF(method);
+    Py_XDECREF(keywords);
+    Py_XDECREF(number);
+    return capsule;
+}
+
+int py_import_dlpack(py_operand *operand, PyObject *object, const long long *stream)
+{
+    PyObject *capsule = ask_for_capsule(object, stream, true);
+
+    if (!capsule && PyErr_ExceptionMatches(PyExc_TypeError)) {
+        PyErr_Clear();
+        capsule = ask_for_capsule(object, stream, false);
+    }
+    int result = capsule ? consume(operand, capsule) : -1;
+    Py_XDECREF(capsule);
+    return result;
+}
+
+int py_exchange_dlpack(py_operand *operand, PyObject *object)
+{
+    static const char TABLE[] = "dlpack_exchange_api";
+    const DLPackExchangeAPIHeader *header = NULL;
+    DLManagedTensorVersioned *tensor = NULL;
+    PyObject *capsule;
+
+    PY_TRY(py_optional((PyObject *)Py_TYPE(object), py_names.__dlpack_c_exchange_api__, &capsule));
+    if (PyCapsule_IsValid(capsule, TABLE))
+        header = PyCapsule_GetPointer(capsule, TABLE);
+    Py_XDECREF(capsule);
+    while (header && header->version.major != 1)
+        header = header->prev_api;
+    if (!header)
+        return 0;
+
+    const DLPackExchangeAPI *table = (const DLPackExchangeAPI *)header;
+    if (table->managed_tensor_from_py_object_no_sync(object, &tensor) != 0)
+        return -1;
+    if (!(operand->owner = PyCapsule_New(tensor, VERSIONED, delete_tensor)))
+        return -1;
+    PY_TRY(view_versioned(operand, tensor));
+    operand->has_stream = operand->array.memory != UF_HOST_MEMORY;
+    if (operand->has_stream &&
+        table->current_work_stream(kDLCUDA, operand->array.device, &operand->stream) != 0)
+        return -1;
+    operand->stream = py_plain_stream(operand->stream);
+    return 1;
+}
+
+/* The producer makes our stream wait for its pending work. */
+static int view_dlpack(py_operand *operand)
+{
+    long long stream = py_stream_number(operand->frame->options.core.stream);
+    DLDevice device;
+
+    PY_TRY(py_dlpack_device(operand->object, &device));
+    PY_TRY(refuse_foreign_device(operand, device));
+    return py_import_dlpack(operand, operand->object, py_is_host_device(device) ? NULL : &stream);
+}
+
+const py_library py_dlpack = {
+    .view = view_dlpack, .allocate = py_allocate_own, .needs_stream = true};
+
+/* Exporting */
+
+typedef struct exported {
+    union {
+        DLManagedTensorVersioned versioned;
+        DLManagedTensor legacy;
+    } as;
+    PyObject *owner;
+    int64_t axes[]; /* the shape, then the strides */
+} exported;
+
+/* A consumer may call this on any thread, and even after Python has gone. */
+static void end_export(exported *export)
+{
+    if (Py_IsInitialized()) {
+        PyGILState_STATE state = PyGILState_Ensure();
+        Py_DECREF(export->owner);
+        PyGILState_Release(state);
+    }
+    free(export);
+}
+
+static void end_versioned(DLManagedTensorVersioned *tensor)
+{
+    end_export(tensor->manager_ctx);
+}
+
+static void end_legacy(DLManagedTensor *tensor)
+{
+    end_export(tensor->manager_ctx);
+}
+
+PyObject *py_export_dlpack(const uf_array *array, PyObject *owner, bool is_versioned)
+{
+    exported *export = malloc(sizeof *export + 2 * (size_t)array->ndim * sizeof export->axes[0]);
+
+    if (!export)
+        return PyErr_NoMemory();
+    DLTensor tensor = {.data = array->data,
+                       .device = {kDLCUDA, array->device},
+                       .ndim = array->ndim,
+                       .dtype = dlpack_dtype(array->dtype),
+                       .shape = export->axes,
+                       .strides = export->axes + array->ndim};
+    for (int axis = 0; axis < array->ndim; axis++) {
+        tensor.shape[axis] = array->shape[axis];
+        tensor.strides[axis] = array->strides[axis] / uf_dtypes[array->dtype].size;
+    }
+    if (is_versioned)
+        export->as.versioned = (DLManagedTensorVersioned){{1, 0}, export, end_versioned, 0, tensor};
+    else
+        export->as.legacy = (DLManagedTensor){tensor, export, end_legacy};
+    export->owner = Py_NewRef(owner);
+
+    PyObject *capsule = PyCapsule_New(export, is_versioned ? VERSIONED : LEGACY, delete_tensor);
+    if (!capsule)
+        end_export(export);
+    return capsule;
+}

@@ -1,0 +1,35 @@
+/* DLPack 1.3, in both directions. */
+#ifndef UF_PYTHON_DLPACK_H
+#define UF_PYTHON_DLPACK_H
+
+#include "python/library.h"
+
+#if __has_include(<dlpack/dlpack.h>)
+#include <dlpack/dlpack.h>
+#endif
+
+#if !defined DLPACK_MAJOR_VERSION || DLPACK_MAJOR_VERSION != 1 || DLPACK_MINOR_VERSION < 3
+#include "python/dlpack_types.h"
+#endif
+
+/* As a consumer's stream, this asks the producer to order nothing. */
+enum { DLPACK_NO_STREAM = -1 };
+
+/* What the object's __dlpack_device__ says. */
+int py_dlpack_device(PyObject *object, DLDevice *device);
+
+static inline bool py_is_host_device(DLDevice device)
+{
+    return device.device_type == kDLCPU || device.device_type == kDLCUDAHost;
+}
+
+/* Views `object` through __dlpack__. `stream` is ours, and is NULL for host memory. */
+int py_import_dlpack(py_operand *operand, PyObject *object, const long long *stream);
+
+/* Views `object` through its type's table of C functions, and returns 1; or 0 if there is none. */
+int py_exchange_dlpack(py_operand *operand, PyObject *object);
+
+/* A capsule for `array`, which is in CUDA memory that `owner` keeps alive. */
+PyObject *py_export_dlpack(const uf_array *array, PyObject *owner, bool is_versioned);
+
+#endif

@@ -1,0 +1,246 @@
+#include "python/frame.h"
+
+#include "python/keep.h"
+#include "python/library.h"
+#include "python/streams.h"
+
+#include <stdarg.h>
+
+static py_frame *spare_frame;
+
+py_frame *py_open(const char *who, const char *loops)
+{
+    py_frame *frame = spare_frame ? spare_frame : PyMem_Calloc(1, sizeof *frame);
+
+    if (!frame)
+        return (py_frame *)PyErr_NoMemory();
+    spare_frame = NULL;
+    frame->who = who;
+    frame->loops = loops;
+    frame->model = NULL;
+    frame->is_overridden = false;
+    frame->count = 0;
+    return frame;
+}
+
+void py_close(py_frame *frame)
+{
+    for (int k = 0; frame && k < frame->count; k++) {
+        Py_XDECREF(frame->operands[k].owner);
+        Py_XDECREF(frame->operands[k].object);
+    }
+    if (spare_frame)
+        PyMem_Free(frame);
+    else
+        spare_frame = frame;
+}
+
+int py_refuse(const py_operand *operand, PyObject *type, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    PyObject *reason = PyUnicode_FromFormatV(format, args);
+    va_end(args);
+    if (reason)
+        PyErr_Format(type, "%s: %s %U", operand->frame->who, operand->name, reason);
+    Py_XDECREF(reason);
+    return -1;
+}
+
+int py_refuse_dtype(const py_operand *operand, PyObject *description)
+{
+    const char *loops = operand->frame->loops;
+
+    if (description)
+        py_refuse(operand, PyExc_TypeError, "has dtype %S, which %s%s", description,
+                  loops ? "no loop takes; the loops are " : "is not supported", loops ? loops : "");
+    Py_XDECREF(description);
+    return -1;
+}
+
+int py_refuse_masks(const py_frame *frame)
+{
+    for (int k = 0; k < frame->count; k++) {
+        PyObject *object = frame->operands[k].object;
+        if (object && !PyArray_CheckExact(object) && PyArray_Check(object) &&
+            py_has(object, "_mask"))
+            return py_refuse(&frame->operands[k], PyExc_TypeError,
+                             "is a masked array, and the result could not keep its mask");
+    }
+    return 0;
+}
+
+uf_status py_place_named(const uf_options *options, uf_place *place, uf_error *err)
+{
+    return uf_place_call(&(uf_ufunc){.targets = py_module.targets}, NULL, NULL, 0, options, place,
+                         err);
+}
+
+int py_add(py_frame *frame, PyObject *object, const char *name, bool is_written)
+{
+    py_operand *operand = &frame->operands[frame->count++];
+
+    /* Clearing all of it would be a good part of a small call. The other fields are either set
+     * before they are read, or are still zero from when the frame was made. */
+    operand->frame = frame;
+    operand->name = name;
+    operand->object = Py_XNewRef(object);
+    operand->owner = operand->stream = operand->array.data = NULL;
+    operand->library = NULL;
+    operand->is_written = is_written;
+    operand->is_fresh = operand->is_oversized = operand->has_stream = false;
+    operand->array.dtype = UF_NO_DTYPE;
+    operand->array.memory = UF_HOST_MEMORY;
+    operand->array.ndim = operand->array.device = 0;
+    operand->array.flags = 0;
+    if (!object)
+        return 0;
+    if (!(operand->library = py_library_of(object, is_written)))
+        return -1;
+    frame->is_overridden |= operand->library == &py_overriding;
+    return 0;
+}
+
+static bool is_on_device(const py_operand *operand)
+{
+    return operand && operand->array.memory != UF_HOST_MEMORY;
+}
+
+/* Of the libraries other than NumPy, the first wins; but one on a device beats one on the host. */
+static void choose_model(py_frame *frame)
+{
+    for (int k = 0; k < frame->count; k++) {
+        const py_operand *operand = &frame->operands[k];
+        if (!operand->object || is_on_device(frame->model))
+            continue;
+        if (is_on_device(operand) || (!frame->model && operand->library->has_host_arrays))
+            frame->model = operand;
+    }
+}
+
+/* An empty array may have no address to tell its device by, and then goes with the others. */
+static int settle_devices(py_frame *frame)
+{
+    const py_options *options = &frame->options;
+    int device = options->core.device;
+
+    for (int k = 0; k < frame->count; k++) {
+        const py_operand *operand = &frame->operands[k];
+        if (!is_on_device(operand) || operand->array.device < 0)
+            continue;
+        device = operand->array.device;
+        if (options->has_device && device != options->core.device)
+            return py_refuse(operand, PyExc_RuntimeError,
+                             "is on device %d, but the call asks for device %d", device,
+                             options->core.device);
+    }
+    for (int k = 0; k < frame->count; k++)
+        if (frame->operands[k].array.device < 0)
+            frame->operands[k].array.device = device;
+    return 0;
+}
+
+/* Unless one is given, the stream is the first of the operands' that is not the default. */
+int py_view_all(py_frame *frame)
+{
+    bool all_numpy = true;
+
+    for (int k = 0; k < frame->count; k++) {
+        py_operand *operand = &frame->operands[k];
+        if (!operand->object)
+            continue;
+        all_numpy &= operand->library == &py_numpy;
+        if (operand->library->needs_stream)
+            continue;
+        PY_TRY(operand->library->view(operand));
+        if (!frame->options.has_stream && !frame->options.core.stream)
+            frame->options.core.stream = operand->stream;
+    }
+    if (all_numpy)
+        return 0;
+    for (int k = 0; k < frame->count; k++)
+        if (frame->operands[k].object && frame->operands[k].library->needs_stream)
+            PY_TRY(frame->operands[k].library->view(&frame->operands[k]));
+    choose_model(frame);
+    return settle_devices(frame);
+}
+
+/* A library allocates on the thread's current device. What queued calls keep alive may be all that
+ * stands in the way. */
+static int allocate_on_device(py_frame *frame, py_operand *result, const int order[],
+                              uf_place *place)
+{
+    py_allocator *allocate = frame->model->library->allocate;
+    uf_error err;
+
+    PY_TRY(py_check(frame->who, uf_enter(place, &err), &err));
+    result->array.memory = place->backend->memory;
+    result->array.device = place->device;
+    int made = allocate(result, order, place);
+    if (made < 0 && !result->object && py_keeps_any() &&
+        (PyErr_ExceptionMatches(PyExc_MemoryError) || PyErr_ExceptionMatches(PyExc_RuntimeError))) {
+        PyErr_Clear();
+        py_release_all(place);
+        made = allocate(result, order, place);
+    }
+    uf_status left = uf_leave(place, UF_OK, &err);
+    return made < 0 ? -1 : py_check(frame->who, left, &err);
+}
+
+void py_lay_out(uf_array *array, const int order[])
+{
+    uint64_t bytes = uf_dtypes[array->dtype].size;
+
+    for (int i = 0; i < array->ndim; i++) {
+        int axis = order ? order[i] : array->ndim - 1 - i;
+        array->strides[axis] = (int64_t)bytes;
+        bytes *= array->shape[axis] > 0 ? (uint64_t)array->shape[axis] : 1;
+    }
+}
+
+int py_allocate(py_frame *frame, py_operand *result, uf_dtype dtype, int ndim,
+                const int64_t shape[], const int order[], uf_place *place)
+{
+    result->is_fresh = true;
+    result->library = frame->model ? frame->model->library : &py_numpy;
+    result->array.dtype = dtype;
+    result->array.ndim = ndim;
+    for (int axis = 0; axis < ndim; axis++)
+        result->array.shape[axis] = shape[axis];
+    py_lay_out(&result->array, order);
+    if (frame->model)
+        PY_TRY(py_refuse_masks(frame));
+    return is_on_device(frame->model) ? allocate_on_device(frame, result, order, place)
+                                      : result->library->allocate(result, order, NULL);
+}
+
+static uf_status work_without_gil(py_work *work, void *context, uf_error *err)
+{
+    PyThreadState *thread = PyEval_SaveThread();
+    uf_status status = work(context, err);
+
+    PyEval_RestoreThread(thread);
+    return status;
+}
+
+int py_run(py_frame *frame, uf_place *place, py_work *work, void *context, bool is_brief)
+{
+    uf_error err;
+
+    if (is_brief && !place->backend)
+        return py_check(frame->who, work(context, &err), &err);
+    PY_TRY(py_check(frame->who, uf_enter(place, &err), &err));
+    uf_status status = py_order_before(frame, place, &err);
+    if (status == UF_OK)
+        status = py_order_after(frame, place, work_without_gil(work, context, &err), &err);
+    return py_check(frame->who, uf_leave(place, status, &err), &err);
+}
+
+PyObject *py_result(const py_frame *frame, const py_operand *operand)
+{
+    const py_operand *speaker = operand->is_fresh ? frame->model : operand;
+
+    return speaker && speaker->library->finish ? speaker->library->finish(operand)
+                                               : Py_NewRef(operand->object);
+}

@@ -1,0 +1,74 @@
+/* A frame holds the Python operands of one call while the runtime works on their memory.
+ *
+ * Every entry point takes the same steps: py_open, py_add for each operand, py_view_all, the
+ * runtime's own checks, py_allocate for each missing result, py_run, py_result, and py_close. */
+#ifndef UF_PYTHON_FRAME_H
+#define UF_PYTHON_FRAME_H
+
+#include "python/options.h"
+
+#include "core/plan.h"
+
+typedef struct py_operand {
+    const struct py_frame *frame;
+    const char *name;
+    PyObject *object; /* NULL for a result that is still to be allocated */
+    PyObject *owner;  /* what keeps the memory alive, where `object` does not */
+    const struct py_library *library;
+    bool is_written;
+    bool is_fresh;     /* this call allocated it */
+    bool is_oversized; /* an int beyond int64, for which `array` is only a placeholder */
+    bool has_stream;   /* its library has told us where its pending work is: */
+    void *stream;
+    uf_array array;
+} py_operand;
+
+typedef struct py_frame {
+    const char *who;   /* starts each message */
+    const char *loops; /* for the message about a dtype that we lack; may be NULL */
+    py_options options;
+    const py_operand *model; /* results are of its kind; NULL for NumPy's */
+    bool is_overridden;      /* an operand has its own __array_ufunc__ */
+    int count;
+    py_operand operands[UF_MAX_ARRAYS];
+} py_frame;
+
+/* A frame is too large for the stack of calls that nest through __array_ufunc__. */
+py_frame *py_open(const char *who, const char *loops);
+
+/* Takes NULL too. */
+void py_close(py_frame *frame);
+
+/* Adds an operand, and finds its library. `object` is NULL for a result to be allocated. */
+int py_add(py_frame *frame, PyObject *object, const char *name, bool is_written);
+
+/* Fills in the `array` of each operand, and settles the model and the stream. Needs `options`. */
+int py_view_all(py_frame *frame);
+
+/* Allocates a result of the model's kind: in `place` if that is where the model is, else on the
+ * host. `order` lists its axes from the innermost out. */
+int py_allocate(py_frame *frame, py_operand *result, uf_dtype dtype, int ndim,
+                const int64_t shape[], const int order[], uf_place *place);
+
+typedef uf_status py_work(void *context, uf_error *err);
+
+/* Enters `place` and does the work there, ordered with the operands' own. The GIL is released
+ * unless the work is brief and on the host. */
+int py_run(py_frame *frame, uf_place *place, py_work *work, void *context, bool is_brief);
+
+/* What the caller gets for a written operand, before any __array_wrap__. */
+PyObject *py_result(const py_frame *frame, const py_operand *operand);
+
+/* Raises "who: name ...". */
+int py_refuse(const py_operand *operand, PyObject *type, const char *format, ...);
+
+/* Raises the TypeError for elements of a type that we lack. Takes over `description`. */
+int py_refuse_dtype(const py_operand *operand, PyObject *description);
+
+/* Refuses the call if an operand is a masked array, when the result can have no mask. */
+int py_refuse_masks(const py_frame *frame);
+
+/* Where memory and calls go for these options, given the targets that the module was built for. */
+uf_status py_place_named(const uf_options *options, uf_place *place, uf_error *err);
+
+#endif

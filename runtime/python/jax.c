@@ -1,0 +1,72 @@
+/* JAX arrays. They are never written, so a result is made in our memory and then handed over. */
+#include "python/dlpack.h"
+
+static int view_jax(py_operand *operand)
+{
+    static PyObject *tracer;
+
+    if (!tracer && !(tracer = py_import("jax", "core.Tracer")))
+        return -1;
+    int is_traced = PyObject_IsInstance(operand->object, tracer);
+    PY_TRY(is_traced);
+    if (is_traced)
+        return py_refuse(operand, PyExc_TypeError,
+                         "is a JAX tracer; under jit, grad or vmap use jax.pure_callback");
+    if (operand->is_written)
+        return py_refuse(operand, PyExc_ValueError, "is a JAX array, so it is read-only");
+    return py_dlpack.view(operand);
+}
+
+static int refuse_narrowing(const py_operand *result)
+{
+    const char *name = uf_dtype_name(result->array.dtype);
+    PyObject *canonical = py_import("jax", "dtypes.canonicalize_dtype");
+    PyObject *kept = canonical ? PyObject_CallFunction(canonical, "s", name) : NULL;
+    uf_dtype dtype = UF_NO_DTYPE;
+    int found = kept ? py_parse_dtype(result->frame->who, kept, &dtype) : -1;
+
+    Py_XDECREF(canonical);
+    Py_XDECREF(kept);
+    if (found < 0 || dtype == result->array.dtype)
+        return found;
+    return py_refuse(result, PyExc_TypeError,
+                     "would be %s, which JAX narrows to %s; pass dtype=, or set jax_enable_x64",
+                     name, uf_dtype_name(dtype));
+}
+
+/* JAX's own layout is C order, and it would copy any other. An empty array has no address that
+ * JAX could place on a device, so it starts on the host. */
+static int allocate_jax(py_operand *result, const int order[], const uf_place *place)
+{
+    (void)order;
+    if (uf_part_size(result->array.dtype) == 8)
+        PY_TRY(refuse_narrowing(result));
+    py_lay_out(&result->array, NULL);
+    if (place && uf_size(&result->array) > 0)
+        return py_allocate_own(result, NULL, place);
+    result->array.memory = UF_HOST_MEMORY;
+    return py_allocate_numpy(result, NULL, NULL);
+}
+
+static PyObject *finish_jax(const py_operand *result)
+{
+    bool on_host = result->array.memory == UF_HOST_MEMORY;
+    PyObject *adopt =
+        on_host ? py_import("jax", "device_put") : py_import("jax.dlpack", "from_dlpack");
+    PyObject *array = NULL;
+
+    if (adopt && on_host)
+        array =
+            PyObject_CallFunction(adopt, "ON", result->object,
+                                  PyObject_GetAttrString(result->frame->model->object, "sharding"));
+    else if (adopt)
+        array = PyObject_CallOneArg(adopt, result->object);
+    Py_XDECREF(adopt);
+    return array;
+}
+
+const py_library py_jax = {.view = view_jax,
+                           .allocate = allocate_jax,
+                           .finish = finish_jax,
+                           .needs_stream = true,
+                           .has_host_arrays = true};

@@ -1,0 +1,16 @@
+/* Keeping the operands of queued calls alive until the GPU is done with them. */
+#ifndef UF_PYTHON_KEEP_H
+#define UF_PYTHON_KEEP_H
+
+#include "python/binding.h"
+
+/* Holds `objects`, which have `bytes` between them, until what is now queued in `place` is done.
+ * False if that cannot be arranged, and the caller must wait instead. Sets no exception. */
+bool py_keep(PyObject *const objects[], int count, double bytes, const uf_place *place);
+
+bool py_keeps_any(void);
+
+/* Waits for the calls on the device that has been entered, and lets their operands go. */
+void py_release_all(const uf_place *place);
+
+#endif

@@ -1,0 +1,36 @@
+/* The contract between a generated Python module and the binding.
+ *
+ * The binding depends on the versions of Python and NumPy, so ufuncc compiles it with each module,
+ * all its .c files as one unit. They therefore share one table of NumPy's functions, and their
+ * static names must differ. Its state is the module's own, and the GIL guards it. */
+#ifndef UF_PYTHON_MODULE_H
+#define UF_PYTHON_MODULE_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <ufunc/abi.h>
+
+/* What Python needs to know of a ufunc, beyond what the runtime does. */
+typedef struct py_definition {
+    const uf_ufunc *ufunc;
+    const char *name;
+    const char *doc;
+    const char *parameters;      /* "(x, out=None, *, where=True, ...)" */
+    const char *loops;           /* "(float32)->(float32), (float64)->(float64)" */
+    const char *const *keywords; /* of each operand */
+} py_definition;
+
+typedef struct py_contents {
+    const char *name;
+    uint32_t targets;                 /* as in uf_ufunc */
+    const py_definition *definitions; /* up to one without a ufunc */
+} py_contents;
+
+/* The generated file defines this, */
+extern const py_contents py_module;
+
+/* and its init function returns this. */
+PyObject *py_define_module(void);
+
+#endif

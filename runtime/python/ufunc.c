@@ -1,0 +1,195 @@
+/* The ufunc type: its attributes, and how it is shown and pickled. */
+#include "python/ufunc.h"
+
+static py_ufunc *blank_ufunc(const py_definition *definition, PyObject *module_name)
+{
+    py_ufunc *self = (py_ufunc *)PyType_GenericAlloc(&py_ufunc_type, 0);
+
+    if (self) {
+        self->call = py_call;
+        self->definition = definition;
+        self->module_name = Py_NewRef(module_name);
+    }
+    return self;
+}
+
+PyObject *py_new_ufunc(const py_definition *definition, PyObject *module_name)
+{
+    int count = definition->ufunc->nin + definition->ufunc->nout;
+    py_ufunc *self = blank_ufunc(definition, module_name);
+    bool made = self && (self->name = PyUnicode_FromString(definition->name)) &&
+                (self->operand_names = PyTuple_New(count));
+
+    for (int k = 0; made && k < count; k++) {
+        PyObject *name = PyUnicode_InternFromString(definition->keywords[k]);
+        PyTuple_SET_ITEM(self->operand_names, k, name);
+        made = name != NULL;
+    }
+    if (!made)
+        Py_CLEAR(self);
+    return (PyObject *)self;
+}
+
+PyObject *py_new_stand_in(py_ufunc *ufunc, const py_keywords *presets)
+{
+    py_ufunc *self = blank_ufunc(ufunc->definition, ufunc->module_name);
+
+    if (!self)
+        return NULL;
+    self->operand_names = Py_NewRef(ufunc->operand_names);
+    self->original = Py_NewRef(ufunc->original ? ufunc->original : (PyObject *)ufunc);
+    for (int key = 0; key < KEY_COUNT; key++)
+        self->presets.of[key] = Py_XNewRef(presets->of[key]);
+    if (!(self->name = PyUnicode_FromFormat("%U.%s", self->module_name, self->definition->name)))
+        Py_CLEAR(self);
+    return (PyObject *)self;
+}
+
+static void delete_ufunc(PyObject *object)
+{
+    py_ufunc *self = (py_ufunc *)object;
+
+    if (self->weak_references)
+        PyObject_ClearWeakRefs(object);
+    Py_XDECREF(self->name);
+    Py_XDECREF(self->module_name);
+    Py_XDECREF(self->operand_names);
+    Py_XDECREF(self->original);
+    for (int key = 0; key < KEY_COUNT; key++)
+        Py_XDECREF(self->presets.of[key]);
+    Py_TYPE(object)->tp_free(object);
+}
+
+/* ["ff->f", "dd->d"] */
+static PyObject *list_types(const uf_ufunc *ufunc)
+{
+    PyObject *types = PyList_New(0);
+
+    for (int i = 0; types && i < ufunc->nloops; i++) {
+        char codes[UF_MAX_OPERANDS + sizeof "->"] = "";
+        for (int k = 0; k < ufunc->nin + ufunc->nout; k++)
+            codes[k < ufunc->nin ? k : k + 2] = py_type_code(ufunc->loops[i].dtypes[k]);
+        codes[ufunc->nin] = '-';
+        codes[ufunc->nin + 1] = '>';
+        if (py_append(types, PyUnicode_FromString(codes)) < 0)
+            Py_CLEAR(types);
+    }
+    return types;
+}
+
+/* Each loop has its own, which may depend on uf_t. The last is the widest. */
+static PyObject *identity_of(const uf_ufunc *ufunc)
+{
+    for (int i = ufunc->nloops - 1; i >= 0; i--) {
+        const uf_loop *loop = &ufunc->loops[i];
+        if (!loop->identity)
+            continue;
+        PyArray_Descr *descr = py_descr(loop->identity_dtype);
+        PyObject *value = descr ? PyArray_Scalar((void *)loop->identity, descr, NULL) : NULL;
+        Py_XDECREF(descr);
+        if (value)
+            Py_SETREF(value, PyObject_CallMethod(value, "item", NULL));
+        return value;
+    }
+    return Py_NewRef(Py_None);
+}
+
+static PyObject *get_ufunc_attribute(PyObject *object, void *name)
+{
+    const py_ufunc *self = (py_ufunc *)object;
+    const uf_ufunc *ufunc = self->definition->ufunc;
+
+    if (strcmp(name, "__name__") == 0 || strcmp(name, "__qualname__") == 0)
+        return Py_NewRef(self->name);
+    if (strcmp(name, "__module__") == 0)
+        return Py_NewRef(self->module_name);
+    if (strcmp(name, "__doc__") == 0)
+        return PyUnicode_DecodeUTF8(self->definition->doc,
+                                    (Py_ssize_t)strlen(self->definition->doc), "replace");
+    if (strcmp(name, "__text_signature__") == 0)
+        return PyUnicode_FromString(self->definition->parameters);
+    if (strcmp(name, "types") == 0)
+        return list_types(ufunc);
+    if (strcmp(name, "identity") == 0)
+        return identity_of(ufunc);
+    if (strcmp(name, "signature") == 0)
+        return Py_NewRef(Py_None);
+    return PyLong_FromLong(strcmp(name, "nin") == 0     ? ufunc->nin
+                           : strcmp(name, "nout") == 0  ? ufunc->nout
+                           : strcmp(name, "nargs") == 0 ? ufunc->nin + ufunc->nout
+                                                        : ufunc->nloops);
+}
+
+static PyObject *show_ufunc(PyObject *self)
+{
+    return PyUnicode_FromFormat("<ufunc %R>", ((py_ufunc *)self)->name);
+}
+
+/* Having __get__ is what makes help() and inspect treat it as a function. It binds nothing. */
+static PyObject *as_attribute(PyObject *self, PyObject *instance, PyObject *type)
+{
+    (void)instance;
+    (void)type;
+    return Py_NewRef(self);
+}
+
+/* A ufunc is pickled as its module and name, and a stand-in as a functools.partial of that. So a
+ * pickle depends on nothing of ours. */
+static PyObject *reduce_ufunc(PyObject *object, PyObject *unused)
+{
+    const py_ufunc *self = (py_ufunc *)object;
+
+    (void)unused;
+    if (!self->original)
+        return Py_NewRef(self->name);
+    PyObject *partial = py_import("functools", "partial");
+    PyObject *keywords = partial ? py_keyword_dict(&self->presets) : NULL;
+    PyObject *bound =
+        keywords ? PyObject_VectorcallDict(partial, &self->original, 1, keywords) : NULL;
+    PyObject *recipe = bound ? PyObject_CallMethod(bound, "__reduce__", NULL) : NULL;
+    Py_XDECREF(partial);
+    Py_XDECREF(keywords);
+    Py_XDECREF(bound);
+    return recipe;
+}
+
+#define UFUNC_ATTRIBUTE(name, doc)                 \
+    {                                              \
+        name, get_ufunc_attribute, NULL, doc, name \
+    }
+
+static PyGetSetDef ufunc_attributes[] = {
+    UFUNC_ATTRIBUTE("nin", "The number of inputs, those that are updated in place included."),
+    UFUNC_ATTRIBUTE("nout", "The number of outputs."),
+    UFUNC_ATTRIBUTE("nargs", "The number of inputs and outputs."),
+    UFUNC_ATTRIBUTE("ntypes", "The number of loops."),
+    UFUNC_ATTRIBUTE("types", "The loops in NumPy's type codes, in the order they are tried."),
+    UFUNC_ATTRIBUTE("signature", "The core dimensions; None for an elementwise ufunc."),
+    UFUNC_ATTRIBUTE("identity", "The start value of a reduction, or None."),
+    UFUNC_ATTRIBUTE("__name__", NULL),
+    UFUNC_ATTRIBUTE("__qualname__", NULL),
+    UFUNC_ATTRIBUTE("__module__", NULL),
+    UFUNC_ATTRIBUTE("__doc__", NULL),
+    UFUNC_ATTRIBUTE("__text_signature__", NULL),
+    {0},
+};
+
+static PyMethodDef ufunc_methods[] = {
+    {"__reduce__", reduce_ufunc, METH_NOARGS, NULL},
+    {0},
+};
+
+PyTypeObject py_ufunc_type = {
+    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
+    .tp_name = "ufuncc.ufunc",
+    .tp_basicsize = sizeof(py_ufunc),
+    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_VECTORCALL,
+    .tp_vectorcall_offset = offsetof(py_ufunc, call),
+    .tp_weaklistoffset = offsetof(py_ufunc, weak_references),
+    .tp_call = PyVectorcall_Call,
+    .tp_dealloc = delete_ufunc,
+    .tp_repr = show_ufunc,
+    .tp_descr_get = as_attribute,
+    .tp_getset = ufunc_attributes,
+    .tp_methods = ufunc_methods,
+};
