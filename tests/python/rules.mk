@@ -1,0 +1,93 @@
+# The Python modules. The tests run in a virtual environment that is made from $(PYTHON), unless
+# TEST_PYTHON names an interpreter that has pytest and NumPy. Those for other packages are skipped
+# where they are missing; PYTHON_PACKAGES='jax torch' adds some to a new environment.
+
+PYTHON ?= python3
+PYTHON_PACKAGES ?=
+PYTEST_FLAGS ?=
+VENV := $(BUILD)/venv
+
+ifeq ($(origin TEST_PYTHON),undefined)
+TEST_PYTHON := $(abspath $(VENV))/bin/python
+PYTHON_READY := $(VENV)/ready
+endif
+
+# Modules are for one interpreter, so each has its own folder.
+PYTHON_DIR := $(BUILD)/tests/python/$(firstword $(shell echo '$(TEST_PYTHON)' | cksum))
+
+# Threads that spin would make thousands of tiny parallel calls crawl on a busy machine.
+PYTEST = $(AS_USER) PYTHON='$(TEST_PYTHON)' PYTHONDONTWRITEBYTECODE=1 OMP_WAIT_POLICY=passive \
+         '$(TEST_PYTHON)' -m pytest -c tests/python/pytest.ini $(PYTEST_FLAGS)
+
+$(VENV)/ready: tests/python/requirements.txt
+	CC='$(CC)' PYTHON='$(PYTHON)' sh .ci/packages python
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install -q --disable-pip-version-check -r $< $(PYTHON_PACKAGES)
+	@touch $@
+
+# The oldest NumPy, to be put before the environment's own. It exists up to Python 3.12.
+$(VENV)/oldest/ready: $(VENV)/ready
+	$(VENV)/bin/pip install -q --disable-pip-version-check --no-warn-conflicts --upgrade \
+	    --target $(@D) 'numpy==1.26.4; python_version < "3.13"' ml_dtypes
+	@mkdir -p $(@D) && touch $@
+
+define BUILD_MODULE
+@mkdir -p $(@D)
+PYTHON='$(TEST_PYTHON)' $(RUN_UFUNCC) --python -w --targets='$(1)' --cuda-arch=$(GPU_ARCH) $< -o $@
+endef
+
+$(PYTHON_DIR)/kernels.so: tests/python/kernels.c $(PRODUCT) $(PYTHON_READY)
+	$(call BUILD_MODULE,$(TEST_TARGETS))
+
+$(PYTHON_DIR)/gpu/kernels.so: tests/python/kernels.c $(PRODUCT) $(PYTHON_READY)
+	$(call BUILD_MODULE,cpu parallel cuda)
+
+$(PYTHON_DIR)/other.so $(PYTHON_DIR)/gpu/other.so: tests/python/other.c $(PRODUCT) $(PYTHON_READY)
+	$(call BUILD_MODULE,cpu $(if $(NVCC),cuda))
+
+CHECKS += check-python $(if $(PYTHON_READY),check-python-oldest)
+GPU_CHECKS += check-python-gpu
+
+check-python: $(PYTHON_DIR)/kernels.so $(PYTHON_DIR)/other.so
+	PYTHONPATH='$(abspath $(PYTHON_DIR))' $(PYTEST) -m 'not gpu' tests/python
+
+# The same modules, under another NumPy than they were built with.
+check-python-oldest: $(PYTHON_DIR)/kernels.so $(PYTHON_DIR)/other.so $(VENV)/oldest/ready
+	if [ -d $(VENV)/oldest/numpy-1.26.4.dist-info ]; then \
+	    PYTHONPATH='$(abspath $(VENV))/oldest:$(abspath $(PYTHON_DIR))' $(PYTEST) \
+	        $(addprefix tests/python/test_,against_numpy.py operands.py device_arrays.py); \
+	else echo 'skipped: there is no NumPy 1.26 for this Python'; fi
+
+check-python-gpu: $(PYTHON_DIR)/gpu/kernels.so $(PYTHON_DIR)/gpu/other.so
+	PYTHONPATH='$(abspath $(PYTHON_DIR))/gpu' XLA_PYTHON_CLIENT_PREALLOCATE=false $(PYTEST) \
+	    --gpu -m 'not host' tests/python
+
+.PHONY: bench-python bench-python-gpu
+bench-python: $(PYTHON_DIR)/kernels.so
+	PYTHONPATH='$(abspath $(<D))' '$(TEST_PYTHON)' tests/bench/python_calls.py
+
+bench-python-gpu: $(PYTHON_DIR)/gpu/kernels.so
+	PYTHONPATH='$(abspath $(<D))' '$(TEST_PYTHON)' tests/bench/python_calls.py --gpu
+
+# For .ci/python. The tools are pinned, so that a new release of one cannot fail an old commit.
+.PHONY: lint-python
+lint-python: $(PYTHON_DIR)/kernels.so
+	'$(TEST_PYTHON)' -m pip install -q --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
+	'$(TEST_PYTHON)' -m ruff check --no-cache .
+	'$(TEST_PYTHON)' -m ruff format --no-cache --check .
+	'$(TEST_PYTHON)' -m mypy --strict --cache-dir=$(BUILD)/mypy \
+	    --untyped-calls-exclude=dask --untyped-calls-exclude=distributed $(<:.so=.pyi) $(TYPED_PYTHON)
+
+TYPED_PYTHON = $(shell git ls-files '*.py' ':!tests/python')
+
+# The binding is built with warnings hidden, so here is where they are seen.
+PYTHON_INCLUDES = $$('$(TEST_PYTHON)' -c 'import numpy, sysconfig; \
+                      print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')
+
+$(PYTHON_DIR)/binding.o: $(BINDING) $(PYTHON_READY)
+	@mkdir -p $(@D)
+	$(COMPILE) -Iruntime $(PYTHON_INCLUDES) -c $< -o $@
+
+check-python: $(PYTHON_DIR)/binding.o
+$(patsubst %,tidy/%,$(wildcard runtime/python/*.c)): $(PYTHON_READY)
+tidy/runtime/python/%: TIDY_FLAGS += $(PYTHON_INCLUDES)
