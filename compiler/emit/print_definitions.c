@@ -1,9 +1,11 @@
 #include "emit/printer.h"
 
-static const char *storage_of(const Symbol *symbol)
+static const char *storage_of(const Printer *p, const Symbol *symbol)
 {
-    const char *thread = symbol->is_thread_local ? "_Thread_local " : "";
+    const char *thread = symbol->is_thread_local && !p->is_device ? "_Thread_local " : "";
 
+    if (!symbol->is_defined && is_one_of(symbol->name, "setjmp _setjmp __sigsetjmp"))
+        return "__attribute__((returns_twice)) extern ";
     if (!symbol->is_defined || symbol->is_shared)
         return format("%s%s", symbol->is_defined ? "__attribute__((weak)) " : "extern ", thread);
     return symbol->scalar                                ? "UF_INLINE "
@@ -23,7 +25,7 @@ static const char *label_of(const Symbol *symbol)
 
 void print_declaration(Printer *p, Symbol *symbol)
 {
-    putf(&p->out, "%s%s%s", storage_of(symbol),
+    putf(&p->out, "%s%s%s", storage_of(p, symbol),
          declarator(p, symbol->type, global_name(p->names, symbol)), label_of(symbol));
 }
 
@@ -40,7 +42,7 @@ static void print_function(Printer *p, Symbol *function)
 
     const char *head = format("%s(%s)", global_name(p->names, function),
                               params.count > 0 ? join(params, ", ") : "void");
-    putf(&p->out, "%s%s\n", storage_of(function),
+    putf(&p->out, "%s%s\n", storage_of(p, function),
          declarator(p, function->scalar ? &void_type : function->type->base, head));
     Node *body = function->body;
     if (map_get(&p->is_linked, global_name(p->names, function)))

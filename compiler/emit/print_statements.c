@@ -150,7 +150,7 @@ static void print_label(Printer *p, const Node *node)
         put(&p->out, i ? " ... " : "");
         print_condition(p, KID(node, i));
     }
-    put(&p->out, statement->kind == N_DECLARE ? ":;" : ":");
+    put(&p->out, ":");
     print_on_new_line(p, statement);
 }
 

@@ -23,14 +23,24 @@ static CXCursor named_function(Importer *im, CXCursor cursor)
 /* The name under which the library table knows this function, or NULL. */
 static const char *library_name(Importer *im, CXCursor function)
 {
+    static const char *const aliases[][2] = {
+        {"clzll", "clzl"},
+        {"ctzll", "ctzl"},
+        {"popcountll", "popcountl"},
+        {"finite finitef", "isfinite"},
+        {"isinf_sign isinff", "isinf"},
+        {"isnanf", "isnan"},
+    };
     const char *name = name_of(function);
+    bool is_builtin = starts_with(name, BUILTIN);
 
-    if (!starts_with(name, BUILTIN))
-        return find_library_function(name) && !is_user_defined(im, function) ? name : NULL;
-    name += strlen(BUILTIN);
-    if (is_one_of(name, "clzll ctzll popcountll"))
-        return substring(name, strlen(name) - 1);
-    return equal(name, "isinf_sign") ? "isinf" : find_library_function(name) ? name : NULL;
+    name += is_builtin ? strlen(BUILTIN) : 0;
+    for (int i = 0; i < COUNT_OF(aliases); i++)
+        name = is_one_of(name, aliases[i][0]) ? aliases[i][1] : name;
+    const LibraryFunction *known = find_library_function(name);
+    if (!known || is_builtin)
+        return known ? name : NULL;
+    return known->flags & LIB_BUILTIN || is_user_defined(im, function) ? NULL : name;
 }
 
 static bool is_widened_double(const Node *node)
@@ -88,7 +98,7 @@ Symbol *library_wrapper(Importer *im, CXCursor function)
     return wrapper;
 }
 
-/* A builtin that is an operator or a constant in disguise. */
+/* A builtin that is an operator or a constant in disguise, or that only the C compiler knows. */
 static Node *import_builtin(Importer *im, CXCursor call, const char *name, Nodes arguments)
 {
     static const char *const comparisons[][2] = {
@@ -110,12 +120,20 @@ static Node *import_builtin(Importer *im, CXCursor call, const char *name, Nodes
         return make_complex(arguments.items[0], arguments.items[1]);
     if (equal(name, "unreachable"))
         return convert(make_number(&int_type, 0, loc), &void_type);
+    if (equal(name, "prefetch"))
+        return convert(arguments.items[0], &void_type);
     if (equal(name, "constant_p"))
         return make_number(&int_type, is_constant(arguments.items[0]), loc);
     if (is_one_of(name, "inf inff infl huge_val huge_valf huge_vall nan nanf nanl") &&
         (value = evaluate(im, call)))
         return value;
-    return make_unsupported(loc, format("'%s%s' is not supported in a ufunc", BUILTIN, name));
+    /* Inlining would change these. */
+    if (strstr(name, "_address") || strstr(name, "jmp") || strstr(name, "object_size"))
+        return make_unsupported(loc, format("'%s%s' is not supported in a ufunc", BUILTIN, name));
+    value = make_leaf(N_BUILTIN, unqualified(type_of(im, call)), loc);
+    value->library = &other_builtin;
+    value->kids = arguments;
+    return with_text(value, format("%s%s", BUILTIN, name));
 }
 
 /* The arguments are converted again, because the definition may be in a file with other types. */

@@ -4,7 +4,7 @@
 Node *evaluate(Importer *im, CXCursor cursor)
 {
     const Type *type = unqualified(type_of(im, cursor));
-    CXEvalResult result = is_real(type) ? clang_Cursor_Evaluate(cursor) : NULL;
+    CXEvalResult result = is_real(type) && !is_int128(type) ? clang_Cursor_Evaluate(cursor) : NULL;
     Loc loc = loc_at(im, offset_of(cursor));
     Node *value = NULL;
 

@@ -138,9 +138,15 @@ static bool designate_field(Levels *levels, const char *name)
     return true;
 }
 
-static int64_t next_index(Importer *im, Cursors parts, int *used)
+/* Reads the next of `parts` as an index, and moves to the token after it. Negative if it is none.
+ */
+static int64_t next_index(Importer *im, Cursors parts, int *used, Token *token)
 {
-    const Node *index = *used < parts.count ? evaluate(im, parts.items[(*used)++]) : NULL;
+    if (*used >= parts.count)
+        return -1;
+    CXCursor part = parts.items[(*used)++];
+    const Node *index = evaluate(im, part);
+    *token = token_from(im, end_of(part));
     return index && index->integer < MAX_INITIALISED ? index->integer : -1;
 }
 
@@ -166,18 +172,15 @@ static bool place_designated(Importer *im, Levels *levels, CXCursor item)
             if (!designate_field(levels, token_text(token)))
                 return false;
         } else {
-            int64_t index = top(levels)->position = next_index(im, parts, &used);
-            token = token_from(im, end_of(parts.items[used - 1]));
-            if (token_is(token, "...")) {
-                repeats = next_index(im, parts, &used) - index;
-                token = token_from(im, end_of(parts.items[used - 1]));
-            }
+            int64_t index = top(levels)->position = next_index(im, parts, &used, &token);
+            if (token_is(token, "..."))
+                repeats = next_index(im, parts, &used, &token) - index;
             if (index < 0 || repeats < 0)
                 return false;
         }
         token = token_from(im, token.end);
     }
-    return place(im, levels, parts.items[parts.count - 1], repeats);
+    return used < parts.count && place(im, levels, parts.items[used], repeats);
 }
 
 static bool is_designated(Importer *im, CXCursor item)

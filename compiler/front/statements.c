@@ -33,17 +33,31 @@ static Node *import_declarations(Importer *im, Cursors children, Loc loc)
     return group->kids.count == 1 && KID(group, 0)->kind != N_ASSIGN ? KID(group, 0) : group;
 }
 
+static void append(Node *block, Node *statement)
+{
+    Node **labelled = &statement, *declarations = NULL;
+
+    /* A declaration after a label belongs to the block. */
+    while ((*labelled)->kind == N_LABEL || (*labelled)->kind == N_CASE)
+        labelled = &KID(*labelled, (*labelled)->kids.count - 1);
+    if (labelled != &statement && ((*labelled)->kind == N_DECLARE || (*labelled)->is_scopeless)) {
+        declarations = *labelled;
+        *labelled = make_leaf(N_BLOCK, NULL, declarations->loc);
+    }
+    for (int i = 0; statement->is_scopeless && i < statement->kids.count; i++)
+        PUSH(block->kids, KID(statement, i));
+    if (!statement->is_scopeless)
+        PUSH(block->kids, statement);
+    if (declarations)
+        append(block, declarations);
+}
+
 static Node *import_block(Importer *im, Cursors children, Loc loc)
 {
     Node *block = make_leaf(N_BLOCK, NULL, loc);
 
-    EACH(child, children) {
-        Node *statement = import_statement(im, child);
-        for (int i = 0; statement->is_scopeless && i < statement->kids.count; i++)
-            PUSH(block->kids, KID(statement, i));
-        if (!statement->is_scopeless)
-            PUSH(block->kids, statement);
-    }
+    EACH(child, children)
+        append(block, import_statement(im, child));
     return block;
 }
 

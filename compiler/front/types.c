@@ -199,12 +199,14 @@ static const Type *import_unqualified(Importer *im, CXType type)
     case CXType_UInt:
     case CXType_ULong:
     case CXType_ULongLong:
+    case CXType_UInt128:
         return integer_type(clang_Type_getSizeOf(type), true);
     case CXType_SChar:
     case CXType_Short:
     case CXType_Int:
     case CXType_Long:
     case CXType_LongLong:
+    case CXType_Int128:
         return integer_type(clang_Type_getSizeOf(type), false);
     case CXType_Float:
         return &float_type;

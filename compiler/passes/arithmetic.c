@@ -132,7 +132,8 @@ static Node *lower_unary(Node *node)
     if (equal(op, "__imag__"))
         return is_complex(operand)
                    ? part_of(operand, 1)
-                   : make_binary(",", node->type, operand, make_number(node->type, 0, node->loc));
+                   : make_binary(",", node->type, operand,
+                                 convert(make_number(&int_type, 0, node->loc), node->type));
     if (!is_complex(operand) || equal(op, "&"))
         return node;
     if (equal(op, "+") || equal(op, "!"))
@@ -157,8 +158,8 @@ static Node *lower_binary(Node *node)
 
     if (may_trap(node->text, node->type, right))
         return with_text(make_node(N_BUILTIN, node->type, node->loc, left, right),
-                         format("uf_%s_%s", *node->text == '/' ? "div" : "mod",
-                                dtype_name(dtype_of(node->type))));
+                         format("uf_%s_%sint%d", *node->text == '/' ? "div" : "mod",
+                                node->type->is_unsigned ? "u" : "", 8 * (int)node->type->size));
     /* GNU C steps a void pointer by bytes. */
     for (int i = 0; i < 2 && is_one_of(node->text, "+ -"); i++)
         if (KID(node, i)->type->kind == TY_POINTER && KID(node, i)->type->base->kind == TY_VOID)
@@ -222,6 +223,13 @@ static Node *expand_update(Node *update)
         Symbol *pointer = make_local("place", pointer_to((*object)->type), update->loc);
         PUSH(block->kids, make_declaration(pointer, make_address(*object)));
         *object = make_unary("*", (*object)->type, make_reference(pointer, update->loc));
+    }
+    /* A call in `b` comes before `a` is read, which matters if it can change `a`. */
+    bool is_private = (*object)->kind == N_SYMBOL && (*object)->symbol->kind == SYM_LOCAL;
+    if (update->kind == N_ASSIGN && (is_private ? lends_pointer : has_effects)(KID(update, 1))) {
+        Symbol *amount = make_local("amount", KID(update, 1)->type, update->loc);
+        PUSH(block->kids, make_declaration(amount, KID(update, 1)));
+        KID(update, 1) = make_reference(amount, update->loc);
     }
     Node *old = copy_tree(target);
     if (update->kind == N_POSTFIX) {

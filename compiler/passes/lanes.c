@@ -172,6 +172,8 @@ static Node *with_kids(Rewriter *r, const Node *node, Node *(*transform)(Rewrite
     copy->kids = (Nodes){0};
     EACH(kid, node->kids)
         PUSH(copy->kids, kid ? transform(r, kid) : NULL);
+    if (copy->kids.count == 0)
+        return copy;
     bool dereferences =
         is_op(copy, N_UNARY, "*") ||
         (copy->kind == N_INDEX && KID(copy, 1)->kind == N_INT && KID(copy, 1)->integer == 0);
@@ -286,7 +288,8 @@ static void expression_statement(Rewriter *r, const Node *node)
     Node *rest = value(r, node), *object = is_update(rest) ? KID(rest, 0) : NULL;
     while (object && object->kind == N_MEMBER)
         object = KID(object, 0);
-    if (object && object->kind == N_LANE && is_real(rest->type) && r->region->mask)
+    if (object && object->kind == N_LANE && is_real(rest->type) && r->region->mask &&
+        !lends_pointer(rest))
         store(r, KID(rest, 0), updated_value(rest, copy_tree(KID(rest, 0))), NULL);
     else if (has_effects(rest))
         emit_guarded(r, rest);

@@ -73,7 +73,7 @@ static Operand read_parameter(const Loop *loop, int i, Diag *diag)
                    operand.is_pointer && element != declared ? "points to"
                                                              : "has an unsupported type,",
                    describe(element));
-    else if (operand.role & UF_WRITES && (!operand.is_pointer || element->is_const))
+    else if (direction && operand.role & UF_WRITES && (!operand.is_pointer || element->is_const))
         diag_error(diag, direction->loc, "'%s' cannot be written, because it is %s", operand.name,
                    operand.is_pointer ? "const" : "not a pointer");
     return operand;

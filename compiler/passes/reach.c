@@ -12,6 +12,9 @@ typedef struct Walk {
 
 enum { MAX_CHAIN = 10000 };
 
+static const char AS_OBJECT[] =
+    "to run it on the CPU, add 'targets = (cpu)' and give its object file in place of its source";
+
 static void check_symbol(Walk *w, Symbol *symbol, Loc use);
 
 static void refuse(Walk *w, Loc loc, const char *message, const char *cure)
@@ -70,7 +73,7 @@ static void check_type(Walk *w, const Type *type, Loc loc)
     const Type *foreign = find_type(type, is_foreign);
 
     if (foreign)
-        refuse(w, loc, format("%s is not supported in a ufunc", foreign->what), NULL);
+        refuse(w, loc, format("%s is not supported in a ufunc", foreign->what), AS_OBJECT);
     else if (w->ufunc->targets & DEVICE_TARGETS && find_type(type, holds_long_double))
         need_host(w, loc, "long double");
 }
@@ -80,7 +83,7 @@ static void check_node(Node *node, void *walk_state)
     Walk *w = walk_state;
 
     if (node->kind == N_UNSUPPORTED)
-        refuse(w, node->loc, node->text, NULL);
+        refuse(w, node->loc, node->text, ends_with(node->text, "in a ufunc") ? AS_OBJECT : NULL);
     else if (node->kind == N_SYMBOL && node->symbol->kind != SYM_LOCAL)
         check_symbol(w, node->symbol, node->loc);
     else if (node->kind == N_DECLARE)
@@ -97,6 +100,8 @@ static void check_node(Node *node, void *walk_state)
         w->loop->may_recurse = true;
     if (node->kind == N_STORAGE)
         need_host(w, node->loc, "a local array of variable length");
+    if (node->kind == N_BUILTIN && node->library == &other_builtin)
+        need_effects(w, node->loc, format("only the C compiler has '%s'", node->text));
     if (node->kind == N_ASSEMBLY)
         need_effects(w, node->loc, "this is inline assembly");
     if (node->kind == N_BUILTIN && equal(node->text, "printf"))

@@ -85,14 +85,29 @@ static void keep_literal(Node *literal, Nodes *declarations)
     *literal = *make_unary("*", literal->type, make_binary(",", address->type, filled, address));
 }
 
+/* C++ cannot copy to or from a volatile struct. */
+static Node *copyable(Node *object)
+{
+    const Type *type = object ? object->type : NULL;
+
+    if (!type || !type->is_volatile || (type->kind != TY_RECORD && type->kind != TY_COMPLEX) ||
+        object->kind == N_INIT)
+        return object;
+    type = qualified(type, type->is_const, false);
+    return make_unary("*", type, convert(make_address(object), pointer_to(type)));
+}
+
 static void lower(Node *node, Nodes *declarations)
 {
     if (!node)
         return;
     if (node->kind == N_LOOP)
         split_loop(node);
-    EACH(kid, node->kids)
-        lower(kid, declarations);
+    EACH(kid, node->kids) {
+        if (node->kind != N_MEMBER && !is_op(node, N_UNARY, "&"))
+            KID(node, kid_at) = copyable(kid);
+        lower(KID(node, kid_at), declarations);
+    }
     if (node->kind == N_BLOCK)
         split_declarations(node);
     if (node->kind == N_CAST && node->type->kind == TY_RECORD)

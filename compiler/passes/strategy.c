@@ -128,6 +128,7 @@ static bool blocks_lanes(const Node *node)
     if (node->kind == N_SWITCH || node->kind == N_BLOCK_VALUE)
         return jumps_out(node, N_RETURN) || jumps_out(node, N_CONTINUE) || jumps_out(node, N_BREAK);
     return node->kind == N_LABEL || node->kind == N_STORAGE ||
+           (node->kind == N_DECLARE && node->symbol->align) ||
            (node->kind == N_DECLARE && node->symbol->type->size > MAX_LANE_OBJECT &&
             node->symbol->own.bits & ~(USE_READ | USE_OFFSET));
 }
@@ -141,7 +142,7 @@ const char *obstacle_to_lanes(const Symbol *function)
     if (!node)
         return NULL;
     return node->kind == N_LABEL     ? "a goto"
-           : node->kind == N_DECLARE ? "a large local array"
+           : node->kind == N_DECLARE ? "a large or aligned local array"
            : node->kind == N_STORAGE ? "a local array of variable length"
            : node->kind == N_SWITCH  ? "a jump out of a switch"
                                      : "a jump out of a statement expression";

@@ -23,7 +23,7 @@ static const LibraryFunction groups[] = {
     {"cacos cacosh casin casinh catan catanh ccos ccosh cexp clog cpow csin csinh csqrt ctan ctanh",
      LIB_FAMILY | LIB_OURS | LIB_COMPLEX_MATH, 150, 0},
     {"abs labs llabs", LIB_INLINE, 1, 0},
-    {"bswap16 bswap32 bswap64 clz clzl ctz ctzl popcount popcountl", LIB_OURS, 2, 0},
+    {"bswap16 bswap32 bswap64 clz clzl ctz ctzl popcount popcountl", LIB_OURS | LIB_BUILTIN, 2, 0},
     {"memcpy memset", LIB_WRITES | LIB_INLINE, 2, 0},
     {"memmove", LIB_OURS | LIB_WRITES, 10, 0},
     {"memchr memcmp", LIB_OURS, 10, 0},
@@ -33,6 +33,8 @@ static const LibraryFunction groups[] = {
      LIB_WRITES | LIB_HOST_ONLY | LIB_VISIBLE, 2, 0},
     {"printf __assert_fail", LIB_VISIBLE, 0, 0},
 };
+
+const LibraryFunction other_builtin = {"", LIB_WRITES | LIB_VISIBLE, 10, 0};
 
 static const LibraryFunction *find(const char *name)
 {

@@ -13,6 +13,7 @@ enum {
     LIB_INLINE = 32,  /* it is a few instructions, which vectorise */
     LIB_HOST_ONLY = 64,
     LIB_COMPLEX_MATH = 128, /* it is in support/complex_math.h */
+    LIB_BUILTIN = 256,      /* only with the prefix __builtin_ */
 };
 
 typedef struct LibraryFunction {
@@ -21,6 +22,9 @@ typedef struct LibraryFunction {
     int cost;    /* rough cycles, as a scalar */
     int libmvec; /* the version, 2.N, of glibc that gave it a vector form; 1 for ours; 0 for none */
 } LibraryFunction;
+
+/* Stands for any builtin of the C compiler that we know nothing about. */
+extern const LibraryFunction other_builtin;
 
 /* NULL if `name` is none of them. */
 const LibraryFunction *find_library_function(const char *name);

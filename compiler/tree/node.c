@@ -98,7 +98,7 @@ Node *convert(Node *node, const Type *type)
 {
     if (same_type(node->type, type))
         return node;
-    bool foldable = is_real(type) && !is_long_double(type) && !is_long_double(node->type);
+    bool foldable = is_real(type) && type->size <= 8 && !is_long_double(node->type);
     bool huge = node->type->is_unsigned && node->kind == N_INT && node->integer < 0;
     if (foldable && node->kind == N_INT && !(huge && type->kind == TY_FLOAT))
         return make_number(unqualified(type), node->integer, node->loc);
@@ -167,6 +167,20 @@ static bool is_effect(const Node *node)
 bool has_effects(const Node *node)
 {
     return find_node(node, is_effect) != NULL;
+}
+
+static bool takes_pointer(const Node *node)
+{
+    for (int i = node->kind == N_CALL; i < node->kids.count; i++)
+        if ((node->kind == N_CALL || node->kind == N_BUILTIN) &&
+            holds(KID(node, i)->type, is_pointer))
+            return true;
+    return false;
+}
+
+bool lends_pointer(const Node *node)
+{
+    return find_node(node, takes_pointer) != NULL;
 }
 
 static bool is_entered(const Node *node, bool inside_switch)

@@ -138,7 +138,7 @@ struct Symbol {
 Node *node_with(NodeKind kind, const Type *type, Loc loc, Node *const kids[], int count);
 Node *make_leaf(NodeKind kind, const Type *type, Loc loc);
 
-/* `value` as a constant of any real type. */
+/* `value` as a constant of any real type but __int128. */
 Node *make_number(const Type *type, int64_t value, Loc loc);
 Node *make_real(const Type *type, double value, Loc loc);
 Node *make_reference(Symbol *symbol, Loc loc);
@@ -182,6 +182,9 @@ const Node *find_node(const Node *node, bool (*matches)(const Node *));
 
 /* Whether evaluating `node` could change anything. */
 bool has_effects(const Node *node);
+
+/* Whether `node` has a call that is handed a pointer, and so could change a variable. */
+bool lends_pointer(const Node *node);
 
 /* Whether control can arrive inside a statement from outside it. */
 bool has_entry(const Node *statement);

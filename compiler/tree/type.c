@@ -69,6 +69,8 @@ const char *scalar_name(const Type *type)
 {
     if (type->is_char)
         return "char";
+    if (is_int128(type))
+        return type->is_unsigned ? "__uint128_t" : "__int128_t";
     if (is_long_double(type))
         return "long double";
     return dtype_of(type) ? dtypes[dtype_of(type)].c_name : "void";
@@ -76,6 +78,11 @@ const char *scalar_name(const Type *type)
 
 const Type *integer_type(int64_t size, bool is_unsigned)
 {
+    static const Type widest[] = {{.kind = TY_INT, .size = 16},
+                                  {.kind = TY_INT, .size = 16, .is_unsigned = true}};
+
+    if (size == 16)
+        return &widest[is_unsigned];
     return type_of_dtype(
         dtype_of(&(Type){.kind = TY_INT, .size = size, .is_unsigned = is_unsigned}));
 }
@@ -190,10 +197,10 @@ const char *math_suffix(const Type *type)
 
 const Type *find_type(const Type *type, bool (*matches)(const Type *))
 {
-    const Type *found = matches(type) ? type : NULL;
+    if (!type || matches(type))
+        return type;
 
-    if (!found && type->base)
-        found = find_type(type->base, matches);
+    const Type *found = find_type(type->base, matches);
     for (int i = 0; !found && i < type->params.count; i++)
         found = find_type(type->params.items[i], matches);
     return found;

@@ -109,6 +109,12 @@ static inline bool is_long_double(const Type *type)
     return type->kind == TY_FLOAT && type->size > 8;
 }
 
+/* No constant in the tree has this type: its values are conversions and operations. */
+static inline bool is_int128(const Type *type)
+{
+    return type->kind == TY_INT && type->size > 8;
+}
+
 /* The suffix that <math.h> gives functions of this real or complex type. */
 const char *math_suffix(const Type *type);
 

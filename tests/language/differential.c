@@ -52,7 +52,7 @@ static bool agree(const Case *test, double found, double expected)
 static void compare(const Case *test, uf_target target, int step)
 {
     char name[80];
-    double results[COUNT];
+    double results[COUNT] = {0};
     int first = step > 0 ? 0 : COUNT - 1;
     const int64_t shape[] = {COUNT}, wide[] = {8L * step}, narrow[] = {4L * step};
     uf_array x = uf_strided_view(xs + first, UF_FLOAT64, 1, shape, wide);

@@ -3,6 +3,7 @@
 
 #define INCLUDES "#include <stdio.h>\n#include <stdlib.h>\n"
 #define TO_CPU "add 'targets = (cpu)'"
+#define AS_OBJECT "give its object file"
 #define OFF_GPU "add 'targets = (cpu, parallel)'"
 
 /* Each is a function `leaf`, with what is wrong on line 5. */
@@ -33,11 +34,14 @@ static const struct {
     {"int leaf(int n) { int t[n]; return t[0] = 1; }", "array of variable length", OFF_GPU},
     {"int one(int n, ...) { return n; } int leaf(int n) { return one(n, 2); }",
      "the variadic function 'one'", OFF_GPU},
-    {"int leaf(int n) { void *to = &&end; goto *to; end: return n; }", "address of a label", ""},
-    {"int leaf(int n) { __int128 wide = n; return wide >> 1; }", "'__int128'", ""},
-    {"int leaf(int n) { return __builtin_frame_address(0) != 0; }", "__builtin_frame_address", ""},
+    {"int leaf(int n) { void *to = &&end; goto *to; end: return n; }", "address of a label",
+     AS_OBJECT},
+    {"int leaf(int n) { _Atomic int shared = n; return shared; }", "'_Atomic(int)'", AS_OBJECT},
+    {"int leaf(int n) { return __builtin_parity(n); }", "only the C compiler has", TO_CPU},
+    {"int leaf(int n) { return __builtin_frame_address(0) != 0; }", "__builtin_frame_address",
+     AS_OBJECT},
     {"void end(int *); int leaf(int n) { __attribute__((cleanup(end))) int k = n; return k; }",
-     "the cleanup attribute", ""},
+     "the cleanup attribute", AS_OBJECT},
 };
 
 static void write_caller_of(const char *leaf, const char *annotation)

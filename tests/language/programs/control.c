@@ -326,3 +326,19 @@ EXACT(dead_branches)
         exit(1);
     return sizeof x == 8 ? x : (double)sqrtl(x);
 }
+
+static int bump(double *value)
+{
+    return (int)(*value += 3) | 1;
+}
+
+EXACT(call_comes_before_its_update)
+{
+    double *alias = &x;
+    x *= bump(&x);
+    for (int i = 0; i < n % 3; i++) {
+        x += bump(alias);
+        *alias /= bump(&x);
+    }
+    return x;
+}

@@ -291,3 +291,15 @@ EXACT(bit_builtins)
            1e6 * __builtin_bswap32(bits) + __builtin_bswap16((uint16_t)bits) +
            (double)__builtin_expect(n, 0);
 }
+
+EXACT(integers_of_128_bits)
+{
+    static const __uint128_t multiplier =
+        (__uint128_t)0x2360ed051fc65da4 << 64 | 0x4385df649fccf645;
+    __uint128_t state = multiplier * (unsigned)(n + 51);
+    __int128_t negative = -(__int128_t)(state >> 3);
+    for (int i = 0; i < n % 4; i++)
+        state += state * multiplier + 1;
+    negative /= n | 1;
+    return (double)(uint64_t)(state >> 75) + (double)(int)(negative % 1000) + (negative < 0);
+}

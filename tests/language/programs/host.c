@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
+#include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -156,4 +157,29 @@ HOST(long_double_arithmetic)
 HOST(wide_string_to_the_library)
 {
     return (double)wcslen(n < 0 ? L"four" : L"seven é");
+}
+
+static _Noreturn void give_up(jmp_buf recovery, int code)
+{
+    longjmp(recovery, code);
+}
+
+HOST(long_jump)
+{
+    jmp_buf recovery;
+    volatile double progress = x;
+    if (setjmp(recovery))
+        return progress;
+    progress += 1;
+    if (n > 0)
+        give_up(recovery, n);
+    return -progress;
+}
+
+HOST(other_builtins)
+{
+    int product, *room = __builtin_alloca(2 * sizeof n);
+    __builtin_prefetch(room++);
+    *room = __builtin_mul_overflow(n, 50000000, &product);
+    return *room + __builtin_ffs(n) + product;
 }

@@ -291,3 +291,12 @@ EXACT(empty_struct)
     memcpy(words, &record, sizeof words);
     return words[1] + (double)sizeof record;
 }
+
+EXACT(volatile_struct)
+{
+    volatile point kept = {x, n, 1};
+    point copy = kept;
+    copy.z += 2;
+    kept = copy;
+    return swapped(kept).x + kept.z;
+}

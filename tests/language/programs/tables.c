@@ -163,3 +163,22 @@ EXACT(strong_definition_beats_a_weak_one)
 {
     return defined_weakly(x);
 }
+
+EXACT(long_double_constants_in_a_table)
+{
+    static const double halves[] = {0.1L, -1.0L / 3};
+    const float local[] = {[1] = 3.14159265358979323846L};
+    return halves[n & 1] + local[x > 0];
+}
+
+EXACT(addresses_cast_in_a_table)
+{
+    static const double values[] = {1, 2, 3};
+    static const void *const untyped[] = {values, (const char *)values + 8, &values[1] + 1};
+    static const union {
+        long number;
+        const void *self;
+    } ring = {.self = &ring};
+    static _Thread_local int unchanged = 4;
+    return *(const double *)untyped[abs(n) % 3] + (ring.self == &ring) + unchanged;
+}

@@ -56,6 +56,10 @@ UF_SIGNED_DIVISION(int32, int32_t, uint32_t)
 UF_SIGNED_DIVISION(int64, int64_t, uint64_t)
 UF_UNSIGNED_DIVISION(uint32, uint32_t)
 UF_UNSIGNED_DIVISION(uint64, uint64_t)
+#ifdef __SIZEOF_INT128__
+UF_SIGNED_DIVISION(int128, __int128_t, __uint128_t)
+UF_UNSIGNED_DIVISION(uint128, __uint128_t)
+#endif
 
 /* Written as comparisons, which vectorise and which CUDA has. `s` is the suffix of <math.h>. */
 #define UF_REAL_HELPERS(s, type, least, most)                                                  \
