@@ -8,6 +8,9 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static atomic_bool has_leader, forked;
 static pthread_key_t leadership; /* set in the leader, and given up as it exits */
@@ -107,8 +110,28 @@ static void after_fork(void)
     deputy.busy = false;
 }
 
+/* The runtime may be loaded only after a fork, and other code may have made a pool before it. Linux
+ * marks a process that has not run exec since it was forked, in the ninth field of this file. */
+static bool is_forked_child(void)
+{
+    enum { FORKED_WITHOUT_EXEC = 0x40 };
+    FILE *file = fopen("/proc/self/stat", "re");
+    char line[256] = "";
+
+    if (!file)
+        return false;
+    (void)!fread(line, 1, sizeof line - 1, file);
+    fclose(file);
+
+    const char *gap = strrchr(line, ')'); /* it ends the second, which may have spaces */
+    for (int field = 3; gap && field <= 9; field++)
+        gap = strchr(gap + 1, ' ');
+    return gap && strtoul(gap, NULL, 10) & FORKED_WITHOUT_EXEC;
+}
+
 __attribute__((constructor(101))) static void watch_threads(void)
 {
+    forked = is_forked_child();
     has_key =
         pthread_key_create(&leadership, resign) == 0 && pthread_atfork(NULL, NULL, after_fork) == 0;
 }

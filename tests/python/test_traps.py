@@ -90,6 +90,20 @@ def test_fork_after_threads():
     assert status == "7"
 
 
+def test_import_after_a_fork_after_someone_elses_threads():
+    status = run_python("""
+        import ctypes, os, signal, numpy as np
+        nothing = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(lambda _: None)
+        ctypes.CDLL("libgomp.so.1").GOMP_parallel(nothing, None, 2, 0)
+        if os.fork() == 0:
+            signal.alarm(30)
+            import kernels
+            os._exit(int(kernels.plus(np.ones(10**5), 6, threads=2).min()))
+        print(os.waitstatus_to_exitcode(os.wait()[1]))
+    """)
+    assert status == "7"
+
+
 def test_concurrent_callers():
     x, wrong, counts = np.arange(10**5), [], []
 
