@@ -10,7 +10,7 @@ CUDA_LIBS := -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib -lcudart_static -lstdc++ -l
 HEADERS := $(patsubst runtime/%,$(BUILD)/%,$(shell find runtime/include -name '*.h'))
 LIBRARIES := libufunc $(if $(NVCC),libufunc_cuda)
 # The Python binding is compiled with each module, so it is kept as source, with the headers it uses.
-BINDING := $(BUILD)/lib/ufunc/binding.c \
+BINDING := $(BUILD)/lib/ufunc/binding.c $(BUILD)/lib/ufunc/openmp.ld \
            $(patsubst runtime/%,$(BUILD)/lib/ufunc/%,$(wildcard runtime/core/*.h runtime/python/*.h))
 RUNTIME := $(HEADERS) $(BINDING) $(foreach suffix,.a .so,$(LIBRARIES:%=$(BUILD)/lib/%$(suffix)))
 
@@ -25,6 +25,11 @@ $(BUILD)/lib/ufunc/%.h: runtime/%.h
 $(BUILD)/lib/ufunc/binding.c: $(sort $(wildcard runtime/python/*.c))
 	@mkdir -p $(@D)
 	awk 'FNR == 1 { print "#line 1 \"" FILENAME "\"" } { print }' $^ >$@
+
+# A module must link the OpenMP library that the runtime was compiled for, whichever compiler links it.
+$(BUILD)/lib/ufunc/openmp.ld: $(BUILD)/lib/libufunc.so.1
+	@mkdir -p $(@D)
+	ldd $< | sed -n 's/^[[:space:]]*lib[a-z]*omp[^ ]* => \(.*\) (0x.*/INPUT("\1")/p' >$@
 
 $(BUILD)/obj/runtime/%.o: runtime/%.c
 	@mkdir -p $(@D)

@@ -129,7 +129,8 @@ Strings embedding_flags(const Toolchain *tools, unsigned targets)
         PUSH(flags, format("%s/libufunc_cuda.a", tools->lib));
     }
     PUSH(flags, format("%s/libufunc.a", tools->lib));
-    push_all(&flags, split("-fopenmp -pthread", " "));
+    PUSH(flags, format("%s/ufunc/openmp.ld", tools->lib));
+    PUSH(flags, "-pthread");
     push_system_libraries(&flags, tools, cuda);
     return flags;
 }

@@ -1,8 +1,11 @@
 """ufuncc --python."""
 
 import os
+import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support import run_python
@@ -46,6 +49,21 @@ def test_a_module_in_a_package(ufuncc, tmp_path):
         print(tw_ce(2), tw_ce.__module__, tw_ce.__doc__[:3], pickle.loads(pickle.dumps(tw_ce)))
     """)
     assert output == "4.0 package.libm2 Caf <ufunc 'tw_ce'>"
+
+
+def test_another_compiler_than_built_the_runtime(ufuncc):
+    compiler = "gcc" if "clang" in os.environ["CC"] else "clang"
+    if not shutil.which(compiler):
+        pytest.skip(f"needs {compiler}")
+    assert ufuncc(TWICE % "", "-o", "m.so", CC=compiler) == (0, "")
+    assert run_python("import m; print(m.twice(range(100), threads=2).sum())") == "9900.0"
+
+    def openmp_of(library):
+        return re.findall(r"lib\w*omp", subprocess.getoutput(f"readelf -d '{library}'"))
+
+    assert openmp_of("m.so") == openmp_of(
+        Path(shutil.which("ufuncc")).parents[1] / "lib/libufunc.so"
+    )
 
 
 @pytest.mark.parametrize(
