@@ -84,7 +84,12 @@ int py_parse_dtype(const char *who, PyObject *given, uf_dtype *dtype)
 
     if ((*dtype = dtype_by_name(given)))
         return 0;
-    if (!PyArray_DescrConverter(given, &descr))
+    /* A class like numpy.dtypes.Float32DType stands for its instance. */
+    if (PyType_Check(given) && PyType_IsSubtype((PyTypeObject *)given, &PyArrayDescr_Type))
+        descr = (PyArray_Descr *)PyObject_CallNoArgs(given);
+    else
+        (void)PyArray_DescrConverter(given, &descr);
+    if (!descr)
         return -1;
     *dtype = PyArray_ISNBO(descr->byteorder) ? py_dtype_of(descr) : UF_NO_DTYPE;
     if (!*dtype)

@@ -26,20 +26,56 @@ static int list_overriders(const py_frame *frame, PyObject *found[])
     return count;
 }
 
-/* pandas runs its own function for a name like "add", and Dask takes only NumPy's keywords. They
- * get a stand-in, which has no such name and which takes our own keywords out of `keywords`. */
+/* "(),()->(),()" */
+static PyObject *scalar_signature(const uf_ufunc *ufunc)
+{
+    char text[sizeof "->()" * UF_MAX_OPERANDS];
+    size_t used = 0;
+
+    for (int k = 0; k < ufunc->nin + ufunc->nout; k++)
+        used += (size_t)snprintf(text + used, sizeof text - used, "%s()",
+                                 k == ufunc->nin ? "->"
+                                 : k             ? ","
+                                                 : "");
+    return PyUnicode_FromStringAndSize(text, (Py_ssize_t)used);
+}
+
+/* pandas, Dask and xarray call a ufunc on copies or later, so its updates would be lost. */
+static int refuse_updates(const py_definition *definition, PyObject *object)
+{
+    for (int k = 0; k < definition->ufunc->nin; k++) {
+        if (definition->ufunc->roles[k] & UF_WRITES) {
+            PyErr_Format(PyExc_TypeError,
+                         "%s: %s is updated in place, so pass plain arrays, not %s",
+                         definition->name, definition->keywords[k], Py_TYPE(object)->tp_name);
+            return -1;
+        }
+    }
+    return 0;
+}
+
+/* pandas runs its own function for a name like "add". Dask takes only NumPy's keywords, and several
+ * outputs only from a gufunc. So they get a stand-in: it has no such name, it takes our own
+ * keywords out of `keywords`, and it has a signature if it needs one. */
 static PyObject *ufunc_for(PyObject *object, py_ufunc *ufunc, py_keywords *keywords)
 {
+    const uf_ufunc *core = ufunc->definition->ufunc;
     PyObject *type = (PyObject *)Py_TYPE(object);
     py_keywords presets = {0};
 
     if (!py_has(type, "__pandas_priority__") && !py_has(type, "__dask_graph__"))
         return Py_NewRef(ufunc);
+    if (refuse_updates(ufunc->definition, object) < 0)
+        return NULL;
     for (int key = KEY_TARGET; key < KEY_COUNT; key++) {
         presets.of[key] = keywords->of[key];
         keywords->of[key] = NULL;
     }
-    return py_new_stand_in(ufunc, &presets);
+    py_ufunc *stand_in = py_new_stand_in(ufunc, &presets);
+    if (stand_in && !stand_in->signature && core->nout > 1 && py_has(type, "rechunk") &&
+        !(stand_in->signature = scalar_signature(core)))
+        Py_CLEAR(stand_in);
+    return (PyObject *)stand_in;
 }
 
 /* The outputs are passed as a tuple, if there is any. */

@@ -30,19 +30,20 @@ PyObject *py_new_ufunc(const py_definition *definition, PyObject *module_name)
     return (PyObject *)self;
 }
 
-PyObject *py_new_stand_in(py_ufunc *ufunc, const py_keywords *presets)
+py_ufunc *py_new_stand_in(py_ufunc *ufunc, const py_keywords *presets)
 {
     py_ufunc *self = blank_ufunc(ufunc->definition, ufunc->module_name);
 
     if (!self)
         return NULL;
     self->operand_names = Py_NewRef(ufunc->operand_names);
+    self->signature = Py_XNewRef(ufunc->signature);
     self->original = Py_NewRef(ufunc->original ? ufunc->original : (PyObject *)ufunc);
     for (int key = 0; key < KEY_COUNT; key++)
         self->presets.of[key] = Py_XNewRef(presets->of[key]);
     if (!(self->name = PyUnicode_FromFormat("%U.%s", self->module_name, self->definition->name)))
         Py_CLEAR(self);
-    return (PyObject *)self;
+    return self;
 }
 
 static void delete_ufunc(PyObject *object)
@@ -53,6 +54,7 @@ static void delete_ufunc(PyObject *object)
         PyObject_ClearWeakRefs(object);
     Py_XDECREF(self->name);
     Py_XDECREF(self->module_name);
+    Py_XDECREF(self->signature);
     Py_XDECREF(self->operand_names);
     Py_XDECREF(self->original);
     for (int key = 0; key < KEY_COUNT; key++)
@@ -113,7 +115,7 @@ static PyObject *get_ufunc_attribute(PyObject *object, void *name)
     if (strcmp(name, "identity") == 0)
         return identity_of(ufunc);
     if (strcmp(name, "signature") == 0)
-        return Py_NewRef(Py_None);
+        return Py_NewRef(self->signature ? self->signature : Py_None);
     return PyLong_FromLong(strcmp(name, "nin") == 0     ? ufunc->nin
                            : strcmp(name, "nout") == 0  ? ufunc->nout
                            : strcmp(name, "nargs") == 0 ? ufunc->nin + ufunc->nout

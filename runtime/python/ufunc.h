@@ -10,6 +10,7 @@ typedef struct py_ufunc {
     PyObject *weak_references;
     const py_definition *definition;
     PyObject *name, *module_name;
+    PyObject *signature;     /* NULL if it is elementwise */
     PyObject *operand_names; /* a tuple, interned */
 
     /* Only in a stand-in: */
@@ -22,7 +23,7 @@ extern PyTypeObject py_ufunc_type;
 PyObject *py_new_ufunc(const py_definition *definition, PyObject *module_name);
 
 /* The same ufunc, but with its module in its __name__, and `presets` for keywords not given. */
-PyObject *py_new_stand_in(py_ufunc *ufunc, const py_keywords *presets);
+py_ufunc *py_new_stand_in(py_ufunc *ufunc, const py_keywords *presets);
 
 /* What a call was given, all borrowed. */
 typedef struct py_arguments {

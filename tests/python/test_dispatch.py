@@ -120,6 +120,18 @@ def test_dask_carries_our_keywords(device):
 
 
 def test_dask_with_several_outputs():
-    da = pytest.importorskip("dask.array")
-    _, whole = da.apply_gufunc(kernels.split, "()->(),()", da.from_array([1.5, 2.5], chunks=1))
-    assert_same(whole.compute(), [1, 2])
+    da, xr = pytest.importorskip("dask.array"), pytest.importorskip("xarray")
+    x = da.from_array([1.5, 2.25], chunks=1)
+    fraction, whole = kernels.split(x, target="cpu")
+    assert_same(da.stack([fraction, whole]).compute(), [[0.5, 0.25], [1, 2]])
+    assert_same(kernels.split(xr.DataArray(x))[1].data.compute(), [1, 2])
+
+
+@pytest.mark.parametrize("kind", ["pandas.Series", "xarray.DataArray", "dask.array.from_array"])
+def test_an_update_is_never_lost(kind):
+    package, _, name = kind.rpartition(".")
+    wrap, total = getattr(pytest.importorskip(package), name), np.zeros(2)
+    for operands in [(wrap(total), 1), (total, wrap(np.ones(2)))]:
+        with pytest.raises(TypeError, match="total is updated in place, so pass plain arrays"):
+            kernels.deposit(*operands)
+    assert not total.any()

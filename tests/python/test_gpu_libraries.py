@@ -69,6 +69,7 @@ def test_numba_in_and_out(numba_cuda):
         result = plus(numba_cuda.to_device(host), 1)
         assert isinstance(result, numba_cuda.devicearray.DeviceNDArray)
         assert_same(result.copy_to_host(), host + 1)
+    assert plus(numba_cuda.to_device(np.array(1.0)), 1).copy_to_host() == 2
     stream = numba_cuda.stream()
     x = numba_cuda.to_device(values, stream=stream)
     assert plus(x, x).stream is stream

@@ -30,6 +30,11 @@ def test_only_exact_python_numbers_are_weak():
     assert plus(x, enum.IntEnum("Count", "ONE").ONE).dtype == np.float64
 
 
+def test_the_ways_to_name_a_dtype():
+    for dtype in ["f", "float32", np.float32, np.dtype("f4"), np.dtypes.Float32DType]:
+        assert plus(1, 2, dtype=dtype).dtype == np.float32
+
+
 def test_ints_beyond_int64():
     assert_same(plus(np.uint64([1]), 2**64 - 2), [2**64 - 1])
     assert_same(plus(np.float64([0]), -(2**80)), [-(2.0**80)])
