@@ -151,10 +151,9 @@ static int64_t next_index(Importer *im, Cursors parts, int *used, Token *token)
 }
 
 /* .a[2].b = value, or [1 ... 5] = value. The designators are read from the text. */
-static bool place_designated(Importer *im, Levels *levels, CXCursor item)
+static bool place_designated(Importer *im, Levels *levels, CXCursor item, Token token)
 {
     Cursors children = children_of(item), parts = {0};
-    Token token = token_from(im, start_of(item));
     int64_t repeats = 0;
     int used = 0;
 
@@ -183,12 +182,20 @@ static bool place_designated(Importer *im, Levels *levels, CXCursor item)
     return used < parts.count && place(im, levels, parts.items[used], repeats);
 }
 
-static bool is_designated(Importer *im, CXCursor item)
+/* The items of a list, as they are read from its text. */
+typedef struct Items {
+    Token separator; /* the brace or the comma before item `next` */
+    int next;
+} Items;
+
+/* libclang 14 does not know where a designator of an anonymous member starts. */
+static Token first_token(Importer *im, Items *items, CXCursor item, int position)
 {
-    if (item.kind != CXCursor_UnexposedExpr)
-        return false;
-    Token first = token_from(im, start_of(item));
-    return token_is(first, ".") || token_is(first, "[");
+    if (start_of(item) > 0)
+        return token_from(im, start_of(item));
+    for (; items->next < position; items->next++)
+        items->separator = end_of_item(im->parse->unit->parsed->text, items->separator.end);
+    return token_from(im, items->separator.end);
 }
 
 Node *import_initialiser(Importer *im, const Type *type, CXCursor cursor)
@@ -211,11 +218,14 @@ Node *import_initialiser(Importer *im, const Type *type, CXCursor cursor)
     Node *node = make_leaf(N_INIT, type, loc);
     Levels levels = {0};
     PUSH(levels, {node, 0});
+    Items written = {token_from(im, start_of(cursor)), 0};
     EACH(item, items) {
-        if (!is_designated(im, item))
+        Token first = item.kind == CXCursor_UnexposedExpr ? first_token(im, &written, item, item_at)
+                                                          : (Token){.start = ""};
+        if (!token_is(first, ".") && !token_is(first, "["))
             place(im, &levels, item, 0); /* C compilers warn of what is left over, and drop it */
-        else if (!place_designated(im, &levels, item))
-            return make_unsupported(loc_at(im, start_of(item)),
+        else if (!place_designated(im, &levels, item, first))
+            return make_unsupported(loc_at(im, first.offset),
                                     format("a designator in a ufunc must have an index below %d, "
                                            "and a range only at its end",
                                            MAX_INITIALISED));

@@ -97,6 +97,22 @@ static Node *copyable(Node *object)
     return make_unary("*", type, convert(make_address(object), pointer_to(type)));
 }
 
+/* nvcc fails on a member of a statement expression, so the member is taken inside it. */
+static void move_member_inside(Node *member)
+{
+    Node *outer = KID(member, 0), *block = KID(outer, 0),
+         **value = &KID(block, block->kids.count - 1);
+
+    while ((*value)->kind == N_LABEL)
+        value = &KID(*value, 0);
+    Node *inner = make_node(N_MEMBER, member->type, member->loc, *value);
+    inner->field = member->field;
+    *value = inner;
+    *member = *make_node(N_BLOCK_VALUE, member->type, outer->loc, block);
+    if (KID(inner, 0)->kind == N_BLOCK_VALUE)
+        move_member_inside(inner);
+}
+
 static void lower(Node *node, Nodes *declarations)
 {
     if (!node)
@@ -112,6 +128,9 @@ static void lower(Node *node, Nodes *declarations)
         split_declarations(node);
     if (node->kind == N_CAST && node->type->kind == TY_RECORD)
         reinterpret(node);
+    if (node->kind == N_MEMBER && KID(node, 0)->kind == N_BLOCK_VALUE &&
+        node->type->kind != TY_ARRAY)
+        move_member_inside(node);
 
     bool needs_object = is_op(node, N_UNARY, "&") || is_update(node) ||
                         (node->kind == N_CAST && KID(node, 0)->type->kind == TY_ARRAY);

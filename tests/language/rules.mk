@@ -9,8 +9,13 @@ RANDOM_SEEDS ?= 1
 RANDOM_COUNT ?= 10
 
 REFERENCE = gcc -O0 -ffp-contract=off -shared -fPIC -Wl,-Bsymbolic -Iruntime/include
-FOR_CPU = $(RUN_UFUNCC) --targets=cpu,cudasim
 FOR_GPU = $(RUN_UFUNCC) --targets=cuda --cuda-arch=$(GPU_ARCH) -w
+
+# Optimising so much sanitized code would take minutes.
+FOR_CPU = $(RUN_UFUNCC) --targets=cpu,cudasim $(if $(SANITIZE),-O0)
+
+# LeakSanitizer 14 crashes on the thread-local variables of a library that dlopen has loaded.
+ON_CPU = ASAN_OPTIONS=intercept_tls_get_addr=0
 
 # One process, because each would need its own CUDA context.
 ON_GPU = CK_FORK=no $(GPU_WRAPPER)
@@ -33,7 +38,7 @@ $(LANGUAGE)/libprograms_gpu.so: $(PROGRAMS) $(PROGRAM_HEADERS) $(PRODUCT)
 	$(FOR_GPU) $(PROGRAMS) -o $@
 
 check-programs: $(addprefix $(LANGUAGE)/,differential programs-reference.so libprograms.so)
-	$^ cpu,cudasim $(PROGRAMS)
+	$(ON_CPU) $^ cpu,cudasim $(PROGRAMS)
 
 check-programs-gpu: $(addprefix $(LANGUAGE)/,differential programs-reference.so libprograms_gpu.so)
 	$(ON_GPU) $^ cuda $(PROGRAMS)
@@ -64,7 +69,7 @@ $(RANDOM:=_gpu.so): %_gpu.so: %.c $(PRODUCT)
 	$(FOR_GPU) -Itests/language/programs $< -o $@
 
 $(RANDOM_CHECKS): check-random-%: $(addprefix $(LANGUAGE)/,differential random_%_reference.so random_%_cpu.so)
-	$^ cpu,cudasim $(LANGUAGE)/random_$*.c
+	$(ON_CPU) $^ cpu,cudasim $(LANGUAGE)/random_$*.c
 
 $(RANDOM_GPU_CHECKS): check-random-gpu-%: $(addprefix $(LANGUAGE)/,differential random_%_reference.so random_%_gpu.so)
 	$(ON_GPU) $^ cuda $(LANGUAGE)/random_$*.c

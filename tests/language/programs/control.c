@@ -200,6 +200,14 @@ EXACT(statement_expressions)
     return larger + (n ?: 9);
 }
 
+EXACT(member_of_a_statement_expression)
+{
+    struct range {
+        double low, high;
+    } range = {x, n};
+    return ({ range.high += 1, range; }).high;
+}
+
 #define CHECKED(value)      \
     __extension__({         \
         __label__ fine;     \
