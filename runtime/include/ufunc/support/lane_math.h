@@ -22,6 +22,31 @@
 #define UF_VECTOR_NAME_1(prefix, name) prefix "v_" name
 #define UF_VECTOR_NAME_2(prefix, name) prefix "vv_" name
 
+#if defined __clang__ && defined __x86_64__
+
+/* clang passes wide vectors on the stack unless the whole file is built for AVX, whatever a
+ * function's own target. So the arguments are put in their registers by hand. */
+#define UF_VECTOR_CALLER(suffix, move, reg, after)                                             \
+    static __attribute__((naked, unused)) void uf_call_##suffix(                               \
+        void *result, const void *x, const void *y, void function(void))                       \
+    {                                                                                          \
+        __asm__("push %rdi;" move " (%rsi), %" reg "0;" move " (%rdx), %" reg "1; call *%rcx;" \
+                "pop %rdi;" move " %" reg "0, (%rdi);" after "ret");                           \
+    }
+UF_VECTOR_CALLER(base, "movups", "xmm", "")
+UF_VECTOR_CALLER(avx2, "vmovups", "ymm", "vzeroupper;")
+UF_VECTOR_CALLER(avx512, "vmovups", "zmm", "vzeroupper;")
+
+#define UF_VECTOR_CALLS(name, type, arity, suffix, bytes, prefix)                          \
+    void uf_##name##_##suffix##_call(void) __asm__(UF_VECTOR_NAME_##arity(prefix, #name)); \
+    static inline void uf_##name##_##suffix(type result[], const type x[], const type y[]) \
+    {                                                                                      \
+        for (size_t l = 0; l < UF_LANES; l += (bytes) / sizeof(type))                      \
+            uf_call_##suffix(result + l, x + l, y + l, uf_##name##_##suffix##_call);       \
+    }
+
+#else
+
 #define UF_VECTOR_CALLS(name, type, arity, suffix, bytes, prefix)                             \
     typedef type uf_##name##_##suffix##_vector __attribute__((vector_size(bytes)));           \
     UF_TARGET_##suffix __attribute__((const))                                                 \
@@ -39,6 +64,8 @@
             memcpy(result + l, &a, bytes);                                                    \
         }                                                                                     \
     }
+
+#endif
 
 #define UF_VECTOR_CALLS_float(name, arity)                   \
     UF_VECTOR_CALLS(name, float, arity, base, 16, "_ZGVbN4") \
