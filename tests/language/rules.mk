@@ -82,7 +82,7 @@ check-random-gpu: $(RANDOM_GPU_CHECKS)
 
 $(LANGUAGE)/math/libkernel.a: tests/language/math/kernel.c tests/language/math/functions.h $(PRODUCT)
 	@mkdir -p $(@D)
-	$(RUN_UFUNCC) -D_GNU_SOURCE --targets=cpu --explain $< -o $@ | grep -c 'with vector math' | grep -qx 2
+	$(RUN_UFUNCC) $(if $(SANITIZE),-O0) -D_GNU_SOURCE --targets=cpu --explain $< -o $@ | grep -c 'with vector math' | grep -qx 2
 
 $(LANGUAGE)/math/accuracy: $(LANGUAGE)/math/accuracy.o $(TEST_SUPPORT) $(LANGUAGE)/math/libkernel.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
@@ -113,7 +113,7 @@ check-perlin-gpu: $(PRODUCT)
 TEST_PROGRAMS += $(addprefix $(LANGUAGE)/,differential generate math/accuracy commands/run \
                      $(if $(NVCC),libprograms_gpu.so))
 CHECKS += check-programs check-random check-vector-math check-sources check-perlin
-C_CHECKS += check-programs check-random check-sources
+C_CHECKS += check-programs check-random check-vector-math check-sources
 GPU_CHECKS += check-programs-gpu check-random-gpu check-perlin-gpu
 
 # make bench-reading: the time and memory that ufuncc itself takes.
