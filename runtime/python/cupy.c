@@ -66,28 +66,45 @@ static int view_cupy(py_operand *operand)
     return read_cupy_stream(operand);
 }
 
+/* Allocation is a quarter of a small call. CuPy reads a bare length faster than a tuple, and since
+ * version 11 its __new__ does all the work, so __init__ is run only if the array has no data yet.
+ */
+static PyObject *new_cupy_array(int ndim, const int64_t shape[], uf_dtype dtype)
+{
+    static PyTypeObject *ndarray;
+
+    if (!ndarray && !(ndarray = (PyTypeObject *)py_import("cupy", "ndarray")))
+        return NULL;
+    PyObject *lengths = ndim == 1 ? PyLong_FromLongLong(shape[0]) : py_tuple(ndim, shape);
+    PyObject *descr = lengths ? (PyObject *)py_descr(dtype) : NULL;
+    PyObject *args = descr ? PyTuple_Pack(2, lengths, descr) : NULL;
+    PyObject *array = args ? ndarray->tp_new(ndarray, args, NULL) : NULL;
+    PyObject *data = array ? PyObject_GetAttr(array, py_names.data) : NULL;
+
+    if (!data || (data == Py_None && ndarray->tp_init(array, args, NULL) < 0))
+        Py_CLEAR(array);
+    Py_XDECREF(lengths);
+    Py_XDECREF(descr);
+    Py_XDECREF(args);
+    Py_XDECREF(data);
+    return array;
+}
+
 /* CuPy allocates in C order, so another order is a transposed view. */
 static int allocate_cupy(py_operand *result, const int order[], const uf_place *place)
 {
-    static PyObject *ndarray;
     const uf_array *array = &result->array;
     int64_t stored[UF_MAX_DIMS], axes[UF_MAX_DIMS];
     bool is_transposed = false;
 
     (void)place;
-    if (!ndarray && !(ndarray = py_import("cupy", "ndarray")))
-        return -1;
     for (int i = 0; i < array->ndim; i++) {
         int axis = order[array->ndim - 1 - i];
         stored[i] = array->shape[axis];
         axes[axis] = i;
         is_transposed |= axis != i;
     }
-    PyObject *args[] = {py_tuple(array->ndim, stored), (PyObject *)py_descr(array->dtype)};
-    if (args[0] && args[1])
-        result->object = PyObject_Vectorcall(ndarray, args, 2, NULL);
-    Py_XDECREF(args[0]);
-    Py_XDECREF(args[1]);
+    result->object = new_cupy_array(array->ndim, stored, array->dtype);
     if (result->object && is_transposed)
         Py_SETREF(result->object, PyObject_CallMethod(result->object, "transpose", "(N)",
                                                       py_tuple(array->ndim, axes)));

@@ -15,7 +15,7 @@ import numpy as np
 
 kernels = import_module("kernels")
 
-ROUNDS, CALLS = 101, 1000
+ROUNDS, CALLS = 61, 1000
 IMPORT = """
 import time, numpy
 start = time.perf_counter()

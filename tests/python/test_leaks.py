@@ -100,3 +100,20 @@ def test_every_kind_of_call(kind, monkeypatch):
     monkeypatch.setenv("UF_CUDASIM", "1")
     x, d = np.ones(4), uf.to_device(np.ones(4))
     assert_no_leak(lambda: CALLS[kind](x, d), 10000, x, d)
+
+
+@pytest.mark.parametrize("on_gpu", [False, pytest.param(True, marks=pytest.mark.gpu)])
+def test_calls_on_torch_tensors(on_gpu):
+    x = pytest.importorskip("torch").ones(2, 2, device="cuda" if on_gpu else "cpu")
+    assert_no_leak(lambda: (plus(x.T, x.T), plus(x, 0, out=x)), 10000, x)
+
+
+@pytest.mark.gpu
+def test_calls_on_cupy_arrays(cp):
+    x, side, pool = cp.ones((2, 2)), cp.cuda.Stream(), cp.get_default_memory_pool()
+    uf.synchronize()
+    gc.collect()
+    before = pool.used_bytes()
+    assert_no_leak(lambda: plus(x[0], 1), 10**6, x)
+    assert_no_leak(lambda: plus(x.T, x.T, stream=side), 10000, x, side)
+    assert pool.used_bytes() == before
