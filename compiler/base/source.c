@@ -231,6 +231,9 @@ static Strings *read_lines(const char *path)
     /* A line marker can name anything, a pipe or a device included. */
     if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) || !read_file(path, &file))
         return lines;
+    for (size_t i = 0; i < file.length; i++) /* as the preprocessor takes them */
+        if (file.chars[i] == '\0')
+            file.chars[i] = ' ';
     const char *line = string_of(&file);
     line += starts_with(line, "\xEF\xBB\xBF") ? 3 : 0;
     while (*line) {

@@ -41,7 +41,7 @@ check-programs: $(addprefix $(LANGUAGE)/,differential programs-reference.so libp
 	$(ON_CPU) $^ cpu,cudasim $(PROGRAMS)
 
 check-programs-gpu: $(addprefix $(LANGUAGE)/,differential programs-reference.so libprograms_gpu.so)
-	$(ON_GPU) $^ cuda $(PROGRAMS)
+	$(ON_GPU) $(filter-out has-gpu,$^) cuda $(PROGRAMS)
 
 # The random ones. Their reference traps on undefined behaviour, which would be the generator's fault.
 

@@ -32,6 +32,7 @@ TEST(line_endings_marks_and_encodings_change_nothing)
                       "/** Größe\r\n * twice. */\r\n"
                       "UF_VECTORIZE(name = f, \\\r\n in = (größe))\r\n"
                       "int doppelt(int *größe) { return TWICE(*größe); } // no newline");
+    succeed("sed -i 's/Latin-1/NUL \\x00/' k.c");
     write_text("h.h", "\xEF\xBB\xBF// old Mac\r#define TWICE(x) \\\r(2 * (x))\r");
     write_main("", "0");
     ck_assert_str_eq(succeed("ufuncc k.c -o libk.a && " LINK " libk.a " LIBS " && ./main"),
