@@ -1,9 +1,9 @@
 # The runtime and its headers. Included by the top Makefile.
 
 RUNTIME_FLAGS := -Iruntime -fPIC -fvisibility=hidden -fopenmp -ffp-contract=off
-RUNTIME_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addprefix runtime/,core/*.c host/*.c device/*.c cudasim/*.c))) \
+RUNTIME_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addprefix runtime/,core/*.c methods/*.c host/*.c device/*.c cudasim/*.c))) \
                    $(BUILD)/obj/runtime/cudasim/builtin.o
-CUDA_OBJECTS := $(addprefix $(BUILD)/obj/runtime/cuda/,backend.o interop.o builtin.o)
+CUDA_OBJECTS := $(addprefix $(BUILD)/obj/runtime/cuda/,backend.o interop.o builtin.o sort.o)
 CUDA_CFLAGS := -isystem $(CUDA_HOME)/include
 CUDA_LIBS := -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib -lcudart_static -lstdc++ -ldl -lrt -pthread
 
@@ -44,10 +44,12 @@ $(BUILD)/obj/runtime/cudasim/builtin.o: runtime/device/builtin.cu
 
 # Like a generated library by default: code for two architectures, and PTX for any other.
 $(BUILD)/obj/runtime/cuda/builtin.o: runtime/device/builtin.cu
+$(BUILD)/obj/runtime/cuda/sort.o: runtime/cuda/sort.cu
+$(BUILD)/obj/runtime/cuda/builtin.o $(BUILD)/obj/runtime/cuda/sort.o:
 	@mkdir -p $(@D)
 	oldest=$$($(NVCC) --list-gpu-arch | sort -V | head -n 1); \
-	$(NVCC) -Iruntime/include -Xcompiler -fPIC -MMD -MP -gencode=arch=$$oldest,code=$$oldest \
-	    -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90 -c $< -o $@
+	$(NVCC) -Iruntime/include -Xcompiler -fPIC,-fvisibility=hidden --threads 0 -MMD -MP -gencode=arch=$$oldest,code=$$oldest \
+	    -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90 -c $(filter %.cu,$^) -o $@
 
 $(BUILD)/lib/libufunc.a: $(RUNTIME_OBJECTS)
 $(BUILD)/lib/libufunc_cuda.a: $(CUDA_OBJECTS)

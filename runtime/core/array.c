@@ -71,6 +71,25 @@ uf_status uf_check_shape(int ndim, const int64_t shape[], const char *name, uf_e
     return UF_OK;
 }
 
+uf_status uf_check_axes(const int32_t axes[], int count, int ndim, const char *name, int wrapped[],
+                        uf_error *err)
+{
+    uint64_t seen = 0;
+
+    if (count < 0 || count > UF_MAX_DIMS)
+        return uf_fail(err, UF_ERR_ARGUMENT, "a list of axes has a count of %d", count);
+    for (int i = 0; i < count; i++) {
+        wrapped[i] = axes[i];
+        if (!uf_wrap_axis(&wrapped[i], ndim))
+            return uf_fail(err, UF_ERR_AXIS, "axis %d is out of bounds for %s, which has %d axes",
+                           axes[i], name, ndim);
+        if (seen >> wrapped[i] & 1)
+            return uf_fail(err, UF_ERR_ARGUMENT, "axis %d of %s is given twice", wrapped[i], name);
+        seen |= (uint64_t)1 << wrapped[i];
+    }
+    return UF_OK;
+}
+
 static bool span_fits(const uf_array *array)
 {
     int64_t span = 0;
@@ -89,6 +108,8 @@ uf_status uf_check_array(const uf_array *array, const char *name, uf_error *err)
 {
     if (!array)
         return uf_fail(err, UF_ERR_ARGUMENT, "%s is NULL", name);
+    if (array->fault)
+        return uf_fail(err, UF_ERR_ARGUMENT, "%s is not a valid view: %s", name, array->fault);
     if (!uf_is_dtype(array->dtype))
         return uf_fail(err, UF_ERR_ARGUMENT, "%s has no dtype", name);
     if (array->itemsize && array->itemsize != uf_dtypes[array->dtype].size)
@@ -150,6 +171,15 @@ bool uf_is_dense(const uf_array *array)
         filled *= array->shape[axis];
     }
     return true;
+}
+
+bool uf_broadcasts_to(const uf_array *array, int ndim, const int64_t shape[])
+{
+    bool fits = array->ndim <= ndim;
+
+    for (int axis = 0; fits && axis < array->ndim; axis++)
+        fits = array->shape[axis] == 1 || array->shape[axis] == shape[axis + ndim - array->ndim];
+    return fits;
 }
 
 bool uf_is_fortran(const uf_array *array)

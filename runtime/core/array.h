@@ -10,6 +10,31 @@ static inline char *uf_data(const uf_array *array)
     return array->flags & UF_WEAK ? (char *)&array->value : array->data;
 }
 
+static inline int64_t uf_min(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t uf_max(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline int64_t uf_divide_up(int64_t count, int64_t divisor)
+{
+    return count / divisor + (count % divisor > 0);
+}
+
+/* The least power of two that is at least `count`, or else `most`. */
+static inline int64_t uf_power_of_two(int64_t count, int64_t most)
+{
+    int64_t power = 1;
+
+    while (power < count && power < most)
+        power *= 2;
+    return power;
+}
+
 static inline int64_t uf_magnitude(int64_t stride)
 {
     return stride < 0 ? -stride : stride;
@@ -21,6 +46,19 @@ static inline int64_t uf_broadcast_stride(const uf_array *array, int ndim, int a
     int own = axis - (ndim - array->ndim);
     return own < 0 || array->shape[own] == 1 ? 0 : array->strides[own];
 }
+
+/* Counts a negative axis from the end. False if `ndim` axes have no such one. */
+static inline bool uf_wrap_axis(int *axis, int ndim)
+{
+    if (*axis < -ndim || *axis >= ndim)
+        return false;
+    *axis += *axis < 0 ? ndim : 0;
+    return true;
+}
+
+/* Wraps `count` axes of the array `name` into `wrapped`, and refuses a bad or a repeated one. */
+uf_status uf_check_axes(const int32_t axes[], int count, int ndim, const char *name, int wrapped[],
+                        uf_error *err);
 
 /* Refuses a shape with too many axes, a negative length or more than 2^63 elements. */
 uf_status uf_check_shape(int ndim, const int64_t shape[], const char *name, uf_error *err);
@@ -36,6 +74,9 @@ void uf_byte_range(const uf_array *array, int64_t *low, int64_t *high);
 
 /* Whether the elements fill their byte range, with the axes in any order and direction. */
 bool uf_is_dense(const uf_array *array);
+
+/* Whether `array` can be repeated to fill this shape. */
+bool uf_broadcasts_to(const uf_array *array, int ndim, const int64_t shape[]);
 
 bool uf_is_fortran(const uf_array *array);
 

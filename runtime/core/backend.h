@@ -7,13 +7,7 @@
 typedef enum uf_direction { UF_UPLOAD, UF_DOWNLOAD } uf_direction;
 
 /* The kernels in device/builtin.cu. */
-enum { UF_BUILTIN_COPY, UF_BUILTIN_IN_RANGE };
-
-/* A launch as the back end sees it; the kernel reads as many operands as it has. */
-typedef struct uf_launch {
-    uf_grid grid;
-    uf_kernel_operand operands[UF_MAX_OPERANDS];
-} uf_launch;
+enum { UF_BUILTIN_COPY, UF_BUILTIN_IN_RANGE, UF_BUILTIN_ADD_OFFSET };
 
 typedef struct uf_backend {
     uf_target target;
@@ -33,8 +27,15 @@ typedef struct uf_backend {
     uf_status (*release)(void *memory, void *stream, uf_error *err);
     uf_status (*transfer)(void *to, const void *from, size_t bytes, uf_direction direction,
                           void *stream, uf_error *err);
-    uf_status (*launch)(uf_launcher *kernel, uint32_t blocks, const uf_launch *launch, int operands,
+    uf_status (*launch)(uf_launcher *kernel, const uf_geometry *geometry, const void *arguments,
                         void *stream, uf_error *err);
+
+    /* A stable sort of `count` keys from 0 to 2^bits - 1, and where each of them was. */
+    uf_status (*sort)(int64_t *sorted, int64_t *order, const int64_t *keys, int64_t count, int bits,
+                      void *stream, uf_error *err);
+
+    /* Whether these bytes are device memory. NULL if the device finds out for itself. */
+    bool (*holds)(uintptr_t start, size_t bytes);
 
     uf_status (*wait)(void *stream, uf_error *err);
     uf_status (*wait_for_device)(uf_error *err);

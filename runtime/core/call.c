@@ -1,6 +1,7 @@
 /* A call from start to finish: check, resolve, broadcast, place, allocate, run. */
 #include "core/call.h"
 
+#include "core/core_axes.h"
 #include "core/execute.h"
 #include "core/memory.h"
 
@@ -17,7 +18,7 @@ static uf_status take_operands(uf_prepared *call, uf_array *const operands[], uf
         job->arrays[k] = NULL;
         if (!array)
             return uf_fail(err, UF_ERR_ARGUMENT, "%s is NULL", call->names[k]);
-        if (k >= ufunc->nin && array->dtype == UF_NO_DTYPE && !array->data) {
+        if (k >= ufunc->nin && array->dtype == UF_NO_DTYPE && !array->data && !array->fault) {
             for (int other = ufunc->nin; other < k; other++)
                 if (operands[other] == array)
                     return uf_fail(err, UF_ERR_ARGUMENT, "%s and %s are the same uf_array",
@@ -54,11 +55,12 @@ static uf_status take_mask(uf_prepared *call, uf_error *err)
     return UF_OK;
 }
 
-uf_status uf_prepare(uf_prepared *call, const uf_ufunc *ufunc, uf_array *const operands[],
-                     int count, const uf_options *options, uf_error *err)
+uf_status uf_take_operands(uf_prepared *call, const uf_ufunc *ufunc, uf_array *const operands[],
+                           int count, const uf_options *options, uf_error *err)
 {
     uf_job *job = &call->job;
 
+    call->ufunc = ufunc;
     if (ufunc->abi_version != UF_ABI_VERSION)
         return uf_fail(err, UF_ERR_ABI,
                        "it was generated for ABI version %" PRIu32
@@ -68,19 +70,45 @@ uf_status uf_prepare(uf_prepared *call, const uf_ufunc *ufunc, uf_array *const o
         return uf_fail(err, UF_ERR_ARGUMENT, "it takes %d operands, not %d",
                        ufunc->nin + ufunc->nout, operands ? count : 0);
     UF_TRY(uf_check_options(&options, err));
-    call->ufunc = ufunc;
     call->options = options;
+    call->run = NULL;
+    call->nindices = 0;
     job->operands = count;
     job->roles = ufunc->roles;
+    job->signature = ufunc->signature;
+    job->method = NULL;
+    if (options->where && job->signature)
+        return uf_fail(err, UF_ERR_TYPE, "a gufunc takes no where");
+    if (!job->signature &&
+        (options->axes || options->axis || (options->sizes && options->sizes->name)))
+        return uf_fail(err, UF_ERR_TYPE, "axes, axis and sizes are for gufuncs");
     UF_TRY(take_operands(call, operands, err));
-    UF_TRY(take_mask(call, err));
-    UF_TRY(uf_resolve(call, err));
-    UF_TRY(uf_broadcast(call, err));
+    return take_mask(call, err);
+}
+
+uf_status uf_choose_place(uf_prepared *call, uf_error *err)
+{
+    const uf_job *job = &call->job;
+
     call->on_device = false;
     for (int k = 0; k < uf_array_count(job); k++)
         call->on_device |= job->arrays[k] && job->arrays[k]->memory != UF_HOST_MEMORY;
-    return uf_place_call(ufunc, job->arrays, call->names, uf_array_count(job), options,
+    return uf_place_call(call->ufunc, job->arrays, call->names, uf_array_count(job), call->options,
                          &call->place, err);
+}
+
+uf_status uf_prepare(uf_prepared *call, const uf_ufunc *ufunc, uf_array *const operands[],
+                     int count, const uf_options *options, uf_error *err)
+{
+    UF_TRY(uf_take_operands(call, ufunc, operands, count, options, err));
+    if (call->options->initial || (call->options->keepdims && !ufunc->signature))
+        return uf_fail(err, UF_ERR_TYPE, "this call takes no %s",
+                       call->options->initial ? "initial" : "keepdims");
+    UF_TRY(uf_resolve(call, false, err));
+    if (ufunc->signature)
+        UF_TRY(uf_match_signature(call, err));
+    UF_TRY(uf_broadcast(call, err));
+    return uf_choose_place(call, err);
 }
 
 static uf_status report_status(const uf_job *job, uf_failure failure, uf_error *err)
@@ -108,11 +136,16 @@ uf_status uf_run(uf_prepared *call, uf_error *err)
     bool empty = false;
     uf_failure failure;
 
+    for (int k = 0; job->signature && k < job->operands; k++)
+        if (job->arrays[k] != &call->views[k])
+            UF_TRY(uf_move_cores_last(call, k, err));
     for (int axis = 0; axis < job->ndim; axis++)
         empty |= job->shape[axis] == 0;
     for (int k = 0; k < call->ufunc->nin; k++)
         if (call->narrowed >> k & 1 && (!empty || job->arrays[k]->flags & UF_WEAK))
             UF_TRY(uf_check_range(call, k, err));
+    if (call->run)
+        return call->run(call, err);
     if (empty)
         return UF_OK;
     UF_TRY(uf_execute(job, &call->place, &failure, err));
@@ -125,24 +158,33 @@ static uf_status allocate_and_run(uf_prepared *call, uf_array *const operands[],
     uf_job *job = &call->job;
     uf_status status = UF_OK;
     uint32_t allocated = 0;
-    int order[UF_MAX_DIMS];
+    uf_layout layout;
 
     for (int k = call->ufunc->nin; k < job->operands && status == UF_OK; k++) {
         if (job->arrays[k])
             continue;
-        if (!allocated)
-            uf_output_order(call, order);
-        status =
-            uf_allocate(operands[k], job->loop->dtypes[k], job->ndim, job->shape, order, home, err);
+        uf_output_layout(call, k, &layout);
+        status = uf_allocate(operands[k], job->loop->dtypes[k], layout.ndim, layout.shape,
+                             layout.order, home, err);
         allocated |= (uint32_t)1 << k;
-        job->arrays[k] = operands[k];
     }
+    for (int k = 0; k < job->operands; k++)
+        if (allocated >> k & 1)
+            job->arrays[k] = operands[k];
     if (status == UF_OK)
         status = uf_run(call, err);
     for (int k = 0; k < job->operands && status != UF_OK; k++)
         if (allocated >> k & 1)
             status = uf_release(operands[k], home, status, err);
     return status;
+}
+
+uf_status uf_complete(uf_prepared *call, uf_array *const operands[], uf_status status,
+                      uf_error *err)
+{
+    if (status == UF_OK)
+        status = uf_enter(&call->place, err);
+    return status ? status : uf_leave(&call->place, allocate_and_run(call, operands, err), err);
 }
 
 uf_status uf_call(const uf_ufunc *ufunc, uf_array *const operands[], int count,
@@ -153,9 +195,5 @@ uf_status uf_call(const uf_ufunc *ufunc, uf_array *const operands[], int count,
     if (!ufunc)
         return uf_fail(err, UF_ERR_ARGUMENT, "uf_call: the ufunc is NULL");
     uf_status status = uf_prepare(&call, ufunc, operands, count, options, err);
-    if (status == UF_OK)
-        status = uf_enter(&call.place, err);
-    if (status == UF_OK)
-        status = uf_leave(&call.place, allocate_and_run(&call, operands, err), err);
-    return uf_blame(ufunc->name, status, err);
+    return uf_blame(ufunc->name, uf_complete(&call, operands, status, err), err);
 }

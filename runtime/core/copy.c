@@ -12,7 +12,12 @@ static uf_status move_within(const uf_array *dst, const uf_array *src, const uf_
     static const uint8_t roles[] = {UF_READS, UF_WRITES};
     const uint8_t dtypes[] = {src->dtype, dst->dtype};
     uf_loop loop = {.dtypes = dtypes};
-    uf_job job = {&loop, roles, 2, false, {src, dst}, dst->ndim, dst->shape};
+    uf_job job = {.loop = &loop,
+                  .roles = roles,
+                  .operands = 2,
+                  .arrays = {src, dst},
+                  .ndim = dst->ndim,
+                  .shape = dst->shape};
     uf_failure none = {0};
 
     if (dst->memory == UF_HOST_MEMORY) {
@@ -20,6 +25,7 @@ static uf_status move_within(const uf_array *dst, const uf_array *src, const uf_
         return UF_OK;
     }
     loop.cuda = loop.cudasim = &place->backend->builtins[UF_BUILTIN_COPY];
+    UF_TRY(uf_check_reach(&job, place, err));
     return uf_device_run(&job, place, &none, err);
 }
 
@@ -57,9 +63,12 @@ static uf_status move_across(const uf_array *dst, const uf_array *src, const uf_
     uf_status status = UF_OK;
 
     if (!uf_is_dense(leaving) || leaving->flags & UF_BYTESWAPPED) {
-        UF_TRY(uf_duplicate(&packed, leaving, upload ? &uf_host : place, place, err));
+        UF_TRY(uf_allocate_like(&packed, leaving, leaving->dtype, upload ? &uf_host : place, err));
+        status = move_within(&packed, leaving, place, err);
         leaving = &packed;
     }
+    if (status != UF_OK)
+        return uf_release(&packed, place, status, err);
     if (same_bytes(dst, leaving)) {
         status = transfer(dst, leaving, place, err);
     } else {
@@ -81,11 +90,34 @@ uf_status uf_move(const uf_array *dst, const uf_array *src, const uf_place *plac
                                       : move_across(dst, src, place, err);
 }
 
+/* Sliding windows have more elements than bytes, so their bytes are copied and their strides kept.
+ */
+static uf_status duplicate_bytes(uf_array *copy, const uf_array *src, int64_t low, int64_t high,
+                                 const uf_place *home, const uf_place *place, uf_error *err)
+{
+    uf_array bytes = uf_view(uf_data(src) + low, UF_UINT8, 1, (int64_t[]){high - low}), fresh;
+
+    bytes.memory = src->memory;
+    bytes.device = src->device;
+    UF_TRY(uf_duplicate(&fresh, &bytes, home, place, err));
+    *copy = *src;
+    copy->data = (char *)fresh.data - low;
+    copy->owner = fresh.owner;
+    copy->memory = fresh.memory;
+    copy->device = fresh.device;
+    return UF_OK;
+}
+
 uf_status uf_duplicate(uf_array *copy, const uf_array *src, const uf_place *home,
                        const uf_place *place, uf_error *err)
 {
     uf_array distinct = uf_unrepeated(src);
+    int64_t low = 0, high = 0;
 
+    if (uf_size(src) > 0 && !(src->flags & UF_BYTESWAPPED))
+        uf_byte_range(src, &low, &high);
+    if (high > low && (high - low) / uf_dtypes[src->dtype].size < uf_size(&distinct) / 2)
+        return duplicate_bytes(copy, &distinct, low, high, home, place, err);
     UF_TRY(uf_allocate_like(copy, &distinct, src->dtype, home, err));
     uf_status status = uf_move(copy, &distinct, place, err);
     return status ? uf_release(copy, place, status, err) : UF_OK;
@@ -97,11 +129,7 @@ static uf_status check_copy(const uf_array *dst, const uf_array *src, uf_casting
     UF_TRY(uf_check_array(dst, "dst", err));
     UF_TRY(uf_check_array(src, "src", err));
     UF_TRY(uf_check_writable(dst, "dst", err));
-    bool fits = src->ndim <= dst->ndim;
-    for (int axis = 0; fits && axis < src->ndim; axis++)
-        fits =
-            src->shape[axis] == 1 || src->shape[axis] == dst->shape[axis + dst->ndim - src->ndim];
-    if (!fits)
+    if (!uf_broadcasts_to(src, dst->ndim, dst->shape))
         return uf_fail(err, UF_ERR_SHAPE, "src %s does not broadcast to dst %s",
                        uf_tuple(src->ndim, src->shape).text, uf_tuple(dst->ndim, dst->shape).text);
     if (src->flags & UF_WEAK && src->dtype == UF_INT64 && uf_is_integer(dst->dtype)) {

@@ -19,7 +19,7 @@ static bool must_travel(const uf_job *job, int k, const uf_place *place)
 
     if (!place->backend || array->memory != UF_HOST_MEMORY)
         return false;
-    if (k == job->operands || job->roles[k] & UF_WRITES)
+    if (k == job->operands || job->roles[k] & UF_WRITES || job->method || uf_rank(job, k) > 0)
         return true;
     for (int axis = 0; axis < array->ndim; axis++)
         if (array->shape[axis] > 1 && array->strides[axis] != 0)
@@ -27,10 +27,14 @@ static bool must_travel(const uf_job *job, int k, const uf_place *place)
     return false;
 }
 
+/* Only an elementwise loop can work in place. */
 static bool is_endangered(const uf_job *job, int k)
 {
+    bool (*clash)(const uf_array *, const uf_array *) =
+        job->signature || job->method ? uf_may_share : uf_may_clobber;
+
     for (int out = 0; out < job->operands && role_of(job, k) == UF_READS; out++)
-        if (job->roles[out] & UF_WRITES && uf_may_clobber(job->arrays[out], job->arrays[k]))
+        if (job->roles[out] & UF_WRITES && clash(job->arrays[out], job->arrays[k]))
             return true;
     return false;
 }
@@ -39,9 +43,11 @@ static uf_status run_in_place(const uf_job *job, const uf_place *place, uf_failu
                               uf_error *err)
 {
     if (place->backend)
-        return uf_device_run(job, place, failure, err);
-    uf_host_run(job, place->threads, failure);
-    return UF_OK;
+        UF_TRY(uf_check_reach(job, place, err));
+    if (job->method)
+        return job->method(job, place, err);
+    return place->backend ? uf_device_run(job, place, failure, err)
+                          : uf_host_run(job, place->threads, failure, err);
 }
 
 /* Gives array k a stand-in in the place's memory. An output needs its old values only for the

@@ -57,7 +57,7 @@ uf_status uf_allocate_like(uf_array *array, const uf_array *model, uf_dtype dtyp
 {
     int order[UF_MAX_DIMS];
 
-    uf_order_axes(&model, 1, model->ndim, order);
+    uf_order_axes(&model, NULL, 1, model->ndim, order);
     UF_TRY(uf_allocate(array, dtype, model->ndim, model->shape, order, place, err));
     for (int axis = 0; axis < model->ndim && array->data; axis++) {
         if (model->strides[axis] < 0) {
@@ -68,16 +68,21 @@ uf_status uf_allocate_like(uf_array *array, const uf_array *model, uf_dtype dtyp
     return UF_OK;
 }
 
+uf_status uf_release_bytes(void *memory, const uf_place *place, uf_status status, uf_error *err)
+{
+    uf_status released =
+        memory ? place->backend->release(memory, place->stream, status ? NULL : err) : UF_OK;
+    return status ? status : released;
+}
+
 uf_status uf_release(uf_array *array, const uf_place *place, uf_status status, uf_error *err)
 {
-    uf_status released = UF_OK;
-
     if (array->memory == UF_HOST_MEMORY)
         free(array->owner);
-    else if (array->owner)
-        released = place->backend->release(array->owner, place->stream, status ? NULL : err);
+    else
+        status = uf_release_bytes(array->owner, place, status, err);
     *array = (uf_array){0};
-    return status ? status : released;
+    return status;
 }
 
 static uf_status make_empty(uf_array *array, uf_dtype dtype, int ndim, const int64_t shape[],

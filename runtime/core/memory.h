@@ -17,4 +17,7 @@ uf_status uf_allocate_like(uf_array *array, const uf_array *model, uf_dtype dtyp
  * `status` of the work that used it. */
 uf_status uf_release(uf_array *array, const uf_place *place, uf_status status, uf_error *err);
 
+/* The same for device memory that is no array. It may be NULL. */
+uf_status uf_release_bytes(void *memory, const uf_place *place, uf_status status, uf_error *err);
+
 #endif

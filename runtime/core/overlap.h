@@ -4,7 +4,7 @@
 
 #include "core/array.h"
 
-/* False only if the arrays, neither of them empty, provably have no byte in common. */
+/* False only if the arrays provably have no byte in common. */
 bool uf_may_share(const uf_array *a, const uf_array *b);
 
 /* False only if no two elements of `array` provably have a byte in common. */

@@ -3,16 +3,17 @@
 typedef enum verdict { UNDECIDED, STAYS_OUTSIDE, GOES_INSIDE } verdict;
 
 /* `outer` moves inside `inner` only if every array that strides along both agrees. */
-static verdict compare_axes(const uf_array *const arrays[], int count, int ndim, int outer,
-                            int inner)
+static verdict compare_axes(const uf_array *const arrays[], const uint8_t ranks[], int count,
+                            int ndim, int outer, int inner)
 {
     verdict result = UNDECIDED;
 
     for (int k = 0; k < count; k++) {
         if (!arrays[k])
             continue;
-        int64_t along_outer = uf_magnitude(uf_broadcast_stride(arrays[k], ndim, outer));
-        int64_t along_inner = uf_magnitude(uf_broadcast_stride(arrays[k], ndim, inner));
+        int all = ndim + (ranks ? ranks[k] : 0);
+        int64_t along_outer = uf_magnitude(uf_broadcast_stride(arrays[k], all, outer));
+        int64_t along_inner = uf_magnitude(uf_broadcast_stride(arrays[k], all, inner));
         if (along_outer == 0 || along_inner == 0)
             continue;
         if (along_inner <= along_outer)
@@ -22,13 +23,14 @@ static verdict compare_axes(const uf_array *const arrays[], int count, int ndim,
     return result;
 }
 
-void uf_order_axes(const uf_array *const arrays[], int count, int ndim, int order[])
+void uf_order_axes(const uf_array *const arrays[], const uint8_t ranks[], int count, int ndim,
+                   int order[])
 {
     for (int placed = 0; placed < ndim; placed++) {
         int axis = ndim - 1 - placed, position = placed;
 
         for (int i = placed - 1; i >= 0; i--) {
-            verdict result = compare_axes(arrays, count, ndim, axis, order[i]);
+            verdict result = compare_axes(arrays, ranks, count, ndim, axis, order[i]);
             if (result == STAYS_OUTSIDE)
                 break;
             if (result == GOES_INSIDE)
@@ -74,14 +76,15 @@ void uf_make_plan(const uf_job *job, uf_plan *plan)
     plan->length[0] = 1;
     for (int k = 0; k < plan->arrays; k++)
         plan->data[k] = uf_data(job->arrays[k]);
-    uf_order_axes(job->arrays, in_order ? 0 : plan->arrays, job->ndim, order);
+    uf_order_axes(job->arrays, job->signature ? job->signature->ranks : NULL,
+                  in_order ? 0 : plan->arrays, job->ndim, order);
 
     for (int i = 0; i < job->ndim; i++) {
         int64_t length = job->shape[order[i]], *stride = plan->stride[plan->ndim];
         if (length == 1)
             continue;
         for (int k = 0; k < plan->arrays; k++)
-            stride[k] = uf_broadcast_stride(job->arrays[k], job->ndim, order[i]);
+            stride[k] = uf_broadcast_stride(job->arrays[k], job->ndim + uf_rank(job, k), order[i]);
         if (!in_order)
             face_forwards(plan, length, stride);
         plan->count *= length;
@@ -93,7 +96,7 @@ void uf_make_plan(const uf_job *job, uf_plan *plan)
     if (plan->ndim == 0) {
         plan->ndim = 1;
         for (int k = 0; k < plan->arrays; k++)
-            plan->stride[0][k] = uf_dtypes[job->arrays[k]->dtype].size;
+            plan->stride[0][k] = job->signature ? 0 : uf_dtypes[job->arrays[k]->dtype].size;
     }
 }
 
@@ -116,4 +119,45 @@ bool uf_is_aligned(const uf_plan *plan, int array, int axis, int64_t bytes)
     for (; axis < plan->ndim; axis++)
         bits |= (uintptr_t)plan->stride[axis][array];
     return (bits & (uintptr_t)(bytes - 1)) == 0;
+}
+
+uf_block uf_block_of(const uf_job *job, int k)
+{
+    const uf_array *array = job->arrays[k];
+    uf_block block = {
+        .dtype = job->loop->cores->dtypes[k], .through = job->loop->dtypes[k], .elements = 1};
+
+    for (int own = array->ndim - 1, j = uf_rank(job, k) - 1; j >= 0; own--, j--) {
+        int64_t length = job->sizes[job->signature->shapes[k][j]];
+        int64_t stride = uf_broadcast_stride(array, array->ndim, own);
+        int last = block.ndim - 1;
+        block.elements *= length;
+        if (length == 1)
+            continue;
+        if (last >= 0 && stride == block.stride[last] * block.length[last]) {
+            block.length[last] *= length;
+        } else {
+            block.length[block.ndim] = length;
+            block.stride[block.ndim++] = stride;
+        }
+    }
+    block.size = uf_dtypes[block.dtype].size;
+    if (block.ndim == 0 || block.elements == 0) {
+        block.ndim = 1;
+        block.length[0] = block.elements;
+        block.stride[0] = block.size;
+    }
+    block.bytes = block.elements * block.size;
+    block.is_dense = block.ndim == 1 && block.stride[0] == block.size;
+    block.is_exact = array->dtype == block.dtype && block.through == block.dtype &&
+                     !(array->flags & UF_BYTESWAPPED);
+    return block;
+}
+
+int64_t uf_scratch_bytes(const uf_job *job, uf_formula *formula)
+{
+    bool fits = true;
+    int64_t bytes = formula ? formula(job->sizes, &fits) : 0;
+
+    return fits && bytes <= UF_MAX_BLOCK ? bytes : -1;
 }

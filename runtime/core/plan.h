@@ -4,9 +4,18 @@
 #define UF_CORE_PLAN_H
 
 #include "core/array.h"
+#include "core/place.h"
+
+#include <ufunc/abi_cores.h>
 
 /* The operands, then the `where` mask. */
 enum { UF_MAX_ARRAYS = UF_MAX_OPERANDS + 1 };
+
+/* The first element whose status failed. Such loops are planned in C order. */
+typedef struct uf_failure {
+    int64_t element;
+    int32_t code; /* 0 if none failed */
+} uf_failure;
 
 /* One loop to run over arrays that are known to broadcast to `shape`. */
 typedef struct uf_job {
@@ -17,7 +26,21 @@ typedef struct uf_job {
     const uf_array *arrays[UF_MAX_ARRAYS];
     int ndim;
     const int64_t *shape;
+
+    /* Of a gufunc. Each array then ends with its core dimensions, which `shape` does not cover. */
+    const uf_signature *signature;
+    const int64_t *sizes;
+
+    /* A method has arrays of its own shapes, and runs itself once they are in the place. */
+    uf_status (*method)(const struct uf_job *job, const uf_place *place, uf_error *err);
+    const void *context;
 } uf_job;
+
+/* How many core dimensions array k has. */
+static inline int uf_rank(const uf_job *job, int k)
+{
+    return job->signature ? job->signature->ranks[k] : 0;
+}
 
 static inline int uf_array_count(const uf_job *job)
 {
@@ -34,12 +57,6 @@ typedef struct uf_plan {
     int64_t stride[UF_MAX_DIMS][UF_MAX_ARRAYS];
 } uf_plan;
 
-/* The first element whose status failed. Such loops are planned in C order. */
-typedef struct uf_failure {
-    int64_t element;
-    int32_t code; /* 0 if none failed */
-} uf_failure;
-
 static inline void uf_keep_first(uf_failure *first, uf_failure other)
 {
     if (other.code != 0 && (first->code == 0 || other.element < first->element))
@@ -47,8 +64,10 @@ static inline void uf_keep_first(uf_failure *first, uf_failure other)
 }
 
 /* Lists `ndim` axes from the innermost out, as the strides of the arrays suggest: NumPy's order K.
- * Where they disagree or do not care, C order stands. NULL arrays are passed over. */
-void uf_order_axes(const uf_array *const arrays[], int count, int ndim, int order[]);
+ * Where they disagree or do not care, C order stands. NULL arrays are passed over. Array k has
+ * ranks[k] more axes at its end, unless `ranks` is NULL. */
+void uf_order_axes(const uf_array *const arrays[], const uint8_t ranks[], int count, int ndim,
+                   int order[]);
 
 /* Drops axes of length 1, orders and reverses the rest to follow memory, and merges neighbours. */
 void uf_make_plan(const uf_job *job, uf_plan *plan);
@@ -59,5 +78,24 @@ int64_t uf_run_length(const uf_plan *plan, int array, int64_t step);
 /* Whether `array` is aligned to `bytes` (a power of two) at every step along axes from `axis` out.
  */
 bool uf_is_aligned(const uf_plan *plan, int array, int axis, int64_t bytes);
+
+/* Elements in a block, or bytes of scratch: beyond any memory, and far from overflowing. */
+#define UF_MAX_BLOCK ((int64_t)1 << 46)
+
+/* The core dimensions of a gufunc's operand. */
+typedef struct uf_block {
+    uf_dtype dtype;   /* as the function takes it */
+    uf_dtype through; /* the loop's, to which an element is rounded on its way */
+    int64_t size, elements, bytes;
+    int ndim; /* merged, innermost first; at least 1 */
+    int64_t length[UF_MAX_CORE_DIMS], stride[UF_MAX_CORE_DIMS];
+    bool is_dense; /* in C order, with no gaps */
+    bool is_exact; /* it needs no conversion */
+} uf_block;
+
+uf_block uf_block_of(const uf_job *job, int k);
+
+/* The bytes that one of a loop's formulas gives, or -1 if there are too many to allocate. */
+int64_t uf_scratch_bytes(const uf_job *job, uf_formula *formula);
 
 #endif

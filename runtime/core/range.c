@@ -39,17 +39,19 @@ uf_status uf_check_range(const uf_prepared *call, int k, uf_error *err)
     uf_loop loop = {
         .dtypes = dtypes, .flags = UF_LOOP_STATUS, .cost = 1000, .lanes = 1, .strided = in_range};
     uf_array bounds[] = {uf_int(least), uf_int(most)};
-    uf_job job = {&loop,
-                  roles,
-                  3,
-                  call->job.masked,
-                  {input, &bounds[0], &bounds[1], call->options->where},
-                  input->ndim,
-                  input->shape};
+    uf_job job = {.loop = &loop,
+                  .roles = roles,
+                  .operands = 3,
+                  .masked = call->job.masked,
+                  .arrays = {input, &bounds[0], &bounds[1], call->options->where},
+                  .ndim = input->ndim,
+                  .shape = input->shape};
     const uf_place *place =
         input->memory == UF_HOST_MEMORY && !job.masked ? &uf_host : &call->place;
     uf_failure failure;
 
+    if (uf_size(input) == 0)
+        return UF_OK;
     if (job.masked) {
         job.ndim = call->job.ndim;
         job.shape = call->job.shape;

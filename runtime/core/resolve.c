@@ -6,6 +6,7 @@ typedef struct rules {
     uf_casting casting;
     bool weak;   /* weak numbers fit any dtype of their category or above */
     bool narrow; /* integers fit any integer parameter, subject to a range check */
+    bool feeds_back;
 } rules;
 
 /* bool < integer < real < complex */
@@ -49,6 +50,8 @@ static bool input_fits(const uf_prepared *call, int k, uf_dtype to, rules by)
 
 static bool inputs_fit(const uf_prepared *call, const uf_loop *loop, rules by)
 {
+    if (by.feeds_back && loop->dtypes[0] != loop->dtypes[2])
+        return false;
     for (int k = 0; k < call->ufunc->nin; k++)
         if (!input_fits(call, k, loop->dtypes[k], by))
             return false;
@@ -108,7 +111,7 @@ static const char *operand_type(const uf_array *array)
     return uf_is_integer(array->dtype) ? "int" : array->dtype == UF_FLOAT64 ? "float" : "complex";
 }
 
-static uf_status refuse_inputs(const uf_prepared *call, uf_error *err)
+static uf_status refuse_inputs(const uf_prepared *call, bool feeds_back, uf_error *err)
 {
     const uf_ufunc *ufunc = call->ufunc;
 
@@ -119,7 +122,7 @@ static uf_status refuse_inputs(const uf_prepared *call, uf_error *err)
                     call->job.roles[k] & UF_WRITES ? " (inout, so exactly)" : "");
     if (call->options->dtype)
         uf_say_more(err, " and gives %s", uf_dtype_name(call->options->dtype));
-    uf_say_more(err, "; the loops are");
+    uf_say_more(err, "%s; the loops are", feeds_back ? ", with a result that can be fed back" : "");
     for (int i = 0; i < ufunc->nloops; i++) {
         uf_say_more(err, "%s (", i ? "," : "");
         for (int k = 0; k < call->job.operands; k++)
@@ -186,18 +189,18 @@ static const uf_loop *exact_match(const uf_prepared *call)
     return loop < end ? loop : NULL;
 }
 
-uf_status uf_resolve(uf_prepared *call, uf_error *err)
+uf_status uf_resolve(uf_prepared *call, bool feeds_back, uf_error *err)
 {
     bool weak = numbers_are_weak(call);
     const rules passes[] = {
-        {weak ? UF_CAST_SAFE : UF_CAST_NO, weak, false},
-        {UF_CAST_SAFE, weak, false},
-        {call->options->dtype ? call->options->casting : UF_CAST_SAFE, true, false},
-        {UF_CAST_SAFE, true, true},
+        {weak ? UF_CAST_SAFE : UF_CAST_NO, weak, false, feeds_back},
+        {UF_CAST_SAFE, weak, false, feeds_back},
+        {call->options->dtype ? call->options->casting : UF_CAST_SAFE, true, false, feeds_back},
+        {UF_CAST_SAFE, true, true, feeds_back},
     };
     const uf_loop *near = NULL;
 
-    if (!weak && (call->job.loop = exact_match(call))) {
+    if (!weak && !feeds_back && (call->job.loop = exact_match(call))) {
         call->narrowed = 0;
         return UF_OK;
     }
@@ -208,5 +211,5 @@ uf_status uf_resolve(uf_prepared *call, uf_error *err)
         if (near)
             return refuse_cast(call, near, unfit_output(call, near), err);
     }
-    return refuse_inputs(call, err);
+    return refuse_inputs(call, feeds_back, err);
 }

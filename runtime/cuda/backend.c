@@ -80,11 +80,30 @@ static uf_status transfer(void *to, const void *from, size_t bytes, uf_direction
     return uf_cuda_status(cudaMemcpyAsync(to, from, bytes, kind, stream), "cudaMemcpyAsync", err);
 }
 
-static uf_status launch(uf_launcher *kernel, uint32_t blocks, const uf_launch *arguments,
-                        int operands, void *stream, uf_error *err)
+static uf_status launch(uf_launcher *kernel, const uf_geometry *geometry, const void *arguments,
+                        void *stream, uf_error *err)
 {
-    (void)operands;
-    return uf_cuda_status((cudaError_t)kernel(blocks, arguments, stream), "the kernel launch", err);
+    return uf_cuda_status((cudaError_t)kernel(geometry, arguments, stream), "the kernel launch",
+                          err);
+}
+
+/* In sort.cu. With no `scratch`, it says how many bytes of that it needs. */
+cudaError_t uf_radix_sort(void *scratch, size_t *bytes, int64_t *sorted, int64_t *order,
+                          const int64_t *keys, int64_t count, int bits, cudaStream_t stream);
+
+static uf_status sort(int64_t *sorted, int64_t *order, const int64_t *keys, int64_t count, int bits,
+                      void *stream, uf_error *err)
+{
+    size_t bytes = 0;
+    void *scratch;
+
+    UF_TRY(uf_cuda_status(uf_radix_sort(NULL, &bytes, sorted, order, keys, count, bits, stream),
+                          "the sort", err));
+    UF_TRY(allocate(&scratch, bytes, stream, err));
+    uf_status status = uf_cuda_status(
+        uf_radix_sort(scratch, &bytes, sorted, order, keys, count, bits, stream), "the sort", err);
+    uf_status released = release(scratch, stream, status ? NULL : err);
+    return status ? status : released;
 }
 
 static uf_status wait_for_stream(void *stream, uf_error *err)
@@ -109,6 +128,7 @@ const uf_backend uf_cuda_backend = {
     .release = release,
     .transfer = transfer,
     .launch = launch,
+    .sort = sort,
     .wait = wait_for_stream,
     .wait_for_device = wait_for_device,
 };

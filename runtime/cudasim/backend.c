@@ -1,7 +1,6 @@
 /* The cudasim back end: one "device" whose memory is on the host, but is kept apart. Like a GPU, it
  * fails when it is handed memory that is not its own. Work is done as soon as it is queued. */
 #include "core/backend.h"
-#include "core/dtype.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -115,31 +114,36 @@ static uf_status transfer(void *to, const void *from, size_t bytes, uf_direction
     return UF_OK;
 }
 
-static bool stays_on_device(const uf_grid *grid, const uf_kernel_operand *operand)
+static uf_status launch(uf_launcher *kernel, const uf_geometry *geometry, const void *arguments,
+                        void *stream, uf_error *err)
 {
-    int64_t low = 0, high = uf_dtypes[operand->dtype].size;
-
-    if (operand->access == UF_ACCESS_ABSENT || operand->access == UF_ACCESS_VALUE)
-        return true;
-    for (int axis = 0; axis < grid->ndim; axis++) {
-        int64_t reach = operand->stride[axis] * ((int64_t)grid->extent[axis].length - 1);
-        *(reach < 0 ? &low : &high) += reach;
-    }
-    return on_device((uintptr_t)operand->data + (uintptr_t)low, (size_t)(high - low));
+    if (geometry->blocks == 0 || geometry->blocks > INT32_MAX || geometry->threads > 1024 ||
+        geometry->shared_bytes > 48 << 10)
+        return uf_fail(err, UF_ERR_DEVICE, "the launch is beyond the limits of a GPU");
+    return kernel(geometry, arguments, stream) == 0
+               ? UF_OK
+               : uf_fail(err, UF_ERR_MEMORY, "no host memory for the threads of cudasim");
 }
 
-static uf_status launch(uf_launcher *kernel, uint32_t blocks, const uf_launch *arguments,
-                        int operands, void *stream, uf_error *err)
+static int by_key(const void *a, const void *b, void *keys)
 {
-    bool inside = stays_on_device(&arguments->grid, &arguments->grid.where);
+    int64_t i = *(const int64_t *)a, j = *(const int64_t *)b, *key = keys;
+    return key[i] != key[j] ? (key[i] > key[j]) - (key[i] < key[j]) : (i > j) - (i < j);
+}
 
-    for (int k = 0; k < operands; k++)
-        inside &= stays_on_device(&arguments->grid, &arguments->operands[k]);
-    if (!inside)
-        return uf_fail(err, UF_ERR_DEVICE, "an operand reaches outside cudasim memory");
-    return kernel(blocks, arguments, stream) == 0
-               ? UF_OK
-               : uf_fail(err, UF_ERR_DEVICE, "the kernel launch failed");
+static uf_status sort(int64_t *sorted, int64_t *order, const int64_t *keys, int64_t count, int bits,
+                      void *stream, uf_error *err)
+{
+    (void)stream;
+    for (int64_t i = 0; i < count; i++) {
+        if (keys[i] >> bits != 0)
+            return uf_fail(err, UF_ERR_DEVICE, "a key has more than %d bits", bits);
+        order[i] = i;
+    }
+    qsort_r(order, (size_t)count, sizeof *order, by_key, (void *)keys);
+    for (int64_t i = 0; i < count; i++)
+        sorted[i] = keys[order[i]];
+    return UF_OK;
 }
 
 static uf_status wait_for_device(uf_error *err)
@@ -165,6 +169,8 @@ const uf_backend uf_cudasim_backend = {
     .release = release,
     .transfer = transfer,
     .launch = launch,
+    .sort = sort,
+    .holds = on_device,
     .wait = wait_for_stream,
     .wait_for_device = wait_for_device,
 };

@@ -1,5 +1,5 @@
 /* The runtime's own kernels. nvcc builds this file for cuda, and the C compiler for cudasim. */
-#include <ufunc/support/kernel.h>
+#include <ufunc/support/fold_kernel.h>
 
 typedef struct copy_arguments {
     uf_grid grid;
@@ -19,20 +19,10 @@ UF_KERNEL copy(UF_ARGUMENTS copy_arguments args)
         return;
     }
 
-    int dtype = args.to.dtype;
-    size_t size = dtype <= UF_UINT8                                                ? 1
-                  : dtype == UF_COMPLEX128                                         ? 16
-                  : dtype == UF_INT64 || dtype == UF_UINT64 || dtype >= UF_FLOAT64 ? 8
-                  : dtype == UF_INT32 || dtype == UF_UINT32 || dtype == UF_FLOAT32 ? 4
-                                                                                   : 2;
-    if (args.from.access == UF_ACCESS_CONVERTED || args.to.access == UF_ACCESS_CONVERTED) {
-        memcpy(to, from, size);
-        return;
-    }
-#define COPY_CHUNK(bytes) \
-    if (size == (bytes))  \
-        *(uf_chunk##bytes *)to = *(const uf_chunk##bytes *)from;
-    UF_EACH_CHUNK(COPY_CHUNK)
+    if (args.from.access == UF_ACCESS_CONVERTED || args.to.access == UF_ACCESS_CONVERTED)
+        memcpy(to, from, uf_item_size(args.to.dtype));
+    else
+        uf_copy_chunk(to, from, uf_item_size(args.to.dtype));
 }
 UF_LAUNCHER(copy, copy_arguments, 0)
 
@@ -53,8 +43,27 @@ UF_KERNEL in_range(UF_ARGUMENTS in_range_arguments args)
 }
 UF_LAUNCHER(in_range, in_range_arguments, 0)
 
-/* In the order of UF_BUILTIN_COPY and UF_BUILTIN_IN_RANGE. */
+typedef struct add_offset_arguments {
+    uf_grid grid;
+    uf_kernel_operand offset, index, length, stride;
+} add_offset_arguments;
+
+UF_KERNEL add_offset(UF_ARGUMENTS add_offset_arguments args)
+{
+    uint32_t i = args.grid.first + uf_thread();
+    if (i >= args.grid.end)
+        return;
+    int64_t index;
+    uf_load(&index, UF_INT64, sizeof index, &args.grid, &args.index, i);
+    uf_report(&args.grid, i,
+              !uf_add_offset((int64_t *)uf_address(&args.grid, &args.offset, i), index,
+                             (int64_t)args.length.value[0], (int64_t)args.stride.value[0]));
+}
+UF_LAUNCHER(add_offset, add_offset_arguments, 0)
+
+/* In the order of UF_BUILTIN_COPY and the rest. */
 UF_KERNEL_TABLE(uf_builtins) = {
-    {copy_launch, NULL, 1, {NULL}},
-    {in_range_launch, NULL, 1, {NULL}},
+    {.general = copy_launch, .pack = 1},
+    {.general = in_range_launch, .pack = 1},
+    {.general = add_offset_launch, .pack = 1},
 };

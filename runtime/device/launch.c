@@ -1,31 +1,25 @@
 /* Kernels index with 32 bits and a few axes. A plan that needs more is cut into pieces that do
  * not, each of which is launched by itself. */
-#include "device/launch.h"
+#include "device/piece.h"
 
+#include "core/memory.h"
 #include "host/convert.h"
 
 #include <limits.h>
 
-enum {
-    CUT_MULTIPLE = 256,     /* cutting an axis at a multiple of this keeps both parts aligned */
-    TWO_LAUNCHES = 1 << 16, /* from here, packs gain more than a second launch for the rest costs */
-};
+enum { CUT_MULTIPLE = 256 }; /* cutting an axis at a multiple of this keeps both parts aligned */
 
 typedef struct run {
-    const uf_job *job;
-    const uf_place *place;
-    const uf_kernels *kernels;
-    uf_plan piece;              /* the plan, narrowed to the piece in hand */
+    uf_piece piece;
     int64_t origin;             /* the number, in the whole plan, of the piece's first element, */
     int64_t pitch[UF_MAX_DIMS]; /* and what a step along each axis adds to it */
     unsigned long long *slot;   /* device memory for uf_grid.failure */
     uf_failure *failure;
-    uf_error *err;
 } run;
 
 /* For n below 2^31, n / length == (mulhi(n, magic) + n) >> shift (Granlund and Montgomery, 1994).
  */
-static uf_extent make_extent(int64_t length)
+uf_extent uf_make_extent(int64_t length)
 {
     uint32_t shift = 0;
 
@@ -35,115 +29,57 @@ static uf_extent make_extent(int64_t length)
     return (uf_extent){(uint32_t)length, (uint32_t)((excess << 32) / (uint64_t)length + 1), shift};
 }
 
-static uf_access choose_access(const run *r, int k, uf_dtype dtype)
+uf_kernel_operand uf_piece_operand(const uf_piece *piece, int k, uf_access access, uf_dtype dtype)
 {
-    const uf_plan *piece = &r->piece;
-    int64_t size = uf_dtypes[dtype].size, pack = r->kernels->pack;
+    const uf_array *array = piece->job->arrays[k];
+    uf_kernel_operand operand = {.dtype = array->dtype, .access = access};
 
-    if (r->job->arrays[k]->memory == UF_HOST_MEMORY)
-        return UF_ACCESS_VALUE;
-    if (r->job->arrays[k]->dtype != dtype || !uf_is_aligned(piece, k, 0, size))
-        return UF_ACCESS_CONVERTED;
-    if (uf_run_length(piece, k, size) == piece->count &&
-        (uintptr_t)piece->data[k] % (uintptr_t)(pack * size) == 0)
-        return UF_ACCESS_DENSE;
-    if (piece->length[0] % pack == 0 && piece->stride[0][k] == size &&
-        uf_is_aligned(piece, k, 1, pack * size))
-        return UF_ACCESS_ROWS;
-    int64_t repeated = uf_run_length(piece, k, 0);
-    return repeated % pack == 0 || repeated == piece->count ? UF_ACCESS_REPEATED
-                                                            : UF_ACCESS_STRIDED;
-}
-
-/* `axes` are those of the piece that the kernel sees. */
-static void describe_operand(const run *r, int k, const int axes[], int ndim,
-                             uf_kernel_operand *operand)
-{
-    const uf_array *array = r->job->arrays[k];
-    uf_dtype dtype = k < r->job->operands ? r->job->loop->dtypes[k] : UF_BOOL;
-
-    *operand = (uf_kernel_operand){.dtype = array->dtype, .access = choose_access(r, k, dtype)};
-    if (operand->access == UF_ACCESS_VALUE) {
-        uf_row from = uf_row_of(array, r->piece.data[k], 0);
-        uf_convert(&(uf_row){(char *)operand->value, 0, dtype, false}, &from, 1);
-        return;
+    if (access == UF_ACCESS_VALUE) {
+        uf_row from = uf_row_of(array, piece->plan.data[k], 0);
+        uf_convert_through(&(uf_row){(char *)operand.value, 0, dtype, false}, &from,
+                           piece->job->loop->dtypes[k], 1);
+        return operand;
     }
-    operand->data = r->piece.data[k];
-    for (int i = 0; i < ndim; i++)
-        operand->stride[i] = (int32_t)r->piece.stride[axes[i]][k];
-}
-
-static bool suits_packs(const run *r, const uf_launch *launch)
-{
-    if (!r->kernels->packed || r->job->masked ||
-        (r->piece.count < TWO_LAUNCHES && r->piece.count % r->kernels->pack != 0))
-        return false;
-    for (int k = 0; k < r->job->operands; k++) {
-        int access = launch->operands[k].access;
-        bool wide = access == UF_ACCESS_DENSE || access == UF_ACCESS_ROWS;
-        if (access == UF_ACCESS_CONVERTED || (r->job->roles[k] & UF_WRITES && !wide))
-            return false;
-    }
-    return true;
-}
-
-/* Launches `kernel` on elements [first, end), of which each thread takes `pack`. */
-static uf_status launch_range(const run *r, uf_launcher *kernel, uf_launch *launch, int64_t first,
-                              int64_t end, int64_t pack)
-{
-    int64_t threads = (end - first) / pack;
-
-    if (threads == 0)
-        return UF_OK;
-    launch->grid.first = (uint32_t)first;
-    launch->grid.end = (uint32_t)end;
-    return r->place->backend->launch(kernel, (uint32_t)((threads - 1) / UF_KERNEL_THREADS + 1),
-                                     launch, r->job->operands, r->place->stream, r->err);
+    operand.data = piece->plan.data[k];
+    for (int axis = 0, used = 0; axis < piece->plan.ndim; axis++)
+        if (piece->plan.length[axis] > 1)
+            operand.stride[used++] = (int32_t)piece->plan.stride[axis][k];
+    return operand;
 }
 
 static uf_status launch_piece(const run *r)
 {
-    const uf_plan *piece = &r->piece;
-    int axes[UF_KERNEL_DIMS], ndim = 0;
-    uf_launch launch;
+    const uf_plan *plan = &r->piece.plan;
+    uf_grid grid = {.end = (uint32_t)plan->count, .failure = r->slot};
 
-    launch.grid = (uf_grid){.failure = r->slot, .ndim = 1};
-    for (int axis = 0; axis < piece->ndim; axis++) {
-        if (piece->length[axis] > 1) {
-            launch.grid.extent[ndim] = make_extent(piece->length[axis]);
-            axes[ndim++] = axis;
-            launch.grid.ndim = ndim;
-        }
-    }
-    for (int k = 0; k < piece->arrays; k++)
-        describe_operand(r, k, axes, ndim,
-                         k < r->job->operands ? &launch.operands[k] : &launch.grid.where);
-
-    int64_t packed = suits_packs(r, &launch) ? piece->count - piece->count % r->kernels->pack : 0;
-    UF_TRY(launch_range(r, r->kernels->packed, &launch, 0, packed, r->kernels->pack));
-    return launch_range(r, r->kernels->general, &launch, packed, piece->count, 1);
+    for (int axis = 0; axis < plan->ndim; axis++)
+        if (plan->length[axis] > 1)
+            grid.extent[grid.ndim++] = uf_make_extent(plan->length[axis]);
+    grid.ndim += grid.ndim == 0;
+    return (r->piece.job->signature ? uf_launch_cores : uf_launch_elements)(&r->piece, &grid);
 }
 
 static uf_status launch_and_watch(const run *r)
 {
     static const unsigned long long none = ULLONG_MAX;
-    const uf_place *place = r->place;
+    const uf_place *place = r->piece.place;
     unsigned long long seen = none;
 
-    UF_TRY(place->backend->transfer(r->slot, &none, sizeof none, UF_UPLOAD, place->stream, r->err));
+    UF_TRY(place->backend->transfer(r->slot, &none, sizeof none, UF_UPLOAD, place->stream,
+                                    r->piece.err));
     UF_TRY(launch_piece(r));
-    UF_TRY(uf_wait(
-        place,
-        place->backend->transfer(&seen, r->slot, sizeof seen, UF_DOWNLOAD, place->stream, r->err),
-        r->err));
+    UF_TRY(uf_wait(place,
+                   place->backend->transfer(&seen, r->slot, sizeof seen, UF_DOWNLOAD, place->stream,
+                                            r->piece.err),
+                   r->piece.err));
     if (seen == none)
         return UF_OK;
 
     uf_failure failure = {r->origin, (int32_t)(uint32_t)seen};
     int64_t element = (int64_t)(seen >> 32);
-    for (int axis = 0; axis < r->piece.ndim; axis++) {
-        failure.element += element % r->piece.length[axis] * r->pitch[axis];
-        element /= r->piece.length[axis];
+    for (int axis = 0; axis < r->piece.plan.ndim; axis++) {
+        failure.element += element % r->piece.plan.length[axis] * r->pitch[axis];
+        element /= r->piece.plan.length[axis];
     }
     uf_keep_first(r->failure, failure);
     return UF_OK;
@@ -182,7 +118,7 @@ static int axis_to_cut(const uf_plan *piece)
 /* Moves the piece by `steps` along an axis, and gives it a new length there. */
 static void reframe(run *r, int axis, int64_t steps, int64_t length)
 {
-    uf_plan *piece = &r->piece;
+    uf_plan *piece = &r->piece.plan;
 
     for (int k = 0; k < piece->arrays; k++)
         piece->data[k] += steps * piece->stride[axis][k];
@@ -193,12 +129,12 @@ static void reframe(run *r, int axis, int64_t steps, int64_t length)
 
 static uf_status launch_all(run *r)
 {
-    int axis = axis_to_cut(&r->piece);
+    int axis = axis_to_cut(&r->piece.plan);
 
     if (axis < 0)
         return r->slot ? launch_and_watch(r) : launch_piece(r);
 
-    int64_t length = r->piece.length[axis], half = length / 2;
+    int64_t length = r->piece.plan.length[axis], half = length / 2;
     if (half > CUT_MULTIPLE)
         half -= half % CUT_MULTIPLE;
     reframe(r, axis, 0, half);
@@ -218,18 +154,31 @@ uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *fa
 
     if (job->loop->flags & UF_LOOP_STATUS)
         UF_TRY(backend->allocate(&slot, sizeof *r.slot, place->stream, err));
-    r.job = job;
-    r.place = place;
-    r.kernels = backend->target == UF_CUDA ? job->loop->cuda : job->loop->cudasim;
+    r.piece.job = job;
+    r.piece.place = place;
+    r.piece.kernels = uf_kernels_of(job->loop, place);
+    r.piece.err = err;
     r.origin = 0;
     r.slot = slot;
     r.failure = failure;
-    r.err = err;
-    uf_make_plan(job, &r.piece);
-    for (int axis = 0; axis < r.piece.ndim; axis++)
-        r.pitch[axis] = axis == 0 ? 1 : r.pitch[axis - 1] * r.piece.length[axis - 1];
+    uf_make_plan(job, &r.piece.plan);
+    for (int axis = 0; axis < r.piece.plan.ndim; axis++)
+        r.pitch[axis] = axis == 0 ? 1 : r.pitch[axis - 1] * r.piece.plan.length[axis - 1];
 
-    uf_status status = launch_all(&r);
-    uf_status released = slot ? backend->release(slot, place->stream, status ? NULL : err) : UF_OK;
-    return status ? status : released;
+    return uf_release_bytes(slot, place, launch_all(&r), err);
+}
+
+uf_status uf_check_reach(const uf_job *job, const uf_place *place, uf_error *err)
+{
+    for (int k = 0; k < uf_array_count(job) && place->backend->holds; k++) {
+        const uf_array *array = job->arrays[k];
+        int64_t low, high;
+        if (array->memory == UF_HOST_MEMORY || uf_size(array) == 0)
+            continue;
+        uf_byte_range(array, &low, &high);
+        if (!place->backend->holds((uintptr_t)array->data + (uintptr_t)low, (size_t)(high - low)))
+            return uf_fail(err, UF_ERR_DEVICE, "an operand reaches outside %s memory",
+                           uf_target_name(place->backend->target));
+    }
+    return UF_OK;
 }

@@ -10,4 +10,19 @@
 uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *failure,
                         uf_error *err);
 
+/* Refuses arrays that claim to be on the device but are not, where the back end can tell. */
+uf_status uf_check_reach(const uf_job *job, const uf_place *place, uf_error *err);
+
+static inline const uf_kernels *uf_kernels_of(const uf_loop *loop, const uf_place *place)
+{
+    return place->backend->target == UF_CUDA ? loop->cuda : loop->cudasim;
+}
+
+/* Thread blocks of the usual size, for at least so many threads. */
+static inline uf_geometry uf_geometry_for(int64_t threads, uint32_t crew)
+{
+    return (uf_geometry){(uint32_t)uf_divide_up(threads, UF_KERNEL_THREADS), UF_KERNEL_THREADS,
+                         crew, 0};
+}
+
 #endif

@@ -114,3 +114,22 @@ void uf_convert(const uf_row *to, const uf_row *from, int64_t count)
         }
     }
 }
+
+void uf_convert_through(const uf_row *to, const uf_row *from, uf_dtype through, int64_t count)
+{
+    enum { BATCH = 64 };
+    char buffer[BATCH * 16];
+    uf_row between = {buffer, uf_dtypes[through].size, through, false};
+
+    if (through == to->dtype || through == from->dtype) {
+        uf_convert(to, from, count);
+        return;
+    }
+    for (int64_t done = 0; done < count; done += BATCH) {
+        uf_row source = *from, target = *to;
+        source.data += done * from->step;
+        target.data += done * to->step;
+        uf_convert(&between, &source, uf_min(count - done, BATCH));
+        uf_convert(&target, &between, uf_min(count - done, BATCH));
+    }
+}

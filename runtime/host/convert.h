@@ -19,4 +19,7 @@ static inline uf_row uf_row_of(const uf_array *array, char *data, int64_t step)
 
 void uf_convert(const uf_row *to, const uf_row *from, int64_t count);
 
+/* The same, with each element first rounded to `through`. */
+void uf_convert_through(const uf_row *to, const uf_row *from, uf_dtype through, int64_t count);
+
 #endif

@@ -5,7 +5,11 @@
 #include "core/plan.h"
 
 /* Runs a job on so many threads, or for 0 on as many as pay. */
-void uf_host_run(const uf_job *job, int threads, uf_failure *failure);
+uf_status uf_host_run(const uf_job *job, int threads, uf_failure *failure, uf_error *err);
+
+/* The part of that for a gufunc. */
+uf_status uf_host_run_cores(const uf_job *job, const uf_plan *plan, int threads,
+                            uf_failure *failure, uf_error *err);
 
 /* Converts arrays[0] into arrays[1]. */
 void uf_host_copy(const uf_job *job);

@@ -39,11 +39,6 @@ typedef struct sweep {
     int64_t step[UF_MAX_OPERANDS];
 } sweep;
 
-static int64_t min(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
 static uf_dtype loop_dtype(const uf_job *job, int k)
 {
     return k < job->operands ? job->loop->dtypes[k] : UF_BOOL;
@@ -128,7 +123,7 @@ static void exchange(const sweep *s, int k, int64_t count, bool into_buffer, con
 
     memcpy(cursor.index, s->cursor.index, (size_t)plan->ndim * sizeof cursor.index[0]);
     for (int64_t done = 0; done < count;) {
-        int64_t row = min(count - done, uf_left_in_row(&cursor, plan));
+        int64_t row = uf_min(count - done, uf_left_in_row(&cursor, plan));
         char *start = uf_pointer(&cursor, plan, k);
         for (int64_t i = 0, end; i < row; i = end + 1) {
             const char *gap = mask ? memchr(mask + done + i, 0, (size_t)(row - i)) : NULL;
@@ -252,9 +247,9 @@ __attribute__((noinline)) static uf_failure sweep_in_chunks(const uf_job *job, c
     set_up(&s, scratch);
     uf_seek(&s.cursor, plan, first);
     while (first < end && failure.code == 0) {
-        int64_t count = min(end - first, s.capacity);
+        int64_t count = uf_min(end - first, s.capacity);
         if (s.by_rows)
-            count = min(count, uf_left_in_row(&s.cursor, plan));
+            count = uf_min(count, uf_left_in_row(&s.cursor, plan));
         if (count > s.lanes)
             count &= -s.lanes;
         failure = run_chunk(&s, first, count);

@@ -69,8 +69,7 @@ TEST_TIMES(a_fault_in_the_command_is_refused, LENGTH(commands))
 TEST(an_error_shows_its_line_and_a_caret)
 {
     write_source("UF_VECTORIZE(bad)\nint f(int x) { return x; }");
-    assert_contains(shell("ufuncc k.c -o libk.so").output,
-                    "\nUF_VECTORIZE(bad)\n             ^\n");
+    assert_contains(shell("ufuncc k.c -o libk.so").output, "\nUF_VECTORIZE(bad)\n             ^\n");
 }
 
 TEST(a_failed_run_keeps_the_outputs_of_the_last_good_one)

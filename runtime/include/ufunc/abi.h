@@ -7,6 +7,8 @@
 
 #include "runtime.h"
 
+#include <stdbool.h>
+
 enum { UF_ABI_VERSION = 1 };
 
 /* Host loops */
@@ -26,8 +28,9 @@ enum { UF_MAX_LANES = 64 };
 /* Kernels */
 
 enum {
-    UF_KERNEL_DIMS = 8,     /* the runtime cuts work with more axes into several launches */
-    UF_KERNEL_THREADS = 256 /* in a thread block */
+    UF_KERNEL_DIMS = 8,      /* the runtime cuts work with more axes into several launches */
+    UF_KERNEL_THREADS = 256, /* in a thread block */
+    UF_WARP = 32,
 };
 
 /* An axis length, and the constants that divide a 31-bit number by it with a multiply and a shift.
@@ -64,16 +67,38 @@ typedef struct uf_grid {
     uf_kernel_operand where;
 } uf_grid;
 
+typedef struct uf_geometry {
+    uint32_t blocks, threads; /* in the grid, and in a thread block */
+    uint32_t crew;            /* so many consecutive threads wait for each other at barriers */
+    uint32_t shared_bytes;
+} uf_geometry;
+
 /* Queues a kernel and returns a cudaError_t. Each library launches its own kernels, because it may
  * have its own copy of the CUDA runtime. */
-typedef int uf_launcher(uint32_t blocks, const void *arguments, void *stream);
+typedef int uf_launcher(const uf_geometry *geometry, const void *arguments, void *stream);
 
 typedef struct uf_kernels {
     uf_launcher *general; /* a thread per element: any access, and `where` */
     uf_launcher *packed;  /* a thread per whole pack, nothing converted or masked; may be NULL */
     int32_t pack;         /* elements in a pack */
+
+    /* A gufunc has these instead, which take the arguments of abi_cores.h. Those that are `staged`
+     * find every block in shared memory. All but `solo` may be NULL. */
+    int32_t widest_team;
+    uf_launcher *solo, *solo_staged; /* a thread per element of the loop shape */
+    uf_launcher *team, *warp_staged; /* a team of threads for each, or exactly a warp */
+
+    /* These take a uf_fold of abi_fold.h. They are NULL where the loop does not suit them. */
+    uf_launcher *fold; /* a thread per task, in order */
+    uf_launcher *tree; /* `lanes` threads per task, for totals */
+    uf_launcher *scan; /* a warp per task, for running totals */
+    uf_launcher *at;
     const void *reserved[12];
 } uf_kernels;
+
+/* For cudasim: runs `thread` for each number below `crew`, taking turns at uf_simulate_barrier. */
+UF_API int uf_simulate_crew(uint32_t crew, void (*thread)(void *, uint32_t), void *context);
+UF_API void uf_simulate_barrier(void);
 
 /* Ufuncs */
 
@@ -102,6 +127,12 @@ typedef struct uf_loop {
     const uf_kernels *cuda, *cudasim; /* NULL if not built */
     const void *identity;             /* may be NULL */
     uf_dtype identity_dtype;          /* as it was written, which need not be the output's */
+
+    /* One element at a time, so that an output may be the next input. For the methods; else NULL.
+     */
+    uf_host_loop *scalar;
+
+    const struct uf_core_loop *cores; /* a gufunc has this in place of the host loops above */
     const void *reserved[12];
 } uf_loop;
 
@@ -118,6 +149,7 @@ struct uf_ufunc {
     const uint8_t *roles;
     const uf_loop *loops;                  /* in the order in which they are tried */
     const struct uf_backend *cuda_backend; /* makes the linker keep the runtime's CUDA part */
+    const struct uf_signature *signature;  /* NULL unless it is a gufunc */
     const void *reserved[12];
 };
 

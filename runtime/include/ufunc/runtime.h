@@ -93,6 +93,8 @@ typedef enum uf_status {
     UF_ERR_DEVICE,   /* a transfer or a kernel failed */
     UF_ERR_STATUS,   /* the function returned an error code: see uf_error.code and .index */
     UF_ERR_ABI,      /* the library was generated for another runtime */
+    UF_ERR_AXIS,     /* an array has no such axis */
+    UF_ERR_INDEX,    /* an index is out of bounds */
 } uf_status;
 
 /* Bits of uf_array.flags. */
@@ -115,11 +117,27 @@ typedef struct uf_array {
     union {
         int64_t integer;
         double parts[2];
-    } value; /* of a UF_WEAK number */
-    uint64_t reserved[6];
+    } value;           /* of a UF_WEAK number */
+    const char *fault; /* why a view could not be made; a call that gets it fails with this */
+    uint64_t reserved[5];
     int64_t shape[UF_MAX_DIMS];
     int64_t strides[UF_MAX_DIMS]; /* in bytes, of any sign */
 } uf_array;
+
+/* A list of axes. Negative ones count from the last. */
+typedef struct uf_axes {
+    int32_t count;
+    int32_t axis[UF_MAX_DIMS];
+} uf_axes;
+
+/* A uf_axes for C: &UF_AXES(0, 2). */
+#define UF_AXES(...) ((uf_axes){sizeof((int32_t[]){__VA_ARGS__}) / sizeof(int32_t), {__VA_ARGS__}})
+
+/* The length of a gufunc's core dimension. */
+typedef struct uf_named_size {
+    const char *name;
+    int64_t size;
+} uf_named_size;
 
 typedef struct uf_options {
     uf_target target;
@@ -130,7 +148,20 @@ typedef struct uf_options {
     uf_order order;        /* the default is K */
     void *stream;          /* a cudaStream_t; NULL is the default stream */
     const uf_array *where; /* a bool array: where it is false, nothing is computed or stored */
-    uint64_t reserved[19];
+
+    /* For gufuncs */
+    const uf_named_size *sizes; /* those that no operand gives, up to one whose name is NULL */
+    const int32_t *axis;        /* where the one core dimension is, in each operand that has it */
+    const uf_axes *axes;        /* where the core dimensions are, for each of `naxes` operands */
+    int32_t naxes;
+
+    /* For gufuncs and uf_reduce: the axes that vanish stay, with length 1. */
+    int32_t keepdims;
+
+    /* For uf_reduce */
+    const uf_array *initial; /* a scalar to start from, in place of the identity */
+    int64_t ignore_identity; /* start from the first element, as NumPy's initial=None does */
+    uint64_t reserved[13];
 } uf_options;
 
 typedef struct uf_error {
@@ -177,6 +208,29 @@ UF_API uf_array uf_int(int64_t value);
 UF_API uf_array uf_float(double value);
 UF_API uf_array uf_complex(double real, double imag);
 
+/* Views of views, in any memory. They nest, and none copies. A bad argument sets `fault`. */
+
+/* A start or a stop that is left out, as in Python's a[1:] and a[::-1]. */
+#define UF_OPEN INT64_MIN
+
+/* start:stop:step along one axis, by Python's rules. */
+UF_API uf_array uf_slice(uf_array array, int axis, int64_t start, int64_t stop, int64_t step);
+
+/* One position along an axis, which vanishes. */
+UF_API uf_array uf_pick(uf_array array, int axis, int64_t index);
+
+/* Axis i of the view is axes->axis[i] of the array. NULL reverses them. */
+UF_API uf_array uf_transpose(uf_array array, const uf_axes *axes);
+
+/* A new axis of length 1, at this position in the view. */
+UF_API uf_array uf_new_axis(uf_array array, int axis);
+
+/* The array repeated to fill a shape. Read-only. */
+UF_API uf_array uf_broadcast_to(uf_array array, int ndim, const int64_t shape[]);
+
+/* Each run of `length` elements along an axis, as a new last axis. Read-only. */
+UF_API uf_array uf_windows(uf_array array, int axis, int64_t length);
+
 /* The number of elements. */
 UF_API int64_t uf_size(const uf_array *array);
 
@@ -220,5 +274,32 @@ UF_API uf_status uf_synchronize(const uf_options *options, uf_error *err);
  * failure nothing was written. */
 UF_API uf_status uf_call(const uf_ufunc *ufunc, uf_array *const operands[], int count,
                          const uf_options *options, uf_error *err);
+
+/* NumPy's methods, for a ufunc with no core dimensions. But for uf_outer and uf_at, it has two
+ * inputs and an output that can be fed back as the first. All treat `out` and streams as uf_call
+ * does. A ufunc with `status` has only uf_outer. */
+
+/* Folds `array` along `axes`, or along all for NULL. Several need `identity` or `reorderable`. */
+UF_API uf_status uf_reduce(const uf_ufunc *ufunc, const uf_array *array, const uf_axes *axes,
+                           uf_array *out, const uf_options *options, uf_error *err);
+
+/* Keeps each step of the fold along `axis`. */
+UF_API uf_status uf_accumulate(const uf_ufunc *ufunc, const uf_array *array, int axis,
+                               uf_array *out, const uf_options *options, uf_error *err);
+
+/* Folds from each of `indices` up to the next, or to the end. Where the next is no greater, the
+ * result is the element at the index. */
+UF_API uf_status uf_reduceat(const uf_ufunc *ufunc, const uf_array *array, const uf_array *indices,
+                             int axis, uf_array *out, const uf_options *options, uf_error *err);
+
+/* Like uf_call, on every pair of an element of the first input and one of the second. */
+UF_API uf_status uf_outer(const uf_ufunc *ufunc, uf_array *const operands[], int count,
+                          const uf_options *options, uf_error *err);
+
+/* array[indices] = ufunc(array[indices], values), one element at a time in C order, so that a
+ * repeated index counts each time. The `count` integer arrays broadcast together, and index the
+ * first axes. `values` is NULL for a ufunc of one input. */
+UF_API uf_status uf_at(const uf_ufunc *ufunc, const uf_array *array, const uf_array indices[],
+                       int count, const uf_array *values, const uf_options *options, uf_error *err);
 
 #endif

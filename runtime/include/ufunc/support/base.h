@@ -17,12 +17,14 @@
 #define UF_OUTLINE static __device__ __noinline__ __attribute__((unused))
 #define UF_TABLE static __device__
 #define UF_UNROLL _Pragma("unroll")
+#define UF_KEEP_ROLLED _Pragma("unroll 1")
 #else
 #define UF_FUNCTION static inline
 #define UF_INLINE static inline __attribute__((always_inline))
 #define UF_OUTLINE static __attribute__((noinline, unused))
 #define UF_TABLE static
 #define UF_UNROLL
+#define UF_KEEP_ROLLED
 #endif
 
 #define UF_EXPORT __attribute__((visibility("default")))

@@ -3,71 +3,18 @@
 #define UFUNC_SUPPORT_KERNEL_H
 
 #include "cast.h"
-
-#ifdef __CUDACC__
-
-#define UF_KERNEL static __global__ __launch_bounds__(UF_KERNEL_THREADS) void
-#define UF_ARGUMENTS const __grid_constant__
-#define UF_KERNEL_TABLE(name) \
-    extern "C" __attribute__((visibility("hidden"))) const uf_kernels name##_cuda[]
-
-/* Bytes for each thread of a kernel that may recurse. nvcc works out what any other needs. */
-enum { UF_RECURSION_STACK = 8192 };
-
-/* A program that needs still more can set the limit itself: it is never lowered. */
-static inline cudaError_t uf_reserve_stack(size_t bytes)
-{
-    size_t limit = 0;
-    cudaError_t result = bytes ? cudaDeviceGetLimit(&limit, cudaLimitStackSize) : cudaSuccess;
-    return result || limit >= bytes ? result : cudaDeviceSetLimit(cudaLimitStackSize, bytes);
-}
-
-#define UF_LAUNCHER(kernel, type, stack)                                                          \
-    static int kernel##_launch(uint32_t blocks, const void *arguments, void *stream)              \
-    {                                                                                             \
-        void *list[] = {(void *)arguments};                                                       \
-        cudaError_t result = uf_reserve_stack(stack);                                             \
-        return result ? result                                                                    \
-                      : cudaLaunchKernel((const void *)kernel, dim3(blocks),                      \
-                                         dim3(UF_KERNEL_THREADS), list, 0, (cudaStream_t)stream); \
-    }
-
-#else /* cudasim: the threads of a launch take turns on the calling thread. */
-
-static _Thread_local struct {
-    uint32_t x;
-} blockIdx, threadIdx;
-
-static inline void atomicMin(unsigned long long *least, unsigned long long value)
-{
-    if (value < *least)
-        *least = value;
-}
-
-#define UF_KERNEL static inline void
-#define UF_ARGUMENTS const
-#define UF_KERNEL_TABLE(name) \
-    __attribute__((visibility("hidden"))) const uf_kernels name##_cudasim[]
-
-/* Last block first, so that a kernel that counts on an order shows it. */
-#define UF_LAUNCHER(kernel, type, stack)                                             \
-    static int kernel##_launch(uint32_t blocks, const void *arguments, void *stream) \
-    {                                                                                \
-        type by_value;                                                               \
-        memcpy(&by_value, arguments, sizeof by_value);                               \
-        (void)stream;                                                                \
-        for (blockIdx.x = blocks; blockIdx.x-- > 0;)                                 \
-            for (threadIdx.x = 0; threadIdx.x < UF_KERNEL_THREADS; threadIdx.x++)    \
-                kernel(by_value);                                                    \
-        return 0;                                                                    \
-    }
-
-#endif
+#include "threads.h"
 
 /* This thread's number in the launch. */
 UF_INLINE uint32_t uf_thread(void)
 {
     return blockIdx.x * UF_KERNEL_THREADS + threadIdx.x;
+}
+
+/* i / extent.length, with no division. */
+UF_INLINE uint32_t uf_quotient(uint32_t i, uf_extent extent)
+{
+    return ((uint32_t)((uint64_t)i * extent.magic >> 32) + i) >> extent.shift;
 }
 
 /* The address of element `i`. Dividing by each axis length in turn peels off one coordinate. */
@@ -76,12 +23,10 @@ UF_INLINE char *uf_address(const uf_grid *grid, const uf_kernel_operand *operand
     int32_t offset = 0;
     int axis = 0;
 
-#ifdef __CUDACC__
-#pragma unroll 1
-#endif
+    UF_KEEP_ROLLED
     for (; axis < grid->ndim - 1; axis++) {
         uf_extent extent = grid->extent[axis];
-        uint32_t outer = ((uint32_t)((uint64_t)i * extent.magic >> 32) + i) >> extent.shift;
+        uint32_t outer = uf_quotient(i, extent);
         offset += (int32_t)(i - outer * extent.length) * operand->stride[axis];
         i = outer;
     }
@@ -119,6 +64,9 @@ UF_CHUNK(16, uint32_t);
         uf_chunk##bytes chunk = *(const uf_chunk##bytes *)memory; \
         memcpy(local, &chunk, size);                              \
     }
+#define UF_COPY_CHUNK(bytes) \
+    if (size == (bytes))     \
+        *(uf_chunk##bytes *)to = *(const uf_chunk##bytes *)from;
 #define UF_WRITE_CHUNK(bytes)               \
     if (size == (bytes)) {                  \
         uf_chunk##bytes chunk;              \
@@ -127,12 +75,31 @@ UF_CHUNK(16, uint32_t);
     }
 
 /* One load instruction. `size` is a constant, and `memory` is aligned to it. */
-UF_INLINE void uf_read_chunk(void *local, const char *memory,
-                             size_t size){UF_EACH_CHUNK(UF_READ_CHUNK)}
+UF_INLINE void uf_read_chunk(void *local, const char *memory, size_t size)
+{
+    UF_EACH_CHUNK(UF_READ_CHUNK)
+}
 
 /* One store instruction. */
-UF_INLINE
-    void uf_write_chunk(char *memory, const void *local, size_t size){UF_EACH_CHUNK(UF_WRITE_CHUNK)}
+UF_INLINE void uf_write_chunk(char *memory, const void *local, size_t size)
+{
+    UF_EACH_CHUNK(UF_WRITE_CHUNK)
+}
+
+/* Copies one aligned chunk of any of those sizes. */
+UF_INLINE void uf_copy_chunk(char *to, const char *from, size_t size)
+{
+    UF_EACH_CHUNK(UF_COPY_CHUNK)
+}
+
+UF_INLINE size_t uf_item_size(int dtype)
+{
+    return dtype <= UF_UINT8                                                ? 1
+           : dtype == UF_COMPLEX128                                         ? 16
+           : dtype == UF_INT64 || dtype == UF_UINT64 || dtype >= UF_FLOAT64 ? 8
+           : dtype == UF_INT32 || dtype == UF_UINT32 || dtype == UF_FLOAT32 ? 4
+                                                                            : 2;
+}
 
 /* One copy of the reading and writing of every dtype serves all the kernels of a file. */
 UF_OUTLINE uf_number uf_read_any(const char *memory, int dtype)

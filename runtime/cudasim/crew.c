@@ -1,0 +1,130 @@
+/* The threads of a crew, as fibers: each runs up to its next barrier in turn. The order of turns
+ * changes at each barrier, so that a kernel that lacks one gives wrong results. */
+#include <pthread.h>
+#include <sys/mman.h>
+#include <ufunc/abi.h>
+
+enum { MAX_CREW = 1024, STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 16 };
+
+static void begin_fiber(void);
+
+#if defined __x86_64__
+
+/* swapcontext makes two system calls, which would be most of the simulator's time. */
+typedef void *context; /* a stack pointer, under the saved registers and a return address */
+
+void uf_switch_fiber(context *from, const context *to);
+__asm__(".pushsection .text\n"
+        ".globl uf_switch_fiber\n"
+        ".hidden uf_switch_fiber\n"
+        "uf_switch_fiber:\n"
+        "push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
+        "mov %rsp, (%rdi); mov (%rsi), %rsp\n"
+        "pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
+        "ret\n"
+        ".popsection");
+
+__attribute__((no_sanitize("address"))) static void make_fiber(context *fiber, char *stack)
+{
+    uintptr_t *top = (uintptr_t *)(stack + STACK_BYTES);
+
+    top[-1] = 0;
+    top[-2] = (uintptr_t)begin_fiber;
+    *fiber = top - 8;
+}
+
+#else
+
+#include <ucontext.h>
+
+typedef ucontext_t context;
+#define uf_switch_fiber swapcontext
+
+static void make_fiber(context *fiber, char *stack)
+{
+    getcontext(fiber);
+    fiber->uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES};
+    makecontext(fiber, begin_fiber, 0);
+}
+
+#endif
+
+/* The simulated GPU runs one crew at a time. */
+static pthread_mutex_t busy = PTHREAD_MUTEX_INITIALIZER;
+
+static struct {
+    char *stacks[MAX_CREW];
+    context fibers[MAX_CREW], scheduler;
+    bool is_done[MAX_CREW];
+    uint32_t current;
+    void (*thread)(void *, uint32_t);
+    void *argument;
+} crew;
+
+static void lock(void)
+{
+    pthread_mutex_lock(&busy);
+}
+
+static void unlock(void)
+{
+    pthread_mutex_unlock(&busy);
+}
+
+__attribute__((constructor(101))) static void guard_forks(void)
+{
+    pthread_atfork(lock, unlock, unlock);
+}
+
+void uf_simulate_barrier(void)
+{
+    uf_switch_fiber(&crew.fibers[crew.current], &crew.scheduler);
+}
+
+/* A fiber outlives its thread, and runs the one of that rank in the next crew. */
+static void begin_fiber(void)
+{
+    for (;;) {
+        crew.thread(crew.argument, crew.current);
+        crew.is_done[crew.current] = true;
+        uf_simulate_barrier();
+    }
+}
+
+static bool hire(uint32_t rank)
+{
+    if (crew.stacks[rank])
+        return true;
+    char *memory = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED)
+        return false;
+    (void)mprotect(memory, GUARD_BYTES, PROT_NONE);
+    crew.stacks[rank] = memory + GUARD_BYTES;
+    make_fiber(&crew.fibers[rank], crew.stacks[rank]);
+    return true;
+}
+
+int uf_simulate_crew(uint32_t size, void (*thread)(void *, uint32_t), void *argument)
+{
+    bool hired = size <= MAX_CREW;
+
+    lock();
+    crew.thread = thread;
+    crew.argument = argument;
+    for (uint32_t rank = 0; hired && rank < size; rank++) {
+        hired = hire(rank);
+        crew.is_done[rank] = false;
+    }
+    for (uint32_t left = hired ? size : 0, round = 0; left > 0; round++) {
+        for (uint32_t turn = 0; turn < size; turn++) {
+            crew.current = round % 2 ? turn : size - 1 - turn;
+            if (crew.is_done[crew.current])
+                continue;
+            uf_switch_fiber(&crew.scheduler, &crew.fibers[crew.current]);
+            left -= crew.is_done[crew.current];
+        }
+    }
+    unlock();
+    return !hired;
+}

@@ -1,0 +1,204 @@
+/* Launches the kernels of a gufunc: chooses how many threads share an element of the loop shape,
+ * and lays out the workspace in which a crew stages its blocks. */
+#include "core/memory.h"
+#include "device/piece.h"
+
+enum {
+    SHARED_BYTES = 47 << 10, /* what every GPU gives a thread block, less what teams talk through */
+    GLOBAL_BYTES = 128 << 20, /* of all workspaces in global memory, unless one alone needs more */
+    WARPS = 4,                /* in a thread block, at most, where each is a crew */
+    MAX_CREWS = 1 << 14,      /* with workspaces in global memory */
+    TEAM_ELEMENTS = 32,       /* a smaller block is not worth a team, */
+    WARP_ELEMENTS = 2048,     /* and a larger one is worth a whole thread block */
+    ELEMENTS_PER_THREAD = 16,
+};
+
+typedef struct arguments {
+    uf_core_grid cores;
+    uf_core_operand operands[UF_MAX_CORE_OPERANDS];
+} arguments;
+
+typedef struct layout {
+    const uf_piece *piece;
+    uf_block blocks[UF_MAX_CORE_OPERANDS];
+    int64_t scratch; /* bytes for each element */
+    arguments launch;
+} layout;
+
+static int64_t round_up(int64_t bytes, int64_t multiple)
+{
+    return (bytes + multiple - 1) & -multiple;
+}
+
+/* The threads of a warp read their blocks in step, so blocks a multiple of many banks apart would
+ * make them queue. */
+static int64_t pitch_for(int64_t bytes, int64_t size, uint32_t shift)
+{
+    int64_t pad = uf_max(size, 4);
+    return shift > 1 && bytes % (4 * pad) == 0 ? bytes + pad : bytes;
+}
+
+/* The widest chunk that all of these are multiples of. */
+static int32_t unit_of(uint64_t bits)
+{
+    bits |= 16;
+    return (int32_t)(bits & -bits);
+}
+
+static uint64_t start_bits(const uf_kernel_operand *start)
+{
+    uint64_t bits = (uintptr_t)start->data;
+
+    for (int axis = 0; axis < UF_KERNEL_DIMS; axis++)
+        bits |= (uint32_t)start->stride[axis];
+    return bits;
+}
+
+static uf_core_operand describe(const uf_piece *piece, int k, const uf_block *block)
+{
+    bool by_value = piece->job->arrays[k]->memory == UF_HOST_MEMORY;
+    uf_core_operand operand = {
+        .start = uf_piece_operand(piece, k, by_value ? UF_ACCESS_VALUE : UF_ACCESS_STRIDED,
+                                  block->dtype),
+        .bytes = block->bytes,
+        .dtype = (int16_t)block->dtype,
+        .through = (int16_t)block->through,
+        .ndim = block->ndim};
+    uint64_t bits = start_bits(&operand.start);
+
+    for (int axis = 0; axis < block->ndim; axis++) {
+        operand.length[axis] = block->length[axis];
+        operand.stride[axis] = block->stride[axis];
+        bits |= (uint64_t)block->stride[axis];
+    }
+    if (!by_value && block->bytes > 0 && (!block->is_exact || unit_of(bits) < block->size))
+        operand.start.access = UF_ACCESS_CONVERTED;
+    return operand;
+}
+
+/* Sets how an operand is staged. With `if_needed`, one that the function can use stays put. */
+static void choose_staging(layout *l, int k, bool if_needed)
+{
+    uf_core_operand *operand = &l->launch.operands[k];
+    const uf_core_grid *cores = &l->launch.cores;
+    const uf_block *block = &l->blocks[k];
+    const uf_plan *plan = &l->piece->plan;
+    bool usable = block->is_dense && operand->start.access == UF_ACCESS_STRIDED;
+    bool repeats = l->piece->job->roles[k] == UF_READS && uf_run_length(plan, k, 0) == plan->count;
+    uint64_t bits = start_bits(&operand->start) | (uint64_t)block->bytes;
+
+    operand->pitch = repeats ? 0 : pitch_for(block->bytes, block->size, cores->shift);
+    if (block->bytes == 0 || (usable && if_needed)) {
+        operand->staging = UF_NOT_STAGED;
+        operand->pitch = 0;
+        operand->unit = unit_of(bits);
+    } else if (!usable) {
+        bool across = uf_magnitude(operand->start.stride[0]) < uf_magnitude(block->stride[0]);
+        operand->staging = across ? UF_STAGED_ACROSS : UF_STAGED_ELEMENTS;
+        operand->unit = (int32_t)block->size;
+    } else if (repeats || cores->shift == 1) {
+        operand->staging = UF_STAGED_RUN;
+        operand->unit = unit_of(start_bits(&operand->start));
+    } else if (operand->pitch == block->bytes &&
+               uf_run_length(plan, k, block->bytes) == plan->count) {
+        operand->staging = UF_STAGED_RUN;
+        operand->unit =
+            unit_of((uintptr_t)operand->start.data | (uint64_t)(block->bytes * cores->shift));
+    } else {
+        operand->staging = UF_STAGED_BLOCKS;
+        operand->unit = unit_of(bits | (uint64_t)operand->pitch);
+        operand->units = uf_make_extent(uf_min(block->bytes, SHARED_BYTES) / operand->unit);
+    }
+}
+
+/* Lays out the workspace for shifts of so many elements, and gives its size. */
+static int64_t lay_out(layout *l, uint32_t shift, bool if_needed)
+{
+    uf_core_grid *cores = &l->launch.cores;
+    int64_t used = 0;
+
+    cores->shift = shift;
+    for (int k = 0; k < l->piece->job->operands; k++) {
+        uf_core_operand *operand = &l->launch.operands[k];
+        choose_staging(l, k, if_needed);
+        operand->offset = used;
+        if (operand->staging != UF_NOT_STAGED)
+            used += round_up(uf_max(operand->bytes, shift * operand->pitch), 16);
+    }
+    cores->scratch_offset = used;
+    cores->scratch_pitch = l->scratch > 0 ? l->scratch | 8 : 0;
+    return cores->workspace_bytes = used + round_up(shift * cores->scratch_pitch, 16);
+}
+
+/* It depends on the core sizes alone, so that results do too. */
+static uint32_t team_size(const layout *l)
+{
+    const uf_kernels *kernels = l->piece->kernels;
+    int64_t largest = 0;
+
+    for (int k = 0; k < l->piece->job->operands; k++)
+        largest = uf_max(largest, l->blocks[k].elements);
+    if (!kernels->team || largest < TEAM_ELEMENTS)
+        return 1;
+    if (largest <= WARP_ELEMENTS)
+        return UF_WARP;
+    return (uint32_t)uf_power_of_two(largest / ELEMENTS_PER_THREAD, kernels->widest_team);
+}
+
+/* Stages everything in shared memory if it fits, and otherwise only what the function cannot use as
+ * it lies. */
+static uf_launcher *choose_kernel(layout *l, uint32_t team)
+{
+    const uf_kernels *kernels = l->piece->kernels;
+    uf_launcher *staged = team == 1         ? kernels->solo_staged
+                          : team == UF_WARP ? kernels->warp_staged
+                                            : NULL;
+    uf_launcher *any = team == 1 ? kernels->solo : kernels->team;
+    uint32_t shift = team == 1 ? UF_WARP : 1;
+
+    l->launch.cores.crew = team == 1 ? UF_WARP : team;
+    if (lay_out(l, shift, false) <= SHARED_BYTES)
+        return staged ? staged : any;
+    shift = (uint32_t)uf_min(shift, l->piece->plan.count);
+    while (lay_out(l, shift, true) > GLOBAL_BYTES && shift > 1)
+        shift /= 2;
+    return any;
+}
+
+uf_status uf_launch_cores(const uf_piece *piece, const uf_grid *grid)
+{
+    const uf_job *job = piece->job;
+    const uf_place *place = piece->place;
+    layout l = {.piece = piece, .launch.cores.grid = *grid};
+    uf_core_grid *cores = &l.launch.cores;
+
+    for (int i = 0; i < job->signature->count; i++)
+        cores->size[i] = job->sizes[i];
+    for (int k = 0; k < job->operands; k++) {
+        l.blocks[k] = uf_block_of(job, k);
+        l.launch.operands[k] = describe(piece, k, &l.blocks[k]);
+    }
+    uint32_t team = team_size(&l);
+    l.scratch = uf_scratch_bytes(job, team > 1 ? job->loop->cores->team_scratch
+                                               : job->loop->cores->scratch);
+    if (l.scratch < 0)
+        return uf_fail(piece->err, UF_ERR_MEMORY, "the local arrays are too large");
+    uf_launcher *kernel = choose_kernel(&l, team);
+
+    int64_t bytes = cores->workspace_bytes, crews = uf_divide_up(piece->plan.count, cores->shift);
+    bool is_shared = bytes <= SHARED_BYTES;
+    int64_t together = team > UF_WARP || !is_shared
+                           ? 1
+                           : uf_min(uf_min(WARPS, crews), SHARED_BYTES / uf_max(bytes, 1));
+    if (!is_shared) {
+        crews = uf_min(crews, uf_min(MAX_CREWS, uf_max(GLOBAL_BYTES / bytes, 1)));
+        UF_TRY(place->backend->allocate((void **)&cores->global, (size_t)(crews * bytes),
+                                        place->stream, piece->err));
+    }
+    uf_geometry geometry = {(uint32_t)uf_divide_up(crews, together),
+                            (uint32_t)together * cores->crew, cores->crew,
+                            is_shared ? (uint32_t)(together * bytes) : 0};
+    uf_status status =
+        place->backend->launch(kernel, &geometry, &l.launch, place->stream, piece->err);
+    return uf_release_bytes(cores->global, place, status, piece->err);
+}

@@ -1,0 +1,73 @@
+/* Launches the kernels of an elementwise loop. */
+#include "device/piece.h"
+
+enum { TWO_LAUNCHES = 1 << 16 }; /* from here, packs gain more than a second launch costs */
+
+/* A kernel reads as many operands as it has. */
+typedef struct arguments {
+    uf_grid grid;
+    uf_kernel_operand operands[UF_MAX_OPERANDS];
+} arguments;
+
+static uf_access choose_access(const uf_piece *p, int k, uf_dtype dtype)
+{
+    const uf_plan *plan = &p->plan;
+    int64_t size = uf_dtypes[dtype].size, pack = p->kernels->pack;
+
+    if (p->job->arrays[k]->memory == UF_HOST_MEMORY)
+        return UF_ACCESS_VALUE;
+    if (p->job->arrays[k]->dtype != dtype || !uf_is_aligned(plan, k, 0, size))
+        return UF_ACCESS_CONVERTED;
+    if (uf_run_length(plan, k, size) == plan->count &&
+        (uintptr_t)plan->data[k] % (uintptr_t)(pack * size) == 0)
+        return UF_ACCESS_DENSE;
+    if (plan->length[0] % pack == 0 && plan->stride[0][k] == size &&
+        uf_is_aligned(plan, k, 1, pack * size))
+        return UF_ACCESS_ROWS;
+    int64_t repeated = uf_run_length(plan, k, 0);
+    return repeated % pack == 0 || repeated == plan->count ? UF_ACCESS_REPEATED : UF_ACCESS_STRIDED;
+}
+
+static bool suits_packs(const uf_piece *p, const arguments *launch)
+{
+    if (!p->kernels->packed || p->job->masked ||
+        (p->plan.count < TWO_LAUNCHES && p->plan.count % p->kernels->pack != 0))
+        return false;
+    for (int k = 0; k < p->job->operands; k++) {
+        int access = launch->operands[k].access;
+        bool wide = access == UF_ACCESS_DENSE || access == UF_ACCESS_ROWS;
+        if (access == UF_ACCESS_CONVERTED || (p->job->roles[k] & UF_WRITES && !wide))
+            return false;
+    }
+    return true;
+}
+
+/* Launches `kernel` on elements [first, end), of which each thread takes `pack`. */
+static uf_status launch_range(const uf_piece *p, uf_launcher *kernel, arguments *launch,
+                              int64_t first, int64_t end, int64_t pack)
+{
+    uf_geometry geometry = uf_geometry_for((end - first) / pack, 1);
+
+    if (first == end)
+        return UF_OK;
+    launch->grid.first = (uint32_t)first;
+    launch->grid.end = (uint32_t)end;
+    return p->place->backend->launch(kernel, &geometry, launch, p->place->stream, p->err);
+}
+
+uf_status uf_launch_elements(const uf_piece *p, const uf_grid *grid)
+{
+    int64_t count = p->plan.count, pack = p->kernels->pack;
+    arguments launch;
+
+    launch.grid = *grid;
+    for (int k = 0; k < p->plan.arrays; k++) {
+        bool is_mask = k == p->job->operands;
+        uf_dtype dtype = is_mask ? UF_BOOL : p->job->loop->dtypes[k];
+        *(is_mask ? &launch.grid.where : &launch.operands[k]) =
+            uf_piece_operand(p, k, choose_access(p, k, dtype), dtype);
+    }
+    int64_t packed = suits_packs(p, &launch) ? count - count % pack : 0;
+    UF_TRY(launch_range(p, p->kernels->packed, &launch, 0, packed, pack));
+    return launch_range(p, p->kernels->general, &launch, packed, count, 1);
+}

@@ -1,0 +1,74 @@
+/* Launches the kernels of a fold. The numbers are fixed, and not read off the GPU, so that a result
+ * is the same on any. */
+#include "methods/fold.h"
+
+#include "device/launch.h"
+
+enum {
+    ENOUGH_THREADS = 1 << 19,
+    BATCH = 8,     /* elements that a thread of the tree kernel loads at once */
+    LONG_RUN = 64, /* for one thread */
+};
+
+static int64_t tree_lanes(const uf_fold *fold)
+{
+    int64_t worthwhile = uf_power_of_two(fold->span / BATCH, UF_KERNEL_THREADS);
+
+    if (fold->is_inner)
+        return uf_max(uf_min(worthwhile, UF_WARP),
+                      uf_power_of_two(fold->span / LONG_RUN, UF_KERNEL_THREADS));
+    if (fold->kept >= ENOUGH_THREADS)
+        return 1;
+    /* A thread block's rows are as wide as there are tasks to spare. */
+    int64_t width = uf_power_of_two(fold->kept, fold->span > LONG_RUN ? 2 * UF_WARP : UF_WARP);
+    return uf_min(worthwhile, UF_KERNEL_THREADS / width);
+}
+
+static int64_t lanes_of(const uf_folding *f)
+{
+    const uf_fold *fold = &f->fold;
+
+    if (!f->reorders || fold->goal == UF_UPDATES)
+        return 1;
+    if (fold->goal == UF_RUNNING)
+        return fold->is_inner && fold->span >= UF_WARP / 2 ? UF_WARP : 1;
+    return tree_lanes(fold);
+}
+
+int64_t uf_device_span(const uf_folding *f)
+{
+    const uf_fold *fold = &f->fold;
+    int64_t lanes = lanes_of(f);
+    int64_t segments =
+        uf_min(ENOUGH_THREADS / lanes / fold->kept, fold->folded / (lanes * LONG_RUN / 2));
+
+    /* Running totals in segments read the input twice, which only a real shortage repays. */
+    if (segments < (fold->goal == UF_RUNNING ? 8 : 2))
+        return fold->folded;
+    return uf_divide_up(uf_divide_up(fold->folded, segments), lanes * BATCH) * lanes * BATCH;
+}
+
+uf_status uf_device_fold(const uf_folding *f, uf_error *err)
+{
+    const uf_kernels *kernels = uf_kernels_of(f->loop, f->place);
+    uf_launcher *kernel = kernels->fold;
+    uf_fold fold = f->fold;
+    uint32_t crew = 1;
+
+    fold.lanes = (int32_t)lanes_of(f);
+    if (fold.goal == UF_UPDATES) {
+        kernel = kernels->at;
+        fold.segments = fold.folded;
+        fold.span = 1;
+    } else if (fold.goal != UF_RUNNING && f->reorders) {
+        kernel = kernels->tree;
+        crew = fold.lanes > 1 ? UF_KERNEL_THREADS : 1;
+    } else if (fold.lanes > 1) {
+        kernel = kernels->scan;
+        crew = UF_WARP;
+    }
+    if ((double)fold.kept * (double)fold.segments * fold.lanes / UF_KERNEL_THREADS >= INT32_MAX)
+        return uf_fail(err, UF_ERR_MEMORY, "there are too many results for one launch");
+    uf_geometry geometry = uf_geometry_for(fold.kept * fold.segments * fold.lanes, crew);
+    return f->place->backend->launch(kernel, &geometry, &fold, f->place->stream, err);
+}

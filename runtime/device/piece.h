@@ -1,0 +1,23 @@
+/* The part of a job that one launch can index. */
+#ifndef UF_DEVICE_PIECE_H
+#define UF_DEVICE_PIECE_H
+
+#include "device/launch.h"
+
+typedef struct uf_piece {
+    const uf_job *job;
+    const uf_place *place;
+    const uf_kernels *kernels;
+    uf_error *err;
+    uf_plan plan; /* the job's, narrowed */
+} uf_piece;
+
+uf_extent uf_make_extent(int64_t length);
+
+/* Array k as a kernel finds it. A UF_ACCESS_VALUE is converted to `dtype`. */
+uf_kernel_operand uf_piece_operand(const uf_piece *piece, int k, uf_access access, uf_dtype dtype);
+
+uf_status uf_launch_elements(const uf_piece *piece, const uf_grid *grid);
+uf_status uf_launch_cores(const uf_piece *piece, const uf_grid *grid);
+
+#endif

@@ -1,0 +1,261 @@
+/* One pass of a fold on the host. It needs no code of its own from the compiler: rows of elements
+ * go through the elementwise loop. How the work is cut depends on its layout and never on the
+ * number of threads, so neither does the result. */
+#include "host/convert.h"
+#include "host/share.h"
+#include "host/tile.h"
+
+enum {
+    FEW_LANES = 16,       /* a narrower tile does not fill a vector */
+    LONG_FOLD = 128,      /* from here, positions of one task are worth putting in lanes */
+    ENOUGH_TASKS = 256,   /* for the threads of any machine */
+    LEAST_WORK = 1 << 15, /* elements in a segment */
+};
+
+typedef struct tiling {
+    const uf_folding *folding;
+    int axis;             /* the kept axis along which a tile is wide */
+    int64_t width, depth; /* of a full tile's rows */
+    int64_t tiles;
+} tiling;
+
+static tiling tiling_of(const uf_folding *f)
+{
+    const uf_fold *fold = &f->fold;
+    bool is_pairwise = f->reorders && (fold->goal == UF_TOTALS || fold->goal == UF_PARTIALS);
+    int64_t capacity = UF_ROW_BYTES;
+    tiling t = {.folding = f};
+
+    for (int k = 0; k <= f->inputs; k++)
+        capacity = uf_min(capacity, UF_ROW_BYTES / uf_dtypes[f->loop->dtypes[k]].size);
+    bool is_long = fold->span >= LONG_FOLD;
+    for (int i = 1; i < fold->kept_axes && !(is_pairwise && is_long); i++)
+        if (fold->axes[t.axis].length < FEW_LANES &&
+            fold->axes[i].length > fold->axes[t.axis].length)
+            t.axis = i;
+    int64_t length = fold->axes[t.axis].length;
+    bool alone =
+        fold->data[UF_FOLD_MASK] || f->loop->flags & UF_LOOP_IN_ORDER ||
+        (is_long && (fold->is_inner || (!is_pairwise && length < 4 && fold->goal != UF_UPDATES)));
+    t.width = alone ? 1 : uf_min(length, capacity);
+    t.depth = t.width == 1 || (is_pairwise && is_long)
+                  ? uf_power_of_two(capacity / t.width + 1, INT64_MAX) / 2
+                  : 1;
+    t.tiles = fold->kept / length * uf_divide_up(length, t.width);
+    return t;
+}
+
+int64_t uf_host_span(const uf_folding *f)
+{
+    const uf_fold *fold = &f->fold;
+    tiling t = tiling_of(f);
+    int64_t segments =
+        uf_min(ENOUGH_TASKS / t.tiles, fold->folded / uf_divide_up(LEAST_WORK, t.width));
+
+    /* Running totals in segments read the input twice, which only a real shortage repays. */
+    if (segments < (fold->goal == UF_RUNNING ? 16 : 2))
+        return fold->folded;
+    return uf_divide_up(uf_divide_up(fold->folded, segments), t.depth) * t.depth;
+}
+
+static uf_tile tile_number(const tiling *t, int64_t number)
+{
+    const uf_fold *fold = &t->folding->fold;
+    const uf_fold_axis *wide = &fold->axes[t->axis];
+    int64_t step = 1, along = uf_divide_up(wide->length, t->width), i = number % t->tiles;
+
+    for (int axis = 0; axis < t->axis; axis++)
+        step *= fold->axes[axis].length;
+    int64_t index = i / step % along * t->width;
+    int64_t position = i % step + step * (index + wide->length * (i / step / along));
+    return (uf_tile){t->folding,
+                     uf_task_at(fold, position, number / t->tiles),
+                     uf_min(t->width, wide->length - index),
+                     wide->stride,
+                     step,
+                     t->depth,
+                     uf_dtypes[t->folding->loop->dtypes[0]].size};
+}
+
+/* The tile's partials, or with `back` those of an earlier segment. */
+static uf_row partials_of(const uf_tile *tile, int64_t back)
+{
+    const uf_fold *fold = &tile->folding->fold;
+    return (uf_row){fold->partials + uf_partial_number(fold, &tile->task, back) * tile->size,
+                    tile->position_step * fold->partial_step[0] * tile->size,
+                    tile->folding->loop->dtypes[0], false};
+}
+
+static uf_row dense_row(const uf_tile *tile, char *data, int operand)
+{
+    uf_dtype dtype = tile->folding->loop->dtypes[operand];
+    return (uf_row){data, uf_dtypes[dtype].size, dtype, false};
+}
+
+static void copy(uf_row to, uf_row from, int64_t count)
+{
+    uf_convert(&to, &from, count);
+}
+
+/* Puts what the tasks start from in `totals`, if anything. */
+static bool begin(const uf_tile *tile, char *totals)
+{
+    const uf_fold *fold = &tile->folding->fold;
+    uf_row row = dense_row(tile, totals, 0), start = {(char *)fold->start, 0, row.dtype, false};
+    bool carries = fold->goal == UF_RUNNING && tile->task.segment > 0;
+
+    if (carries || fold->has_start)
+        copy(row, carries ? partials_of(tile, 1) : start, tile->width);
+    return carries || fold->has_start;
+}
+
+/* totals[i + 1] = f(totals[i], row[i]), or with a `step` of 0, all into totals[0]. */
+static void fold_serially(const uf_tile *tile, char *totals, int64_t step, char *row, int64_t count)
+{
+    const uf_loop *loop = tile->folding->loop;
+    int32_t code;
+
+    loop->scalar((char *[]){totals, row, totals + step},
+                 (int64_t[]){step, uf_dtypes[loop->dtypes[1]].size, step}, count, &code);
+}
+
+/* The same running totals of a full row, with a stretch of it in each lane. Each lane first runs
+ * through its own stretch, and then adds the total of all the stretches before it. */
+static void scan_in_lanes(const uf_tile *tile, char *totals, char *row)
+{
+    _Alignas(64) char turned[UF_ROW_BYTES], carries[(UF_MAX_LANES + 1) * 16];
+    int64_t lanes = tile->folding->loop->lanes, stretch = tile->depth / lanes, size = tile->size;
+    int64_t pitch = lanes * size;
+    uf_dtype dtype = tile->folding->loop->dtypes[0];
+
+    for (int64_t i = 0; i < stretch; i++) {
+        char *step = turned + i * pitch;
+        copy(dense_row(tile, step, 0), (uf_row){row + i * size, stretch * size, dtype, false},
+             lanes);
+        if (i > 0)
+            uf_combine(tile, step - pitch, step, step, lanes);
+    }
+    memcpy(carries, totals, (size_t)size);
+    fold_serially(tile, carries, size, turned + (stretch - 1) * pitch, lanes - 1);
+    for (int64_t i = 0; i < stretch; i++) {
+        char *step = turned + i * pitch;
+        uf_combine(tile, carries, step, step, lanes);
+        copy((uf_row){totals + (i + 1) * size, stretch * size, dtype, false},
+             dense_row(tile, step, 0), lanes);
+    }
+}
+
+/* One task, a row of its positions at a time. */
+static void fold_alone(const uf_tile *tile, char *totals, int64_t next, char *buffer)
+{
+    const uf_folding *f = tile->folding;
+
+    while (next < tile->task.end) {
+        int64_t first = next, depth = uf_min(tile->depth, tile->task.end - next);
+        if (tile->task.data[UF_FOLD_MASK]) {
+            fold_serially(tile, totals, 0, buffer, uf_fetch_selected(tile, &next, depth, buffer));
+            continue;
+        }
+        char *row = uf_fetch_row(tile, first, depth, buffer);
+        if (f->fold.goal == UF_RUNNING && f->reorders && depth == tile->depth && f->loop->lanes > 1)
+            scan_in_lanes(tile, totals, row);
+        else
+            fold_serially(tile, totals, f->fold.goal == UF_RUNNING ? tile->size : 0, row, depth);
+        if (f->fold.goal == UF_RUNNING) {
+            uf_store_row(tile, first, depth, totals + tile->size);
+            memcpy(totals, totals + depth * tile->size, (size_t)tile->size);
+        }
+        next += depth;
+    }
+}
+
+/* With no start value, the first position is the first total. */
+static void fold_in_order(const uf_tile *tile, char *totals, bool has_begun)
+{
+    _Alignas(64) char buffer[UF_ROW_BYTES];
+    bool is_running = tile->folding->fold.goal == UF_RUNNING;
+
+    for (int64_t next = tile->task.first; next < tile->task.end; next++, has_begun = true) {
+        if (has_begun && tile->depth > 1) {
+            fold_alone(tile, totals, next, buffer);
+            return;
+        }
+        char *row = uf_fetch_row(tile, next, 1, buffer);
+        if (has_begun)
+            uf_combine(tile, totals, row, totals, tile->width);
+        else
+            copy(dense_row(tile, totals, 0), dense_row(tile, row, 1), tile->width);
+        if (is_running)
+            uf_store_row(tile, next, 1, totals);
+    }
+}
+
+static void fold_tile(const uf_tile *tile)
+{
+    _Alignas(64) char totals[UF_ROW_BYTES + 16], more[UF_ROW_BYTES];
+    const uf_fold *fold = &tile->folding->fold;
+    bool has_begun = begin(tile, totals), present = true;
+
+    if (!tile->folding->reorders || fold->goal == UF_RUNNING)
+        fold_in_order(tile, totals, has_begun);
+    else if (!has_begun)
+        present = uf_pairwise_totals(tile, totals);
+    else if (uf_pairwise_totals(tile, more))
+        uf_combine(tile, totals, more, totals, tile->width);
+
+    if (fold->goal == UF_TOTALS)
+        copy((uf_row){tile->task.data[UF_FOLD_OUT], tile->stride[UF_FOLD_OUT],
+                      fold->dtype[UF_FOLD_OUT], tile->folding->swapped[UF_FOLD_OUT]},
+             dense_row(tile, totals, 0), tile->width);
+    if (fold->goal == UF_PARTIALS && present)
+        copy(partials_of(tile, 0), dense_row(tile, totals, 0), tile->width);
+    if (fold->goal == UF_PARTIALS && fold->present)
+        fold->present[uf_partial_number(fold, &tile->task, 0)] = present;
+}
+
+static void update_tile(const uf_tile *tile)
+{
+    _Alignas(64) char before[UF_ROW_BYTES], buffer[UF_ROW_BYTES], after[UF_ROW_BYTES];
+    const uf_folding *f = tile->folding;
+    uf_row real = {NULL, tile->stride[UF_FOLD_OUT], f->fold.dtype[UF_FOLD_OUT],
+                   f->swapped[UF_FOLD_OUT]};
+    bool in_place =
+        !f->fold.converted[UF_FOLD_OUT] && (tile->width == 1 || real.step == tile->size);
+
+    for (int64_t i = 0; i < f->fold.folded; i++) {
+        char *values = f->inputs == 2 ? uf_fetch_row(tile, i, 1, buffer) : NULL;
+        real.data = tile->task.data[UF_FOLD_OUT] + f->fold.offsets[i];
+        if (in_place) {
+            uf_combine(tile, real.data, values, real.data, tile->width);
+            continue;
+        }
+        copy(dense_row(tile, before, 0), real, tile->width);
+        uf_combine(tile, before, values, after, tile->width);
+        copy(real, dense_row(tile, after, f->inputs), tile->width);
+    }
+}
+
+static uf_failure run_tiles(void *context, int64_t first, int64_t end)
+{
+    const tiling *t = context;
+
+    for (int64_t number = first; number < end; number++) {
+        uf_tile tile = tile_number(t, number);
+        (t->folding->fold.goal == UF_UPDATES ? update_tile : fold_tile)(&tile);
+    }
+    return (uf_failure){0};
+}
+
+void uf_host_fold(const uf_folding *f)
+{
+    tiling t = tiling_of(f);
+    double each = f->loop->cost + 2 * UF_PICOSECONDS_PER_BYTE * uf_dtypes[f->loop->dtypes[0]].size;
+    uf_work work = {run_tiles,
+                    &t,
+                    t.tiles * f->fold.segments,
+                    1,
+                    each * (double)(t.width * (f->fold.span + 1)),
+                    f->loop->flags | (f->fold.starts ? UF_LOOP_UNEVEN : 0)};
+
+    (void)uf_share(&work, f->place->threads);
+}

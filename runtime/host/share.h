@@ -1,0 +1,20 @@
+#ifndef UF_HOST_SHARE_H
+#define UF_HOST_SHARE_H
+
+#include "core/plan.h"
+
+enum { UF_PICOSECONDS_PER_BYTE = 12 };
+
+typedef struct uf_work {
+    uf_failure (*run)(void *context, int64_t first, int64_t end);
+    void *context;
+    int64_t count;      /* of items */
+    int64_t grain;      /* a power of two, of which a thread would rather have a multiple */
+    double picoseconds; /* for one item */
+    uint32_t flags;     /* the loop's */
+} uf_work;
+
+/* Runs every item on so many threads, or for 0 on as many as pay. Gives the first failure. */
+uf_failure uf_share(const uf_work *work, int threads);
+
+#endif

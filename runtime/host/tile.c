@@ -1,0 +1,186 @@
+#include "host/tile.h"
+
+#include "host/convert.h"
+#include "host/run.h"
+
+enum {
+    BATCH = 8,   /* rows that are folded one after another */
+    LEVELS = 10, /* of pairs of batches; the last takes all that come */
+};
+
+static uf_dtype dtype_in_loop(const uf_folding *f, int array)
+{
+    return f->loop->dtypes[array == UF_FOLD_OUT ? f->inputs : f->inputs - 1];
+}
+
+/* How many folded positions from `first` on are a fixed stride apart. */
+static int64_t run_from(const uf_fold *fold, int64_t first)
+{
+    int64_t length = fold->axes[fold->kept_axes].length;
+    return length - (fold->folded_axes == 1 ? first : first % length);
+}
+
+/* Copies a row from the input, or to the output, along whichever of its sides is longer. */
+static void copy_row(const uf_tile *tile, int array, int64_t first, int64_t depth, char *row)
+{
+    const uf_folding *f = tile->folding;
+    const uf_fold *fold = &f->fold;
+    int64_t size = uf_dtypes[dtype_in_loop(f, array)].size;
+    const int64_t real_steps[] = {tile->stride[array], fold->axes[fold->kept_axes].stride[array]};
+    const int64_t row_steps[] = {size, size * tile->width};
+
+    for (int64_t end = first + depth, run; first < end; first += run, row += run * row_steps[1]) {
+        run = uf_min(end - first, run_from(fold, first));
+        const int64_t lengths[] = {tile->width, run};
+        int along = run > tile->width;
+        char *start = uf_task_element(fold, &tile->task, array, first);
+        for (int64_t i = 0; i < lengths[!along]; i++) {
+            uf_row real = {start + i * real_steps[!along], real_steps[along], fold->dtype[array],
+                           f->swapped[array]};
+            uf_row dense = {row + i * row_steps[!along], row_steps[along], dtype_in_loop(f, array),
+                            false};
+            uf_convert(array == UF_FOLD_OUT ? &real : &dense, array == UF_FOLD_OUT ? &dense : &real,
+                       lengths[along]);
+        }
+    }
+}
+
+char *uf_fetch_row(const uf_tile *tile, int64_t first, int64_t depth, char *buffer)
+{
+    const uf_fold *fold = &tile->folding->fold;
+    int64_t size = uf_dtypes[dtype_in_loop(tile->folding, UF_FOLD_IN)].size;
+
+    if (!fold->converted[UF_FOLD_IN] && (tile->width == 1 || tile->stride[UF_FOLD_IN] == size) &&
+        (depth == 1 || (fold->axes[fold->kept_axes].stride[UF_FOLD_IN] == size * tile->width &&
+                        depth <= run_from(fold, first))))
+        return uf_task_element(fold, &tile->task, UF_FOLD_IN, first);
+    copy_row(tile, UF_FOLD_IN, first, depth, buffer);
+    return buffer;
+}
+
+int64_t uf_fetch_selected(const uf_tile *tile, int64_t *next, int64_t depth, char *buffer)
+{
+    const uf_fold *fold = &tile->folding->fold;
+    int64_t size = uf_dtypes[dtype_in_loop(tile->folding, UF_FOLD_IN)].size, count = 0;
+    int64_t mask_step = fold->axes[fold->kept_axes].stride[UF_FOLD_MASK];
+
+    while (count < depth && *next < tile->task.end) {
+        int64_t run = uf_min(uf_min(depth - count, tile->task.end - *next), run_from(fold, *next));
+        const char *mask = uf_task_element(fold, &tile->task, UF_FOLD_MASK, *next);
+        const char *row = uf_fetch_row(tile, *next, run, buffer + count * size);
+        for (int64_t i = 0; i < run; i++)
+            if (mask[i * mask_step])
+                memmove(buffer + count++ * size, row + i * size, (size_t)size);
+        *next += run;
+    }
+    return count;
+}
+
+void uf_store_row(const uf_tile *tile, int64_t first, int64_t depth, char *row)
+{
+    copy_row(tile, UF_FOLD_OUT, first, depth, row);
+}
+
+void uf_combine(const uf_tile *tile, char *a, char *b, char *out, int64_t count)
+{
+    const uf_loop *loop = tile->folding->loop;
+    int inputs = tile->folding->inputs;
+    uf_host_loop *blocks = loop->blocks[uf_host_isa()];
+    int64_t whole = blocks ? count & -(int64_t)loop->lanes : 0, step[3] = {0};
+    char *data[] = {a, inputs == 2 ? b : out, out};
+    int32_t code;
+
+    for (int k = 0; k <= inputs; k++)
+        step[k] = uf_dtypes[loop->dtypes[k]].size;
+    if (blocks && whole > 0)
+        blocks(data, step, whole, &code);
+    for (int k = 0; k <= inputs; k++)
+        data[k] += whole * step[k];
+    if (whole < count)
+        loop->scalar(data, step, count - whole, &code);
+}
+
+/* Like a binary counter: level i holds the total of 2^i batches, or nothing. */
+typedef struct pile {
+    const uf_tile *tile;
+    char *levels[LEVELS], *batch;
+    uint32_t occupied;
+    char *so_far; /* the batch in hand: in `batch`, or still in the input; NULL if it is empty */
+    int rows;
+} pile;
+
+static void close_batch(pile *p, int64_t count)
+{
+    int level = 0;
+
+    for (; p->occupied >> level & 1; level++) {
+        uf_combine(p->tile, p->levels[level], p->batch, p->batch, count);
+        p->occupied &= ~(1u << level);
+        if (level == LEVELS - 1)
+            break;
+    }
+    char *spare = p->levels[level];
+    p->levels[level] = p->batch;
+    p->batch = spare;
+    p->occupied |= 1u << level;
+    p->so_far = NULL;
+    p->rows = 0;
+}
+
+/* The total of all the full rows, in p->batch. */
+static bool collapse(pile *p, int64_t count)
+{
+    for (int level = 0; p->occupied >> level; level++) {
+        if (!(p->occupied >> level & 1))
+            continue;
+        if (p->so_far)
+            uf_combine(p->tile, p->levels[level], p->so_far, p->batch, count);
+        p->so_far = p->so_far ? p->batch : p->levels[level];
+    }
+    if (p->so_far && p->so_far != p->batch)
+        memcpy(p->batch, p->so_far, (size_t)(count * p->tile->size));
+    return p->so_far != NULL;
+}
+
+bool uf_pairwise_totals(const uf_tile *tile, char *totals)
+{
+    _Alignas(64) char memory[LEVELS + 1][UF_ROW_BYTES];
+    int64_t next = tile->task.first, count = tile->width * tile->depth, depth;
+    int64_t pitch = tile->width * tile->size;
+    pile p = {.tile = tile, .batch = memory[LEVELS]};
+    char *row = totals;
+
+    for (int level = 0; level < LEVELS; level++)
+        p.levels[level] = memory[level];
+    for (;;) {
+        char *buffer = p.so_far || tile->task.end - next < tile->depth ? totals : p.batch;
+        if (tile->task.data[UF_FOLD_MASK]) {
+            depth = uf_fetch_selected(tile, &next, tile->depth, row = totals);
+        } else if ((depth = uf_min(tile->depth, tile->task.end - next)) > 0) {
+            row = uf_fetch_row(tile, next, depth, buffer);
+            next += depth;
+        }
+        if (depth < tile->depth)
+            break;
+        if (p.so_far)
+            uf_combine(tile, p.so_far, row, p.batch, count);
+        else if (row == totals)
+            row = memcpy(p.batch, row, (size_t)(count * tile->size));
+        p.so_far = p.so_far ? p.batch : row;
+        if (++p.rows == BATCH)
+            close_batch(&p, count);
+    }
+
+    /* The last row is short. Then the positions within a row are folded, half onto half. */
+    if (collapse(&p, count)) {
+        uf_combine(tile, p.batch, row, p.batch, depth * tile->width);
+        depth = tile->depth;
+    } else {
+        memcpy(p.batch, row, (size_t)(depth * pitch));
+    }
+    for (; depth > 1; depth -= depth / 2)
+        uf_combine(tile, p.batch, p.batch + (depth - depth / 2) * pitch, p.batch,
+                   depth / 2 * tile->width);
+    memcpy(totals, p.batch, (size_t)(depth * pitch));
+    return depth > 0;
+}

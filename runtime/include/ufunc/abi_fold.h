@@ -1,0 +1,52 @@
+/* The part of the ABI that only reduce, accumulate, reduceat and at use.
+ *
+ * The input's axes are either kept or folded. The folded positions are cut into segments, and a
+ * task folds one segment at one kept position. */
+#ifndef UFUNC_ABI_FOLD_H
+#define UFUNC_ABI_FOLD_H
+
+#include "abi.h"
+
+enum { UF_FOLD_IN, UF_FOLD_MASK, UF_FOLD_OUT, UF_FOLD_ARRAYS };
+
+typedef struct uf_fold_axis {
+    int64_t length;
+    int64_t stride[UF_FOLD_ARRAYS]; /* in bytes */
+} uf_fold_axis;
+
+typedef enum uf_fold_goal {
+    UF_TOTALS,   /* a result for each task, in the output */
+    UF_PARTIALS, /* the same, in `partials` */
+    UF_RUNNING,  /* one for each element, carrying on from the partial of the segment before */
+    UF_UPDATES,  /* at: each element is folded into the output at its own offset */
+} uf_fold_goal;
+
+typedef struct __attribute__((aligned(16))) uf_fold {
+    uint64_t start[2]; /* in the output's dtype of the loop */
+    int32_t has_start;
+    int32_t goal;                      /* a uf_fold_goal */
+    char *data[UF_FOLD_ARRAYS];        /* the mask may be NULL */
+    int32_t dtype[UF_FOLD_ARRAYS];     /* as they are stored */
+    int32_t converted[UF_FOLD_ARRAYS]; /* it has another dtype than the loop, or is not aligned */
+
+    int64_t kept, folded; /* positions */
+    int64_t segments;
+    int64_t span;           /* the length of a segment, */
+    const int64_t *starts;  /* or for reduceat where each starts */
+    int64_t segment_stride; /* of the output */
+
+    /* That of task (position, segment) is number position * step[0] + segment * step[1]. */
+    char *partials;
+    uint8_t *present; /* whether the mask selected anything for it; may be NULL */
+    int64_t partial_step[2];
+
+    /* For UF_UPDATES. On a device the offsets are sorted, and `order` has their positions. */
+    const int64_t *offsets, *order;
+
+    int32_t is_inner;                   /* the input's nearest neighbours are folded together */
+    int32_t lanes;                      /* threads in a task */
+    int32_t kept_axes, folded_axes;     /* each at least 1 */
+    uf_fold_axis axes[UF_MAX_DIMS + 2]; /* the kept, then the folded; both innermost first */
+} uf_fold;
+
+#endif

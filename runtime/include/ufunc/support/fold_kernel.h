@@ -1,0 +1,87 @@
+/* How a GPU thread finds, loads and stores the elements of a fold. `dtype` and `size` are those of
+ * the loop, and of what `local` points to. */
+#ifndef UFUNC_SUPPORT_FOLD_KERNEL_H
+#define UFUNC_SUPPORT_FOLD_KERNEL_H
+
+#include "fold.h"
+#include "kernel.h"
+
+/* This thread's task, and its lane in it. A thread with no task gets a position of -1. The threads
+ * of a warp are neighbours along whichever axis is nearest in memory. */
+UF_INLINE uf_task uf_my_task(const uf_fold *fold, uint32_t *lane)
+{
+    uint32_t lanes = (uint32_t)fold->lanes, tasks = UF_KERNEL_THREADS / lanes;
+    uint64_t number = (uint64_t)blockIdx.x * tasks +
+                      (fold->is_inner ? threadIdx.x / lanes : threadIdx.x & (tasks - 1));
+    int64_t segment = (int64_t)(number / (uint64_t)fold->kept);
+    uf_task none = {-1, 0, 0, 0, {NULL, NULL, NULL}};
+
+    *lane = fold->is_inner ? threadIdx.x & (lanes - 1) : threadIdx.x / tasks;
+    return segment < fold->segments
+               ? uf_task_at(fold, (int64_t)number - segment * fold->kept, segment)
+               : none;
+}
+
+UF_INLINE void uf_fold_read(void *local, int dtype, size_t size, const uf_fold *fold, int array,
+                            const char *memory)
+{
+    if (fold->converted[array])
+        uf_write_number(local, dtype, uf_read_any(memory, fold->dtype[array]));
+    else
+        uf_read_chunk(local, memory, size);
+}
+
+UF_INLINE void uf_fold_write(const void *local, int dtype, size_t size, const uf_fold *fold,
+                             char *memory)
+{
+    if (fold->converted[UF_FOLD_OUT])
+        uf_write_any(memory, fold->dtype[UF_FOLD_OUT], uf_read_number(local, dtype));
+    else
+        uf_write_chunk(memory, local, size);
+}
+
+/* Loads folded position `i`, unless it is past the task's end or the mask leaves it out. */
+UF_INLINE bool uf_fold_load(void *local, int dtype, size_t size, const uf_fold *fold,
+                            const uf_task *task, int64_t i)
+{
+    if (i >= task->end ||
+        (fold->data[UF_FOLD_MASK] && !*uf_task_element(fold, task, UF_FOLD_MASK, i)))
+        return false;
+    uf_fold_read(local, dtype, size, fold, UF_FOLD_IN, uf_task_element(fold, task, UF_FOLD_IN, i));
+    return true;
+}
+
+/* Whether every element is wanted as it lies, and is a fixed stride from the last. */
+UF_INLINE bool uf_fold_is_plain(const uf_fold *fold)
+{
+    return !fold->data[UF_FOLD_MASK] && !fold->converted[UF_FOLD_IN] && fold->folded_axes == 1;
+}
+
+/* Loads what a task starts from, if anything. */
+UF_INLINE bool uf_fold_begin(void *local, size_t size, const uf_fold *fold, const uf_task *task)
+{
+    bool carries = fold->goal == UF_RUNNING && task->segment > 0;
+
+    if (carries)
+        uf_read_chunk(local, fold->partials + uf_partial_number(fold, task, 1) * (int64_t)size,
+                      size);
+    else if (fold->has_start)
+        uf_read_chunk(local, (const char *)fold->start, size);
+    return carries || fold->has_start;
+}
+
+/* Stores a task's total, where the goal has one. */
+UF_INLINE void uf_fold_finish(const void *local, bool present, int dtype, size_t size,
+                              const uf_fold *fold, const uf_task *task)
+{
+    int64_t number = uf_partial_number(fold, task, 0);
+
+    if (fold->goal == UF_TOTALS)
+        uf_fold_write(local, dtype, size, fold, task->data[UF_FOLD_OUT]);
+    if (fold->goal == UF_PARTIALS && present)
+        uf_write_chunk(fold->partials + number * (int64_t)size, local, size);
+    if (fold->goal == UF_PARTIALS && fold->present)
+        fold->present[number] = present;
+}
+
+#endif

@@ -1,0 +1,72 @@
+/* Checked arithmetic for the formulas of core dimensions, and room for local arrays. */
+#ifndef UFUNC_SUPPORT_SIZES_H
+#define UFUNC_SUPPORT_SIZES_H
+
+#include "../abi_cores.h"
+#include "base.h"
+
+#ifndef __CUDACC__
+
+UF_INLINE int64_t uf_checked_add(int64_t a, int64_t b, bool *fits)
+{
+    *fits &= !__builtin_add_overflow(a, b, &a);
+    return a;
+}
+
+UF_INLINE int64_t uf_checked_subtract(int64_t a, int64_t b, bool *fits)
+{
+    *fits &= !__builtin_sub_overflow(a, b, &a);
+    return a;
+}
+
+UF_INLINE int64_t uf_checked_multiply(int64_t a, int64_t b, bool *fits)
+{
+    *fits &= !__builtin_mul_overflow(a, b, &a);
+    return a;
+}
+
+UF_INLINE int64_t uf_checked_divide(int64_t a, int64_t b, bool *fits)
+{
+    *fits &= b != 0;
+    return b == 0 ? 0 : b == -1 ? uf_checked_subtract(0, a, fits) : a / b;
+}
+
+UF_INLINE int64_t uf_checked_remainder(int64_t a, int64_t b, bool *fits)
+{
+    *fits &= b != 0;
+    return b == 0 || b == -1 ? 0 : a % b;
+}
+
+UF_INLINE int64_t uf_checked_shift_left(int64_t a, int64_t b, bool *fits)
+{
+    *fits &= b >= 0 && b < 63;
+    return b >= 0 && b < 63 ? uf_checked_multiply(a, (int64_t)1 << b, fits) : 0;
+}
+
+UF_INLINE int64_t uf_checked_shift_right(int64_t a, int64_t b, bool *fits)
+{
+    *fits &= b >= 0 && b < 64;
+    return b >= 0 && b < 64 ? a >> b : 0;
+}
+
+/* `total`, and what uf_take takes for so many items. An array whose length would be negative is one
+ * that the function never gets to. */
+UF_INLINE int64_t uf_room(int64_t total, int64_t count, int64_t size, int64_t alignment, bool *fits)
+{
+    int64_t bytes = uf_checked_multiply(count > 0 ? count : 0, size, fits);
+    return uf_checked_add(total, uf_checked_add(bytes, alignment + 7, fits), fits) & -8;
+}
+
+#endif
+
+/* Takes a local array off the front of *scratch, which stays a multiple of 8. `alignment` is 0 if
+ * that is enough. */
+UF_INLINE void *uf_take(char **scratch, int64_t count, int64_t size, int64_t alignment)
+{
+    char *start = *scratch + (alignment ? -(uintptr_t)*scratch & (uintptr_t)(alignment - 1) : 0);
+
+    *scratch = start + (((count > 0 ? count : 0) * size + 7) & -8);
+    return start;
+}
+
+#endif

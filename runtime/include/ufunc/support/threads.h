@@ -1,0 +1,160 @@
+/* Launching kernels, and how their threads talk: in CUDA, and as cudasim imitates it. */
+#ifndef UFUNC_SUPPORT_THREADS_H
+#define UFUNC_SUPPORT_THREADS_H
+
+#include "base.h"
+
+#define UF_KERNEL UF_KERNEL_OF(UF_KERNEL_THREADS)
+
+#ifdef __CUDACC__
+
+/* The bound keeps a kernel within the registers that so many threads can have. */
+#define UF_KERNEL_OF(threads) static __global__ __launch_bounds__(threads) void
+#define UF_ARGUMENTS const __grid_constant__
+#define UF_SHARED __shared__
+#define UF_KERNEL_TABLE(name) \
+    extern "C" __attribute__((visibility("hidden"))) const uf_kernels name##_cuda[]
+
+/* The launch's shared_bytes. */
+extern __shared__ UF_ALIGNED(16) char uf_shared[];
+
+/* Waits for the crew, which is a warp or the whole thread block. */
+UF_INLINE void uf_barrier(uint32_t crew)
+{
+    if (crew == UF_WARP)
+        __syncwarp();
+    else
+        __syncthreads();
+}
+
+UF_INLINE uint32_t uf_shuffle_word(uint32_t word, uint32_t lane)
+{
+    return __shfl_sync(~0u, word, (int)lane);
+}
+
+/* Bytes for each thread of a kernel that may recurse. nvcc works out what any other needs. */
+enum { UF_RECURSION_STACK = 8192 };
+
+/* A program that needs still more can set the limit itself: it is never lowered. */
+static inline cudaError_t uf_reserve_stack(size_t bytes)
+{
+    size_t limit = 0;
+    cudaError_t result = bytes ? cudaDeviceGetLimit(&limit, cudaLimitStackSize) : cudaSuccess;
+    return result || limit >= bytes ? result : cudaDeviceSetLimit(cudaLimitStackSize, bytes);
+}
+
+#define UF_LAUNCHER(kernel, type, stack)                                                         \
+    static int kernel##_launch(const uf_geometry *geometry, const void *arguments, void *stream) \
+    {                                                                                            \
+        void *list[] = {(void *)arguments};                                                      \
+        cudaError_t result = uf_reserve_stack(stack);                                            \
+        return result ? result                                                                   \
+                      : cudaLaunchKernel((const void *)kernel, dim3(geometry->blocks),           \
+                                         dim3(geometry->threads), list, geometry->shared_bytes,  \
+                                         (cudaStream_t)stream);                                  \
+    }
+
+#else /* cudasim: the threads of a launch take turns on the calling thread. */
+
+#include <stdlib.h>
+
+static _Thread_local struct {
+    uint32_t x;
+} gridDim, blockDim, blockIdx, threadIdx;
+
+static _Thread_local char *uf_shared;
+
+#define UF_KERNEL_OF(threads) static inline void
+#define UF_ARGUMENTS const
+#define UF_SHARED static _Thread_local
+#define UF_KERNEL_TABLE(name) \
+    __attribute__((visibility("hidden"))) const uf_kernels name##_cudasim[]
+
+static inline void atomicMin(unsigned long long *least, unsigned long long value)
+{
+    if (value < *least)
+        *least = value;
+}
+
+static inline void uf_barrier(uint32_t crew)
+{
+    uint32_t me = threadIdx.x;
+
+    (void)crew;
+    uf_simulate_barrier();
+    threadIdx.x = me;
+}
+
+static inline uint32_t uf_shuffle_word(uint32_t word, uint32_t lane)
+{
+    static _Thread_local uint32_t words[1024];
+
+    words[threadIdx.x] = word;
+    uf_barrier(UF_WARP);
+    word = words[threadIdx.x / UF_WARP * UF_WARP + lane % UF_WARP];
+    uf_barrier(UF_WARP);
+    return word;
+}
+
+typedef struct uf_simulation {
+    void (*kernel)(const void *arguments);
+    const void *arguments;
+    uint32_t first_thread;
+} uf_simulation;
+
+static inline void uf_simulate_thread(void *simulation, uint32_t rank)
+{
+    const uf_simulation *s = simulation;
+
+    threadIdx.x = s->first_thread + rank;
+    s->kernel(s->arguments);
+}
+
+/* Last block first, and with garbage in shared memory, so that a kernel that counts on either
+ * shows it. */
+static inline int uf_simulate(const uf_geometry *geometry, uf_simulation s)
+{
+    int failed = !(uf_shared = malloc(geometry->shared_bytes + !geometry->shared_bytes));
+
+    gridDim.x = geometry->blocks;
+    blockDim.x = geometry->threads;
+    for (blockIdx.x = gridDim.x; !failed && blockIdx.x-- > 0;) {
+        memset(uf_shared, 0xA5, geometry->shared_bytes);
+        for (s.first_thread = 0; s.first_thread < blockDim.x; s.first_thread += geometry->crew) {
+            if (geometry->crew == 1)
+                uf_simulate_thread(&s, 0);
+            else
+                failed |= uf_simulate_crew(geometry->crew, uf_simulate_thread, &s);
+        }
+    }
+    free(uf_shared);
+    return failed;
+}
+
+#define UF_LAUNCHER(kernel, type, stack)                                                         \
+    static void kernel##_thread(const void *arguments)                                           \
+    {                                                                                            \
+        kernel(*(const type *)arguments);                                                        \
+    }                                                                                            \
+    static int kernel##_launch(const uf_geometry *geometry, const void *arguments, void *stream) \
+    {                                                                                            \
+        (void)stream;                                                                            \
+        return uf_simulate(geometry, (uf_simulation){kernel##_thread, arguments, 0});            \
+    }
+
+#endif
+
+/* Replaces `size` bytes at `local` with those that another lane of the warp has there. Every thread
+ * of the crew must call it. */
+UF_INLINE void uf_shuffle(void *local, size_t size, uint32_t lane)
+{
+    for (size_t at = 0; at < size; at += 4) {
+        size_t bytes = size - at < 4 ? size - at : 4;
+        uint32_t word = 0;
+        memcpy(&word, (char *)local + at, bytes);
+        word = uf_shuffle_word(word, lane);
+        memcpy((char *)local + at, &word, bytes);
+    }
+}
+
+#endif
