@@ -1,8 +1,5 @@
 /* Makes every decision that the templates lay out. */
-#include "emit/emit.h"
-
-#include "emit/printer.h"
-#include "emit/template.h"
+#include "emit/emitter.h"
 
 #include <ctype.h>
 
@@ -10,14 +7,6 @@
 static const char OWN_LINES[] = "\n#line OWN\n";
 
 enum { PICOSECONDS_PER_CYCLE = 150 }; /* processors overlap about two of our estimate's cycles */
-
-typedef struct Emitter {
-    const EmitOptions *options;
-    Names *names;
-    Value values;
-    Value *ufuncs, *loops, *kernels;
-    Symbols host_roots, device_roots;
-} Emitter;
 
 static const char *upper(const char *string)
 {
@@ -28,7 +17,12 @@ static const char *upper(const char *string)
     return copy;
 }
 
-static Value *add_item(Value *list)
+const char *dtype_constant(uf_dtype dtype)
+{
+    return format("UF_%s", upper(dtype_name(dtype)));
+}
+
+Value *add_item(Value *list)
 {
     PUSH(list->items, NEW(Value));
     return list->items.items[list->items.count - 1];
@@ -64,13 +58,13 @@ static Value *describe_operand(const Loop *loop, int k, Map *taken)
     Operand operand = loop->operands.items[k];
     const Type *declared = operand.param < 0 ? loop->function->type->base
                                              : loop->function->type->params.items[operand.param];
-    const char *type = scalar_name(operand.is_pointer ? declared->base : declared),
+    const char *type = scalar_name(operand.is_pointer ? innermost(declared->base) : declared),
                *dtype = dtype_name(operand.dtype);
     Value *value = NEW(Value);
 
     set_text(value, "name", unique_name(taken, ascii_name(operand.name)));
     set_number(value, "index", k);
-    set_text(value, "dtype", format("UF_%s", upper(dtype)));
+    set_text(value, "dtype", dtype_constant(operand.dtype));
     set_text(value, "type", type);
     set_text(value, "stored",
              is_half(operand.dtype)     ? "uint16_t"
@@ -83,7 +77,7 @@ static Value *describe_operand(const Loop *loop, int k, Map *taken)
     return value;
 }
 
-static const char *text_of(const Value *record, const char *name)
+const char *text_of(const Value *record, const char *name)
 {
     return ((const Value *)map_get(&record->fields, name))->text;
 }
@@ -128,7 +122,6 @@ static void describe_calls(Emitter *e, const Loop *loop, const Value *operands, 
         format("%s(%s)", global_name(e->names, loop->function), join(arguments, ", "));
     set_text(value, "call", result ? format("%s = %s", result, call) : call);
     set_text(value, "element_parameters", join(params, ", "));
-    set_text(value, "status_type", scalar_name(loop->function->type->base));
     if (loop->lanes)
         set_text(value, "lanes_call",
                  format("%s(isa, %s%s)", global_name(e->names, loop->lanes),
@@ -148,9 +141,41 @@ static const char *flags_of(const Loop *loop)
 
 static int64_t picoseconds_of(const Loop *loop)
 {
-    int64_t speedup = loop->obstacle ? 1 : widest_operand(loop) <= 4 ? 8 : 4;
+    int64_t speedup = loop->obstacle || loop->signature ? 1 : widest_operand(loop) <= 4 ? 8 : 4;
     int64_t cost = loop->cost * PICOSECONDS_PER_CYCLE / speedup;
     return cost < UINT32_MAX ? cost : UINT32_MAX;
+}
+
+/* Whether it has at, and perhaps the folds. */
+static bool has_methods(const Loop *loop)
+{
+    EACH(operand, loop->operands)
+        if (operand.role == (UF_READS | UF_WRITES))
+            return false;
+    return !loop->signature && !loop->annotation->status && (loop->nin == 1 || loop->nin == 2) &&
+           loop->operands.count == loop->nin + 1;
+}
+
+static void describe_methods(const Loop *loop, const Value *operands, Value *value)
+{
+    const Operand *own = loop->operands.items;
+    bool folds = has_methods(loop) && loop->nin == 2 && own[0].dtype == own[2].dtype;
+    bool reorders = folds && own[0].dtype == own[1].dtype && loop->flags & UF_LOOP_REORDERABLE &&
+                    !(loop->flags & UF_LOOP_IN_ORDER);
+
+    set_flag(value, "has_methods", has_methods(loop));
+    if (!has_methods(loop))
+        return;
+    map_put(&value->fields, "first", operands->items.items[0]);
+    map_put(&value->fields, "last", operands->items.items[loop->nin - 1]);
+    map_put(&value->fields, "out", operands->items.items[loop->nin]);
+    set_flag(value, "is_binary", loop->nin == 2);
+    set_flag(value, "folds", folds);
+    set_flag(value, "reorders", reorders);
+    set_text(value, "in_apply", loop->nin == 2 ? "&a, &b, &out" : "&a, &out");
+    /* Only a light reorderable function is worth inlining in them all. */
+    set_text(value, "apply_storage", reorders && loop->is_light ? "UF_INLINE" : "UF_OUTLINE");
+    set_number(value, "ahead", reorders ? 4 : 1);
 }
 
 static void describe_host(Emitter *e, const Loop *loop, unsigned targets, Value *value)
@@ -158,7 +183,11 @@ static void describe_host(Emitter *e, const Loop *loop, unsigned targets, Value 
     bool on_host = targets & HOST_TARGETS;
 
     set_flag(value, "on_host", on_host);
-    set_flag(value, "has_strided", on_host && loop->strategy != BY_LANES);
+    set_flag(value, "has_strided", on_host && !loop->signature && loop->strategy != BY_LANES);
+    set_flag(value, "has_scalar", on_host && has_methods(loop));
+    set_flag(value, "has_element",
+             on_host && !loop->signature && (loop->strategy != BY_LANES || has_methods(loop)));
+    set_flag(value, "has_isa_variants", !loop->is_heavy && !(loop->flags & UF_LOOP_IN_ORDER));
     set_flag(value, "has_blocks", on_host && loop->strategy != BY_ELEMENT);
     set_flag(value, "by_lanes", loop->strategy == BY_LANES);
     /* A block of bytes must be longer to fill a vector. */
@@ -168,12 +197,13 @@ static void describe_host(Emitter *e, const Loop *loop, unsigned targets, Value 
                                                                        : "UF_LANES");
     set_number(value, "cost", picoseconds_of(loop));
     set_flag(value, "has_identity", loop->identity != NULL);
-    if (on_host)
-        PUSH(e->host_roots, loop->lanes ? loop->lanes : loop->function);
+    if (on_host && loop->lanes)
+        PUSH(e->host_roots, loop->lanes);
+    if (on_host && !loop->signature && (!loop->lanes || has_methods(loop)))
+        PUSH(e->host_roots, loop->function);
     if (loop->identity) {
         set_text(value, "identity", global_name(e->names, loop->identity));
-        set_text(value, "identity_dtype",
-                 format("UF_%s", upper(dtype_name(dtype_of(loop->identity->type)))));
+        set_text(value, "identity_dtype", dtype_constant(dtype_of(loop->identity->type)));
         PUSH(e->host_roots, loop->identity);
     }
 }
@@ -186,10 +216,10 @@ static void describe_device(Emitter *e, const Loop *loop, unsigned targets, Valu
     set_text(value, "stack", loop->may_recurse ? "UF_RECURSION_STACK" : "0");
     set_number(value, "pack", pack_of(loop));
     set_number(value, "kernel_index", e->kernels->items.count);
-    if (targets & DEVICE_TARGETS) {
+    if (targets & DEVICE_TARGETS)
         PUSH(e->kernels->items, value);
+    if (targets & DEVICE_TARGETS && !loop->signature)
         PUSH(e->device_roots, loop->function);
-    }
 }
 
 static Value *describe_loop(Emitter *e, const Ufunc *ufunc, const Loop *loop)
@@ -222,7 +252,13 @@ static Value *describe_loop(Emitter *e, const Ufunc *ufunc, const Loop *loop)
     set_text(value, "in_block", listed(operands, "&at_$[l]", "&v_$[l]"));
     set_text(value, "in_thread", listed(operands, "&v_$", "&v_$"));
     set_text(value, "in_pack", listed(operands, "&v_$[k]", "&v_$[k]"));
-    describe_calls(e, loop, operands, value);
+    set_text(value, "status_type", scalar_name(loop->function->type->base));
+    set_flag(value, "has_cores", loop->signature != NULL);
+    if (loop->signature)
+        describe_cores(e, loop, ufunc->targets, value);
+    else
+        describe_calls(e, loop, operands, value);
+    describe_methods(loop, operands, value);
     describe_host(e, loop, ufunc->targets, value);
     describe_device(e, loop, ufunc->targets, value);
     return value;
@@ -268,6 +304,7 @@ static void describe_ufunc(Emitter *e, const Ufunc *ufunc)
     for (uf_target target = UF_CPU; target <= UF_CUDASIM; target++)
         if (ufunc->targets & TARGET(target))
             PUSH(targets, format("1 << UF_%s", upper(target_name(target))));
+    map_put(&value->fields, "first", loops->items.items[0]);
     set_text(value, "name", ufunc->name);
     set_text(value, "quoted_name", quote(ufunc->name, strlen(ufunc->name)));
     set_flag(value, "has_doc", doc && *doc);

@@ -25,6 +25,40 @@ static const char *device_strategy(const Loop *loop)
                   pack_of(loop));
 }
 
+static void explain_marked(Text *text, const Loop *loop, Variant kind)
+{
+    EACH(marked, loop->marked) {
+        Position position = position_of(marked.loc);
+        if (marked.kind == kind)
+            putf(text, "      the marked loop at %s:%d %s%s\n", position.file, position.line,
+                 marked.obstacle        ? "runs in order, because "
+                 : kind == VARIANT_SIMD ? "is vectorised, an iteration to a lane"
+                                        : "is shared by the team",
+                 marked.obstacle ? marked.obstacle : "");
+    }
+}
+
+static void explain_gufunc(Text *text, const Loop *loop, unsigned targets)
+{
+    EACH(operand, loop->operands)
+        if (operand.needs_zeroing)
+            putf(text, "    '%s' is zeroed first, because not all of it is sure to be written\n",
+                 operand.name);
+    if (targets & HOST_TARGETS) {
+        putf(text, "    %s: one call for each element of the loop shape, on dense blocks\n",
+             target_list(targets & HOST_TARGETS));
+        explain_marked(text, loop, VARIANT_SIMD);
+    }
+    if (targets & DEVICE_TARGETS) {
+        putf(text,
+             "    %s: a thread%s for each element of the loop shape, with small blocks staged in "
+             "shared memory\n",
+             target_list(targets & DEVICE_TARGETS),
+             loop->team ? ", or by the core size a warp or a thread block," : "");
+        explain_marked(text, loop, VARIANT_TEAM);
+    }
+}
+
 const char *explain_program(const Program *program)
 {
     Text text = {0};
@@ -34,8 +68,14 @@ const char *explain_program(const Program *program)
         EACH(operand, ufunc->loops.items[0]->operands)
             PUSH(*(operand.role & UF_READS ? &inputs : &outputs), operand.name);
         putf(&text, "%s(%s) -> (%s)\n", ufunc->name, join(inputs, ", "), join(outputs, ", "));
+        if (ufunc->loops.items[0]->signature)
+            putf(&text, "  signature %s\n", ufunc->loops.items[0]->signature->text);
         EACH(loop, ufunc->loops) {
             putf(&text, "  %s\n", loop_signature(loop));
+            if (loop->signature) {
+                explain_gufunc(&text, loop, ufunc->targets);
+                continue;
+            }
             if (ufunc->targets & HOST_TARGETS)
                 putf(&text, "    %s: %s\n", target_list(ufunc->targets & HOST_TARGETS),
                      host_strategy(loop));

@@ -59,6 +59,9 @@ const char *global_name(Names *names, Symbol *symbol)
     const char *name = format("user_%s", ascii_name(symbol->name));
     if (symbol->scalar)
         name = format("%s_lanes", global_name(names, symbol->scalar));
+    else if (symbol->original)
+        name = format("%s_%s", global_name(names, symbol->original),
+                      (const char *[]){"solo", "simd", "team"}[symbol->variant]);
     else if (symbol->binding && map_get(&names->bindings, symbol->name) == names)
         name = format("%s_%s", name, dtype_name(symbol->binding));
     return symbol->spelling = unique_name(&names->taken, name);

@@ -8,7 +8,7 @@ static const char *storage_of(const Printer *p, const Symbol *symbol)
         return "__attribute__((returns_twice)) extern ";
     if (!symbol->is_defined || symbol->is_shared)
         return format("%s%s", symbol->is_defined ? "__attribute__((weak)) " : "extern ", thread);
-    return symbol->scalar                                ? "UF_INLINE "
+    return symbol->scalar || symbol->variant == VARIANT_SIMD ? "UF_INLINE "
            : symbol->is_constructor && symbol->is_export ? "__attribute__((constructor)) static "
            : symbol->kind == SYM_FUNCTION                ? "UF_FUNCTION "
                                                          : format("UF_TABLE %s", thread);
@@ -33,7 +33,7 @@ static void print_function(Printer *p, Symbol *function)
 {
     Strings params = {0};
 
-    if (function->scalar)
+    if (function->scalar || function->original)
         PUSH(p->scope, unique_name(&p->visible, "l"));
     EACH(param, function->params)
         PUSH(params, declare_local(p, param, true));
@@ -79,6 +79,10 @@ static void declare_if_ahead(Node *node, void *declaring)
 
 static void define(Declaring *d, Symbol *symbol)
 {
+    static const char *const purposes[] = {
+        [VARIANT_SOLO] = "with its local arrays in scratch memory",
+        [VARIANT_SIMD] = "with UF_LANES iterations of a marked loop at once",
+        [VARIANT_TEAM] = "as every thread of a team runs it: see <ufunc/support/cores.h>"};
     Printer *p = d->printer;
 
     if (!symbol->is_defined || (symbol->is_shared && symbol->kind == SYM_FUNCTION))
@@ -92,6 +96,8 @@ static void define(Declaring *d, Symbol *symbol)
         putf(&p->out,
              "/* %s, on UF_LANES elements at once: each of its variables is an array. */\n",
              ascii_name(symbol->name));
+    if (symbol->original)
+        putf(&p->out, "/* %s, %s. */\n", ascii_name(symbol->name), purposes[symbol->variant]);
     mark_line(p, symbol->loc);
     put(&p->out, "\n");
     if (symbol->kind == SYM_FUNCTION)

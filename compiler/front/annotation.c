@@ -1,7 +1,9 @@
 #include "front/annotation.h"
 
-/* What ufunc.h makes of UF_VECTORIZE. */
-static const char MARK[] = "__uf_vectorize__";
+#include "front/signature.h"
+
+/* What ufunc.h makes of UF_VECTORIZE and UF_GUVECTORIZE. */
+static const char MARK[] = "__uf_vectorize__", GENERAL_MARK[] = "__uf_guvectorize__";
 
 typedef struct Parser {
     const Source *source;
@@ -139,15 +141,38 @@ static bool parse_status(Parser *p)
            expected(p, "'status' or 'status = negative'");
 }
 
+static bool parse_signature_option(Parser *p)
+{
+    Text text = {0};
+
+    if (!p->annotation->is_generalized) {
+        diag_error(p->diag, here(p), "a signature is for UF_GUVECTORIZE");
+        return false;
+    }
+    if (!accept(p, "=") || *p->token.start != '"')
+        return expected(p, "'signature = \"...\"'");
+    Loc loc = here(p);
+    for (; *p->token.start == '"'; advance(p)) {
+        Text part =
+            unescape(substring(p->token.start + 1, (size_t)(p->token.end - p->token.offset - 1)));
+        put(&text, string_of(&part));
+    }
+    const char *fault = parse_signature(string_of(&text), loc, &p->annotation->signature);
+    if (fault)
+        diag_error(p->diag, loc, "the signature is malformed: %s", fault);
+    return !fault;
+}
+
 static bool parse_option(Parser *p, Strings *seen)
 {
-    static const char options[] = "name types identity reorderable status targets in out inout";
+    static const char options[] =
+        "name types identity reorderable signature status targets in out inout";
     const char *option = name_here(p);
 
     if (p->token.kind != TOKEN_NAME)
         return expected(p, "the name of an option");
     if (!is_one_of(option, options)) {
-        diag_error(p->diag, here(p), "unknown option '%s'; UF_VECTORIZE takes %s", option,
+        diag_error(p->diag, here(p), "unknown option '%s'; the options are %s", option,
                    join(split(options, " "), ", "));
         return false;
     }
@@ -163,6 +188,8 @@ static bool parse_option(Parser *p, Strings *seen)
         return parse_name(p);
     if (equal(option, "identity"))
         return parse_identity(p);
+    if (equal(option, "signature"))
+        return parse_signature_option(p);
     if (equal(option, "status"))
         return parse_status(p);
     return parse_names(p, option,
@@ -176,6 +203,7 @@ static bool parse_annotation(Parser *p)
     Strings seen = {0};
 
     p->annotation->loc = here(p);
+    p->annotation->is_generalized = token_is(p->token, GENERAL_MARK);
     advance(p);
     if (!accept(p, "("))
         return expected(p, "'('");
@@ -194,16 +222,16 @@ Annotations find_annotations(const Source *source, Diag *diag)
     Annotations found = {0};
     Parser p = {.source = source, .diag = diag};
 
-    if (!strstr(source->text, MARK) && !strstr(source->text, "UF_VECTORIZE"))
+    if (!strstr(source->text, "vectorize__") && !strstr(source->text, "VECTORIZE"))
         return found;
     for (advance(&p); p.token.kind != TOKEN_END; advance(&p)) {
-        if (token_is(p.token, "UF_VECTORIZE") &&
+        if ((token_is(p.token, "UF_VECTORIZE") || token_is(p.token, "UF_GUVECTORIZE")) &&
             token_is(token_at(source->text, p.token.end), "(")) {
-            diag_error(diag, here(&p),
-                       "UF_VECTORIZE is not defined here; add '#include <ufunc.h>'");
+            diag_error(diag, here(&p), "%s is not defined here; add '#include <ufunc.h>'",
+                       token_text(p.token));
             break;
         }
-        if (token_is(p.token, MARK)) {
+        if (token_is(p.token, MARK) || token_is(p.token, GENERAL_MARK)) {
             p.annotation = NEW(Annotation);
             if (parse_annotation(&p))
                 PUSH(found, p.annotation);

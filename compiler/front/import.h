@@ -107,6 +107,14 @@ Node *import_assembly(Importer *im, CXCursor statement);
 Node *import_argument_list_call(const char *name, Loc loc, Nodes arguments);
 Node *import_next_argument(Importer *im, CXCursor cursor, CXCursor list);
 
+/* pragmas.c */
+
+/* What stands in for code with an OpenMP directive that marks no loop; NULL if it has none. */
+Node *foreign_directive(Importer *im, int start, int end);
+
+/* Gives a `for` what the directive before it says, if there is one. */
+Node *with_marking(Importer *im, Node *loop);
+
 /* symbols.c */
 
 /* The symbol for a function or an object of static duration. Its body is imported later. */

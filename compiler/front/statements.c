@@ -146,7 +146,7 @@ static Node *import_by_kind(Importer *im, CXCursor cursor, Loc loc)
     case CXCursor_IfStmt:
         return import_if(im, children, loc);
     case CXCursor_ForStmt:
-        return import_for(im, children, loc);
+        return with_marking(im, import_for(im, children, loc));
     case CXCursor_WhileStmt:
         first = optional(im, children, 0);
         return make_node(N_LOOP, NULL, loc, NULL, first, NULL, optional(im, children, 1));

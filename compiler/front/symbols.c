@@ -189,23 +189,6 @@ Symbol *import_global(Importer *im, CXCursor declaration)
     return symbol;
 }
 
-/* A pragma is a line of its own, which libclang does not show. */
-static Node *foreign_directive(Importer *im, int start, int end)
-{
-    const char *text = im->parse->unit->parsed->text;
-
-    for (const char *at = text + start;
-         (at = memmem(at, (size_t)(text + end - at), "\n#pragma omp", 12)); at++) {
-        Token first = token_at(text, (int)(at - text) + 12);
-        if (!token_is(first, "simd") &&
-            !(token_is(first, "parallel") && token_is(token_at(text, first.end), "for")))
-            return make_unsupported(
-                loc_at(im, first.offset),
-                "a ufunc can have no OpenMP directive but 'simd' and 'parallel for'");
-    }
-    return NULL;
-}
-
 /* What stands in for the body of a definition that is at fault; NULL if it is sound. */
 static Node *fault_of(Importer *im, CXCursor definition)
 {

@@ -24,6 +24,8 @@ static const char *disagreement(const Loop *a, const Loop *b)
         alike = a->operands.items[k].role == b->operands.items[k].role;
     if (!alike)
         return "inputs and outputs";
+    if (!equal(a->signature ? a->signature->text : "", b->signature ? b->signature->text : ""))
+        return "signature, with the same names";
     if (allowed_targets(a->annotation) != allowed_targets(b->annotation))
         return "'targets'";
     return a->annotation->status != b->annotation->status ? "'status'" : NULL;

@@ -512,6 +512,14 @@ static void body(Rewriter *r, const Node *block)
     }
 }
 
+static Node *with_declarations(Rewriter *r)
+{
+    EACH(node, r->block->kids)
+        PUSH(r->declarations, node);
+    r->block->kids = r->declarations;
+    return r->block;
+}
+
 static Symbol *rewrite(Symbol *function, bool masked, uint64_t by_pointee, Map *variants)
 {
     const char *key =
@@ -540,11 +548,7 @@ static Symbol *rewrite(Symbol *function, bool masked, uint64_t by_pointee, Map *
     EACH(param, function->params)
         bind_parameter(&r, rewritten, param, by_pointee >> param_at & 1);
     body(&r, function->body);
-
-    EACH(node, r.block->kids)
-        PUSH(r.declarations, node);
-    r.block->kids = r.declarations;
-    rewritten->body = r.block;
+    rewritten->body = with_declarations(&r);
     return rewritten;
 }
 
@@ -555,4 +559,27 @@ Symbol *rewrite_for_lanes(Symbol *function)
     EACH(param, function->params)
         by_pointee |= (uint64_t)(param->type->kind == TY_POINTER) << param_at;
     return rewrite(function, false, by_pointee, NEW(Map));
+}
+
+static void bind_to_itself(Node *node, void *rewriter)
+{
+    if (node->kind == N_SYMBOL && node->symbol->kind == SYM_LOCAL)
+        bind(rewriter, node->symbol, whole(node->symbol));
+}
+
+Node *rewrite_iterations(const Node *body, Symbol *isa, StandIns stand_ins, Node *live)
+{
+    Region region = {.exit = N_CONTINUE};
+    Rewriter r = {.variants = NEW(Map),
+                  .isa = isa,
+                  .block = make_leaf(N_BLOCK, NULL, body->loc),
+                  .region = &region};
+
+    walk((Node *)body, bind_to_itself, &r);
+    EACH(one, stand_ins)
+        bind(&r, one.variable, one.node);
+    if (live || jumps_out(body, N_CONTINUE))
+        region.mask = new_mask(&r, "live", live, body->loc);
+    statement(&r, body);
+    return with_declarations(&r);
 }

@@ -9,6 +9,8 @@
 
 #include "passes/passes.h"
 
+enum { LANES = 32 }; /* UF_LANES, in support/lanes.h */
+
 /* These take functions that are not recursive, and follow their calls. */
 
 /* Whether a function has vector math or loops that would gain from the rewriting. */
@@ -30,5 +32,16 @@ bool jumps_out(const Node *node, NodeKind kind);
 /* The rewritten function. It takes the instruction set, an array for the results unless it is void,
  * and an array for each parameter: of its values, or for a pointer, of what it points to. */
 Symbol *rewrite_for_lanes(Symbol *function);
+
+typedef struct StandIn {
+    const Symbol *variable;
+    Node *node;
+} StandIn;
+
+typedef LIST(StandIn) StandIns;
+
+/* The body of a loop, for an iteration in each lane: all, or those where `live` holds. A variable
+ * from outside it is the same for every lane, unless it has a stand-in. */
+Node *rewrite_iterations(const Node *body, Symbol *isa, StandIns stand_ins, Node *live);
 
 #endif

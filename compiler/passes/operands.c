@@ -52,9 +52,12 @@ static Operand read_parameter(const Loop *loop, int i, Diag *diag)
 {
     const Type *type = loop->function->type->params.items[i];
     const Type *declared = i < loop->declared.count ? loop->declared.items[i]->type : type;
+    bool is_block = loop->annotation->is_generalized;
     Operand operand = {
         .name = param_name(loop, i), .param = i, .is_pointer = type->kind == TY_POINTER};
-    const Type *element = operand.is_pointer ? type->base : type;
+    const Type *element = !operand.is_pointer ? type
+                          : is_block          ? innermost(type->base)
+                                              : type->base;
     const Direction *direction = direction_of(loop, operand.name);
 
     operand.dtype = operand_dtype(loop, i, element);
@@ -62,10 +65,13 @@ static Operand read_parameter(const Loop *loop, int i, Diag *diag)
     operand.role = direction                                  ? direction->role
                    : operand.is_pointer && !element->is_const ? UF_WRITES
                                                               : UF_READS;
-    if (declared->kind == TY_UNSUPPORTED || is_variable_array(declared) ||
-        (declared->kind == TY_ARRAY && declared->length > 1))
+    if (declared->kind == TY_UNSUPPORTED)
         element = declared;
-    if (!dtype_of(element))
+    if (!is_block && (element->kind == TY_ARRAY ||
+                      (declared->kind == TY_ARRAY && (declared->length > 1 || declared->bound))))
+        diag_error(diag, param_loc(loop, i),
+                   "parameter '%s' is an array, so it needs UF_GUVECTORIZE", operand.name);
+    else if (!dtype_of(element))
         diag_error(diag, param_loc(loop, i),
                    "parameter '%s' %s %s; an operand is a bool, an integer, a float, a double or a "
                    "complex number, or a pointer to one",
@@ -119,8 +125,12 @@ typedef struct Mentions {
 
 static bool is_pointee(const Node *node, const Symbol *pointer)
 {
-    return (node->kind == N_INDEX || is_op(node, N_UNARY, "*")) && KID(node, 0)->kind == N_SYMBOL &&
-           KID(node, 0)->symbol == pointer;
+    if ((node->kind != N_INDEX && !is_op(node, N_UNARY, "*")) || node->type->kind == TY_ARRAY)
+        return false;
+    do
+        node = KID(node, 0);
+    while (node->kind == N_INDEX || node->kind == N_CAST || is_op(node, N_BINARY, "+"));
+    return node->kind == N_SYMBOL && node->symbol == pointer;
 }
 
 static void count_mention(Node *node, void *mentions)
@@ -164,8 +174,10 @@ static void check_pointer(const Loop *loop, Operand operand, Diag *diag)
     Uses uses = param->pointee;
     const Node *read;
 
-    if (uses.bits & USE_OFFSET) {
-        diag_error(diag, uses.offset, "'%s' points to one element, but '%s' reaches beyond it",
+    if (uses.bits & USE_OFFSET && operand.shape.count == 0) {
+        diag_error(diag, uses.offset,
+                   "'%s' points to one element, but '%s' reaches beyond it; for a block, give it "
+                   "array bounds or a signature in UF_GUVECTORIZE",
                    operand.name, function->name);
     } else if (operand.role == UF_READS && uses.bits & USE_WRITE) {
         diag_error(diag, uses.write, "'%s' writes to its input '%s'", function->name, operand.name);
@@ -213,6 +225,10 @@ static void find_loop_operands(Loop *loop, Diag *diag)
         return;
     }
     for (int i = 0; i < function->type->params.count; i++) {
+        if (is_size_parameter(loop, i, param_name(loop, i))) {
+            PUSH(loop->sizes, {.name = param_name(loop, i), .param = i});
+            continue;
+        }
         Operand operand = read_parameter(loop, i, diag);
         if (operand.role & UF_READS)
             PUSH(loop->operands, operand);
@@ -223,6 +239,8 @@ static void find_loop_operands(Loop *loop, Diag *diag)
     read_result(loop, diag);
     EACH(output, outputs)
         PUSH(loop->operands, output);
+    if (diag->errors == errors && loop->annotation->is_generalized)
+        find_signature(loop, diag);
     if (diag->errors == errors)
         check_options(loop, diag);
     if (diag->errors > errors)

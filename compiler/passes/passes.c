@@ -36,5 +36,9 @@ bool run_passes(Program *program, unsigned targets, Diag *diag)
     }
     EACH(loop, program->loops)
         choose_strategy(loop);
+    EACH(ufunc, program->ufuncs)
+        EACH(loop, ufunc->loops)
+            if (loop->signature)
+                specialise_gufunc(loop, ufunc->targets, diag);
     return diag->errors == 0;
 }

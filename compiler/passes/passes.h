@@ -36,10 +36,27 @@ void lower_scopes(Symbol *function);
 /* Estimates a loop's cost and chooses how it runs on the CPU. */
 void choose_strategy(Loop *loop);
 
+/* Makes the variants of a gufunc's function, and finds which outputs need zeroing. */
+void specialise_gufunc(Loop *loop, unsigned targets, Diag *diag);
+
 /* All of the above. False if the program has a fault. */
 bool run_passes(Program *program, unsigned targets, Diag *diag);
 
 /* What the passes share */
+
+/* Whether an array bound, or the annotation's signature, names an integer parameter. */
+bool is_size_parameter(const Loop *loop, int param, const char *name);
+
+/* Once a loop has its operands. */
+void find_signature(Loop *loop, Diag *diag);
+
+/* Whether a gufunc provably stores to all of an output before it reads any. */
+bool is_overwritten(const Loop *loop, Operand operand);
+
+void warn_of_unmarked(const Loop *loop, Diag *diag);
+
+/* Whether a function, or one that it calls by name, has a local array of variable length. */
+bool needs_scratch(Symbol *function);
 
 /* After analyse_uses: whether a global can differ from its initialiser. */
 bool is_mutable(const Symbol *global);

@@ -98,7 +98,7 @@ static void check_node(Node *node, void *walk_state)
                                (starts_with(node->text, "__builtin_") ? strlen("__builtin_") : 0)));
     if (node->kind == N_CALL && !callee_of(node))
         w->loop->may_recurse = true;
-    if (node->kind == N_STORAGE)
+    if (node->kind == N_STORAGE && !w->loop->signature)
         need_host(w, node->loc, "a local array of variable length");
     if (node->kind == N_BUILTIN && node->library == &other_builtin)
         need_effects(w, node->loc, format("only the C compiler has '%s'", node->text));

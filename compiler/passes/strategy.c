@@ -2,8 +2,10 @@
 #include "passes/lanes.h"
 
 enum {
-    HEAVY_NODES = 6000,    /* with every call inlined */
+    HEAVY_NODES = 6000, /* with every call inlined */
+    LIGHT_NODES = 400,
     MAX_LANE_OBJECT = 256, /* bytes in a local of which each lane gets a copy */
+    NODES_PER_CYCLE = 8,
     ASSUMED_TRIPS = 24,
     UNKNOWN_CYCLES = 200,
     MOST = 1 << 28,
@@ -175,7 +177,8 @@ static const char *own_obstacle(const Node *node, bool in_lanes)
         find_node(node, is_variable) &&
         (is_vector_math(node) ? !in_lanes : !starts_with(node->text, "pow")))
         return format("a call of %s", node->text);
-    if (node->kind == N_INDEX && KID(node, 1)->kind != N_INT && !reads_table(node))
+    if (node->kind == N_INDEX && !node->is_in_step && KID(node, 1)->kind != N_INT &&
+        !reads_table(node))
         return "indexing through a pointer or into a local array";
     if (node->type && is_long_double(node->type))
         return "long double";
@@ -202,7 +205,11 @@ void choose_strategy(Loop *loop)
     loop->cost = whole.cycles;
     loop->flags |= whole.has_loop ? UF_LOOP_UNEVEN : 0;
     loop->is_heavy = whole.nodes > HEAVY_NODES;
-    if (loop->flags & UF_LOOP_IN_ORDER || loop->is_heavy) {
+    loop->is_light = whole.nodes <= LIGHT_NODES && !(loop->flags & UF_LOOP_IN_ORDER);
+    if (loop->signature) {
+        /* The runtime multiplies this by the sizes, which stand for the trips of its loops. */
+        loop->cost = whole.nodes < HEAVY_NODES ? whole.nodes / NODES_PER_CYCLE + 1 : UNKNOWN_CYCLES;
+    } else if (loop->flags & UF_LOOP_IN_ORDER || loop->is_heavy) {
         loop->strategy = BY_ELEMENT;
         loop->obstacle = !loop->is_heavy       ? "effects"
                          : whole.nodes == MOST ? "recursion"

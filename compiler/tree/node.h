@@ -49,6 +49,25 @@ typedef enum NodeKind {
     N_EACH_LANE, /* block: runs it for each lane */
 } NodeKind;
 
+typedef struct Reduction {
+    const char *op, *name;
+} Reduction;
+
+/* What `#pragma omp simd` or `#pragma omp parallel for` says of a loop. */
+typedef struct Marking {
+    int64_t collapse;
+    LIST(Reduction) reductions;
+    Strings privates;
+    const char *obstacle; /* a clause that keeps it in order */
+} Marking;
+
+/* The forms of a gufunc's function. All take their local arrays from scratch memory. */
+typedef enum Variant {
+    VARIANT_SOLO, /* one thread runs it in order */
+    VARIANT_SIMD, /* lanes share its marked loops */
+    VARIANT_TEAM, /* GPU threads do */
+} Variant;
+
 typedef struct Node Node;
 typedef struct Symbol Symbol;
 typedef LIST(Node *) Nodes;
@@ -58,6 +77,7 @@ struct Node {
     NodeKind kind;
     bool is_implicit;  /* a cast that the user did not write */
     bool is_scopeless; /* a block that only groups, as the declarators of `int a, b;` are grouped */
+    bool is_in_step;   /* an index at which the lanes of a marked loop are neighbours, or alike */
     const Type *type;  /* NULL in a statement */
     Loc loc;
     Nodes kids;
@@ -67,6 +87,7 @@ struct Node {
         double real;
         Symbol *symbol;
         const Field *field;
+        Marking *marking;               /* of an N_LOOP; NULL if it has none */
         const LibraryFunction *library; /* of an N_BUILTIN; NULL for our own helpers */
     };
 };
@@ -122,7 +143,10 @@ struct Symbol {
     bool is_shared; /* the program's own definition, where it has one, must stand in for ours */
     bool is_export; /* it is among Program.exports */
     bool is_judged, suits_lanes; /* whether it can, and should, be rewritten for lanes */
-    Symbol *scalar;  /* of a function that works on a block of lanes: the one it was made from */
+    Symbol *scalar;   /* of a function that works on a block of lanes: the one it was made from */
+    Symbol *original; /* of a variant: the function that it is a form of, */
+    Variant variant;
+    Symbol *scratch; /* and its parameter for scratch memory, if it has one */
     bool is_varying; /* a local of such a function that holds a value for each lane */
     Symbol *peer;    /* scratch for the pass in progress, */
     int mark;        /* as is this */

@@ -4,7 +4,7 @@
 
 #include "tree/node.h"
 
-#include <ufunc/abi.h>
+#include <ufunc/abi_cores.h>
 
 /* A set of targets. */
 #define TARGET(target) (1u << (target))
@@ -30,6 +30,19 @@ typedef struct Direction {
     Loc loc;
 } Direction;
 
+typedef struct WrittenDimension {
+    Node *length;
+    bool is_optional;
+} WrittenDimension;
+
+typedef LIST(WrittenDimension) WrittenShape;
+
+typedef struct WrittenSignature {
+    Loc loc; /* nowhere if there is none */
+    LIST(WrittenShape) shapes;
+    int inputs;
+} WrittenSignature;
+
 typedef struct Annotation {
     Loc loc;
     int end; /* the offset after its closing parenthesis */
@@ -41,6 +54,8 @@ typedef struct Annotation {
     StatusRule status;
     unsigned targets; /* 0 if it does not say */
     LIST(Direction) directions;
+    bool is_generalized; /* UF_GUVECTORIZE */
+    WrittenSignature signature;
 } Annotation;
 
 typedef LIST(Annotation *) Annotations;
@@ -51,8 +66,44 @@ typedef struct Operand {
     int role;
     int param; /* its position among the function's parameters; -1 for the return value */
     bool is_pointer;
-    bool is_named; /* by in, out or inout */
+    bool is_named;      /* by in, out or inout */
+    LIST(int) shape;    /* its core dimensions, by their numbers in the signature */
+    bool needs_zeroing; /* of a gufunc's output */
 } Operand;
+
+/* In a formula, a size is a variable whose `mark` is the number of its dimension. */
+typedef struct Dimension {
+    const char *name; /* "n", "3" or "m+n-1" */
+    int64_t fixed;    /* its constant length, or 0 */
+    Node *formula;    /* or how it follows from the others */
+    bool is_optional;
+    int64_t most; /* that its parameter holds */
+} Dimension;
+
+typedef struct Signature {
+    LIST(Dimension) dimensions;
+    const char *text;
+} Signature;
+
+typedef struct SizeParameter {
+    const char *name;
+    int param, dimension;
+} SizeParameter;
+
+/* A local array in scratch memory. */
+typedef struct Room {
+    Node *count; /* a formula */
+    int64_t size, alignment;
+} Room;
+
+typedef LIST(Room) Rooms;
+
+/* What became of a marked loop in one variant. */
+typedef struct Marked {
+    Loc loc;
+    Variant kind;
+    const char *obstacle; /* NULL if it is shared */
+} Marked;
 
 /* How a loop runs on the CPU. */
 typedef enum Strategy {
@@ -83,6 +134,14 @@ typedef struct Loop {
     Strategy strategy;
     const char *obstacle; /* what keeps all or part of it scalar, if anything: "a switch" */
     Symbol *lanes;        /* the rewritten function */
+
+    /* Of a gufunc */
+    Signature *signature; /* NULL if no operand has a core dimension */
+    LIST(SizeParameter) sizes;
+    bool is_light;              /* little enough code to copy for each small size */
+    Symbol *solo, *simd, *team; /* `team` is NULL if it would share nothing */
+    Rooms rooms, team_rooms;
+    LIST(Marked) marked;
 } Loop;
 
 typedef struct Ufunc {

@@ -9,10 +9,13 @@
 
 #ifdef __UFUNCC__
 #define UF_VECTORIZE(...) __uf_vectorize__(__VA_ARGS__)
+#define UF_GUVECTORIZE(...) __uf_guvectorize__(__VA_ARGS__)
 typedef __uf_bound_type__ uf_t;
 #else
 /* Makes a ufunc of the function that is declared or defined next. */
 #define UF_VECTORIZE(...)
+/* The same for a function that works on blocks: vectors, matrices and so on. */
+#define UF_GUVECTORIZE(...)
 /* The dtype of the current loop, one of the annotation's `types`. */
 typedef double uf_t;
 #endif

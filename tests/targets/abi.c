@@ -1,16 +1,22 @@
 /* What programs and generated libraries of earlier releases count on. */
 #include "harness.h"
 
-#include <ufunc/abi.h>
+#include <ufunc/abi_cores.h>
+#include <ufunc/abi_fold.h>
 
 TEST(public_structs_keep_their_sizes)
 {
     ck_assert_uint_eq(sizeof(uf_array), 1128);
     ck_assert_uint_eq(sizeof(uf_options), 192);
     ck_assert_uint_eq(sizeof(uf_error), 1616);
-    ck_assert_uint_eq(sizeof(uf_ufunc), 168);
-    ck_assert_uint_eq(sizeof(uf_loop), 208);
-    ck_assert_uint_eq(sizeof(uf_kernels), 120);
+    ck_assert_uint_eq(sizeof(uf_ufunc), 176);
+    ck_assert_uint_eq(sizeof(uf_loop), 224);
+    ck_assert_uint_eq(sizeof(uf_kernels), 184);
+    ck_assert_uint_eq(sizeof(uf_signature), 72);
+    ck_assert_uint_eq(sizeof(uf_core_loop), 112);
+    ck_assert_uint_eq(sizeof(uf_core_operand), 224);
+    ck_assert_uint_eq(sizeof(uf_core_grid), 368);
+    ck_assert_uint_eq(sizeof(uf_fold), 2304);
     ck_assert_uint_eq(sizeof(uf_grid), 192);
     ck_assert_uint_eq(sizeof(uf_kernel_operand), 64);
 }

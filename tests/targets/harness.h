@@ -2,8 +2,10 @@
 #ifndef TARGETS_HARNESS_H
 #define TARGETS_HARNESS_H
 
+#include "blocks.uf.h"
 #include "elements.h"
-#include "kernels.uf.h"
+#include "elementwise.uf.h"
+#include "marked.uf.h"
 #include "support/listed.h"
 
 #include <stdbool.h>

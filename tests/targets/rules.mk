@@ -9,30 +9,36 @@ TARGETS_GPU_OBJECTS := $(TARGETS_SOURCES:tests/targets/%.c=$(TARGETS_DIR)/gpu/%.
 # The tests call the annotated functions as plain C too.
 TARGETS_SHARED := $(TARGETS_KERNELS:%.c=$(BUILD)/%.o) $(TEST_SUPPORT)
 
-$(TARGETS_DIR)/libkernels.a: $(TARGETS_KERNELS) $(PRODUCT)
-	@mkdir -p $(@D)
-	$(RUN_UFUNCC) -Werror --targets=$(TEST_TARGETS) $(TARGETS_KERNELS) -o $@
+$(TARGETS_DIR)/kernels/%.o: private TEST_FLAGS = -fno-openmp-simd -Wno-unknown-pragmas
 
-$(TARGETS_DIR)/gpu/libkernels.a: $(TARGETS_KERNELS) $(PRODUCT)
-	@mkdir -p $(@D)
-	$(RUN_UFUNCC) -Werror --targets=cpu,parallel,cuda --cuda-arch=$(GPU_ARCH) $(TARGETS_KERNELS) -o $@
+# A library for each file, so that they build side by side.
+TARGETS_NAMES := $(notdir $(TARGETS_KERNELS:.c=))
+TARGETS_HEADERS := $(TARGETS_NAMES:%=$(TARGETS_DIR)/emitted/%.uf.h)
 
-# The header alone, so that the tests compile while the libraries do.
-$(TARGETS_DIR)/emitted/kernels.uf.h: $(TARGETS_KERNELS) $(PRODUCT)
+$(TARGETS_DIR)/lib%.a: tests/targets/kernels/%.c $(PRODUCT)
 	@mkdir -p $(@D)
-	$(RUN_UFUNCC) -Werror $(TARGETS_KERNELS) --emit -o $(@D)/kernels
+	$(RUN_UFUNCC) -Werror --targets=$(TEST_TARGETS) $< -o $@
 
-$(TARGETS_OBJECTS) $(TARGETS_GPU_OBJECTS): $(TARGETS_DIR)/emitted/kernels.uf.h
+$(TARGETS_DIR)/gpu/lib%.a: tests/targets/kernels/%.c $(PRODUCT)
+	@mkdir -p $(@D)
+	$(RUN_UFUNCC) -Werror --targets=cpu,parallel,cuda --cuda-arch=$(GPU_ARCH) $< -o $@
+
+# The headers alone, so that the tests compile while the libraries do.
+$(TARGETS_HEADERS): $(TARGETS_DIR)/emitted/%.uf.h: tests/targets/kernels/%.c $(PRODUCT)
+	@mkdir -p $(@D)
+	$(RUN_UFUNCC) -Werror $< --emit -o $(@D)/$*
+
+$(TARGETS_OBJECTS) $(TARGETS_GPU_OBJECTS): $(TARGETS_HEADERS)
 $(TARGETS_OBJECTS): private TEST_FLAGS = -isystem $(TARGETS_DIR)/emitted
 
-$(TARGETS_DIR)/gpu/%.o: tests/targets/%.c
+$(TARGETS_GPU_OBJECTS): $(TARGETS_DIR)/gpu/%.o: tests/targets/%.c
 	@mkdir -p $(@D)
 	$(COMPILE_TEST) -DON_GPU -isystem $(TARGETS_DIR)/emitted $(CUDA_CFLAGS) -c $< -o $@
 
-$(TARGETS_DIR)/run: $(TARGETS_OBJECTS) $(TARGETS_SHARED) $(TARGETS_DIR)/libkernels.a
+$(TARGETS_DIR)/run: $(TARGETS_OBJECTS) $(TARGETS_SHARED) $(TARGETS_NAMES:%=$(TARGETS_DIR)/lib%.a)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
 
-$(TARGETS_DIR)/gpu/run: $(TARGETS_GPU_OBJECTS) $(TARGETS_SHARED) $(TARGETS_DIR)/gpu/libkernels.a
+$(TARGETS_DIR)/gpu/run: $(TARGETS_GPU_OBJECTS) $(TARGETS_SHARED) $(TARGETS_NAMES:%=$(TARGETS_DIR)/gpu/lib%.a)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(BUILD)/lib/libufunc_cuda.a $(TEST_LIBS) $(CUDA_LIBS) -o $@
 
 TEST_PROGRAMS += $(TARGETS_DIR)/run $(if $(NVCC),$(TARGETS_DIR)/gpu/run)

@@ -177,6 +177,68 @@ double uniform(uint64_t seed, uint64_t index)
     return uf_uniform(seed, index, 7);
 }
 
+UF_VECTORIZE(types = (uint8, int32, float16, float64), reorderable)
+uf_t larger(uf_t a, uf_t b)
+{
+    return a > b ? a : b;
+}
+
+UF_VECTORIZE(types = (int64, float64))
+uf_t minus(uf_t a, uf_t b)
+{
+    return a - b;
+}
+
+/* Its identity is only a start value: gcd(0, -4) is not -4. */
+UF_VECTORIZE(identity = 0)
+int32_t gcd(int32_t a, int32_t b)
+{
+    while (b != 0) {
+        int32_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a < 0 ? -a : a;
+}
+
+UF_VECTORIZE(identity = -INFINITY)
+double log_add(double a, double b)
+{
+    return fmax(a, b) + log1p(exp(-fabs(a - b)));
+}
+
+UF_VECTORIZE(identity = -1)
+uint8_t both(uint8_t a, uint8_t b)
+{
+    return a & b;
+}
+
+UF_VECTORIZE(types = (complex64, complex128), identity = 1)
+uf_t multiply(uf_t a, uf_t b)
+{
+    return a * b;
+}
+
+/* A fold whose total has another dtype than its elements. */
+UF_VECTORIZE()
+double shift_in(double number, uint8_t digit)
+{
+    return 10 * number + digit;
+}
+
+UF_VECTORIZE()
+bool below(double a, double b)
+{
+    return a < b;
+}
+
+/* A Jacobi step. */
+UF_VECTORIZE()
+double average(double north, double south, double west, double east)
+{
+    return (north + south + west + east) / 4;
+}
+
 static int32_t tickets;
 
 int32_t tickets_issued(void)

@@ -22,6 +22,22 @@ UF_INLINE uf_task uf_my_task(const uf_fold *fold, uint32_t *lane)
                : none;
 }
 
+/* The thread that is `distance` lanes further on in this thread's task. */
+UF_INLINE uint32_t uf_fellow_thread(const uf_fold *fold, uint32_t distance)
+{
+    return threadIdx.x +
+           distance * (fold->is_inner ? 1 : UF_KERNEL_THREADS / (uint32_t)fold->lanes);
+}
+
+/* With nothing to start from, the first element is the first total. */
+UF_INLINE void uf_fold_seed(void *total, int dtype, const void *element, int element_dtype)
+{
+    if (dtype == element_dtype)
+        memcpy(total, element, uf_item_size(dtype));
+    else
+        uf_write_number(total, dtype, uf_read_number(element, element_dtype));
+}
+
 UF_INLINE void uf_fold_read(void *local, int dtype, size_t size, const uf_fold *fold, int array,
                             const char *memory)
 {

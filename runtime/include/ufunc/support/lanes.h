@@ -17,7 +17,7 @@ enum { UF_LANES = 32 };
 #define UF_EACH_LANE(l, lanes) \
     _Pragma("clang loop unroll(disable)") for (int l = 0; l < (lanes); l++)
 #else
-#define UF_EACH_LANE(l, lanes) for (int l = 0; l < (lanes); l++)
+#define UF_EACH_LANE(l, lanes) _Pragma("GCC ivdep") for (int l = 0; l < (lanes); l++)
 #endif
 
 UF_INLINE bool uf_any_nonzero(const int32_t codes[], int lanes)
@@ -70,6 +70,25 @@ UF_INLINE int uf_first_failed(const int32_t codes[], int32_t *code)
     UF_ISA_VARIANT(name, base, UF_ISA_BASE) \
     UF_ISA_VARIANT(name, avx2, UF_ISA_AVX2) \
     UF_ISA_VARIANT(name, avx512, UF_ISA_AVX512)
+
+/* The same for a gufunc's loop, or one copy for every instruction set if it is too much to inline.
+ */
+#define UF_CORE_VARIANT(name, suffix, isa, attributes)                                            \
+    static attributes int64_t name##_##suffix(char *const data[], const int64_t step[],           \
+                                              int64_t count, const int64_t size[], char *scratch, \
+                                              int32_t *code)                                      \
+    {                                                                                             \
+        return name(isa, data, step, count, size, scratch, code);                                 \
+    }
+#define UF_CORE_VARIANTS(name)                                                        \
+    UF_CORE_VARIANT(name, base, UF_ISA_BASE, __attribute__((flatten)))                \
+    UF_CORE_VARIANT(name, avx2, UF_ISA_AVX2, UF_TARGET_avx2 __attribute__((flatten))) \
+    UF_CORE_VARIANT(name, avx512, UF_ISA_AVX512, UF_TARGET_avx512 __attribute__((flatten)))
+#define UF_CORE_VARIANT_FOR_ALL(name)                                           \
+    UF_CORE_VARIANT(name, base, UF_ISA_BASE, )                                  \
+    static uf_host_core_loop name##_avx2 __attribute__((alias(#name "_base"))), \
+        name##_avx512 __attribute__((alias(#name "_base")));
+
 #define UF_ISA_TABLE(name)                                            \
     {                                                                 \
         name##_base, UF_IF_X86(name##_avx2), UF_IF_X86(name##_avx512) \

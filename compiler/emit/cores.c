@@ -1,0 +1,214 @@
+/* Describes a gufunc's loop: its signature, its formulas, and the calls of its variants. */
+#include "emit/emitter.h"
+
+#include <inttypes.h>
+
+enum { SMALLEST = 2, LARGEST = 4 }; /* of the sizes that get a copy of the function to themselves */
+
+static const char *formula_code(const Node *formula)
+{
+    static const char *const checked[][2] = {
+        {"+", "add"},       {"-", "subtract"},    {"*", "multiply"},    {"/", "divide"},
+        {"%", "remainder"}, {"<<", "shift_left"}, {">>", "shift_right"}};
+
+    if (formula->kind == N_SYMBOL)
+        return format("size[%d]", formula->symbol->mark);
+    if (formula->kind == N_INT)
+        return formula->integer == INT64_MIN ? "INT64_MIN" : format("%" PRId64, formula->integer);
+    const char *left = formula_code(KID(formula, 0)), *right = formula_code(KID(formula, 1));
+    if (formula->kind == N_CHOICE)
+        return format("(%s ? %s : %s)", left, right, formula_code(KID(formula, 2)));
+    for (int i = 0; i < COUNT_OF(checked); i++)
+        if (equal(formula->text, checked[i][0]))
+            return format("uf_checked_%s(%s, %s, fits)", checked[i][1], left, right);
+    return format("(%s %s %s)", left, formula->text, right);
+}
+
+/* Adds a function to the loop's formulas, and gives its name. */
+static const char *add_formula(Emitter *e, Value *loop, const char *suffix, const char *meaning,
+                               const char *code)
+{
+    Value *formula = add_item(map_get(&loop->fields, "formulas"));
+
+    set_text(formula, "name",
+             unique_name(&e->names->taken, format("%s_%s", text_of(loop, "symbol"), suffix)));
+    set_text(formula, "meaning", meaning);
+    set_text(formula, "code", code);
+    return text_of(formula, "name");
+}
+
+static const char *scratch_formula(Emitter *e, Value *loop, const char *suffix, Rooms rooms)
+{
+    const char *code = "0";
+
+    EACH(room, rooms)
+        code = format("uf_room(%s, %s, %" PRId64 ", %" PRId64 ", fits)", code,
+                      formula_code(room.count), room.size, room.alignment);
+    return rooms.count > 0 ? add_formula(e, loop, suffix, "The bytes in its local arrays", code)
+                           : "NULL";
+}
+
+static void describe_signature(Emitter *e, const Loop *loop, Value *value)
+{
+    Value *dimensions = set_list(value, "dimensions");
+    Strings limits = {0}, ranks = {0}, shapes = {0}, legend = {0};
+
+    EACH(dimension, loop->signature->dimensions) {
+        Value *described = add_item(dimensions);
+        const char *name = comment_text(dimension.name, " ");
+        set_text(described, "name", quote(dimension.name, strlen(dimension.name)));
+        set_number(described, "fixed", dimension.fixed);
+        set_text(described, "formula",
+                 dimension.formula
+                     ? add_formula(e, value, "dimension", name, formula_code(dimension.formula))
+                     : "NULL");
+        set_number(described, "is_optional", dimension.is_optional);
+        PUSH(limits,
+             dimension.most == INT64_MAX ? "INT64_MAX" : format("%" PRId64, dimension.most));
+        PUSH(legend, name);
+    }
+    EACH(operand, loop->operands) {
+        Strings indices = {0};
+        EACH(i, operand.shape)
+            PUSH(indices, format("%d", i));
+        PUSH(ranks, format("%d", indices.count));
+        PUSH(shapes, format("{%s}", indices.count > 0 ? join(indices, ", ") : "0"));
+    }
+    set_text(value, "signature", quote(loop->signature->text, strlen(loop->signature->text)));
+    set_text(value, "signature_comment", comment_text(loop->signature->text, " "));
+    set_text(value, "legend", join(legend, ", "));
+    set_number(value, "dimension_count", limits.count);
+    set_text(value, "limits", join(limits, ", "));
+    set_text(value, "ranks", join(ranks, ", "));
+    set_text(value, "shapes", join(shapes, ", "));
+}
+
+/* Dimension i, where each size is `constant` unless that is 0. */
+static const char *length_of(const Loop *loop, int i, int constant)
+{
+    const Dimension *dimension = &loop->signature->dimensions.items[i];
+
+    if (dimension->fixed || (constant && !dimension->formula))
+        return format("%" PRId64, dimension->fixed ? dimension->fixed : constant);
+    return format("size[%d]", i);
+}
+
+static const char *argument_for(Emitter *e, const Loop *loop, const Value *operands, int param,
+                                int constant)
+{
+    const Type *type = unqualified(loop->function->type->params.items[param]);
+    const char *cast = declarator(&(Printer){.names = e->names}, type, "");
+
+    EACH(size, loop->sizes)
+        if (size.param == param)
+            return format("(%s)%s", cast, length_of(loop, size.dimension, constant));
+    int k = 0;
+    while (loop->operands.items[k].param != param)
+        k++;
+    const char *name = text_of(operands->items.items[k], "name");
+    return type->kind == TY_BOOL ? format("*at_%s != 0", name)
+           : is_pointer(type)    ? format("(%s)at_%s", cast, name)
+                                 : format("*(const %s *)at_%s", cast, name);
+}
+
+/* The statement that calls a variant. `own` is its first argument, if it has one of its own. */
+static const char *call_of(Emitter *e, const Loop *loop, const Value *value, Symbol *variant,
+                           const char *own, int constant)
+{
+    Strings arguments = {0};
+
+    if (variant->original && variant->variant != VARIANT_SOLO)
+        PUSH(arguments, own);
+    if (variant->scratch)
+        PUSH(arguments, "scratch");
+    for (int param = 0; param < loop->function->type->params.count; param++)
+        PUSH(arguments,
+             argument_for(e, loop, map_get(&value->fields, "operands"), param, constant));
+    return format("%s%s(%s)", loop->function->type->base->kind == TY_VOID ? "" : "result = ",
+                  global_name(e->names, variant), join(arguments, ", "));
+}
+
+/* A case of the choice between copies of the function: for sizes that are all `constant`. */
+static Value *describe_case(Emitter *e, const Loop *loop, const Value *value, int constant)
+{
+    const Value *operands = map_get(&value->fields, "operands");
+    Value *described = NEW(Value), *zeroed = set_list(described, "zeroed");
+    Strings tests = {0};
+
+    EACH(dimension, loop->signature->dimensions)
+        if (!dimension.fixed && !dimension.formula)
+            PUSH(tests, format("size[%d] == %d", dimension_at, constant));
+    EACH(operand, loop->operands) {
+        if (!operand.needs_zeroing)
+            continue;
+        Value *block = add_item(zeroed);
+        const char *bytes =
+            format("sizeof(%s)", text_of(operands->items.items[operand_at], "type"));
+        EACH(i, operand.shape)
+            bytes = format("%s * (size_t)%s", bytes, length_of(loop, i, constant));
+        set_text(block, "name", text_of(operands->items.items[operand_at], "name"));
+        set_text(block, "bytes", bytes);
+    }
+    set_text(described, "test", join(tests, " && "));
+    set_text(described, "on_host",
+             call_of(e, loop, value, constant ? loop->solo : loop->simd, "isa", constant));
+    set_text(described, "on_device", call_of(e, loop, value, loop->solo, NULL, constant));
+    return described;
+}
+
+static void describe_blocks(const Loop *loop, Value *value)
+{
+    const Value *operands = map_get(&value->fields, "operands");
+    Value *zeroed = set_list(value, "zeroed");
+    Strings params = {0}, own_params = {0}, on_host = {0}, on_device = {0}, dtypes = {0};
+
+    set_flag(value, "has_result", false);
+    EACH(operand, loop->operands) {
+        Value *described = operands->items.items[operand_at];
+        const char *name = text_of(described, "name");
+        PUSH(params, format("char *at_%s", name));
+        PUSH(own_params, format("char *__restrict at_%s", name));
+        PUSH(on_host, format("data_%s + i * step_%s", name, name));
+        PUSH(on_device, format("uf_block(&shift, &args->of_%s, i)", name));
+        PUSH(dtypes, dtype_constant(dtype_of(type_of_dtype(operand.dtype))));
+        if (operand.needs_zeroing)
+            PUSH(zeroed->items, described);
+        if (operand.param < 0) {
+            set_flag(value, "has_result", true);
+            set_text(value, "result", name);
+        }
+    }
+    set_text(value, "block_parameters", join(params, ", "));
+    set_text(value, "own_block_parameters", join(own_params, ", "));
+    set_text(value, "host_blocks", join(on_host, ", "));
+    set_text(value, "device_blocks", join(on_device, ", "));
+    set_text(value, "taken_dtypes", join(dtypes, ", "));
+}
+
+void describe_cores(Emitter *e, const Loop *loop, unsigned targets, Value *value)
+{
+    Value *cases = set_list(value, "cases");
+
+    set_list(value, "formulas");
+    describe_signature(e, loop, value);
+    describe_blocks(loop, value);
+    set_text(value, "scratch", scratch_formula(e, value, "scratch", loop->rooms));
+    set_text(value, "team_scratch",
+             loop->team ? scratch_formula(e, value, "team_scratch", loop->team_rooms) : "NULL");
+    for (int size = SMALLEST; size <= LARGEST && loop->is_light && loop->sizes.count > 0; size++)
+        PUSH(cases->items, describe_case(e, loop, value, size));
+    map_put(&value->fields, "otherwise", describe_case(e, loop, value, 0));
+    set_flag(value, "returns", loop->function->type->base->kind != TY_VOID);
+    set_flag(value, "has_team", loop->team != NULL);
+    set_text(value, "team_call", loop->team ? call_of(e, loop, value, loop->team, "team", 0) : "");
+    set_flag(value, "has_staged", !loop->is_heavy);
+    set_number(value, "widest_team", loop->is_heavy ? UF_KERNEL_THREADS : 1024);
+    if (targets & HOST_TARGETS)
+        PUSH(e->host_roots, loop->simd);
+    if (targets & HOST_TARGETS && cases->items.count > 0)
+        PUSH(e->host_roots, loop->solo);
+    if (targets & DEVICE_TARGETS)
+        PUSH(e->device_roots, loop->solo);
+    if (loop->team)
+        PUSH(e->device_roots, loop->team);
+}

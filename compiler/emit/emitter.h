@@ -1,0 +1,26 @@
+/* What the files that describe a program to the templates share. */
+#ifndef EMIT_EMITTER_H
+#define EMIT_EMITTER_H
+
+#include "emit/emit.h"
+#include "emit/printer.h"
+#include "emit/template.h"
+
+typedef struct Emitter {
+    const EmitOptions *options;
+    Names *names;
+    Value values;
+    Value *ufuncs, *loops, *kernels;
+    Symbols host_roots, device_roots;
+} Emitter;
+
+Value *add_item(Value *list);
+const char *text_of(const Value *record, const char *name);
+
+/* "UF_FLOAT32" */
+const char *dtype_constant(uf_dtype dtype);
+
+/* cores.c: what only a gufunc has. `value` already has the loop's operands. */
+void describe_cores(Emitter *e, const Loop *loop, unsigned targets, Value *value);
+
+#endif

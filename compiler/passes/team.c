@@ -1,0 +1,360 @@
+/* Marked loops on the GPU: a team of threads runs the function together.
+ *
+ * Every thread runs every statement, on its own copy of the variables, and so all take the same
+ * branches. There are two exceptions. A marked loop's iterations are dealt out among them. And any
+ * other statement that writes to memory is left to thread 0, which then tells the rest what it did
+ * to the variables. A local that can be written through a pointer counts as memory, and moves to
+ * the scratch, where all can see it. */
+#include "passes/lanes.h"
+#include "passes/variants.h"
+
+typedef struct Builder {
+    Specialiser *specialiser;
+    Symbol *function, *team;
+    Map homes;     /* a local that has moved -> the pointer to it */
+    Nodes hoisted; /* the declarations of those pointers */
+    bool shares, failed;
+} Builder;
+
+static Node *at(Symbol *symbol)
+{
+    return make_reference(symbol, symbol->loc);
+}
+
+/* A function of support/cores.h, on the team and perhaps on the bytes of a variable. */
+static Node *team_call(const Builder *b, const char *name, Symbol *variable)
+{
+    Node *call = make_node(N_BUILTIN, equal(name, "uf_team_rank") ? b->team->type : &void_type,
+                           b->team->loc, at(b->team));
+
+    if (variable) {
+        PUSH(call->kids, convert(make_address(at(variable)), pointer_to(&void_type)));
+        PUSH(call->kids, make_number(&size_type, variable->type->size, variable->loc));
+    }
+    return with_text(call, name);
+}
+
+static Node *if_rank(const Builder *b, const char *op, Node *then)
+{
+    Node *test = make_binary(op, &int_type, team_call(b, "uf_team_rank", NULL),
+                             make_number(b->team->type, 0, then->loc));
+    return make_node(N_IF, NULL, then->loc, test, then, NULL);
+}
+
+/* Moving locals */
+
+static Node *home_of(const Builder *b, const Symbol *local)
+{
+    Symbol *pointer = map_get(&b->homes, format("%p", (const void *)local));
+    return pointer ? make_unary("*", local->type, at(pointer)) : NULL;
+}
+
+static void give_home(Builder *b, const Symbol *local)
+{
+    Symbol *pointer = make_local(local->name, pointer_to(local->type), local->loc);
+
+    pointer->align = local->align;
+    map_put(&b->homes, format("%p", (const void *)local), pointer);
+    PUSH(b->hoisted, make_declaration(pointer, make_node(N_STORAGE, pointer->type, local->loc,
+                                                         make_number(&long_type, 1, local->loc))));
+}
+
+static bool can_share(const Builder *b, Node *loop, Sharing *sharing)
+{
+    return is_marked(loop) &&
+           !plan_sharing(b->function, loop, loop->marking, loop->marking->collapse, sharing);
+}
+
+static void find_homes(Builder *b, Node *node, Symbols exposed)
+{
+    if (!node || node->type || can_share(b, node, &(Sharing){0}))
+        return;
+    if (node->kind == N_DECLARE && has_symbol(exposed, node->symbol) &&
+        (!KID(node, 0) || node->symbol->own.bits == 0 ||
+         node->symbol->own.bits & (USE_WRITE | USE_ESCAPE)))
+        give_home(b, node->symbol);
+    EACH(kid, node->kids)
+        find_homes(b, kid, exposed);
+}
+
+static void move_home(Node *node, void *builder)
+{
+    Node *home =
+        node->kind == N_SYMBOL || node->kind == N_DECLARE ? home_of(builder, node->symbol) : NULL;
+
+    if (home && node->kind == N_SYMBOL)
+        *node = *home;
+    else if (home)
+        *node = *(KID(node, 0) ? initialise_later(home, KID(node, 0))
+                               : make_leaf(N_BLOCK, NULL, node->loc));
+}
+
+static void move_locals(Builder *b)
+{
+    Node *body = b->function->body;
+    Symbols exposed = exposed_in(body);
+    Nodes statements = {0};
+
+    EACH(param, b->function->params) {
+        if (has_symbol(exposed, param) && param->own.bits & (USE_WRITE | USE_ESCAPE)) {
+            give_home(b, param);
+            PUSH(statements, make_assignment(home_of(b, param), at(param)));
+        }
+    }
+    find_homes(b, body, exposed);
+    walk(body, move_home, b);
+    EACH(statement, body->kids)
+        PUSH(statements, statement);
+    body->kids = statements;
+}
+
+/* What only thread 0 may do */
+
+static bool is_team_call(const Builder *b, const Node *node)
+{
+    Symbol *callee = node->kind == N_CALL ? callee_of(node) : NULL;
+    return callee && variant_of(b->specialiser, callee, VARIANT_TEAM)->variant == VARIANT_TEAM;
+}
+
+/* With `by_team`, what the team calls of helpers write does not count. */
+static bool writes_memory(const Builder *b, const Node *node, bool by_team)
+{
+    if (!node)
+        return false;
+    bool calls =
+        node->kind == N_BUILTIN || (node->kind == N_CALL && !(by_team && is_team_call(b, node)));
+    if (node->kind == N_STORAGE || (is_update(node) && !variable_of(KID(node, 0))) ||
+        (calls && node->kind == N_CALL && callee_of(node) && needs_scratch(callee_of(node))))
+        return true;
+    EACH(kid, node->kids)
+        if (writes_memory(b, kid, by_team) || (calls && writes_argument(node, kid_at)))
+            return true;
+    return false;
+}
+
+static bool has_teamwork(const Builder *b, Node *node)
+{
+    if (!node || is_team_call(b, node) || can_share(b, node, &(Sharing){0}))
+        return node != NULL;
+    EACH(kid, node->kids)
+        if (has_teamwork(b, kid))
+            return true;
+    return false;
+}
+
+static bool is_goto(const Node *node)
+{
+    return node->kind == N_GOTO;
+}
+
+/* Whether control enters a statement only at its start, and leaves only at its end. */
+static bool is_closed(const Node *node)
+{
+    return !jumps_out(node, N_RETURN) && !jumps_out(node, N_BREAK) &&
+           !jumps_out(node, N_CONTINUE) && !find_node(node, is_goto) && !has_entry(node);
+}
+
+static Node *left_to_first(const Builder *b, Node *statement)
+{
+    Symbols assigned = assigned_in(statement), declared = declared_in(statement);
+    Node *block = make_node(N_BLOCK, NULL, statement->loc, team_call(b, "uf_barrier", NULL),
+                            if_rank(b, "==", statement), team_call(b, "uf_barrier", NULL));
+
+    EACH(variable, assigned)
+        if (!has_symbol(declared, variable))
+            PUSH(block->kids, team_call(b, "uf_team_broadcast", variable));
+    return block;
+}
+
+static void call_as_team(Node *node, void *builder)
+{
+    Builder *b = builder;
+
+    if (node->kind == N_CALL && callee_of(node) && !callee_of(node)->original &&
+        is_team_call(b, node)) {
+        call_variant(b->specialiser, node, VARIANT_TEAM, b->team);
+        b->shares = true;
+    }
+}
+
+static Node *expression(Builder *b, Node *node, bool needs_value)
+{
+    b->failed |= !is_closed(node);
+    if (node->kind == N_INIT || node->kind == N_STORAGE) {
+        EACH(kid, node->kids)
+            KID(node, kid_at) = kid ? expression(b, kid, true) : NULL;
+        return node;
+    }
+    if (!writes_memory(b, node, true)) {
+        walk(node, call_as_team, b);
+        return node;
+    }
+
+    /* In y[i] = helper(...), the team can still make the call. */
+    Node *block = make_leaf(N_BLOCK, NULL, node->loc);
+    if (node->kind == N_ASSIGN && has_teamwork(b, KID(node, 1)) &&
+        !writes_memory(b, KID(node, 1), true)) {
+        Symbol *value = make_local("value", unqualified(KID(node, 1)->type), node->loc);
+        PUSH(block->kids, make_declaration(value, expression(b, KID(node, 1), true)));
+        KID(node, 1) = at(value);
+    }
+    if (!needs_value || node->type->kind == TY_VOID) {
+        PUSH(block->kids, left_to_first(b, node));
+        return make_node(N_BLOCK_VALUE, &void_type, node->loc, block);
+    }
+    Symbol *result = make_local("result", unqualified(node->type), node->loc);
+    PUSH(block->kids, make_declaration(result, NULL));
+    PUSH(block->kids, left_to_first(b, make_assignment(at(result), node)));
+    PUSH(block->kids, at(result));
+    return make_node(N_BLOCK_VALUE, result->type, node->loc, block);
+}
+
+/* Marked loops */
+
+/* Each step swaps values between pairs of threads, until thread 0 has folded them all. */
+static void reduce(const Builder *b, Reduced reduced, Symbol *start, Node *block)
+{
+    Loc loc = block->loc;
+    Symbol *distance = make_local("distance", b->team->type, loc),
+           *other = make_local("other", reduced.variable->type, loc);
+    Node *swap = team_call(b, "uf_team_swap", other);
+
+    PUSH(swap->kids, at(distance));
+    PUSH(block->kids,
+         make_node(
+             N_LOOP, NULL, loc, make_declaration(distance, make_number(distance->type, 1, loc)),
+             make_binary("<", &int_type, at(distance), at(b->team)),
+             with_text(make_assignment(at(distance), make_number(distance->type, 2, loc)), "*="),
+             make_node(N_BLOCK, NULL, loc, make_declaration(other, at(reduced.variable)), swap,
+                       fold_into(reduced, at(reduced.variable), at(other), at(start)))));
+    PUSH(block->kids, team_call(b, "uf_team_broadcast", reduced.variable));
+}
+
+/* for (turn = rank; turn < trips; turn += team), over all the collapsed loops at once. */
+static Node *dealt_out(const Builder *b, const Sharing *s, Symbols trips)
+{
+    Loc loc = s->body->loc;
+    Symbol *turn = make_local("turn", &long_type, loc);
+    Node *body = make_leaf(N_BLOCK, NULL, loc), *all = NULL;
+
+    for (int i = s->counts.count - 1; i >= 0; i--) {
+        Count count = s->counts.items[i];
+        Node *own = all ? make_binary("/", &long_type, at(turn), copy_tree(all)) : at(turn);
+        Node *value = counter_after(
+            count, i > 0 ? make_binary("%", &long_type, own, at(trips.items[i])) : own);
+        PUSH(body->kids, count.is_declared ? make_declaration(count.counter, value)
+                                           : make_assignment(at(count.counter), value));
+        all = all ? make_binary("*", &long_type, at(trips.items[i]), all) : at(trips.items[i]);
+    }
+    PUSH(body->kids, s->body);
+    return make_node(
+        N_LOOP, NULL, loc,
+        make_declaration(turn, convert(team_call(b, "uf_team_rank", NULL), &long_type)),
+        make_binary("<", &int_type, at(turn), all),
+        with_text(make_assignment(at(turn), convert(at(b->team), &long_type)), "+="), body);
+}
+
+static Symbol *snapshot(const char *name, Node *value, Node *block)
+{
+    Symbol *variable = make_local(name, unqualified(value->type), block->loc);
+
+    PUSH(block->kids, make_declaration(variable, value));
+    return variable;
+}
+
+static Node *share(Builder *b, Sharing *s, Loc loc)
+{
+    Node *block = make_leaf(N_BLOCK, NULL, loc);
+    Symbols trips = {0}, starts = {0};
+
+    for (Count *count = s->counts.items; count < s->counts.items + s->counts.count; count++) {
+        settle_start(count, block);
+        PUSH(trips, snapshot("trips", trip_count(*count), block));
+    }
+    EACH(reduced, s->reductions) {
+        bool compares =
+            is_one_of(reduced.op, "min max") && reduced.variable->type->kind == TY_FLOAT;
+        PUSH(starts, compares ? snapshot("start", at(reduced.variable), block) : reduced.variable);
+        if (neutral_value(reduced)->kind != N_SYMBOL)
+            PUSH(block->kids,
+                 if_rank(b, "!=", make_assignment(at(reduced.variable), neutral_value(reduced))));
+    }
+    if (s->writes_memory)
+        PUSH(block->kids, team_call(b, "uf_barrier", NULL));
+    PUSH(block->kids, dealt_out(b, s, trips));
+    if (s->writes_memory)
+        PUSH(block->kids, team_call(b, "uf_barrier", NULL));
+    EACH(reduced, s->reductions)
+        reduce(b, reduced, starts.items[reduced_at], block);
+    Count outer = s->counts.items[0];
+    if (!outer.is_declared)
+        PUSH(block->kids,
+             make_assignment(at(outer.counter), counter_after(outer, at(trips.items[0]))));
+    b->shares = true;
+    return block;
+}
+
+static bool is_for_first(const Builder *b, Node *node)
+{
+    return node->kind != N_DECLARE && is_closed(node) && !has_teamwork(b, node) &&
+           writes_memory(b, node, false);
+}
+
+static Node *statement(Builder *b, Node *node)
+{
+    Sharing sharing;
+    Nodes kids = {0};
+
+    if (can_share(b, node, &sharing)) {
+        note_marked(b->specialiser, node, VARIANT_TEAM, NULL);
+        return share(b, &sharing, node->loc);
+    }
+    if (is_for_first(b, node))
+        return left_to_first(b, node);
+    if (node->type)
+        return expression(b, node, false);
+    for (int i = 0; i < node->kids.count; i++) {
+        Node *kid = KID(node, i);
+        bool is_header = node->kind == N_DECLARE || node->kind == N_RETURN ||
+                         (node->kind == N_LOOP && i < 3) || (node->kind == N_DO && i == 1) ||
+                         ((node->kind == N_IF || node->kind == N_SWITCH) && i == 0);
+        /* Neighbours share their barriers. */
+        if (node->kind == N_BLOCK && is_for_first(b, kid))
+            for (kid = make_node(N_BLOCK, NULL, kid->loc, kid);
+                 i + 1 < node->kids.count && is_for_first(b, KID(node, i + 1)); i++)
+                PUSH(kid->kids, KID(node, i + 1));
+        PUSH(kids, !kid                     ? NULL
+                   : is_header && kid->type ? expression(b, kid, true)
+                                            : statement(b, kid));
+    }
+    node->kids = kids;
+    return node;
+}
+
+/* The reasons are found first, while each loop is as it was written. */
+static void note_obstacle(Node *node, void *builder)
+{
+    const Builder *b = builder;
+    const char *obstacle = is_marked(node) ? plan_sharing(b->function, node, node->marking,
+                                                          node->marking->collapse, &(Sharing){0})
+                                           : NULL;
+
+    if (obstacle)
+        note_marked(b->specialiser, node, VARIANT_TEAM, obstacle);
+}
+
+bool rewrite_for_team(Specialiser *s, Symbol *copy)
+{
+    Builder b = {.specialiser = s, .function = copy, .team = copy->params.items[0]};
+
+    move_locals(&b);
+    walk(copy->body, note_obstacle, &b);
+
+    /* Whether a loop can be shared depends on the whole function, so that must not change
+     * meanwhile. */
+    Node *body = statement(&b, copy_tree(copy->body));
+    EACH(node, body->kids)
+        PUSH(b.hoisted, node);
+    copy->body->kids = b.hoisted;
+    return b.shares && !b.failed;
+}

@@ -1,0 +1,97 @@
+/* Warns of a loop that a GPU's threads could share, but that one of them will run alone. */
+#include "passes/sharing.h"
+
+enum { LONG_LOOP = 256 };
+
+typedef struct Search {
+    const Symbol *function;
+    Marking marking; /* the one that the loop would need */
+    Symbols declared;
+    const Node *found;
+} Search;
+
+static const char *operator_of(const Node *update)
+{
+    const Node *value = is_op(update, N_ASSIGN, "=") ? KID(update, 1) : update;
+
+    while (value->kind == N_CAST)
+        value = KID(value, 0);
+    if (value != update && (!value->text || !mentions(value, KID(update, 0)->symbol)))
+        return NULL;
+    if (value->kind == N_BUILTIN)
+        return strstr(value->text, "fmax")           ? "max"
+               : strstr(value->text, "fmin")         ? "min"
+               : starts_with(value->text, "uf_cadd") ? "+"
+                                                     : NULL;
+    EACH(kid, value->kids)
+        if (kid->kind == N_SYMBOL && kid->symbol == KID(update, 0)->symbol &&
+            (kid_at == 0 || value->text[0] != '-'))
+            return strchr("+-", value->text[0]) ? "+" : value->text[0] == '*' ? "*" : NULL;
+    return NULL;
+}
+
+static void suggest(Search *s, const char *op, const Symbol *variable)
+{
+    EACH(reduction, s->marking.reductions)
+        if (equal(reduction.name, variable->name))
+            return;
+    if (op && !has_symbol(s->declared, variable))
+        PUSH(s->marking.reductions, {op, variable->name});
+}
+
+/* `if (x > most) most = x;` */
+static void guess_extreme(Search *s, const Node *test, const Node *then)
+{
+    Symbols assigned = assigned_in(then);
+
+    for (int side = 0; assigned.count == 1 && test->kind == N_BINARY &&
+                       is_one_of(test->text, "< <= > >=") && side < 2;
+         side++)
+        if (variable_of(KID(test, side)) == assigned.items[0])
+            suggest(s, (test->text[0] == '<') == (side == 0) ? "max" : "min", assigned.items[0]);
+}
+
+static void guess_reduction(Node *node, void *search)
+{
+    if (node->kind == N_IF)
+        guess_extreme(search, KID(node, 0), KID(node, 1));
+    if (is_update(node) && KID(node, 0)->kind == N_SYMBOL)
+        suggest(search, operator_of(node), KID(node, 0)->symbol);
+}
+
+static void consider(Node *node, void *search)
+{
+    Search *s = search;
+    Count count;
+    Sum bound;
+
+    if (s->found || !read_count(node, &count))
+        return;
+    Scope scope = scope_of(s->function, node);
+    if (!as_sum(&scope, count.goes_down ? count.start : count.bound, &bound) || bound.count == 0 ||
+        (bound.count == 1 && bound.items[0].factors.count == 0 &&
+         bound.items[0].coefficient < LONG_LOOP))
+        return;
+    s->marking = (Marking){.collapse = 1};
+    s->declared = declared_in(KID(node, 3));
+    walk(KID(node, 3), guess_reduction, s);
+    if (!plan_sharing(s->function, node, &s->marking, 1, &(Sharing){0}))
+        s->found = node;
+}
+
+void warn_of_unmarked(const Loop *loop, Diag *diag)
+{
+    Search s = {.function = loop->function};
+    Text clauses = {0};
+
+    if (loop->function->body)
+        walk(loop->function->body, consider, &s);
+    if (!s.found)
+        return;
+    EACH(reduction, s.marking.reductions)
+        putf(&clauses, " reduction(%s : %s)", reduction.op, reduction.name);
+    diag_warning(diag, s.found->loc,
+                 "this loop may be long, and on the GPU one thread runs all of it; to share it, "
+                 "put '#pragma omp simd%s' before it",
+                 string_of(&clauses));
+}
