@@ -37,7 +37,12 @@ UF_INLINE void cast_between(uf_row to, uf_dtype to_dtype, uf_row from, uf_dtype 
     X(UF_UINT32)      \
     X(UF_INT64)       \
     X(UF_UINT64)      \
-    X(UF_FLOAT16) X(UF_BFLOAT16) X(UF_FLOAT32) X(UF_FLOAT64) X(UF_COMPLEX64) X(UF_COMPLEX128)
+    X(UF_FLOAT16)     \
+    X(UF_BFLOAT16)    \
+    X(UF_FLOAT32)     \
+    X(UF_FLOAT64)     \
+    X(UF_COMPLEX64)   \
+    X(UF_COMPLEX128)
 
 #define CAST_TO(dtype)                                    \
     case dtype:                                           \

@@ -17,7 +17,10 @@ typedef struct uf_number {
     X(UF_UINT8, uint8_t)     \
     X(UF_INT16, int16_t)     \
     X(UF_UINT16, uint16_t)   \
-    X(UF_INT32, int32_t) X(UF_UINT32, uint32_t) X(UF_INT64, int64_t) X(UF_UINT64, uint64_t)
+    X(UF_INT32, int32_t)     \
+    X(UF_UINT32, uint32_t)   \
+    X(UF_INT64, int64_t)     \
+    X(UF_UINT64, uint64_t)
 
 #define UF_READ_AS(type, statement) \
     {                               \

@@ -58,7 +58,12 @@ UF_CHUNK(4, uint32_t);
 UF_CHUNK(8, uint32_t);
 UF_CHUNK(16, uint32_t);
 
-#define UF_EACH_CHUNK(X) X(1) X(2) X(4) X(8) X(16)
+#define UF_EACH_CHUNK(X) \
+    X(1)                 \
+    X(2)                 \
+    X(4)                 \
+    X(8)                 \
+    X(16)
 #define UF_READ_CHUNK(bytes)                                      \
     if (size == (bytes)) {                                        \
         uf_chunk##bytes chunk = *(const uf_chunk##bytes *)memory; \
