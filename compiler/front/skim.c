@@ -20,16 +20,15 @@ static Token after_attributes(const char *text, Token token)
     return token;
 }
 
-/* Where the prototype that starts with `name` ends; `name` itself if it starts none. In
- * `double (*pointer)(int);` more than a semicolon follows the first parentheses. */
-static Token end_of_prototype(const char *text, Token name)
+/* What follows the parameters after `name`; `name` itself if it has none. */
+static Token after_parameters(const char *text, Token name)
 {
     Token open = token_at(text, name.end);
 
-    if (!token_is(open, "(") || token_is(token_at(text, open.end), "*"))
+    if (!token_is(open, "(") || token_is(token_at(text, open.end), "*") ||
+        token_is(name, "__attribute__"))
         return name;
-    Token end = after_attributes(text, after_group(text, open));
-    return token_is(end, ";") ? end : name;
+    return after_attributes(text, after_group(text, open));
 }
 
 Strings possible_definitions(const Source *source)
@@ -40,9 +39,12 @@ Strings possible_definitions(const Source *source)
     bool only_declares = false;
 
     for (Token token = token_at(text, 0); token.kind != TOKEN_END;) {
-        if (token.kind == TOKEN_NAME)
-            token = end_of_prototype(text, token);
-        if (token.kind == TOKEN_NAME) {
+        Token next = token.kind == TOKEN_NAME ? after_parameters(text, token) : token;
+        if (token_is(next, ";")) {
+            token = next; /* past a prototype */
+        } else if (next.kind == TOKEN_NAME && next.offset > token.offset) {
+            PUSH(found, token_text(token)); /* an old-style definition */
+        } else if (token.kind == TOKEN_NAME) {
             only_declares |= token_is(token, "extern") || token_is(token, "typedef");
             PUSH(names, token);
         }

@@ -65,6 +65,20 @@ double linked_apply(double (*function)(double), double value)
     return function(helper(value));
 }
 
+/* clang-format off */
+#pragma GCC diagnostic ignored "-Wpragmas"
+#pragma GCC diagnostic ignored "-Wunknown-warning-option"
+#pragma GCC diagnostic ignored "-Wdeprecated-non-prototype"
+extern double linked_old_style(a, b) double a; int b; { return a / 2 + b; }
+/* clang-format on */
+
+double (*linked_chooser(int k))(double)
+{
+    return k ? helper : linked_cube;
+}
+
+double (*linked_hook)(double), linked_unset[2] __attribute__((aligned(16)));
+
 double defined_weakly(double value)
 {
     return value * 5;

@@ -126,6 +126,16 @@ EXACT(inline_functions_of_a_header)
     return cubed(x) + shared_clamp(n) + linked_cube(x / 3);
 }
 
+EXACT(unusual_definitions_in_another_file)
+{
+    return linked_old_style(x, n) + linked_chooser(n)(x);
+}
+
+HOST(tentative_definitions_in_another_file)
+{
+    return linked_unset[n & 1] += x + !linked_hook;
+}
+
 struct pair {
     float first;
 };
