@@ -146,10 +146,8 @@ static void print_label(Printer *p, const Node *node)
     put(&p->out, node->kind == N_LABEL ? safe_name(node->text)
                  : KID(node, 0)        ? "case "
                                        : "default");
-    for (int i = 0; i < node->kids.count - 1 && KID(node, i); i++) {
-        put(&p->out, i ? " ... " : "");
-        print_condition(p, KID(node, i));
-    }
+    if (node->kind == N_CASE && KID(node, 0))
+        print_condition(p, KID(node, 0));
     put(&p->out, ":");
     print_on_new_line(p, statement);
 }

@@ -95,6 +95,12 @@ static Node *import_for(Importer *im, Cursors children, Loc loc)
     return loop;
 }
 
+static bool is_below(const Node *a, const Node *b)
+{
+    return a->type->is_unsigned ? (uint64_t)a->integer < (uint64_t)b->integer
+                                : a->integer < b->integer;
+}
+
 static Node *import_case(Importer *im, CXCursor cursor, Cursors children, Loc loc)
 {
     Node *label = make_node(N_CASE, NULL, loc, NULL, NULL, NULL);
@@ -104,6 +110,8 @@ static Node *import_case(Importer *im, CXCursor cursor, Cursors children, Loc lo
         if (!KID(label, i))
             return make_unsupported(loc, "this case is not supported in a ufunc");
     }
+    if (KID(label, 1) && is_below(KID(label, 1), KID(label, 0)))
+        return make_unsupported(loc, "this range of cases is empty");
     /* Labels in a row are no deeper than one. */
     im->depth--;
     KID(label, 2) = import_statement(im, children.items[children.count - 1]);

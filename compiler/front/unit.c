@@ -169,17 +169,18 @@ CXTranslationUnit parse_text(const Unit *unit, uf_dtype binding, const char *tex
     EACH(flag, unit->options->flags)
         if (starts_with(flag, "-W") && !strchr(flag, ',') && !starts_with(flag, "-Werror"))
             PUSH(args, flag);
-    /* gcc accepts the first three. The next are false alarms once macros have been expanded. */
-    push_all(&args, split("-Wno-error=int-conversion -Wno-error=implicit-int "
-                          "-Wno-error=incompatible-function-pointer-types "
-                          "-Wno-parentheses-equality -Wno-unused-value -Wno-tautological-compare "
-                          "-Wno-self-assign "
-                          "-Wno-constant-logical-operand -Wno-unused-function "
-                          "-Wno-unused-const-variable -Wno-pedantic "
-                          "-Wno-unknown-attributes -Wno-unknown-pragmas -Wno-source-uses-openmp "
-                          "-Wno-unknown-warning-option "
-                          "-Werror=implicit-function-declaration",
-                          " "));
+    /* gcc accepts the first four. The next are false alarms once macros have been expanded. */
+    push_all(&args,
+             split("-Wno-error=int-conversion -Wno-error=implicit-int "
+                   "-Wno-error=incompatible-function-pointer-types -Wno-deprecated-non-prototype "
+                   "-Wno-parentheses-equality -Wno-unused-value -Wno-tautological-compare "
+                   "-Wno-self-assign "
+                   "-Wno-constant-logical-operand -Wno-unused-function "
+                   "-Wno-unused-const-variable -Wno-pedantic "
+                   "-Wno-unknown-attributes -Wno-unknown-pragmas -Wno-source-uses-openmp "
+                   "-Wno-unknown-warning-option "
+                   "-Werror=implicit-function-declaration",
+                   " "));
     /* Text that gcc preprocessed counts on types and attributes that gcc has built in. */
     if (!strstr(text, "typedef float _Float32;"))
         push_all(

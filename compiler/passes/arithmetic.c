@@ -244,6 +244,38 @@ static Node *expand_update(Node *update)
                                   : make_node(N_BLOCK_VALUE, type, update->loc, block);
 }
 
+/* Takes the ranges out of a switch's own labels. Returns `chosen`, but for a `value` in one of them
+ * that range's first. */
+static Node *choose_range(Node *node, Symbol *value, Node *chosen)
+{
+    if (!node || node->kind == N_SWITCH)
+        return chosen;
+    if (node->kind == N_CASE && KID(node, 1)) {
+        Node *first = convert(KID(node, 0), value->type),
+             *last = convert(KID(node, 1), value->type);
+        Node *inside = make_binary(
+            "&&", &int_type, make_binary(">=", &int_type, make_reference(value, node->loc), first),
+            make_binary("<=", &int_type, make_reference(value, node->loc), last));
+        chosen = make_node(N_CHOICE, value->type, node->loc, inside, copy_tree(first), chosen);
+        KID(node, 1) = NULL;
+    }
+    EACH(kid, node->kids)
+        chosen = choose_range(kid, value, chosen);
+    return chosen;
+}
+
+/* nvcc takes `case 2 ... 5` for `case 2`, without a word. */
+static void lower_ranges(Node *node)
+{
+    Symbol *value = make_local("value", KID(node, 0)->type, node->loc);
+    Node *chosen = choose_range(KID(node, 1), value, make_reference(value, node->loc));
+
+    if (chosen->kind == N_CHOICE)
+        KID(node, 0) = make_node(
+            N_BLOCK_VALUE, value->type, node->loc,
+            make_node(N_BLOCK, NULL, node->loc, make_declaration(value, KID(node, 0)), chosen));
+}
+
 /* Whether kid i is tested for zero. */
 static bool is_condition(const Node *node, int i)
 {
@@ -258,6 +290,8 @@ static Node *lower(Node *node)
 {
     if (!node)
         return NULL;
+    if (node->kind == N_SWITCH)
+        lower_ranges(node);
     if (is_update(node) && needs_expanding(node))
         return lower(expand_update(node));
     if (node->kind == N_BINARY && is_one_of(node->text, "+ - * / == !=") &&

@@ -27,7 +27,7 @@ void warn_of_widening(const Program *program, Diag *diag);
 /* Lets code that has mutable state work on the program's own objects. */
 void share_state(Program *program, Diag *diag);
 
-/* Rewrites complex arithmetic, integer division and the updates that C++ lacks. */
+/* Rewrites complex arithmetic, integer division, case ranges and the updates that C++ lacks. */
 void lower_arithmetic(Symbol *symbol);
 
 /* Rewrites the declarations and compound literals whose lifetimes C++ sees otherwise. */

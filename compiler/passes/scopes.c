@@ -40,21 +40,26 @@ static void reinterpret(Node *cast)
     *cast = *make_node(N_BLOCK_VALUE, cast->type, cast->loc, block);
 }
 
+/* After a label, nvcc also fails to zero what an initialiser leaves out: it does that on the way
+ * into the block. */
 static void split_declarations(Node *block)
 {
     int last_entry = block->kids.count - 1;
     Nodes statements = {0};
 
-    while (last_entry > 0 && !has_entry(KID(block, last_entry)))
+    while (last_entry >= 0 && !has_entry(KID(block, last_entry)))
         last_entry--;
+    if (last_entry < 0)
+        return;
     EACH(statement, block->kids) {
+        Node *initialiser = statement->kind == N_DECLARE ? KID(statement, 0) : NULL;
         PUSH(statements, statement);
-        if (statement_at < last_entry && statement->kind == N_DECLARE && KID(statement, 0) &&
-            KID(statement, 0)->kind != N_STORAGE) {
-            PUSH(statements, initialise_later(make_reference(statement->symbol, statement->loc),
-                                              KID(statement, 0)));
-            KID(statement, 0) = NULL;
-        }
+        if (!initialiser || initialiser->kind == N_STORAGE ||
+            (statement_at > last_entry && initialiser->kind != N_INIT))
+            continue;
+        PUSH(statements,
+             initialise_later(make_reference(statement->symbol, statement->loc), initialiser));
+        KID(statement, 0) = NULL;
     }
     block->kids = statements;
 }

@@ -16,6 +16,7 @@ static const char PREAMBLE[] =
     "    return hash ^ hash >> 29;\n}\n";
 
 static void block(Generator *g, int depth);
+static void close_scope(Generator *g, int scope);
 
 static const char *fresh_name(Generator *g, const char *stem)
 {
@@ -52,6 +53,11 @@ static void declare(Generator *g)
 
     putf(&g->out, "%s %s = %s;\n", KIND_NAMES[kind], name, value_for(g, kind, below(g, 3)));
     add_variable(g, name, kind, below(g, 4) == 0);
+}
+
+static void declare_any(Generator *g)
+{
+    (below(g, 3) ? declare : declare_aggregate)(g);
 }
 
 /* One side effect, which cannot overflow. */
@@ -111,23 +117,33 @@ static void choose(Generator *g, int depth)
 {
     putf(&g->out, "switch (%s & 3) {\n", integer_expression(g, 1).text);
     for (int i = 0; i < 3; i++) {
-        put(&g->out, i == 1 ? "default: " : format("case %d: ", i));
+        int scope = g->variables.count;
+        put(&g->out, i == 1 ? "default:;\n" : i == 0 ? "case 0:;\n" : "case 2 ... 3:;\n");
+        declare_any(g);
         block(g, depth - 1);
+        close_scope(g, scope);
         put(&g->out, below(g, 2) ? "break;\n" : "");
     }
     put(&g->out, "}\n");
 }
 
-static void jump_over(Generator *g, int depth)
+static void jump(Generator *g, int depth)
 {
-    const char *label = fresh_name(g, "skip");
+    const char *label = fresh_name(g, "label");
+    bool backwards = below(g, 2);
     int scope = g->variables.count;
 
-    putf(&g->out, "if (%s) goto %s;\n", test(g), label);
-    declare(g);
+    if (backwards)
+        putf(&g->out, "int %s_turns = 0;\n%s:;\n", label, label);
+    else
+        putf(&g->out, "if (%s) goto %s;\n", test(g), label);
+    declare_any(g);
     block(g, depth - 1);
-    g->variables.count = scope;
-    putf(&g->out, "%s:;\n", label);
+    close_scope(g, scope);
+    if (backwards)
+        putf(&g->out, "if (%s_turns++ < (n & 3)) goto %s;\n", label, label);
+    else
+        putf(&g->out, "%s:;\n", label);
 }
 
 static void leave(Generator *g)
@@ -155,15 +171,15 @@ static void statement(Generator *g, int depth)
     int form = below(g, depth > 0 && g->statements_left-- > 0 ? 16 : 8);
 
     if (form == 0) {
-        (below(g, 4) ? declare : declare_aggregate)(g);
+        declare_any(g);
     } else if (form == 1) {
         leave(g);
     } else if (form == 2) {
         putf(&g->out, "hash = mix(hash, %s);\n", any_expression(g, 3).text);
     } else if (form == 8 && g->helpers.count > 0) {
         call_with_pointer(g);
-    } else if (form == 9 && !g->is_plain) {
-        (below(g, 3) ? choose : jump_over)(g, depth);
+    } else if ((form == 9 || form == 10) && !g->is_plain) {
+        (below(g, 2) ? choose : jump)(g, depth);
     } else if (form >= 13) {
         loop(g, depth);
     } else if (form >= 10) {

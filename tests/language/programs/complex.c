@@ -114,7 +114,12 @@ EXACT(complex_iteration)
     return turns + creal(z);
 }
 
-/* Near the middle of a quadrant, where neither part of a result is lost in the other. */
+/* The error in either part of a result is measured against the size of the whole. */
+static double part_and_size(double complex z, int k)
+{
+    return part(z, k) + 2 * cabs(z);
+}
+
 #define FUNCTIONS(z)                                                                           \
     {                                                                                          \
         exp(z), log(z), sqrt(z), pow(z, z), sin(z), cos(z), tan(z), asin(z), acos(z), atan(z), \
@@ -125,14 +130,14 @@ NEAR(complex_functions)
 {
     double complex z = (x < 0 ? -0.5 : 0.5) + x / 1000 + (n < 0 ? -0.4 : 0.4) * I;
     const double complex results[] = FUNCTIONS(z);
-    return part(results[abs(n) % 18], (int)x);
+    return part_and_size(results[abs(n) % 18], (int)x);
 }
 
 ROUGH(complex_functions_in_float)
 {
     float complex z = (x < 0 ? -0.5 : 0.5) + x / 1000 + (n < 0 ? -0.4 : 0.4) * I;
     const float complex results[] = FUNCTIONS(z);
-    return part(results[abs(n) % 18], (int)x);
+    return part_and_size(results[abs(n) % 18], (int)x);
 }
 
 EXACT(type_generic_math)

@@ -99,6 +99,39 @@ EXACT(switch_on_narrow_and_wide_values)
     return x;
 }
 
+EXACT(case_ranges)
+{
+    switch (n++) {
+    case -40 ... - 10:
+        return 1;
+    case 7 ... 2000000000:
+        switch ((unsigned char)-n) {
+        case 210 ... 230:
+            return 2;
+        }
+    case 0:
+        return 3;
+    }
+    return n;
+}
+
+EXACT(partial_initialiser_after_a_label)
+{
+    for (int i = 0; i < 4; i++) {
+        switch (n & 1) {
+        case 1:
+            x += 1;
+        case 0:;
+            int fresh[2] = {i};
+            struct {
+                int given, zero;
+            } pair = {.given = n};
+            x += fresh[1]++ + fresh[0] + pair.given + pair.zero++;
+        }
+    }
+    return x;
+}
+
 EXACT(duffs_device)
 {
     int count = abs(n) + 1, turns = (count + 2) / 3;

@@ -66,9 +66,6 @@ double linked_apply(double (*function)(double), double value)
 }
 
 /* clang-format off */
-#pragma GCC diagnostic ignored "-Wpragmas"
-#pragma GCC diagnostic ignored "-Wunknown-warning-option"
-#pragma GCC diagnostic ignored "-Wdeprecated-non-prototype"
 extern double linked_old_style(a, b) double a; int b; { return a / 2 + b; }
 /* clang-format on */
 

@@ -2,7 +2,6 @@
 #include "cases.h"
 
 #pragma GCC diagnostic ignored "-Wbuiltin-declaration-mismatch"
-#pragma GCC diagnostic ignored "-Wdeprecated-non-prototype"
 #pragma GCC diagnostic ignored "-Wincompatible-library-redeclaration"
 
 EXACT(keywords_as_variables)

@@ -300,3 +300,35 @@ EXACT(volatile_struct)
     kept = copy;
     return swapped(kept).x + kept.z;
 }
+
+EXACT(packed_bit_fields)
+{
+    union {
+        struct __attribute__((packed)) {
+            int flag : 1;
+            unsigned wide : 30;
+            long long across : 31;
+            char last : 2;
+        } fields;
+        uint64_t bits;
+    } pun = {.bits = 0};
+    pun.fields.flag = n;
+    pun.fields.wide = (unsigned)n * 77777;
+    pun.fields.across = -n;
+    pun.fields.last = (char)n;
+    return (double)(pun.bits >> 12) + pun.fields.flag + pun.fields.across + pun.fields.last;
+}
+
+EXACT(union_in_a_partial_initialiser)
+{
+    for (int i = 0; i < 3; i++) {
+        struct {
+            int first;
+            union number number;
+            point rest[2];
+        } record = {.number.high = (short)n, .rest[1].y = i};
+        x += record.first++ + record.number.low++ + record.number.high + record.rest[1].y +
+             record.rest[0].z++;
+    }
+    return x;
+}
