@@ -98,6 +98,15 @@ Symbol *library_wrapper(Importer *im, CXCursor function)
     return wrapper;
 }
 
+static Node *pass_through(Importer *im, CXCursor call, const char *name, Nodes arguments)
+{
+    Node *node = make_leaf(N_BUILTIN, unqualified(type_of(im, call)), loc_at(im, start_of(call)));
+
+    node->library = &other_builtin;
+    node->kids = arguments;
+    return with_text(node, name);
+}
+
 /* A builtin that is an operator or a constant in disguise, or that only the C compiler knows. */
 static Node *import_builtin(Importer *im, CXCursor call, const char *name, Nodes arguments)
 {
@@ -130,10 +139,7 @@ static Node *import_builtin(Importer *im, CXCursor call, const char *name, Nodes
     /* Inlining would change these. */
     if (strstr(name, "_address") || strstr(name, "jmp") || strstr(name, "object_size"))
         return make_unsupported(loc, format("'%s%s' is not supported in a ufunc", BUILTIN, name));
-    value = make_leaf(N_BUILTIN, unqualified(type_of(im, call)), loc);
-    value->library = &other_builtin;
-    value->kids = arguments;
-    return with_text(value, format("%s%s", BUILTIN, name));
+    return pass_through(im, call, format("%s%s", BUILTIN, name), arguments);
 }
 
 /* The arguments are converted again, because the definition may be in a file with other types. */
@@ -182,6 +188,8 @@ Node *import_call(Importer *im, CXCursor call)
         return import_argument_list_call(name, loc, arguments);
     if (starts_with(name, BUILTIN) && (!known || starts_with(known, "nan")))
         return import_builtin(im, call, name + strlen(BUILTIN), arguments);
+    if (starts_with(name, "__sync_"))
+        return pass_through(im, call, name, arguments);
     if (known)
         return library_call(known, result, loc, arguments);
     return call_through(make_reference(import_global(im, function), loc), arguments, result, loc);

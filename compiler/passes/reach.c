@@ -102,6 +102,8 @@ static void check_node(Node *node, void *walk_state)
         need_host(w, node->loc, "a local array of variable length");
     if (node->kind == N_BUILTIN && node->library == &other_builtin)
         need_effects(w, node->loc, format("only the C compiler has '%s'", node->text));
+    if (node->kind == N_DECLARE && node->symbol->type->size == 0)
+        need_host(w, node->loc, "a variable of size zero");
     if (node->kind == N_ASSEMBLY)
         need_effects(w, node->loc, "this is inline assembly");
     if (node->kind == N_BUILTIN && equal(node->text, "printf"))

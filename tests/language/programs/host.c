@@ -181,5 +181,6 @@ HOST(other_builtins)
     int product, *room = __builtin_alloca(2 * sizeof n);
     __builtin_prefetch(room++);
     *room = __builtin_mul_overflow(n, 50000000, &product);
+    __sync_fetch_and_add(room, 2);
     return *room + __builtin_ffs(n) + product;
 }
