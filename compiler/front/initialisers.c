@@ -179,7 +179,7 @@ static bool place_designated(Importer *im, Levels *levels, CXCursor item, Token 
         }
         token = token_from(im, token.end);
     }
-    return used < parts.count && place(im, levels, parts.items[used], repeats);
+    return parts.count > 0 && place(im, levels, parts.items[parts.count - 1], repeats);
 }
 
 /* The items of a list, as they are read from its text. */

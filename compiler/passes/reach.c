@@ -78,6 +78,19 @@ static void check_type(Walk *w, const Type *type, Loc loc)
         need_host(w, loc, "long double");
 }
 
+static void check_builtin(Walk *w, const Node *call)
+{
+    const char *name = call->text;
+
+    if (call->library == &other_builtin)
+        need_effects(w, call->loc, format("only the C compiler has '%s'", name));
+    name += starts_with(name, "__builtin_") ? strlen("__builtin_") : 0;
+    if (call->library->flags & LIB_HOST_ONLY)
+        need_host(w, call->loc, format("'%s'", name));
+    if (equal(name, "printf"))
+        w->loop->flags |= UF_LOOP_IN_ORDER;
+}
+
 static void check_node(Node *node, void *walk_state)
 {
     Walk *w = walk_state;
@@ -91,23 +104,16 @@ static void check_node(Node *node, void *walk_state)
     else if (node->type)
         check_type(w, node->type, node->loc);
 
-    if (node->kind == N_BUILTIN && node->library->flags & LIB_HOST_ONLY)
-        need_host(
-            w, node->loc,
-            format("'%s'", node->text +
-                               (starts_with(node->text, "__builtin_") ? strlen("__builtin_") : 0)));
+    if (node->kind == N_BUILTIN)
+        check_builtin(w, node);
     if (node->kind == N_CALL && !callee_of(node))
         w->loop->may_recurse = true;
     if (node->kind == N_STORAGE && !w->loop->signature)
         need_host(w, node->loc, "a local array of variable length");
-    if (node->kind == N_BUILTIN && node->library == &other_builtin)
-        need_effects(w, node->loc, format("only the C compiler has '%s'", node->text));
     if (node->kind == N_DECLARE && node->symbol->type->size == 0)
         need_host(w, node->loc, "a variable of size zero");
     if (node->kind == N_ASSEMBLY)
         need_effects(w, node->loc, "this is inline assembly");
-    if (node->kind == N_BUILTIN && equal(node->text, "printf"))
-        w->loop->flags |= UF_LOOP_IN_ORDER;
 }
 
 static void check_symbol(Walk *w, Symbol *symbol, Loc use)
