@@ -91,6 +91,19 @@ static void check_builtin(Walk *w, const Node *call)
         w->loop->flags |= UF_LOOP_IN_ORDER;
 }
 
+/* On a GPU, printf counts its arguments in place of its characters. */
+static void check_printf_results(Walk *w, const Node *node)
+{
+    bool only_sequences =
+        node->kind == N_CHOICE || (node->kind == N_BINARY && is_one_of(node->text, ", && ||"));
+    bool uses_values = node->type ? node->type->kind != TY_VOID && !only_sequences
+                                  : node->kind == N_DECLARE || node->kind == N_RETURN;
+
+    EACH(kid, node->kids)
+        if (uses_values && kid && is_op(kid, N_BUILTIN, "printf"))
+            need_host(w, kid->loc, "the result of printf");
+}
+
 static void check_node(Node *node, void *walk_state)
 {
     Walk *w = walk_state;
@@ -104,6 +117,7 @@ static void check_node(Node *node, void *walk_state)
     else if (node->type)
         check_type(w, node->type, node->loc);
 
+    check_printf_results(w, node);
     if (node->kind == N_BUILTIN)
         check_builtin(w, node);
     if (node->kind == N_CALL && !callee_of(node))
