@@ -6,8 +6,10 @@
 #include "host/tile.h"
 
 enum {
-    FEW_LANES = 16,       /* a narrower tile does not fill a vector */
-    LONG_FOLD = 128,      /* from here, positions of one task are worth putting in lanes */
+    FEW_LANES = 16,  /* a narrower tile does not fill a vector */
+    LONG_FOLD = 128, /* from here, positions of one task are worth putting in lanes */
+    LONG_ROW =
+        384, /* the same where other tasks could fill the lanes, though with a transposition */
     ENOUGH_TASKS = 256,   /* for the threads of any machine */
     LEAST_WORK = 1 << 15, /* elements in a segment */
 };
@@ -28,7 +30,7 @@ static tiling tiling_of(const uf_folding *f)
 
     for (int k = 0; k <= f->inputs; k++)
         capacity = uf_min(capacity, UF_ROW_BYTES / uf_dtypes[f->loop->dtypes[k]].size);
-    bool is_long = fold->span >= LONG_FOLD;
+    bool is_long = fold->span >= (fold->is_inner && is_pairwise ? LONG_ROW : LONG_FOLD);
     for (int i = 1; i < fold->kept_axes && !(is_pairwise && is_long); i++)
         if (fold->axes[t.axis].length < FEW_LANES &&
             fold->axes[i].length > fold->axes[t.axis].length)

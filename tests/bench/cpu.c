@@ -1,56 +1,29 @@
 /* One thread of the cpu target against a plain -O2 loop over the same function. */
-#include "measure.h"
-#include "workloads.uf.h"
+#include "rows.h"
 
 #include <stdio.h>
 
-/* So that the plain loop can inline it. */
-#include "workloads.c" /* NOLINT(bugprone-suspicious-include) */
-
-typedef struct Density {
-    uf_array x, y, mu, sigma;
-} Density;
-
-static void run_plain(void *context)
+static double speed_up(const Row *row, int64_t elements)
 {
-    const Density *d = context;
-    const float *x = d->x.data, mu = (float)d->mu.value.parts[0];
-    float *y = d->y.data, sigma = (float)d->sigma.value.parts[0];
+    Work plain = make_work(row, elements), ours = plain;
+    Contender a = {row->plain, &plain, 0}, b = {row->ours, &ours, 0};
 
-    for (int64_t i = 0, count = d->x.shape[0]; i < count; i++)
-        y[i] = gaussian(x[i], mu, sigma);
-}
-
-static void run_ours(void *context)
-{
-    Density *d = context;
-    must(gaussian_ufunc(&d->x, &d->mu, &d->sigma, &d->y, &(uf_options){.target = UF_CPU}, &err));
-}
-
-static void time_gaussian(int64_t count)
-{
-    Density plain = {random_floats(1, &count), random_floats(1, &count), uf_float(0.3),
-                     uf_float(1.7)};
-    Density ours = {plain.x, random_floats(1, &count), plain.mu, plain.sigma};
-    Contender a = {run_plain, &plain, 0}, b = {run_ours, &ours, 0};
-
-    run_plain(&plain);
-    run_ours(&ours);
-    for (int64_t i = 0; i < count; i++)
-        compare("gaussian", i, ((float *)ours.y.data)[i], ((float *)plain.y.data)[i], 1e-7);
+    ours.options.target = UF_CPU;
+    row->ours(&ours);
+    check_result(row, &plain, &ours.output);
     race(&a, &b, NULL);
-    printf("gaussian float32 %9lld %12.2f %12.2f %8.1fx\n", (long long)count,
-           a.seconds * 1e9 / (double)count, b.seconds * 1e9 / (double)count, a.seconds / b.seconds);
-    uf_free(&plain.x);
-    uf_free(&plain.y);
-    uf_free(&ours.y);
+    free_work(&plain);
+    uf_free(&ours.output);
+    return a.seconds / b.seconds;
 }
 
 int main(void)
 {
-    printf("One thread, %s. Nanoseconds per element.\n", uf_cpu_isa());
-    printf("%-16s %9s %12s %12s %9s\n", "workload", "elements", "plain -O2", "cpu", "speed-up");
-    time_gaussian(1 << 14);
-    time_gaussian(1 << 24);
+    printf("One thread, %s, float32: times as fast as a plain -O2 loop.\n", uf_cpu_isa());
+    printf("%-24s %14s %14s\n", "workload", "2^14 elements", "2^24 elements");
+    for (const Row *row = rows; row->name; row++) {
+        double small = speed_up(row, 1 << 14);
+        printf("%-24s %14.1f %14.1f\n", row->name, small, speed_up(row, 1 << 24));
+    }
     return 0;
 }

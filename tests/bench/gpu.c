@@ -1,15 +1,9 @@
-/* Memory-bound workloads on device arrays, against a device-to-device copy of as many bytes. */
-#include "measure.h"
-#include "workloads.uf.h"
+/* The workloads on device arrays, against a device-to-device copy of as many bytes. */
+#include "rows.h"
 
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-typedef struct Work {
-    const char *name;
-    uf_array host[2], inputs[2], output, result;
-} Work;
 
 static void check_cuda(cudaError_t result)
 {
@@ -33,56 +27,29 @@ static void copy_halves(void *memory)
                                cudaMemcpyDeviceToDevice, NULL));
 }
 
-static Work start(const char *name, int inputs, int ndim, const int64_t shape[], void run(void *))
+/* The least that a workload can move is each input and the output, once. */
+static void report(const Row *row, int64_t elements)
 {
-    Work work = {.name = name};
+    Work host = make_work(row, elements), work = {0};
+    uf_array result, halves;
 
-    for (int k = 0; k < inputs; k++) {
-        work.host[k] = random_floats(ndim, shape);
-        must(uf_to_device(&work.inputs[k], &work.host[k], NULL, &err));
-    }
-    run(&work);
-    must(uf_to_host(&work.result, &work.output, NULL, &err));
-    return work;
-}
+    for (int k = 0; k < row->inputs; k++)
+        must(uf_to_device(&work.inputs[k], &host.inputs[k], NULL, &err));
+    row->ours(&work);
+    must(uf_to_host(&result, &work.output, NULL, &err));
+    check_result(row, &host, &result);
 
-/* The least that the work can move is each input and the output, once. */
-static void report(Work *work, void run(void *))
-{
-    int64_t bytes = 4 * uf_size(&work->output);
-    uf_array halves;
-
-    for (int k = 0; k < 2 && work->inputs[k].data; k++)
-        bytes += 4 * uf_size(&work->inputs[k]);
+    int64_t bytes = 4 * (uf_size(&result) + row->inputs * uf_size(&host.inputs[0])) / 512 * 512;
     must(uf_empty(&halves, UF_UINT8, 1, &bytes, &(uf_options){.target = UF_CUDA}, &err));
-    Contender copy = {copy_halves, &halves, 0}, ours = {run, work, 0};
+    Contender copy = {copy_halves, &halves, 0}, ours = {row->ours, &work, 0};
     race(&copy, &ours, finish);
-    printf("%-36s %9.3f %9.3f %9.0f %8.1f%%\n", work->name, ours.seconds * 1e3, copy.seconds * 1e3,
+    printf("%-24s %9.3f %9.3f %9.0f %8.1f%%\n", row->name, ours.seconds * 1e3, copy.seconds * 1e3,
            (double)bytes / ours.seconds / 1e9, 100 * copy.seconds / ours.seconds);
-    for (int k = 0; k < 2; k++) {
-        uf_free(&work->host[k]);
-        uf_free(&work->inputs[k]);
-    }
-    uf_free(&work->output);
-    uf_free(&work->result);
+    fflush(stdout);
+    free_work(&host);
+    free_work(&work);
+    uf_free(&result);
     uf_free(&halves);
-}
-
-static void run_twice_plus(void *context)
-{
-    Work *work = context;
-    must(twice_plus_ufunc(&work->inputs[0], &work->inputs[1], &work->output, NULL, &err));
-}
-
-static void time_twice_plus(void)
-{
-    int64_t count = 1 << 28;
-    Work work = start("2x+y, 2^28", 2, 1, &count, run_twice_plus);
-    const float *x = work.host[0].data, *y = work.host[1].data, *z = work.result.data;
-
-    for (int64_t i = 0; i < count; i++)
-        compare(work.name, i, z[i], 2 * x[i] + y[i], 0);
-    report(&work, run_twice_plus);
 }
 
 int main(void)
@@ -90,8 +57,9 @@ int main(void)
     struct cudaDeviceProp gpu;
 
     check_cuda(cudaGetDeviceProperties(&gpu, 0));
-    printf("%s, float32.\n%-36s %9s %9s %9s %9s\n", gpu.name, "workload", "ms", "copy ms", "GB/s",
-           "of copy");
-    time_twice_plus();
+    printf("%s, float32, 2^28 elements in each input.\n", gpu.name);
+    printf("%-24s %9s %9s %9s %9s\n", "workload", "ms", "copy ms", "GB/s", "of copy");
+    for (const Row *row = rows; row->name; row++)
+        report(row, 1 << 28);
     return 0;
 }

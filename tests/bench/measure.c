@@ -1,10 +1,8 @@
 #include "measure.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
-#include <ufunc.h>
 
 enum { BATCHES = 15 };
 
@@ -65,21 +63,14 @@ void must(uf_status status)
 
 uf_array random_floats(int ndim, const int64_t shape[])
 {
-    static uint64_t seed;
+    static uint64_t state;
     uf_array array;
 
     must(uf_empty(&array, UF_FLOAT32, ndim, shape, NULL, &err));
     int64_t size = uf_size(&array);
-    seed++;
-    for (int64_t i = 0; i < size; i++)
-        ((float *)array.data)[i] = (float)(8 * uf_uniform(seed, (uint64_t)i, 0) - 4);
+    for (int64_t i = 0; i < size; i++) {
+        state = state * 6364136223846793005 + 1442695040888963407; /* Knuth's MMIX generator */
+        ((float *)array.data)[i] = (float)(int32_t)(state >> 32) * 0x1p-29f;
+    }
     return array;
-}
-
-void compare(const char *workload, int64_t i, double got, double wanted, double tolerance)
-{
-    if (fabs(got - wanted) <= tolerance)
-        return;
-    fprintf(stderr, "%s: element %lld is %.9g, not %.9g\n", workload, (long long)i, got, wanted);
-    exit(1);
 }

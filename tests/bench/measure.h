@@ -18,10 +18,7 @@ extern uf_error err;
 /* Exits with err.message unless `status` is UF_OK. */
 void must(uf_status status);
 
-/* A host float32 array of numbers in [-4, 4). */
+/* A host float32 array of numbers in [-4, 4]. */
 uf_array random_floats(int ndim, const int64_t shape[]);
-
-/* Exits unless `got` is within `tolerance` of `wanted`. */
-void compare(const char *workload, int64_t i, double got, double wanted, double tolerance);
 
 #endif
