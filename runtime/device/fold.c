@@ -14,9 +14,11 @@ static int64_t tree_lanes(const uf_fold *fold)
 {
     int64_t worthwhile = uf_power_of_two(fold->span / BATCH, UF_KERNEL_THREADS);
 
+    /* A warp for each row, or more while there are too few rows. */
     if (fold->is_inner)
         return uf_max(uf_min(worthwhile, UF_WARP),
-                      uf_power_of_two(fold->span / LONG_RUN, UF_KERNEL_THREADS));
+                      uf_power_of_two(uf_min(fold->span / LONG_RUN, ENOUGH_THREADS / fold->kept),
+                                      UF_KERNEL_THREADS));
     if (fold->kept >= ENOUGH_THREADS)
         return 1;
     /* A thread block's rows are as wide as there are tasks to spare. */

@@ -4,6 +4,7 @@
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void check_cuda(cudaError_t result)
 {
@@ -52,7 +53,8 @@ static void report(const Row *row, int64_t elements)
     uf_free(&halves);
 }
 
-int main(void)
+/* An argument keeps only the workloads that have it in their names. */
+int main(int argc, char *argv[])
 {
     struct cudaDeviceProp gpu;
 
@@ -60,6 +62,7 @@ int main(void)
     printf("%s, float32, 2^28 elements in each input.\n", gpu.name);
     printf("%-24s %9s %9s %9s %9s\n", "workload", "ms", "copy ms", "GB/s", "of copy");
     for (const Row *row = rows; row->name; row++)
-        report(row, 1 << 28);
+        if (argc < 2 || strstr(row->name, argv[1]))
+            report(row, 1 << 28);
     return 0;
 }
