@@ -1,0 +1,186 @@
+/* What the command says of gufuncs: their signatures, their faults, and their marked loops. */
+#include "command.h"
+
+#include <stdio.h>
+
+#define GU "UF_GUVECTORIZE()\n"
+#define SIGNED(text) "UF_GUVECTORIZE(signature = \"" text "\")\n"
+#define FIRST "double f(const double *x, int n) { return x[0]; }"
+
+static const char *const signatures[][2] = {
+    {GU "void f(int m, int n, const double a[m][n], double y[m]) { y[0] = a[0][0]; }",
+     "(m,n)->(m)"},
+    {GU "void f(int n, const int x[static n], int y[n * (n + 1) / 2][2]) { y[0][0] = *x; }",
+     "(n)->(n*(n+1)/2,2)"},
+    {GU "void f(int m, int n, const int a[m], const int b[n], int y[m > n ? m : n]) { *y = 1; }",
+     "(m),(n)->(m>n?m:n)"},
+    {"enum { SIDE = 3 };\ntypedef float Point[SIDE];\n" GU
+     "float f(const Point p, float k) { return p[2]; }",
+     "(3),()->()"},
+    {GU "void f(double x, int degree, double y[degree + 1]) { y[0] = x; }", "()->(degree+1)"},
+    {SIGNED(" ( n , 3 ) -> ( ) ") "double f(const double x[][3], int n) { return x[0][0]; }",
+     "(n,3)->()"},
+    {SIGNED("(m,n)->()") "int f(int m, int n, const int x[m * n]) { return x[1]; }", "(m,n)->()"},
+};
+
+TEST_TIMES(a_signature_is_read, LENGTH(signatures))
+{
+    char expected[100];
+
+    write_source(signatures[_i][0]);
+    snprintf(expected, sizeof expected, "  signature %s\n", signatures[_i][1]);
+    assert_contains(succeed("ufuncc --explain k.c --emit -o k"), expected);
+    succeed("$CC $(ufuncc --cflags) -Wall -Werror -fsyntax-only k.uf.c");
+}
+
+static const char *const faults[][2] = {
+    {SIGNED("(n)") FIRST,
+     "k.c:3:28: error: the signature is malformed: expected ',' or '->' at its end"},
+    {SIGNED("(n,)->()") FIRST, "expected a dimension at \")->()\""},
+    {SIGNED("(n|1)->()") FIRST, "expected ',' or ')' at \"|1)->()\""},
+    {SIGNED("(n)->()x") FIRST, "expected ',' or the end"},
+    {SIGNED("(99999999999999999999)->()") FIRST, "a number is too large"},
+    {SIGNED("(n),(n)->()") FIRST,
+     "has 2 inputs and 1 outputs, but 'f' has the inputs (x) and the outputs (out)"},
+    {SIGNED("(n,0)->()") FIRST, "dimension 2 of 'x' is 0, but a fixed length must be positive"},
+    {SIGNED("(n+1)->()") FIRST,
+     "dimension 1 of 'x' is n+1, but only an output's can be an expression"},
+    {SIGNED("(n,n?)->()") FIRST, "both with and without '?'"},
+    {SIGNED("(n,3?)->()") FIRST, "only a name can be optional"},
+    {SIGNED("(n)->(n)") FIRST,
+     "'out' is the return value, so its shape in the signature must be ()"},
+    {SIGNED("(n,n,n,n,n,n,n)->()") FIRST, "'x' has 7 core dimensions; the limit is 6"},
+    {SIGNED("(n),()->()") "double f(const double *x, double n) { return n; }",
+     "'n' is a size, so it must be an integer"},
+    {SIGNED("(n,2)->()") "double f(int n, const double x[n][3]) { return 0; }",
+     "does not agree with the array bounds of 'x'"},
+    {"UF_VECTORIZE(signature = \"(n)->()\")\n" FIRST, "a signature is for UF_GUVECTORIZE"},
+    {"UF_VECTORIZE()\ndouble f(int n, const double x[n]) { return 0; }",
+     "'x' is an array, so it needs UF_GUVECTORIZE"},
+    {GU "double f(const double x[], int n) { return x[n]; }",
+     "give it array bounds or a signature"},
+    {GU "double f(const double x[][3]) { return 0; }", "dimension 1 of 'x' has no length"},
+    {"int g(int);\n" GU "void f(int n, const int x[n], int y[g(n)]) { *y = 1; }",
+     "is not arithmetic on integer parameters"},
+    {GU "double f(int n, double x[n]) { return x[1]; }", "add 'in = (x)'"},
+    {GU "void f(int n, const int x[n], int c[n][n]) { for (int i = 0; i < n; i++) c[i][x[i]]++; }",
+     "'out = (c)' to start from zero"},
+    {"UF_GUVECTORIZE(identity = 0)\nint f(const int a[2], const int b[2]) { return 0; }",
+     "a gufunc has no reductions"},
+    {"UF_GUVECTORIZE(name = g)\nint a(const int x[2]) { return 0; }\n"
+     "UF_GUVECTORIZE(name = g)\nint b(const long x[3]) { return 0; }",
+     "must have the same signature"},
+    {GU "int f(int n, const int x[n]) { int t[x[0]]; t[0] = 1; return t[0]; }",
+     "the length of a local array must follow from the sizes"},
+    {GU "int f(const int x[2]) {\n#pragma omp critical\nreturn x[0]; }", "no OpenMP directive but"},
+    {GU "int f(const int x[2]) {\n#pragma omp simd\nwhile (x[0]) {} return 0; }",
+     "right before a 'for'"},
+    {GU "int f(const int x[2]) {\n#pragma omp simd colapse(2)\nfor (;;) {} }",
+     "the clause 'colapse'"},
+};
+
+TEST_TIMES(a_faulty_gufunc_is_refused, LENGTH(faults))
+{
+    write_source(faults[_i][0]);
+    assert_refused("ufuncc -w --targets=cpu,cudasim k.c -o libk.so", 1, faults[_i][1]);
+}
+
+static void write_loop(const char *loop)
+{
+    char source[600];
+
+    snprintf(source, sizeof source,
+             "static void set(double *at, int i) { at[i] = 1; }\n"
+             "UF_GUVECTORIZE(out = (y))\ndouble f(int n, const double x[n], double y[n])\n"
+             "{\n    double s = 0;\n%s\n    y[0] += 1;\n    return s;\n}",
+             loop);
+    write_source(source);
+}
+
+#define FOR "for (int i = 0; i < n; i++) "
+#define SIMD "#pragma omp simd\n"
+
+static const char *const marked[][2] = {
+    {SIMD FOR "y[i] = x[i];", NULL},
+    {SIMD FOR "{ double *at = y + i; set(at, 0); }", NULL},
+    {SIMD "for (int i = 0; i < n / 2; i++) { y[2 * i] = 1; y[2 * i + 1] = y[2 * i]; }", NULL},
+    {"#pragma omp simd reduction(max : s)\n" FOR "if (s < x[i]) s = x[i];", NULL},
+    {SIMD FOR "s += x[i];", "'s' is carried from one iteration to the next"},
+    {SIMD FOR "s = x[i];", "the last value of 's' may be used"},
+    {"#pragma omp simd reduction(+ : s)\n" FOR "y[i] = s += x[i];", "running value of 's'"},
+    {SIMD "for (int i = 1; i < n; i++) y[i] = y[i - 1];",
+     "one iteration may use an element of 'y'"},
+    {SIMD FOR "y[i] = y[n - 1 - i];", "one iteration may use an element of 'y'"},
+    {SIMD FOR "*y += x[i];", "several iterations may write the same element of 'y'"},
+    {SIMD FOR "set(y, i);", "several iterations may write the same element of 'y'"},
+    {SIMD FOR "y[i / 2] += x[i];", "where it writes in 'y' does not follow"},
+    {SIMD FOR "if (x[i] < 0) break;", "it can be left early"},
+    {SIMD "for (int i = 1; i < n; i *= 2) y[i] = 1;", "it does not count"},
+    {"#pragma omp simd safelen(4)\n" FOR "y[i] = 1;", "it has a 'safelen' clause"},
+    {"#pragma omp simd reduction(+ : y[0:1])\n" FOR "y[0] += 1;",
+     "not an operator on plain variables"},
+};
+
+TEST_TIMES(explain_says_why_a_marked_loop_runs_in_order, LENGTH(marked))
+{
+    write_loop(marked[_i][0]);
+    const char *output = succeed("ufuncc --explain --targets=cpu,cudasim k.c");
+    if (marked[_i][1]) {
+        ck_assert_msg(occurrences(output, "k.c:9 runs in order, because ") == 2 &&
+                          occurrences(output, marked[_i][1]) == 2,
+                      "%s", output);
+    } else {
+        assert_contains(output, "k.c:9 is vectorised");
+        assert_contains(output, "k.c:9 is shared by the team");
+    }
+}
+
+static const char *const unmarked[][2] = {
+    {FOR "s += x[i];", "put '#pragma omp simd reduction(+ : s)' before it"},
+    {FOR "if (x[i] < s) s = x[i];", "reduction(min : s)'"},
+    {FOR "y[i] = x[i];", "put '#pragma omp simd' before it"},
+    {FOR "s = s / 2 + x[i];", NULL},
+    {"for (int i = 1; i < n; i++) y[i] = y[i - 1] + x[i];", NULL},
+    {"for (int i = 0; i < 3; i++) s += x[i];", NULL},
+};
+
+TEST_TIMES(a_loop_that_a_gpu_could_share_is_pointed_out, LENGTH(unmarked))
+{
+    write_loop(unmarked[_i][0]);
+    ck_assert_str_eq(succeed("ufuncc k.c --emit -o k"), "");
+    const char *output = succeed("ufuncc --targets=cuda k.c --emit -o k");
+    if (unmarked[_i][1]) {
+        assert_contains(output, "k.c:8:1: warning: this loop may be long");
+        assert_contains(output, unmarked[_i][1]);
+    } else {
+        ck_assert_str_eq(output, "");
+    }
+}
+
+static const struct {
+    const char *body;
+    int is_zeroed;
+} fillings[] = {
+    {FOR "for (int j = 0; j < n; j++) y[j][i] = x[i];", 0},
+    {FOR "for (int j = 0; j < n; j++) { y[i][j] = 1; y[i][j] += x[j]; }", 0},
+    {"for (int k = 0; k < n * n; k++) (*y)[k] = 1;", 0},
+    {FOR "y[i][i] = 1;", 1},
+    {FOR "for (int j = 1; j < n; j++) y[i][j] = 1;", 1},
+    {FOR "for (int j = 0; j < i; j++) y[i][j] = 1;", 1},
+    {FOR "for (int j = 0; j < n; j++) if (x[j]) y[i][j] = 1;", 1},
+    {FOR "for (int j = 0; j < n; j++) { y[i][j] = 1; y[i][j] += y[j][i]; }", 1},
+    {FOR "for (int j = 0; j < n; j++) { if (x[j]) break; y[i][j] = 1; }", 1},
+    {"if (x[0]) return;" FOR "for (int j = 0; j < n; j++) y[i][j] = 1;", 1},
+    {"n--;" FOR "for (int j = 0; j < n; j++) y[i][j] = 1;", 1},
+};
+
+TEST_TIMES(an_output_is_zeroed_unless_it_is_provably_overwritten, LENGTH(fillings))
+{
+    char source[300];
+
+    snprintf(source, sizeof source, GU "void f(int n, const int x[n], int y[n][n]) { %s }",
+             fillings[_i].body);
+    write_source(source);
+    ck_assert_int_eq(occurrences(succeed("ufuncc --explain k.c"), "'y' is zeroed first"),
+                     fillings[_i].is_zeroed);
+}
