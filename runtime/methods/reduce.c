@@ -115,7 +115,8 @@ static uf_status finish(uf_prepared *call, int64_t length, uf_error *err)
         if (renumbered[axis] >= 0)
             layout->shape[layout->ndim++] = is_folded ? length : job->shape[axis];
     }
-    uf_order_axes(&job->arrays[ARRAY], NULL, 1, job->ndim, order);
+    uf_order_axes((const uf_array *[]){job->arrays[ARRAY], call->options->where}, NULL, 2,
+                  job->ndim, order);
     for (int i = 0; i < job->ndim; i++)
         if (renumbered[order[i]] >= 0)
             layout->order[used++] = renumbered[order[i]];

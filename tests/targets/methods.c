@@ -110,6 +110,22 @@ TEST_EVERY_WAY(where_selects_what_is_folded)
                  "where (3,) does not broadcast");
 }
 
+TEST(where_has_a_say_in_the_layout_of_a_total)
+{
+    static const double zeros[8];
+    static const uint8_t none[8];
+    uf_array array = uf_transpose(VIEW(zeros, UF_FLOAT64, 2, 2, 2), NULL);
+    uf_array mask = VIEW(none, UF_BOOL, 2, 2, 2);
+
+    for (int masked = 0; masked < 2; masked++) {
+        uf_options options = {.where = masked ? &mask : NULL};
+        ck_assert_int_eq(uf_reduce(&add_ufunc_info, &array, &UF_AXES(0), &out, &options, NULL),
+                         UF_OK);
+        ck_assert_int_eq(out.strides[masked], sizeof(double));
+        uf_free(&out);
+    }
+}
+
 TEST_EVERY_WAY(a_fold_chooses_its_loop_as_numpy_does)
 {
     uf_array bytes = VIEW(((int8_t[]){100, 100, 100}), UF_INT8, 3),
