@@ -11,7 +11,7 @@ HEADERS := $(patsubst runtime/%,$(BUILD)/%,$(shell find runtime/include -name '*
 LIBRARIES := libufunc $(if $(NVCC),libufunc_cuda)
 # The Python binding is compiled with each module, so it is kept as source, with the headers it uses.
 BINDING := $(BUILD)/lib/ufunc/binding.c $(BUILD)/lib/ufunc/openmp.ld \
-           $(patsubst runtime/%,$(BUILD)/lib/ufunc/%,$(wildcard runtime/core/*.h runtime/python/*.h))
+           $(patsubst runtime/%,$(BUILD)/lib/ufunc/%,$(wildcard runtime/core/*.h runtime/methods/methods.h runtime/python/*.h))
 RUNTIME := $(HEADERS) $(BINDING) $(foreach suffix,.a .so,$(LIBRARIES:%=$(BUILD)/lib/%$(suffix)))
 
 $(BUILD)/include/%: runtime/include/%

@@ -2,7 +2,7 @@
 
 #include "emit/template.h"
 
-static const char OPTIONS[] = "where=True, dtype=None, casting='same_kind', order='K', subok=True, "
+static const char OPTIONS[] = "dtype=None, casting='same_kind', order='K', subok=True, "
                               "target=None, threads=None, stream=None, device=None";
 
 static const char *quoted(const char *string)
@@ -32,6 +32,8 @@ static const char *docstring_of(const Ufunc *ufunc, Strings names)
     EACH(loop, ufunc->loops)
         if (text.length == 0 && loop->doc && *loop->doc)
             putf(&text, "%s\n\n", loop->doc);
+    if (ufunc->loops.items[0]->signature)
+        putf(&text, "Signature: %s\n\n", ufunc->loops.items[0]->signature->text);
     put(&text, "Loops:\n");
     EACH(loop, ufunc->loops)
         putf(&text, "    %s\n", named_loop(loop, names));
@@ -68,6 +70,30 @@ static const char *as_method_doc(const char *doc)
     return string_of(&text);
 }
 
+/* Adds to the ufunc's `keywords`, and gives the parameters that are not in every ufunc's list. */
+static const char *describe_cores(const Ufunc *ufunc, Strings *keywords, Value *value)
+{
+    Strings sizes = free_sizes(ufunc), names = python_size_names(ufunc), quoted_sizes = {0};
+    Value *list = set_list(value, "sizes");
+    bool is_gufunc = ufunc->loops.items[0]->signature != NULL;
+    Text parameters = {0};
+
+    EACH(name, names) {
+        Value *size = NEW(Value);
+        set_text(size, "name", name);
+        PUSH(list->items, size);
+        PUSH(*keywords, quoted(name));
+        PUSH(quoted_sizes, quoted(sizes.items[name_at]));
+        putf(&parameters, "%s=None, ", name);
+    }
+    put(&parameters, is_gufunc ? "axes=None, axis=None, keepdims=False" : "where=True");
+    set_flag(value, "is_gufunc", is_gufunc);
+    set_flag(value, "has_sizes", sizes.count > 0);
+    set_number(value, "nsizes", sizes.count);
+    set_text(value, "quoted_sizes", join(quoted_sizes, ", "));
+    return string_of(&parameters);
+}
+
 /* `out` comes among the operands if it is the only way to name the output. */
 static void describe_parameters(const Ufunc *ufunc, Strings names, Value *value)
 {
@@ -75,7 +101,7 @@ static void describe_parameters(const Ufunc *ufunc, Strings names, Value *value)
     Strings plain = {0}, typed = {0}, keywords = {0}, results = {0};
     const char *self = "self";
 
-    while (has_string(names, self))
+    while (has_string(names, self) || has_string(python_size_names(ufunc), self))
         self = format("%s_", self);
     PUSH(typed, self);
     EACH(name, names) {
@@ -85,13 +111,14 @@ static void describe_parameters(const Ufunc *ufunc, Strings names, Value *value)
         if (name_at >= nin)
             PUSH(results, "_Array");
     }
+    const char *own = describe_cores(ufunc, &keywords, value);
     bool names_out = nout > 0 && !has_string(names, "out");
     set_flag(value, "has_out_keyword", names_out);
     set_text(value, "keywords", join(keywords, ", "));
     set_text(value, "typed_operands", join(typed, ", "));
-    set_text(
-        value, "parameters",
-        quoted(format("(%s, *, %s%s)", join(plain, ", "), names_out ? "out=None, " : "", OPTIONS)));
+    set_text(value, "parameters",
+             quoted(format("(%s, *, %s%s, %s)", join(plain, ", "), names_out ? "out=None, " : "",
+                           own, OPTIONS)));
     set_text(value, "result",
              nout == 0   ? "None"
              : nout == 1 ? "_Array"

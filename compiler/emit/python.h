@@ -24,6 +24,10 @@ const char *python_ufunc_name(const Ufunc *ufunc);
 /* The keyword of each operand. */
 Strings python_operand_names(const Ufunc *ufunc);
 
+/* The core dimensions that follow from no input: as the signature has them, and as keywords. */
+Strings free_sizes(const Ufunc *ufunc);
+Strings python_size_names(const Ufunc *ufunc);
+
 void check_python_names(const Program *program, Diag *diag);
 
 #endif

@@ -70,6 +70,38 @@ Strings python_operand_names(const Ufunc *ufunc)
     return names;
 }
 
+Strings free_sizes(const Ufunc *ufunc)
+{
+    const Loop *loop = ufunc->loops.items[0];
+    uint32_t in_inputs = 0;
+    Strings sizes = {0};
+
+    if (!loop->signature)
+        return sizes;
+    for (int k = 0; k < loop->nin; k++)
+        EACH(dimension, loop->operands.items[k].shape)
+            in_inputs |= (uint32_t)1 << dimension;
+    EACH(dimension, loop->signature->dimensions)
+        if (!dimension.fixed && !dimension.formula && !(in_inputs >> dimension_at & 1))
+            PUSH(sizes, dimension.name);
+    return sizes;
+}
+
+Strings python_size_names(const Ufunc *ufunc)
+{
+    Strings operands = python_operand_names(ufunc), sizes = free_sizes(ufunc), names = {0};
+
+    EACH(size, sizes) {
+        const char *name = without_dollars(size);
+        while (is_python_keyword(name) || is_one_of(name, CALL_KEYWORDS) ||
+               has_string(operands, name) || has_string(names, name) ||
+               (!equal(name, size) && has_string(sizes, name)))
+            name = format("%s_", name);
+        PUSH(names, name);
+    }
+    return names;
+}
+
 void check_python_names(const Program *program, Diag *diag)
 {
     Strings taken = {0};

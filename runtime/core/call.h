@@ -69,9 +69,6 @@ uf_status uf_broadcast(uf_prepared *call, uf_error *err);
 /* Sets place and on_device. */
 uf_status uf_choose_place(uf_prepared *call, uf_error *err);
 
-/* The axes of the loop shape, from the innermost out, for an output that is to be allocated. */
-void uf_output_order(const uf_prepared *call, int order[]);
-
 /* A step of uf_run: fails unless every selected element of input `k` fits its parameter. */
 uf_status uf_check_range(const uf_prepared *call, int k, uf_error *err);
 

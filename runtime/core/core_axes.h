@@ -16,4 +16,7 @@ uf_status uf_move_cores_last(uf_prepared *call, int k, uf_error *err);
 /* Once the loop shape is known: the layout of output k, if its axes allow one. */
 uf_status uf_core_layout(const uf_prepared *call, int k, uf_layout *layout, uf_error *err);
 
+/* The axes of the loop shape, from the innermost out, for an output that is to be allocated. */
+void uf_output_order(const uf_prepared *call, int order[]);
+
 #endif

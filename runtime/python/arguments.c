@@ -35,20 +35,32 @@ static PyObject **operand_slot(py_arguments *arguments, Py_ssize_t k)
     return k < arguments->nin ? &arguments->inputs[k] : &arguments->outputs[k - arguments->nin];
 }
 
+static bool suits_call(const uf_ufunc *ufunc, py_key key)
+{
+    if (key == KEY_AXES || key == KEY_AXIS || key == KEY_KEEPDIMS)
+        return ufunc->signature != NULL;
+    return key == KEY_WHERE ? !ufunc->signature : key != KEY_INITIAL;
+}
+
 static int take_named(const py_ufunc *ufunc, PyObject *name, PyObject *value,
                       py_arguments *arguments)
 {
     const char *who = ufunc->definition->name;
     int key = py_find_name(name, py_key_names, KEY_COUNT);
+    int operands = arguments->nin + arguments->nout;
 
-    if (key >= 0) {
+    if (key >= 0 && suits_call(ufunc->definition->ufunc, key)) {
         arguments->keywords.of[key] = value;
         return 0;
     }
     int k = py_find_name(name, &PyTuple_GET_ITEM(ufunc->operand_names, 0),
-                         arguments->nin + arguments->nout);
+                         operands + ufunc->definition->nsizes);
     if (k < 0)
         return refuse_name(who, "%s() got an unexpected keyword argument %R", name);
+    if (k >= operands) {
+        arguments->keywords.sizes[k - operands] = value;
+        return 0;
+    }
     if (*operand_slot(arguments, k))
         return refuse_name(who, "%s() got multiple values for argument %R", name);
     *operand_slot(arguments, k) = value;
@@ -81,4 +93,21 @@ int py_parse_call(const py_ufunc *ufunc, PyObject *const args[], Py_ssize_t coun
         if (arguments->outputs[k] == Py_None)
             arguments->outputs[k] = NULL;
     return py_spread_out(who, arguments);
+}
+
+PyObject *py_keyword_dict(const py_ufunc *ufunc, const py_keywords *given)
+{
+    int nsizes = ufunc->definition->nsizes;
+    Py_ssize_t first = PyTuple_GET_SIZE(ufunc->operand_names) - nsizes;
+    PyObject *dict = PyDict_New();
+
+    for (int key = 0; dict && key < KEY_COUNT; key++)
+        if (given->of[key] && PyDict_SetItem(dict, py_key_names[key], given->of[key]) < 0)
+            Py_CLEAR(dict);
+    for (int i = 0; dict && i < nsizes; i++)
+        if (given->sizes[i] &&
+            PyDict_SetItem(dict, PyTuple_GET_ITEM(ufunc->operand_names, first + i),
+                           given->sizes[i]) < 0)
+            Py_CLEAR(dict);
+    return dict;
 }

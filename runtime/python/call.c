@@ -1,26 +1,5 @@
-/* Calling a ufunc. */
-#include "python/library.h"
+/* Calling a ufunc or a gufunc, and outer, which differs only in how it lines its inputs up. */
 #include "python/ufunc.h"
-
-#include "core/call.h"
-
-enum {
-    BRIEF_PICOSECONDS = 2000000, /* less work than this does not repay releasing the GIL */
-    PICOSECONDS_PER_ELEMENT = 1000,
-};
-
-/* As in NumPy, a mask that is not yet an array is converted to bool. */
-static int add_mask(py_frame *frame, PyObject *mask)
-{
-    if (!mask || mask == Py_True)
-        return 0;
-    PY_TRY(py_add(frame, mask, "where", false));
-
-    py_operand *added = &frame->operands[frame->count - 1];
-    if (added->library == &py_numpy && !PyArray_Check(mask))
-        Py_SETREF(added->object, PyArray_FROM_OT(mask, NPY_BOOL));
-    return added->object ? 0 : -1;
-}
 
 static int add_operands(py_frame *frame, const py_definition *definition,
                         const py_arguments *arguments)
@@ -30,64 +9,40 @@ static int add_operands(py_frame *frame, const py_definition *definition,
                       k < arguments->nin ? arguments->inputs[k]
                                          : arguments->outputs[k - arguments->nin],
                       definition->keywords[k], definition->ufunc->roles[k] & UF_WRITES));
-    return add_mask(frame, arguments->keywords.of[KEY_WHERE]);
+    return py_add_where(frame, arguments->keywords.of[KEY_WHERE]);
 }
 
-/* An int beyond int64 gets its value once the loop has said which dtype that must have. */
-static int settle_oversized(py_operand *operand, uf_dtype dtype)
+static int prepare(py_frame *frame, const py_definition *definition, const py_keywords *keywords,
+                   bool is_outer, uf_prepared *call)
 {
-    uf_array *array = &operand->array;
-
-    if (dtype == UF_UINT64)
-        array->value.integer = (int64_t)PyLong_AsUnsignedLongLong(operand->object);
-    else if (!uf_is_integer(dtype))
-        array->value.parts[0] = PyLong_AsDouble(operand->object);
-    array->dtype = uf_is_integer(dtype) ? UF_UINT64 : UF_FLOAT64;
-    if ((dtype == UF_UINT64 || !uf_is_integer(dtype)) && !PyErr_Occurred())
-        return 0;
-    PyErr_Clear();
-    return py_refuse(operand, PyExc_OverflowError, "is an int that does not fit %s",
-                     uf_dtype_name(dtype));
-}
-
-static int prepare(py_frame *frame, const uf_ufunc *ufunc, uf_prepared *call)
-{
+    const uf_ufunc *ufunc = definition->ufunc;
+    uf_options *options = &frame->options.core;
     int count = ufunc->nin + ufunc->nout;
     uf_array *arrays[UF_MAX_OPERANDS];
     uf_error err;
 
+    PY_TRY(py_read_options(frame->who, keywords, &frame->options));
+    if (ufunc->signature)
+        PY_TRY(py_read_cores(frame, definition, keywords));
+    for (int k = 0; is_outer && k < ufunc->nin; k++)
+        PY_TRY(py_make_strong(&frame->operands[k]));
+    PY_TRY(py_view_all(frame));
     for (int k = 0; k < count; k++)
         arrays[k] = &frame->operands[k].array;
-    if (frame->count > count)
-        frame->options.core.where = &frame->operands[count].array;
-    PY_TRY(py_check(frame->who, uf_prepare(call, ufunc, arrays, count, &frame->options.core, &err),
-                    &err));
-    for (int k = 0; k < ufunc->nin; k++) {
-        if (frame->operands[k].is_oversized) {
-            PY_TRY(settle_oversized(&frame->operands[k], call->job.loop->dtypes[k]));
-            call->narrowed &= ~((uint32_t)1 << k);
-        }
-    }
+    options->where = frame->where ? &frame->where->array : NULL;
+    uf_status status =
+        (is_outer ? uf_prepare_outer : uf_prepare)(call, ufunc, arrays, count, options, &err);
+    PY_TRY(py_check(frame->who, status, &err));
+    for (int k = 0; k < ufunc->nin; k++)
+        PY_TRY(py_settle_oversized(&frame->operands[k], call, k));
     return 0;
 }
 
-static int allocate_outputs(py_frame *frame, uf_prepared *call)
+int py_rehearse(py_frame *frame, const py_definition *definition, const py_arguments *arguments,
+                uf_prepared *call)
 {
-    uf_job *job = &call->job;
-    int order[UF_MAX_DIMS];
-    bool has_order = false;
-
-    for (int k = call->ufunc->nin; k < job->operands; k++) {
-        if (job->arrays[k])
-            continue;
-        if (!has_order)
-            uf_output_order(call, order);
-        has_order = true;
-        PY_TRY(py_allocate(frame, &frame->operands[k], job->loop->dtypes[k], job->ndim, job->shape,
-                           order, &call->place));
-        job->arrays[k] = &frame->operands[k].array;
-    }
-    return 0;
+    PY_TRY(add_operands(frame, definition, arguments));
+    return prepare(frame, definition, &arguments->keywords, false, call);
 }
 
 static int warn_of_gaps(const py_frame *frame, const py_arguments *arguments)
@@ -96,7 +51,7 @@ static int warn_of_gaps(const py_frame *frame, const py_arguments *arguments)
 
     for (int k = 0; k < arguments->nout; k++)
         has_out |= arguments->outputs[k] != NULL;
-    if (has_out || !frame->options.core.where)
+    if (has_out)
         return 0;
     return PyErr_WarnFormat(PyExc_UserWarning, 1,
                             "%s: with where and no out, the elements that are left out are "
@@ -104,50 +59,101 @@ static int warn_of_gaps(const py_frame *frame, const py_arguments *arguments)
                             frame->who);
 }
 
-/* One element can take any time if the cost depends on the data, or on code that we do not see. */
-static bool is_brief(const uf_job *job)
+/* What lies under a mask is computed like the rest, which is faster, unless that could be seen. */
+static bool must_skip_masked(const uf_ufunc *ufunc)
 {
-    double cost = (double)job->loop->cost + PICOSECONDS_PER_ELEMENT;
+    bool is_seen = ufunc->loops[0].flags & UF_LOOP_STATUS;
 
-    for (int axis = 0; axis < job->ndim; axis++)
-        cost *= (double)job->shape[axis];
-    return cost < BRIEF_PICOSECONDS &&
-           !(job->loop->flags & (UF_LOOP_UNEVEN | UF_LOOP_IN_ORDER | UF_LOOP_EXCLUSIVE));
+    for (int k = 0; k < ufunc->nin; k++)
+        is_seen |= ufunc->roles[k] & UF_WRITES;
+    return is_seen;
 }
 
-static uf_status run_prepared(void *call, uf_error *err)
+static void zero_fresh_outputs(const py_frame *frame)
 {
-    return uf_run(call, err);
+    for (int k = 0; k < frame->count; k++) {
+        const uf_array *array = &frame->operands[k].array;
+        if (frame->operands[k].is_fresh && uf_size(array) > 0)
+            memset(array->data, 0, (size_t)uf_size(array) * uf_dtypes[array->dtype].size);
+    }
 }
 
-static int compute(py_frame *frame, const uf_ufunc *ufunc, const py_arguments *arguments)
+static PyObject *context_for(py_ufunc *ufunc, bool is_outer)
 {
+    return is_outer || ufunc->definition->ufunc->signature ? NULL : (PyObject *)ufunc;
+}
+
+static int compute(py_frame *frame, py_ufunc *ufunc, const py_arguments *arguments, bool is_outer)
+{
+    const py_definition *definition = ufunc->definition;
+    bool has_where = frame->where != NULL;
+    int skips = 0;
     uf_prepared call;
 
-    PY_TRY(py_read_options(frame->who, &arguments->keywords, &frame->options));
-    PY_TRY(py_view_all(frame));
-    PY_TRY(prepare(frame, ufunc, &call));
-    PY_TRY(warn_of_gaps(frame, arguments));
-    PY_TRY(allocate_outputs(frame, &call));
-    return py_run(frame, &call.place, run_prepared, &call, is_brief(&call.job));
+    if (!context_for(ufunc, is_outer))
+        PY_TRY(py_refuse_masks(frame));
+    else if (must_skip_masked(definition->ufunc))
+        PY_TRY(skips = py_skip_masked(frame, arguments->nin));
+    PY_TRY(prepare(frame, definition, &arguments->keywords, is_outer, &call));
+    if (has_where)
+        PY_TRY(warn_of_gaps(frame, arguments));
+    PY_TRY(py_allocate_outputs(frame, &frame->operands[arguments->nin], &call));
+    if (skips)
+        zero_fresh_outputs(frame);
+    return py_run_prepared(frame, &call, 1);
+}
+
+static PyObject *dispatch(const char *who, py_ufunc *ufunc, const py_arguments *arguments,
+                          bool is_outer)
+{
+    py_frame *frame = py_open(who, ufunc->definition->loops);
+    PyObject *result = NULL;
+
+    if (frame && add_operands(frame, ufunc->definition, arguments) == 0) {
+        if (frame->is_overridden)
+            result =
+                py_override(ufunc, is_outer ? py_names.outer : py_names.__call__, arguments, frame);
+        else if (compute(frame, ufunc, arguments, is_outer) == 0)
+            result = py_return(context_for(ufunc, is_outer), arguments, frame);
+    }
+    py_close(frame);
+    return result;
 }
 
 PyObject *py_call(PyObject *ufunc, PyObject *const args[], size_t count, PyObject *names)
 {
     py_ufunc *self = (py_ufunc *)ufunc;
-    const py_definition *definition = self->definition;
-    PyObject *result = NULL;
     py_arguments arguments;
 
     if (py_parse_call(self, args, PyVectorcall_NARGS(count), names, &arguments) < 0)
         return NULL;
-    py_frame *frame = py_open(definition->name, definition->loops);
-    if (frame && add_operands(frame, definition, &arguments) == 0) {
-        if (frame->is_overridden)
-            result = py_override(self, py_names.__call__, &arguments, frame);
-        else if (compute(frame, definition->ufunc, &arguments) == 0)
-            result = py_return(ufunc, &arguments, frame);
-    }
-    py_close(frame);
-    return result;
+    return dispatch(self->definition->name, self, &arguments, false);
+}
+
+uf_text py_method_name(const py_ufunc *ufunc, const char *method)
+{
+    uf_text name;
+
+    snprintf(name.text, sizeof name.text, "%s.%s", ufunc->definition->name, method);
+    return name;
+}
+
+PyObject *py_outer(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names)
+{
+    py_ufunc *self = (py_ufunc *)ufunc;
+    const uf_ufunc *core = self->definition->ufunc;
+    uf_text who = py_method_name(self, "outer");
+    py_arguments arguments;
+
+    if (core->signature)
+        return PyErr_Format(PyExc_TypeError, "%s: a gufunc has no such method", who.text);
+    if (core->nin != 2)
+        return PyErr_Format(PyExc_ValueError, "%s: it needs a ufunc with two inputs", who.text);
+    if (count != 2)
+        return PyErr_Format(PyExc_TypeError,
+                            "%s() takes 2 operands by position, but %zd were given", who.text,
+                            count);
+    if (py_parse_call(self, args, count, names, &arguments) < 0)
+        return NULL;
+    return dispatch(who.text, self, &arguments, true);
 }

@@ -67,6 +67,11 @@ static int prepare_download(py_frame *frame)
     return 0;
 }
 
+PyObject *py_download(const char *who, PyObject *array)
+{
+    return copy_array(who, &(py_keywords){0}, array, NULL, prepare_download);
+}
+
 PyObject *py_copy_to_host(PyObject *array, PyObject *args, PyObject *kwargs)
 {
     static char *names[] = {"out", NULL};

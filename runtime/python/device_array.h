@@ -43,10 +43,16 @@ static inline py_device_array *py_owner_of(PyObject *object)
 
 /* slicing.c */
 
+/* Applies a tuple of basic indices. `to` starts as a copy of `from`. */
+int py_index_view(const uf_array *from, PyObject *items, uf_array *to);
+
 PyObject *py_slice(PyObject *array, PyObject *index);
 PyObject *py_transpose(PyObject *array, void *unused);
 
 /* copies.c. Each is complete on return. */
+
+/* A NumPy array with the elements of any library's. */
+PyObject *py_download(const char *who, PyObject *array);
 
 PyObject *py_copy_to_host(PyObject *array, PyObject *args, PyObject *kwargs);
 int py_assign(PyObject *array, PyObject *index, PyObject *value);

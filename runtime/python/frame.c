@@ -17,7 +17,7 @@ py_frame *py_open(const char *who, const char *loops)
     spare_frame = NULL;
     frame->who = who;
     frame->loops = loops;
-    frame->model = NULL;
+    frame->model = frame->where = NULL;
     frame->is_overridden = false;
     frame->count = 0;
     return frame;
@@ -59,18 +59,6 @@ int py_refuse_dtype(const py_operand *operand, PyObject *description)
     return -1;
 }
 
-int py_refuse_masks(const py_frame *frame)
-{
-    for (int k = 0; k < frame->count; k++) {
-        PyObject *object = frame->operands[k].object;
-        if (object && !PyArray_CheckExact(object) && PyArray_Check(object) &&
-            py_has(object, "_mask"))
-            return py_refuse(&frame->operands[k], PyExc_TypeError,
-                             "is a masked array, and the result could not keep its mask");
-    }
-    return 0;
-}
-
 uf_status py_place_named(const uf_options *options, uf_place *place, uf_error *err)
 {
     return uf_place_call(&(uf_ufunc){.targets = py_module.targets}, NULL, NULL, 0, options, place,
@@ -100,6 +88,13 @@ int py_add(py_frame *frame, PyObject *object, const char *name, bool is_written)
         return -1;
     frame->is_overridden |= operand->library == &py_overriding;
     return 0;
+}
+
+int py_make_strong(py_operand *operand)
+{
+    if (PyLong_CheckExact(operand->object))
+        Py_SETREF(operand->object, PyArray_FROM_O(operand->object));
+    return operand->object ? 0 : -1;
 }
 
 static bool is_on_device(const py_operand *operand)

@@ -23,10 +23,19 @@ typedef struct py_operand {
     uf_array array;
 } py_operand;
 
+/* What a gufunc's options point to. */
+typedef struct py_cores {
+    int32_t axis;
+    uf_axes axes[UF_MAX_CORE_OPERANDS];
+    uf_named_size sizes[UF_MAX_SIZES + 1];
+} py_cores;
+
 typedef struct py_frame {
     const char *who;   /* starts each message */
     const char *loops; /* for the message about a dtype that we lack; may be NULL */
     py_options options;
+    py_cores cores;
+    py_operand *where;       /* may be NULL */
     const py_operand *model; /* results are of its kind; NULL for NumPy's */
     bool is_overridden;      /* an operand has its own __array_ufunc__ */
     int count;
@@ -41,6 +50,9 @@ void py_close(py_frame *frame);
 
 /* Adds an operand, and finds its library. `object` is NULL for a result to be allocated. */
 int py_add(py_frame *frame, PyObject *object, const char *name, bool is_written);
+
+/* Makes a Python int an array, for an operand that is not weak and so cannot wait for a dtype. */
+int py_make_strong(py_operand *operand);
 
 /* Fills in the `array` of each operand, and settles the model and the stream. Needs `options`. */
 int py_view_all(py_frame *frame);
@@ -65,10 +77,19 @@ int py_refuse(const py_operand *operand, PyObject *type, const char *format, ...
 /* Raises the TypeError for elements of a type that we lack. Takes over `description`. */
 int py_refuse_dtype(const py_operand *operand, PyObject *description);
 
-/* Refuses the call if an operand is a masked array, when the result can have no mask. */
-int py_refuse_masks(const py_frame *frame);
-
 /* Where memory and calls go for these options, given the targets that the module was built for. */
 uf_status py_place_named(const uf_options *options, uf_place *place, uf_error *err);
+
+/* masks.c */
+
+/* Adds the operand `where`, unless it is NULL or True. */
+int py_add_where(py_frame *frame, PyObject *where);
+
+/* Narrows `where` to the elements that none of the first `nin` operands masks. Returns 1 if any of
+ * those is a masked array. */
+int py_skip_masked(py_frame *frame, int nin);
+
+/* Refuses the call if an operand is a masked array, when the result can have no mask. */
+int py_refuse_masks(const py_frame *frame);
 
 #endif

@@ -18,7 +18,10 @@ typedef struct py_definition {
     const char *doc;
     const char *parameters;      /* "(x, out=None, *, where=True, ...)" */
     const char *loops;           /* "(float32)->(float32), (float64)->(float64)" */
-    const char *const *keywords; /* of each operand */
+    const char *const *keywords; /* of each operand, and then of each of `sizes` */
+    int nsizes;
+    const char *const
+        *sizes; /* the core dimensions that no input has, as the signature names them */
 } py_definition;
 
 typedef struct py_contents {

@@ -103,8 +103,11 @@ int py_read_tuple(PyObject *sequence, int64_t items[UF_MAX_DIMS])
     return (int)count;
 }
 
+/* Borrowed. */
 static PyObject *exception_for(uf_status status)
 {
+    static PyObject *axis_error;
+
     switch (status) {
     case UF_ERR_ARGUMENT:
     case UF_ERR_SHAPE:
@@ -114,6 +117,10 @@ static PyObject *exception_for(uf_status status)
         return PyExc_TypeError;
     case UF_ERR_OVERFLOW:
         return PyExc_OverflowError;
+    case UF_ERR_INDEX:
+        return PyExc_IndexError;
+    case UF_ERR_AXIS:
+        return axis_error ? axis_error : (axis_error = py_import("numpy.exceptions", "AxisError"));
     case UF_ERR_MEMORY:
         return PyExc_MemoryError;
     default:
@@ -137,6 +144,8 @@ int py_check(const char *who, uf_status status, const uf_error *err)
     if (status == UF_OK)
         return 0;
     PyObject *type = exception_for(status);
+    if (!type)
+        return -1;
     PyObject *exception =
         PyObject_CallFunction(type, "N", PyUnicode_FromFormat("%s: %s", who, err->message));
     if (exception && (status != UF_ERR_STATUS || add_code_and_index(exception, err) == 0))

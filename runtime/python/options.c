@@ -4,8 +4,9 @@ PyObject *py_key_names[KEY_COUNT];
 
 int py_intern_keys(void)
 {
-    static const char *const names[KEY_COUNT] = {"out",   "where",  "dtype",   "casting", "order",
-                                                 "subok", "target", "threads", "device",  "stream"};
+    static const char *const names[KEY_COUNT] = {
+        "out",  "where",    "dtype",   "casting", "order",   "subok",  "axes",
+        "axis", "keepdims", "initial", "target",  "threads", "device", "stream"};
 
     for (int key = 0; key < KEY_COUNT; key++)
         if (!(py_key_names[key] = PyUnicode_InternFromString(names[key])))
@@ -23,21 +24,6 @@ int py_find_name(PyObject *name, PyObject *const names[], int count)
         if (PyUnicode_Compare(names[i], name) == 0)
             return i;
     return -1;
-}
-
-PyObject *py_keyword_dict(const py_keywords *given)
-{
-    PyObject *dict = PyDict_New();
-
-    for (int key = 0; dict && key < KEY_COUNT; key++)
-        if (given->of[key] && PyDict_SetItem(dict, py_key_names[key], given->of[key]) < 0)
-            Py_CLEAR(dict);
-    return dict;
-}
-
-static bool is_given(const py_keywords *given, py_key key)
-{
-    return given->of[key] && given->of[key] != Py_None;
 }
 
 static const char *casting_word(int number)
@@ -130,13 +116,13 @@ static int read_numpy_options(const char *who, const py_keywords *given, py_opti
 {
     int number;
 
-    if (is_given(given, KEY_DTYPE))
+    if (py_is_given(given, KEY_DTYPE))
         PY_TRY(py_parse_dtype(who, given->of[KEY_DTYPE], &options->core.dtype));
     if (given->of[KEY_CASTING]) {
         PY_TRY(number = read_word(who, given, KEY_CASTING, casting_word));
         options->core.casting = number;
     }
-    if (is_given(given, KEY_ORDER)) {
+    if (py_is_given(given, KEY_ORDER)) {
         PY_TRY(number = read_word(who, given, KEY_ORDER, order_word));
         options->core.order = number % (UF_ORDER_A + 1);
     }
@@ -153,14 +139,14 @@ int py_read_options(const char *who, const py_keywords *given, py_options *optio
     int number;
 
     memset(&options->core, 0, offsetof(uf_options, reserved));
-    options->has_device = is_given(given, KEY_DEVICE);
-    options->has_stream = is_given(given, KEY_STREAM);
+    options->has_device = py_is_given(given, KEY_DEVICE);
+    options->has_stream = py_is_given(given, KEY_STREAM);
     PY_TRY(read_numpy_options(who, given, options));
-    if (is_given(given, KEY_TARGET)) {
+    if (py_is_given(given, KEY_TARGET)) {
         PY_TRY(number = read_word(who, given, KEY_TARGET, target_word));
         options->core.target = UF_CPU + number;
     }
-    if (is_given(given, KEY_THREADS))
+    if (py_is_given(given, KEY_THREADS))
         PY_TRY(options->core.threads = read_number(who, given, KEY_THREADS, 1));
     if (options->has_device)
         PY_TRY(options->core.device = read_number(who, given, KEY_DEVICE, 0));

@@ -4,6 +4,8 @@
 
 #include "python/binding.h"
 
+#include <ufunc/abi_cores.h>
+
 typedef enum py_key {
     KEY_OUT,
     KEY_WHERE,
@@ -11,6 +13,10 @@ typedef enum py_key {
     KEY_CASTING,
     KEY_ORDER,
     KEY_SUBOK,
+    KEY_AXES,
+    KEY_AXIS,
+    KEY_KEEPDIMS,
+    KEY_INITIAL,
     KEY_TARGET, /* from here they are ours, and not NumPy's */
     KEY_THREADS,
     KEY_DEVICE,
@@ -21,7 +27,14 @@ typedef enum py_key {
 /* Their values, borrowed; NULL for one that was not given. */
 typedef struct py_keywords {
     PyObject *of[KEY_COUNT];
+    PyObject *sizes[UF_MAX_SIZES]; /* in the order of py_definition.sizes */
 } py_keywords;
+
+/* For those to which None means the default. */
+static inline bool py_is_given(const py_keywords *given, py_key key)
+{
+    return given->of[key] && given->of[key] != Py_None;
+}
 
 typedef struct py_options {
     uf_options core;
@@ -37,10 +50,7 @@ int py_intern_keys(void);
 /* The position of `name` among interned `names`, or -1. */
 int py_find_name(PyObject *name, PyObject *const names[], int count);
 
-/* Those that were given, by name. */
-PyObject *py_keyword_dict(const py_keywords *given);
-
-/* Reads all but `out` and `where`, which are operands. The reserved fields must be zero. */
+/* Reads all but the operands, the axes and the sizes. The reserved fields must be zero. */
 int py_read_options(const char *who, const py_keywords *given, py_options *options);
 
 /* A stream's number in DLPack and __cuda_array_interface__, and back. We call the legacy default

@@ -26,60 +26,39 @@ static int list_overriders(const py_frame *frame, PyObject *found[])
     return count;
 }
 
-/* "(),()->(),()" */
-static PyObject *scalar_signature(const uf_ufunc *ufunc)
-{
-    char text[sizeof "->()" * UF_MAX_OPERANDS];
-    size_t used = 0;
-
-    for (int k = 0; k < ufunc->nin + ufunc->nout; k++)
-        used += (size_t)snprintf(text + used, sizeof text - used, "%s()",
-                                 k == ufunc->nin ? "->"
-                                 : k             ? ","
-                                                 : "");
-    return PyUnicode_FromStringAndSize(text, (Py_ssize_t)used);
-}
-
 /* pandas, Dask and xarray call a ufunc on copies or later, so its updates would be lost. */
-static int refuse_updates(const py_definition *definition, PyObject *object)
+static int refuse_updates(const py_frame *frame, int nin, PyObject *object)
 {
-    for (int k = 0; k < definition->ufunc->nin; k++) {
-        if (definition->ufunc->roles[k] & UF_WRITES) {
-            PyErr_Format(PyExc_TypeError,
-                         "%s: %s is updated in place, so pass plain arrays, not %s",
-                         definition->name, definition->keywords[k], Py_TYPE(object)->tp_name);
-            return -1;
-        }
-    }
+    for (int k = 0; k < nin; k++)
+        if (frame->operands[k].is_written)
+            return py_refuse(&frame->operands[k], PyExc_TypeError,
+                             "is updated in place, so pass plain arrays, not %s",
+                             Py_TYPE(object)->tp_name);
     return 0;
 }
 
-/* pandas runs its own function for a name like "add". Dask takes only NumPy's keywords, and several
- * outputs only from a gufunc. So they get a stand-in: it has no such name, it takes our own
- * keywords out of `keywords`, and it has a signature if it needs one. */
-static PyObject *ufunc_for(PyObject *object, py_ufunc *ufunc, py_keywords *keywords)
+/* pandas runs its own function for a name like "add", and Dask passes on only some keywords. So
+ * they get a stand-in: it has no such name, and it takes our own out of `keywords`. */
+static PyObject *stand_in_for(py_ufunc *ufunc, bool is_dask, py_keywords *keywords)
 {
-    const uf_ufunc *core = ufunc->definition->ufunc;
-    PyObject *type = (PyObject *)Py_TYPE(object);
-    py_keywords presets = {0};
+    bool is_gufunc = ufunc->definition->ufunc->signature != NULL;
+    py_keywords presets = *keywords;
 
-    if (!py_has(type, "__pandas_priority__") && !py_has(type, "__dask_graph__"))
-        return Py_NewRef(ufunc);
-    if (refuse_updates(ufunc->definition, object) < 0)
-        return NULL;
-    for (int key = KEY_TARGET; key < KEY_COUNT; key++) {
-        presets.of[key] = keywords->of[key];
-        keywords->of[key] = NULL;
+    for (int key = 0; key < KEY_COUNT; key++) {
+        bool is_preset = key >= KEY_TARGET || (key == KEY_DTYPE && is_dask && is_gufunc);
+        (is_preset ? keywords : &presets)->of[key] = NULL;
     }
-    py_ufunc *stand_in = py_new_stand_in(ufunc, &presets);
-    if (stand_in && !stand_in->signature && core->nout > 1 && py_has(type, "rechunk") &&
-        !(stand_in->signature = scalar_signature(core)))
-        Py_CLEAR(stand_in);
-    return (PyObject *)stand_in;
+    memset((void *)keywords->sizes, 0, sizeof keywords->sizes);
+
+    /* Given no keyword, a DataFrame would call a gufunc on its own blocks, which are transposed. */
+    if (is_gufunc && !is_dask && !keywords->of[KEY_SUBOK])
+        keywords->of[KEY_SUBOK] = Py_True;
+    return (PyObject *)py_new_stand_in(ufunc, &presets);
 }
 
 /* The outputs are passed as a tuple, if there is any. */
-static PyObject *hook_keywords(py_keywords keywords, const py_arguments *arguments)
+static PyObject *hook_keywords(const py_ufunc *ufunc, py_keywords keywords,
+                               const py_arguments *arguments)
 {
     PyObject *outputs = PyTuple_New(arguments->nout);
 
@@ -92,22 +71,30 @@ static PyObject *hook_keywords(py_keywords keywords, const py_arguments *argumen
         if (output)
             keywords.of[KEY_OUT] = outputs;
     }
-    PyObject *dict = py_keyword_dict(&keywords);
+    PyObject *dict = py_keyword_dict(ufunc, &keywords);
     Py_DECREF(outputs);
     return dict;
 }
 
 static PyObject *offer(PyObject *object, py_ufunc *ufunc, PyObject *method,
-                       const py_arguments *arguments)
+                       const py_arguments *arguments, const py_frame *frame)
 {
     py_keywords keywords = arguments->keywords;
-    PyObject *hook, *result = NULL;
-    int overrides = py_override_of(object, &hook);
+    PyObject *type = (PyObject *)Py_TYPE(object), *hook, *result = NULL;
+    bool needs_stand_in = py_has(type, "__pandas_priority__") || py_has(type, "__dask_graph__");
+    bool is_dask = needs_stand_in && py_has(type, "rechunk") && method == py_names.__call__;
 
+    if (needs_stand_in && refuse_updates(frame, arguments->nin, object) < 0)
+        return NULL;
+    int overrides = py_override_of(object, &hook);
     if (overrides <= 0)
         return overrides < 0 ? NULL : Py_NewRef(Py_NotImplemented);
-    PyObject *args[3 + UF_MAX_OPERANDS] = {object, ufunc_for(object, ufunc, &keywords), method};
-    PyObject *kwargs = args[1] ? hook_keywords(keywords, arguments) : NULL;
+    PyObject *args[3 + UF_MAX_OPERANDS] = {
+        object, needs_stand_in ? stand_in_for(ufunc, is_dask, &keywords) : Py_NewRef(ufunc),
+        method};
+    PyObject *kwargs = args[1] ? hook_keywords(ufunc, keywords, arguments) : NULL;
+    if (kwargs && is_dask && py_brief_dask((py_ufunc *)args[1], arguments, frame, kwargs) < 0)
+        Py_CLEAR(kwargs);
     for (int k = 0; k < arguments->nin; k++)
         args[3 + k] = arguments->inputs[k];
     if (kwargs && Py_EnterRecursiveCall(" in __array_ufunc__") == 0) {
@@ -137,7 +124,7 @@ PyObject *py_override(py_ufunc *ufunc, PyObject *method, const py_arguments *arg
                                 Py_TYPE(overriders[i])->tp_name);
     }
     for (int i = 0; i < count; i++) {
-        PyObject *result = offer(overriders[i], ufunc, method, arguments);
+        PyObject *result = offer(overriders[i], ufunc, method, arguments, frame);
         if (result != Py_NotImplemented)
             return result;
         Py_DECREF(result);

@@ -91,13 +91,18 @@ static int apply_indices(slicer *s, PyObject *items)
     return pass_axes(s, s->from->ndim - s->axis);
 }
 
+int py_index_view(const uf_array *from, PyObject *items, uf_array *to)
+{
+    return apply_indices(&(slicer){.from = from, .to = to}, items);
+}
+
 PyObject *py_slice(PyObject *array, PyObject *index)
 {
     py_device_array *whole = (py_device_array *)array;
     PyObject *items = PyTuple_Check(index) ? Py_NewRef(index) : PyTuple_Pack(1, index);
     py_device_array *view = items ? py_new_view(whole) : NULL;
 
-    if (view && apply_indices(&(slicer){.from = &whole->array, .to = &view->array}, items) < 0)
+    if (view && py_index_view(&whole->array, items, &view->array) < 0)
         Py_CLEAR(view);
     Py_XDECREF(items);
     return (PyObject *)view;

@@ -15,10 +15,12 @@ static py_ufunc *blank_ufunc(const py_definition *definition, PyObject *module_n
 
 PyObject *py_new_ufunc(const py_definition *definition, PyObject *module_name)
 {
-    int count = definition->ufunc->nin + definition->ufunc->nout;
+    const uf_signature *signature = definition->ufunc->signature;
+    int count = definition->ufunc->nin + definition->ufunc->nout + definition->nsizes;
     py_ufunc *self = blank_ufunc(definition, module_name);
     bool made = self && (self->name = PyUnicode_FromString(definition->name)) &&
-                (self->operand_names = PyTuple_New(count));
+                (self->operand_names = PyTuple_New(count)) &&
+                (!signature || (self->signature = PyUnicode_FromString(signature->text)));
 
     for (int k = 0; made && k < count; k++) {
         PyObject *name = PyUnicode_InternFromString(definition->keywords[k]);
@@ -41,6 +43,8 @@ py_ufunc *py_new_stand_in(py_ufunc *ufunc, const py_keywords *presets)
     self->original = Py_NewRef(ufunc->original ? ufunc->original : (PyObject *)ufunc);
     for (int key = 0; key < KEY_COUNT; key++)
         self->presets.of[key] = Py_XNewRef(presets->of[key]);
+    for (int i = 0; i < UF_MAX_SIZES; i++)
+        self->presets.sizes[i] = Py_XNewRef(presets->sizes[i]);
     if (!(self->name = PyUnicode_FromFormat("%U.%s", self->module_name, self->definition->name)))
         Py_CLEAR(self);
     return self;
@@ -59,6 +63,8 @@ static void delete_ufunc(PyObject *object)
     Py_XDECREF(self->original);
     for (int key = 0; key < KEY_COUNT; key++)
         Py_XDECREF(self->presets.of[key]);
+    for (int i = 0; i < UF_MAX_SIZES; i++)
+        Py_XDECREF(self->presets.sizes[i]);
     Py_TYPE(object)->tp_free(object);
 }
 
@@ -145,7 +151,7 @@ static PyObject *reduce_ufunc(PyObject *object, PyObject *unused)
     if (!self->original)
         return Py_NewRef(self->name);
     PyObject *partial = py_import("functools", "partial");
-    PyObject *keywords = partial ? py_keyword_dict(&self->presets) : NULL;
+    PyObject *keywords = partial ? py_keyword_dict(self, &self->presets) : NULL;
     PyObject *bound =
         keywords ? PyObject_VectorcallDict(partial, &self->original, 1, keywords) : NULL;
     PyObject *recipe = bound ? PyObject_CallMethod(bound, "__reduce__", NULL) : NULL;
@@ -176,7 +182,28 @@ static PyGetSetDef ufunc_attributes[] = {
     {0},
 };
 
+/* Ends the parameters of a method's docstring. */
+#define AND_PLACE "target=None, threads=None, stream=None, device=None)\n--\n\n"
+
 static PyMethodDef ufunc_methods[] = {
+    {"reduce", PY_METHOD(py_reduce), METH_VARARGS | METH_KEYWORDS,
+     "reduce($self, /, array, axis=0, dtype=None, out=None, keepdims=False, initial=..., "
+     "where=True, *, " AND_PLACE
+     "Folds the array along an axis, a tuple of axes, or all of them for None.\n\n"
+     "It starts from `initial`, else from the identity, else from the first element; initial=None "
+     "asks for the last of these."},
+    {"accumulate", PY_METHOD(py_accumulate), METH_VARARGS | METH_KEYWORDS,
+     "accumulate($self, /, array, axis=0, dtype=None, out=None, *, " AND_PLACE
+     "Keeps each step of the fold along an axis."},
+    {"reduceat", PY_METHOD(py_reduceat), METH_VARARGS | METH_KEYWORDS,
+     "reduceat($self, /, array, indices, axis=0, dtype=None, out=None, *, " AND_PLACE
+     "Folds from each index up to the next, and from the last to the end."},
+    {"outer", PY_METHOD(py_outer), METH_FASTCALL | METH_KEYWORDS,
+     "outer($self, a, b, /, *, out=None, where=True, dtype=None, casting='same_kind', order='K', "
+     "subok=True, " AND_PLACE "Calls the ufunc on every pair of an element of a and one of b."},
+    {"at", PY_METHOD(py_at), METH_VARARGS | METH_KEYWORDS,
+     "at($self, array, indices, values=None, /, *, " AND_PLACE
+     "array[indices] = ufunc(array[indices], values), where a repeated index counts each time."},
     {"__reduce__", reduce_ufunc, METH_NOARGS, NULL},
     {0},
 };

@@ -4,6 +4,8 @@
 
 #include "python/frame.h"
 
+#include "methods/methods.h"
+
 typedef struct py_ufunc {
     PyObject ob_base;
     vectorcallfunc call;
@@ -11,7 +13,7 @@ typedef struct py_ufunc {
     const py_definition *definition;
     PyObject *name, *module_name;
     PyObject *signature;     /* NULL if it is elementwise */
-    PyObject *operand_names; /* a tuple, interned */
+    PyObject *operand_names; /* a tuple, interned; the sizes come after them */
 
     /* Only in a stand-in: */
     PyObject *original;
@@ -33,6 +35,11 @@ typedef struct py_arguments {
     py_keywords keywords;
 } py_arguments;
 
+/* For PyArg_ParseTupleAndKeywords: the keywords with which each method ends, and where they go. */
+#define PY_PLACE_NAMES "target", "threads", "stream", "device", NULL
+#define PY_PLACE_SLOTS(of) \
+    &(of)[KEY_TARGET], &(of)[KEY_THREADS], &(of)[KEY_STREAM], &(of)[KEY_DEVICE]
+
 /* arguments.c */
 
 /* Sorts the arguments of a plain call. */
@@ -42,9 +49,56 @@ int py_parse_call(const py_ufunc *ufunc, PyObject *const args[], Py_ssize_t coun
 /* Spreads the keyword `out`, if it was given, over `outputs`. */
 int py_spread_out(const char *who, py_arguments *arguments);
 
+/* The keywords that were given, by name. */
+PyObject *py_keyword_dict(const py_ufunc *ufunc, const py_keywords *given);
+
+/* axes.c */
+
+/* Reads an integer, or a tuple of them. */
+int py_read_axes(const char *who, PyObject *given, uf_axes *axes);
+
+/* Adds a gufunc's axes, axis, keepdims and sizes to the frame's options. */
+int py_read_cores(py_frame *frame, const py_definition *definition, const py_keywords *given);
+
+/* prepared.c */
+
+/* Gives input k its value if it is an int beyond int64, now that the loop has a dtype for it. */
+int py_settle_oversized(py_operand *operand, uf_prepared *call, int k);
+
+/* Allocates those of the call's outputs that are missing. They start at `outputs` in the frame. */
+int py_allocate_outputs(py_frame *frame, py_operand outputs[], uf_prepared *call);
+
+/* Runs a call that visits each element of its shape at most `visits` times. */
+int py_run_prepared(py_frame *frame, uf_prepared *call, int64_t visits);
+
 /* call.c */
 
 PyObject *py_call(PyObject *ufunc, PyObject *const args[], size_t count, PyObject *names);
+PyObject *py_outer(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names);
+
+/* The steps of a plain call that touch no element, on an empty frame. */
+int py_rehearse(py_frame *frame, const py_definition *definition, const py_arguments *arguments,
+                uf_prepared *call);
+
+/* "plus.reduce" */
+uf_text py_method_name(const py_ufunc *ufunc, const char *method);
+
+/* folds.c */
+
+PyObject *py_reduce(PyObject *ufunc, PyObject *args, PyObject *kwargs);
+PyObject *py_accumulate(PyObject *ufunc, PyObject *args, PyObject *kwargs);
+PyObject *py_reduceat(PyObject *ufunc, PyObject *args, PyObject *kwargs);
+
+/* at.c */
+
+PyObject *py_at(PyObject *ufunc, PyObject *args, PyObject *kwargs);
+
+/* dask.c */
+
+/* Gives a stand-in a signature that Dask's apply_gufunc can read, if it is to go there. Adds to
+ * `kwargs` what Dask would otherwise try to learn from a call on arrays of length 1. */
+int py_brief_dask(py_ufunc *stand_in, const py_arguments *arguments, const py_frame *frame,
+                  PyObject *kwargs);
 
 /* override.c */
 
