@@ -1,4 +1,4 @@
-# make run: a ufunc on a Dask cluster. It needs: pip install 'dask[array,distributed]'
+# make run: a ufunc and a gufunc on a Dask cluster. It needs: pip install 'dask[array,distributed]'
 
 UFUNCC ?= $(firstword $(wildcard ../../build/bin/ufuncc) ufuncc)
 PYTHON ?= python3

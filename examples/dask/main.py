@@ -1,4 +1,4 @@
-"""Runs a ufunc over a chunked array, on workers that have never seen its module."""
+"""Runs a ufunc and a gufunc over chunks, on workers that have never seen their module."""
 
 import os
 import sys
@@ -26,11 +26,15 @@ def main(folder: str) -> None:
         celsius = da.linspace(-10, 40, 4000, chunks=500)[:, None]
         humidity = da.linspace(0.1, 1, 2000, chunks=1000)
         lazy = physics.dew_point(celsius, humidity, target="cpu")
-        mean = lazy.mean().compute()
 
-    here = np.mean(physics.dew_point(celsius.compute(), humidity.compute()))
+        # A gufunc needs each of its core dimensions in one chunk.
+        spreads = physics.spread(lazy.rechunk({1: -1}), target="cpu")
+        mean, widest = client.gather(client.compute([lazy.mean(), spreads.max()]))
+
+    here = physics.dew_point(celsius.compute(), humidity.compute())
     print(f"{lazy.npartitions} chunks on {workers} workers: the mean dew point is {mean:.4f}")
-    print(f"in this process: {here:.4f}")
+    print(f"at one temperature it varies by up to {widest:.4f}")
+    print(f"in this process: {np.mean(here):.4f} and {np.max(physics.spread(here)):.4f}")
 
 
 if __name__ == "__main__":

@@ -10,3 +10,17 @@ uf_t dew_point(uf_t celsius, uf_t humidity)
 
     return c * gamma / (b - gamma);
 }
+
+/** The difference between the highest and the lowest of a series. */
+UF_GUVECTORIZE(types = (float32, float64))
+uf_t spread(size_t n, const uf_t series[n])
+{
+    uf_t lowest = INFINITY, highest = -INFINITY;
+
+#pragma omp simd reduction(min : lowest) reduction(max : highest)
+    for (size_t i = 0; i < n; i++) {
+        lowest = fmin(lowest, series[i]);
+        highest = fmax(highest, series[i]);
+    }
+    return highest - lowest;
+}

@@ -36,10 +36,12 @@ define BUILD_MODULE
 PYTHON='$(TEST_PYTHON)' $(RUN_UFUNCC) --python -w --targets='$(1)' --cuda-arch=$(GPU_ARCH) $< -o $@
 endef
 
-$(PYTHON_DIR)/kernels.so: tests/python/kernels.c $(PRODUCT) $(PYTHON_READY)
+PYTHON_MODULES := kernels.so gufuncs.so folds.so
+
+$(PYTHON_MODULES:%=$(PYTHON_DIR)/%): $(PYTHON_DIR)/%.so: tests/python/%.c $(PRODUCT) $(PYTHON_READY)
 	$(call BUILD_MODULE,$(TEST_TARGETS))
 
-$(PYTHON_DIR)/gpu/kernels.so: tests/python/kernels.c $(PRODUCT) $(PYTHON_READY)
+$(PYTHON_MODULES:%=$(PYTHON_DIR)/gpu/%): $(PYTHON_DIR)/gpu/%.so: tests/python/%.c $(PRODUCT) $(PYTHON_READY)
 	$(call BUILD_MODULE,cpu parallel cuda)
 
 $(PYTHON_DIR)/other.so $(PYTHON_DIR)/gpu/other.so: tests/python/other.c $(PRODUCT) $(PYTHON_READY)
@@ -48,17 +50,17 @@ $(PYTHON_DIR)/other.so $(PYTHON_DIR)/gpu/other.so: tests/python/other.c $(PRODUC
 CHECKS += check-python $(if $(PYTHON_READY),check-python-oldest)
 GPU_CHECKS += check-python-gpu
 
-check-python: $(PYTHON_DIR)/kernels.so $(PYTHON_DIR)/other.so
+check-python: $(PYTHON_MODULES:%=$(PYTHON_DIR)/%) $(PYTHON_DIR)/other.so
 	PYTHONPATH='$(abspath $(PYTHON_DIR))' $(PYTEST) -m 'not gpu' tests/python
 
 # The same modules, under another NumPy than they were built with.
-check-python-oldest: $(PYTHON_DIR)/kernels.so $(PYTHON_DIR)/other.so $(VENV)/oldest/ready
+check-python-oldest: $(PYTHON_MODULES:%=$(PYTHON_DIR)/%) $(PYTHON_DIR)/other.so $(VENV)/oldest/ready
 	if [ -d $(VENV)/oldest/numpy-1.26.4.dist-info ]; then \
 	    PYTHONPATH='$(abspath $(VENV))/oldest:$(abspath $(PYTHON_DIR))' $(PYTEST) \
-	        $(addprefix tests/python/test_,against_numpy.py operands.py device_arrays.py); \
+	        $(addprefix tests/python/test_,against_numpy.py operands.py device_arrays.py methods.py); \
 	else echo 'skipped: there is no NumPy 1.26 for this Python'; fi
 
-check-python-gpu: $(PYTHON_DIR)/gpu/kernels.so $(PYTHON_DIR)/gpu/other.so
+check-python-gpu: $(PYTHON_MODULES:%=$(PYTHON_DIR)/gpu/%) $(PYTHON_DIR)/gpu/other.so
 	PYTHONPATH='$(abspath $(PYTHON_DIR))/gpu' XLA_PYTHON_CLIENT_PREALLOCATE=false $(PYTEST) \
 	    --gpu -m 'not host' tests/python
 
@@ -71,12 +73,12 @@ bench-python-gpu: $(PYTHON_DIR)/gpu/kernels.so
 
 # For .ci/python. The tools are pinned, so that a new release of one cannot fail an old commit.
 .PHONY: lint-python
-lint-python: $(PYTHON_DIR)/kernels.so
+lint-python: $(PYTHON_DIR)/kernels.so $(PYTHON_DIR)/gufuncs.so
 	'$(TEST_PYTHON)' -m pip install -q --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
 	'$(TEST_PYTHON)' -m ruff check --no-cache .
 	'$(TEST_PYTHON)' -m ruff format --no-cache --check .
 	'$(TEST_PYTHON)' -m mypy --strict --cache-dir=$(BUILD)/mypy \
-	    --untyped-calls-exclude=dask --untyped-calls-exclude=distributed $(<:.so=.pyi) $(TYPED_PYTHON)
+	    --untyped-calls-exclude=dask --untyped-calls-exclude=distributed $(^:.so=.pyi) $(TYPED_PYTHON)
 
 TYPED_PYTHON = $(shell git ls-files '*.py' ':!tests/python')
 

@@ -4,7 +4,8 @@ import os
 import subprocess
 import sys
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from types import ModuleType
 
 import kernels
 import numpy as np
@@ -16,10 +17,14 @@ class Place:
 
     keywords: dict
     memory: str | None = None
+    module: ModuleType = kernels  # whose device arrays
+
+    def of(self, module):
+        return replace(self, module=module)
 
     def put(self, values):
         values = np.asarray(values)
-        return kernels.uf.to_device(values, self.memory) if self.memory else values.copy()
+        return self.module.uf.to_device(values, self.memory) if self.memory else values.copy()
 
     def get(self, array):
         return array.copy_to_host() if self.memory else np.asarray(array)

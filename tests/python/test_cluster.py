@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import gufuncs
 import kernels
 import numpy as np
 import pytest
@@ -49,6 +50,16 @@ def test_chunks_run_on_the_workers_with_no_more_threads(client):
     assert sum(client.run(foreign_threads).values()) > sum(before.values())
 
 
+def test_gufuncs_run_on_the_workers(client):
+    da = pytest.importorskip("dask.array")
+    x = np.random.default_rng(0).random((40000, 3))
+    chunked = da.from_array(x, chunks=(10000, 3))
+    for call in [gufuncs.norm, lambda a: gufuncs.legvander(a, n=4, target="cpu")]:
+        result = client.compute(call(chunked))
+        assert_same(result.result(), call(x))
+        assert {*client.who_has(result)[result.key]} <= {*client.run(os.getpid)}
+
+
 def test_a_status_failure_comes_back(client):
     with pytest.raises(ValueError, match="status") as caught:
         client.submit(kernels.root, [4.0, -1.0]).result()
@@ -63,6 +74,6 @@ def test_the_example(tmp_path):
     )
     celsius, humidity = np.linspace(-10, 40, 4000)[:, None], np.linspace(0.1, 1, 2000)
     gamma = np.log(humidity) + 17.625 * celsius / (243.04 + celsius)
-    assert (
-        re.findall(r"\d+\.\d+", output) == [f"{np.mean(243.04 * gamma / (17.625 - gamma)):.4f}"] * 2
-    )
+    dew = 243.04 * gamma / (17.625 - gamma)
+    expected = [f"{dew.mean():.4f}", f"{np.ptp(dew, axis=1).max():.4f}"]
+    assert re.findall(r"\d+\.\d+", output) == expected * 2

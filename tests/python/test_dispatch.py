@@ -135,3 +135,22 @@ def test_an_update_is_never_lost(kind):
         with pytest.raises(TypeError, match="total is updated in place, so pass plain arrays"):
             kernels.deposit(*operands)
     assert not total.any()
+
+
+def test_pandas_methods(device):
+    pd = pytest.importorskip("pandas")
+    series = pd.Series([1.0, 2, 3], index=[*"xyz"])
+    assert kernels.add.reduce(series) == 123
+    assert plus.accumulate(series, target="cpu").to_dict() == {"x": 1, "y": 3, "z": 6}
+    with pytest.raises(RuntimeError, match="device 99"):
+        plus.reduce(series, target=device, device=99)
+    with pytest.raises(TypeError, match="array is updated in place, so pass plain arrays"):
+        plus.at(series, [0], 1)
+
+
+def test_dask_and_xarray_have_no_methods():
+    da, xr = pytest.importorskip("dask.array"), pytest.importorskip("xarray")
+    with pytest.raises(TypeError, match="returned NotImplemented"):
+        plus.reduce(da.ones(2))
+    with pytest.raises(NotImplementedError):
+        plus.reduce(xr.DataArray([1.0]))

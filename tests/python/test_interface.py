@@ -7,6 +7,7 @@ import pickle
 import pydoc
 from pathlib import Path
 
+import gufuncs
 import kernels
 import numpy as np
 import other
@@ -37,11 +38,12 @@ def test_help():
     assert "total: float64 (updated), amount: float64 -> None" in kernels.deposit.__doc__
 
 
-def test_the_stub_agrees_with_the_module():
-    stub = ast.parse(Path(kernels.__file__).with_suffix(".pyi").read_text("utf-8"))
+@pytest.mark.parametrize("module", [kernels, gufuncs])
+def test_the_stub_agrees_with_the_module(module):
+    stub = ast.parse(Path(module.__file__).with_suffix(".pyi").read_text("utf-8"))
     classes = {node.name: node for node in stub.body if isinstance(node, ast.ClassDef)}
-    for name in {*kernels.__all__} - {"uf"}:
-        ufunc, call = getattr(kernels, name), classes[f"_Ufunc_{name}"].body[0]
+    for name in {*module.__all__} - {"uf"}:
+        ufunc, call = getattr(module, name), classes[f"_Ufunc_{name}"].body[0]
         parameters = [arg.arg for arg in call.args.args[1:] + call.args.kwonlyargs]
         assert parameters == list(inspect.signature(ufunc).parameters)
         assert ast.get_docstring(call).split() == ufunc.__doc__.split()
@@ -53,6 +55,12 @@ def test_the_stub_agrees_with_the_module():
     ]:
         declared = {getattr(node, "name", None) or node.target.id for node in classes[name].body}
         assert {member for member in dir(real) if member[0] != "_"} <= declared <= {*dir(real)}
+
+    for node in classes["_Ufunc"].body:
+        if isinstance(node, ast.FunctionDef):
+            listed = node.args.posonlyargs + node.args.args + node.args.kwonlyargs
+            real = inspect.signature(getattr(plus, node.name))
+            assert [arg.arg for arg in listed[1:]] == list(real.parameters)
 
 
 def test_operands_by_name():

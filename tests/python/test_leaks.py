@@ -5,6 +5,7 @@ import ctypes
 import gc
 import sys
 
+import gufuncs
 import kernels
 import numpy as np
 import pytest
@@ -28,7 +29,7 @@ def assert_no_leak(call, times, *watched):
 
     def measure(count):
         for _ in range(count):
-            with contextlib.suppress(TypeError, ValueError, OverflowError):
+            with contextlib.suppress(IndexError, TypeError, ValueError, OverflowError):
                 call()
         uf.synchronize()
         gc.collect()
@@ -64,6 +65,18 @@ class Echo:
         return ufunc.__reduce__() if inputs[1] else NotImplemented
 
 
+class Lazy:
+    """It looks like a Dask array."""
+
+    __dask_graph__ = rechunk = None
+
+    def __init__(self, array):
+        self.shape, self.dtype = array.shape, array.dtype
+
+    def __array_ufunc__(self, ufunc, method, *inputs, **keywords):
+        return ufunc.__reduce__()
+
+
 class Wrapped(np.ndarray):
     def __array_wrap__(self, result, context):
         return result
@@ -74,6 +87,7 @@ class Exporter:
         self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
 
 
+MASKED = np.ma.zeros(4)
 CALLS = {
     "keywords": lambda x, d: plus(x, b=1, out=(x,), where=[True], dtype="f8", order="C", stream=0),
     "scalars": lambda x, d: plus(np.float32(1), 2**70),
@@ -92,6 +106,21 @@ CALLS = {
     "bad keyword": lambda x, d: plus(x, x, target=x.dtype),
     "bad index": lambda x, d: d[::0],
     "status": lambda x, d: kernels.root([-1.0]),
+    "masked": lambda x, d: kernels.deposit(x, MASKED, where=[True]),
+    "gufunc": lambda x, d: gufuncs.legvander(x, n=300, axes=[(), (0,)]),
+    "lazy gufunc": lambda x, d: gufuncs.convolve(Lazy(x), [1.0], dtype=x.dtype),
+    "lazy size": lambda x, d: gufuncs.legvander(Lazy(x), n=x.size),
+    "bad axes": lambda x, d: gufuncs.rowsum(x, axes=[(x,)]),
+    "reduce": lambda x, d: plus.reduce(d, (0,), initial=np.float32(1), where=[True]),
+    "accumulate": lambda x, d: plus.accumulate([1.0], out=x[:1]),
+    "reduceat": lambda x, d: plus.reduceat(x, [0, 2]),
+    "outer": lambda x, d: plus.outer(x, 1000),
+    "at": lambda x, d: plus.at(x[None], (True, [0], ..., x > 0), 0),
+    "at on a device": lambda x, d: plus.at(d, plus(d, d, dtype="?", casting="unsafe"), 0),
+    "method override": lambda x, d: plus.reduceat(Echo(), 1, out=x),
+    "bad axis": lambda x, d: plus.reduce(x, 1),
+    "bad indices": lambda x, d: plus.at(x, ([], x), 1),
+    "bad mask": lambda x, d: plus.at(x, [True], 1),
 }
 
 

@@ -127,6 +127,19 @@ def test_a_masked_array_keeps_its_mask(device):
     assert plus(a[0], 1) is np.ma.masked
 
 
+def test_masked_elements_neither_fail_nor_update(device):
+    x = np.ma.array([4.0, -1, 9], mask=[0, 1, 0])
+    for target in ["cpu", device]:
+        roots = kernels.root(x, target=target)
+        assert (roots.tolist(), roots.data.tolist()) == ([2, None, 3], [2, 0, 3])
+    assert kernels.root(np.ma.array([4.0])).tolist() == [2]
+    total = np.zeros(3)
+    kernels.deposit(total, x, where=[True, True, False])
+    assert_same(total, [4, 0, 0])
+    with pytest.raises(ValueError, match=r"index \(0,\)"):
+        kernels.root(-x)
+
+
 def test_a_mask_is_never_dropped(device):
     masked = np.ma.array([1.0], mask=[1])
     with pytest.raises(TypeError, match="could not keep its mask"):

@@ -1,0 +1,20 @@
+/* With kernels.plus, the three kinds of fold: with an identity, reorderable, and neither. */
+#include <ufunc.h>
+
+UF_VECTORIZE(types = (int32, int64, float32, float64), reorderable)
+uf_t larger(uf_t a, uf_t b)
+{
+    return a > b ? a : b;
+}
+
+UF_VECTORIZE(types = (int32, int64, float32, float64))
+uf_t minus(uf_t a, uf_t b)
+{
+    return a - b;
+}
+
+UF_VECTORIZE(identity = 1)
+float times(float a, float b)
+{
+    return a * b;
+}
