@@ -93,6 +93,21 @@ def compare(ours, theirs, inputs, keywords, place, same_layout=True):
     return not isinstance(expected, type)
 
 
+def with_dense_out(function):
+    """The same, but NumPy writes to a copy. Its matmul in 2.5 writes outside a reversed `out`, and
+    its reduce in 1.26 skips the wrong element of a reversed input when it is given one."""
+
+    def call(*inputs, **keywords):
+        if "out" not in keywords:
+            return function(*inputs, **keywords)
+        (out,) = keywords["out"]
+        dense = [x.copy() if isinstance(x, np.ndarray) else x for x in inputs]
+        out[...] = function(*dense, **keywords | {"out": (out.copy(),)})
+        return out
+
+    return call
+
+
 def count_successes(name, calls, try_one):
     """Runs `try_one` with a generator for each seed."""
     successes = 0

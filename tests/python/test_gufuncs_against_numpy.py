@@ -3,7 +3,7 @@
 import gufuncs
 import numpy as np
 import pytest
-from differential import compare, count_successes, random_view, stretchable
+from differential import compare, count_successes, random_view, stretchable, with_dense_out
 from support import assert_same
 
 CALLS = 400
@@ -65,7 +65,9 @@ def test_random_matrix_products(place):
         # NumPy applies `order` before it moves the axes, so that its result has neither order.
         # And its empty arrays have no strides to follow, unlike our device arrays.
         same_layout = not (moves and "order" in keywords) and not (n == [0] and place.memory)
-        return compare(gufuncs.product, np.matmul, inputs, keywords, place, same_layout)
+        return compare(
+            gufuncs.product, with_dense_out(np.matmul), inputs, keywords, place, same_layout
+        )
 
     assert CALLS * 0.5 < count_successes("matmul", CALLS, try_one) < CALLS * 0.95
 

@@ -12,6 +12,7 @@ from differential import (
     count_successes,
     random_view,
     stretchable,
+    with_dense_out,
 )
 from support import assert_same
 
@@ -96,7 +97,8 @@ def add_out(rng, theirs, inputs, keywords, dtype, on_host):
 @pytest.mark.parametrize("name", TWINS)
 def test_random_folds(name, method, place):
     module, ours, theirs, dtypes = TWINS[name]
-    ours, theirs, on_host = getattr(ours, method), getattr(theirs, method), not place.memory
+    ours, theirs = getattr(ours, method), with_dense_out(getattr(theirs, method))
+    on_host = not place.memory
 
     def try_one(rng):
         shape, dtype = random_shape(rng, method != "reduce"), rng.choice(dtypes)

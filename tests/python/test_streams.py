@@ -5,6 +5,7 @@ import weakref
 
 import numpy as np
 import pytest
+from gufuncs import rowsum
 from kernels import plus, slowly, uf
 from producers import Interface
 from support import assert_same
@@ -76,6 +77,20 @@ def test_a_call_follows_the_current_stream(library):
         assert not library.is_idle(side)
         assert library.is_idle(library.stream())
         assert (values(y), values(again)) == ({2}, {7})
+
+
+@pytest.mark.parametrize(
+    "total",
+    [rowsum, plus.reduce, lambda x: plus.accumulate(x)[-1], lambda x: plus.at(x, 0, 255) or x[0]],
+    ids=["gufunc", "reduce", "accumulate", "at"],
+)
+def test_gufuncs_and_methods_follow_the_current_stream(library, total):
+    total(library.full(0)).tolist()
+    with library.using(library.stream()):
+        x = library.full(0)
+        slowly(x, STEPS, out=x)
+        x[:] = 1
+        assert total(x).tolist() == 256
 
 
 def test_a_call_does_not_wait_for_other_streams(library):
