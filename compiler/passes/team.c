@@ -347,7 +347,11 @@ bool rewrite_for_team(Specialiser *s, Symbol *copy)
 {
     Builder b = {.specialiser = s, .function = copy, .team = copy->params.items[0]};
 
-    move_locals(&b);
+    /* Moving a local can stop a loop from being shared, and then the loop's own must move too. */
+    for (int moved = -1; moved < b.hoisted.count;) {
+        moved = b.hoisted.count;
+        move_locals(&b);
+    }
     walk(copy->body, note_obstacle, &b);
 
     /* Whether a loop can be shared depends on the whole function, so that must not change

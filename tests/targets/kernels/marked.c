@@ -264,6 +264,25 @@ void searching(int n, const double x[n], double y[n])
         y[i] = most * where;
 }
 
+/* The outer loop lends a variable that is declared outside it. */
+UF_GUVECTORIZE()
+void lending(int n, const double x[n], double y[n])
+{
+    double outer;
+
+#pragma omp parallel for
+    for (int i = 0; i < (n < 3 ? n : 3); i++) {
+        double inner = x[i], sum = 0;
+        outer = i;
+        bump(&outer);
+        bump(&inner);
+#pragma omp simd reduction(+ : sum)
+        for (int j = 0; j < n; j++)
+            sum += x[j] * inner * outer;
+        y[i] = sum;
+    }
+}
+
 typedef struct Span {
     double low, high;
     int count;

@@ -16,6 +16,7 @@
     X(carried)         \
     X(running_total)   \
     X(searching)       \
+    X(lending)         \
     X(with_records)
 
 #define DECLARE_MARKED(name) void name(int n, const double x[n], double y[n]);
