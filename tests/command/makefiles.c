@@ -1,4 +1,4 @@
-/* The example's Makefile, and the commands of the README. */
+/* The example's Makefile, and the code in the README and the docs. */
 #include "command.h"
 
 #define MAKE "make NVCC= TARGETS=cpu CFLAGS=\"-O2 $SANITIZE\" "
@@ -27,4 +27,15 @@ TEST(the_readme_works_as_written)
     ck_assert_str_ne(expected, "");
     ck_assert_str_eq(succeed("cc() { command $CC $SANITIZE \"$@\"; }; set -e; . ./steps"),
                      expected);
+}
+
+static const char *const pages[] = {"annotations", "gufuncs", "reductions"};
+
+TEST_TIMES(the_first_example_of_a_page_builds, LENGTH(pages))
+{
+    succeed("awk '/^```c$/ { inside = 1; next } /^```/ && inside { exit } inside' "
+            "\"$SOURCE/docs/%s.md\" >k.c",
+            pages[_i]);
+    ck_assert_str_eq(succeed("ufuncc --targets=cpu,cudasim k.c --emit -o k"), "");
+    succeed("$CC $(ufuncc --cflags) -Wall -Werror -fsyntax-only k.c k.uf.c");
 }
