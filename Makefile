@@ -42,7 +42,7 @@ include tests/rules.mk
 # What is installed changes what the rules above find, so these start Make afresh.
 demo check check-gpu bench bench-gpu:
 	@CC='$(CC)' CLANG_CFLAGS='$(CLANG_CFLAGS)' CHECK_CFLAGS='$(CHECK_CFLAGS)' \
-	    sh .ci/packages libclang openmp $(if $(filter check%,$@),check stb)
+	    sh .ci/packages libclang openmp $(if $(NVCC),g++) $(if $(filter check%,$@),check stb)
 	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) run-$@
 
 .PHONY: run-demo

@@ -1,5 +1,8 @@
 #include "core/plan.h"
 
+/* Less than this is in the cache however it is visited. */
+enum { TILED_ELEMENTS = 1 << 14, TILED_SIDE = 32, CACHE_LINE = 64 };
+
 typedef enum verdict { UNDECIDED, STAYS_OUTSIDE, GOES_INSIDE } verdict;
 
 /* `outer` moves inside `inner` only if every array that strides along both agrees. */
@@ -119,6 +122,24 @@ bool uf_is_aligned(const uf_plan *plan, int array, int axis, int64_t bytes)
     for (; axis < plan->ndim; axis++)
         bits |= (uintptr_t)plan->stride[axis][array];
     return (bits & (uintptr_t)(bytes - 1)) == 0;
+}
+
+bool uf_runs_across(const uf_job *job, const uf_plan *plan, int array, int axis)
+{
+    return uf_magnitude(plan->stride[axis][array]) == uf_dtypes[job->arrays[array]->dtype].size &&
+           uf_magnitude(plan->stride[0][array]) >= CACHE_LINE;
+}
+
+int uf_crossing_axis(const uf_job *job, const uf_plan *plan)
+{
+    if (plan->count < TILED_ELEMENTS || plan->length[0] < TILED_SIDE || job->signature ||
+        job->loop->flags & (UF_LOOP_STATUS | UF_LOOP_IN_ORDER))
+        return 0;
+    for (int axis = 1; axis < plan->ndim; axis++)
+        for (int k = 0; k < plan->arrays && plan->length[axis] >= TILED_SIDE; k++)
+            if (uf_runs_across(job, plan, k, axis))
+                return axis;
+    return 0;
 }
 
 uf_block uf_block_of(const uf_job *job, int k)

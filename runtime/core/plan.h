@@ -79,6 +79,12 @@ int64_t uf_run_length(const uf_plan *plan, int array, int64_t step);
  */
 bool uf_is_aligned(const uf_plan *plan, int array, int axis, int64_t bytes);
 
+/* Whether `array` is transposed: far apart along axis 0, but with neighbours along `axis`. */
+bool uf_runs_across(const uf_job *job, const uf_plan *plan, int array, int axis);
+
+/* An axis along which some operand does, if the job can and should be run in tiles; else 0. */
+int uf_crossing_axis(const uf_job *job, const uf_plan *plan);
+
 /* Elements in a block, or bytes of scratch: beyond any memory, and far from overflowing. */
 #define UF_MAX_BLOCK ((int64_t)1 << 46)
 

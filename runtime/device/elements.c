@@ -25,7 +25,10 @@ static uf_access choose_access(const uf_piece *p, int k, uf_dtype dtype)
         uf_is_aligned(plan, k, 1, pack * size))
         return UF_ACCESS_ROWS;
     int64_t repeated = uf_run_length(plan, k, 0);
-    return repeated % pack == 0 || repeated == plan->count ? UF_ACCESS_REPEATED : UF_ACCESS_STRIDED;
+    if (repeated % pack == 0 || repeated == plan->count)
+        return UF_ACCESS_REPEATED;
+    return plan->length[0] > 1 && plan->length[0] % pack == 0 ? UF_ACCESS_SPACED
+                                                              : UF_ACCESS_STRIDED;
 }
 
 static bool suits_packs(const uf_piece *p, const arguments *launch)

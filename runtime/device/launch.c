@@ -6,6 +6,7 @@
 #include "host/convert.h"
 
 #include <limits.h>
+#include <string.h>
 
 enum { CUT_MULTIPLE = 256 }; /* cutting an axis at a multiple of this keeps both parts aligned */
 
@@ -145,6 +146,48 @@ static uf_status launch_all(run *r)
     return UF_OK;
 }
 
+/* Makes axis `at` the first `length` steps of axis `of`, which keeps the rest. */
+static void split_axis(uf_plan *plan, int of, int64_t length, int at)
+{
+    memmove(&plan->length[at + 1], &plan->length[at],
+            (size_t)(plan->ndim - at) * sizeof plan->length[0]);
+    memmove(&plan->stride[at + 1], &plan->stride[at],
+            (size_t)(plan->ndim - at) * sizeof plan->stride[0]);
+    plan->ndim++;
+    of++;
+    plan->length[at] = length;
+    plan->length[of] /= length;
+    for (int k = 0; k < plan->arrays; k++) {
+        plan->stride[at][k] = plan->stride[of][k];
+        plan->stride[of][k] *= length;
+    }
+}
+
+/* With a transposed operand, a thread block gets a tile in place of part of a row. It then uses all
+ * of each cache line that it fetches, of every operand. The edges that are left go row by row. */
+static uf_status launch_tiled(run *r, int axis)
+{
+    uf_plan *plan = &r->piece.plan;
+    int64_t height = plan->length[axis], width = plan->length[0];
+    int64_t side = uf_min(uf_max(UF_KERNEL_THREADS / UF_WARP * r->piece.kernels->pack, UF_WARP),
+                          uf_power_of_two(width + 1, INT64_MAX) / 2);
+    int64_t odd_rows = height % UF_WARP, odd_columns = width % side;
+
+    if (odd_rows > 0) {
+        reframe(r, axis, height - odd_rows, odd_rows);
+        UF_TRY(launch_all(r));
+        reframe(r, axis, odd_rows - height, height - odd_rows);
+    }
+    if (odd_columns > 0) {
+        reframe(r, 0, width - odd_columns, odd_columns);
+        UF_TRY(launch_all(r));
+        reframe(r, 0, odd_columns - width, width - odd_columns);
+    }
+    split_axis(plan, 0, side, 0);
+    split_axis(plan, axis + 1, UF_WARP, 1);
+    return launch_all(r);
+}
+
 uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *failure,
                         uf_error *err)
 {
@@ -162,10 +205,13 @@ uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *fa
     r.slot = slot;
     r.failure = failure;
     uf_make_plan(job, &r.piece.plan);
-    for (int axis = 0; axis < r.piece.plan.ndim; axis++)
+    memset(r.pitch, 0, sizeof r.pitch);
+    for (int axis = 0; slot && axis < r.piece.plan.ndim; axis++)
         r.pitch[axis] = axis == 0 ? 1 : r.pitch[axis - 1] * r.piece.plan.length[axis - 1];
 
-    return uf_release_bytes(slot, place, launch_all(&r), err);
+    int crossing = uf_crossing_axis(job, &r.piece.plan);
+    return uf_release_bytes(slot, place, crossing ? launch_tiled(&r, crossing) : launch_all(&r),
+                            err);
 }
 
 uf_status uf_check_reach(const uf_job *job, const uf_place *place, uf_error *err)

@@ -28,7 +28,10 @@ uf_status uf_host_run(const uf_job *job, int threads, uf_failure *failure, uf_er
     uf_work work = {sweep, &p, p.plan.count, job->loop->lanes, job->loop->cost, job->loop->flags};
     for (int k = 0; k < job->operands; k++)
         work.picoseconds += UF_PICOSECONDS_PER_BYTE * uf_dtypes[job->arrays[k]->dtype].size;
-    *failure = uf_share(&work, threads);
+    int crossing = uf_crossing_axis(job, &p.plan);
+    if (crossing)
+        uf_host_run_crossed(job, &p.plan, crossing, work.picoseconds, threads);
+    *failure = crossing ? (uf_failure){0} : uf_share(&work, threads);
     return UF_OK;
 }
 

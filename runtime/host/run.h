@@ -11,6 +11,10 @@ uf_status uf_host_run(const uf_job *job, int threads, uf_failure *failure, uf_er
 uf_status uf_host_run_cores(const uf_job *job, const uf_plan *plan, int threads,
                             uf_failure *failure, uf_error *err);
 
+/* The same for a plan that has a crossing axis. */
+void uf_host_run_crossed(const uf_job *job, const uf_plan *plan, int axis, double picoseconds,
+                         int threads);
+
 /* Converts arrays[0] into arrays[1]. */
 void uf_host_copy(const uf_job *job);
 

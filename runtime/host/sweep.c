@@ -14,6 +14,7 @@ enum {
     SCRATCH_BYTES = (UF_MAX_OPERANDS * 16 + 1) * UF_MAX_LANES, /* a block of the widest call */
     MAX_CHUNK = 1024, /* buffered elements; they should stay in the first-level cache */
     LONG_ROW = 64,    /* shorter rows are joined into longer chunks */
+    SHORT_ROW = 16,   /* shorter rows are copied a column at a time */
     STRIDED_ROW = 12, /* from here, calling the strided loop on each row beats joining rows */
 };
 
@@ -22,8 +23,11 @@ typedef struct feed {
     bool usable;      /* it has that dtype, and is aligned and in native byte order */
     int64_t dense;    /* so many consecutive elements are contiguous, */
     int64_t repeated; /* or are one and the same */
+    int64_t period;   /* or repeat a short pattern of this length, */
+    int64_t periodic; /* so many */
     char *buffer;
-    const char *splat; /* the element that the buffer holds a block of copies of, if any */
+    const char *splat;   /* the element that the buffer holds a block of copies of, if any */
+    const char *pattern; /* or the start of the pattern that it is full of */
 } feed;
 
 typedef struct sweep {
@@ -32,6 +36,7 @@ typedef struct sweep {
     uf_host_loop *blocks; /* NULL to use only the strided loop */
     int64_t lanes;
     bool by_rows;     /* a chunk ends with its row */
+    int64_t room;     /* elements in a buffer */
     int64_t capacity; /* of a chunk */
     uf_cursor cursor;
     feed feeds[UF_MAX_ARRAYS];
@@ -80,6 +85,26 @@ static void choose_method(sweep *s)
     s->lanes = s->blocks ? loop->lanes : 1;
 }
 
+/* An input that is broadcast over short rows, like the (3,) in (n,3) + (3,), needs buffering once.
+ */
+static void find_period(sweep *s, int k)
+{
+    const uf_plan *plan = s->plan;
+    feed *f = &s->feeds[k];
+    int64_t period = 1;
+    int axis = 0;
+
+    for (; axis < plan->ndim && (axis == 0 || plan->stride[axis][k] != 0); axis++)
+        period *= plan->length[axis];
+    for (f->periodic = period; axis < plan->ndim && plan->stride[axis][k] == 0; axis++)
+        f->periodic *= plan->length[axis];
+    if (s->by_rows || s->job->masked || s->job->roles[k] != UF_READS ||
+        period > s->room / 2 - s->lanes || f->periodic < 2 * s->room)
+        return;
+    f->period = period;
+    s->capacity = uf_min(s->capacity, (s->room - period) & -s->lanes);
+}
+
 static void set_up(sweep *s, char *scratch)
 {
     const uf_job *job = s->job;
@@ -93,7 +118,8 @@ static void set_up(sweep *s, char *scratch)
         f->dense = uf_run_length(s->plan, k, f->size);
         f->repeated =
             k < job->operands && job->roles[k] == UF_READS ? uf_run_length(s->plan, k, 0) : 0;
-        f->splat = NULL;
+        f->splat = f->pattern = NULL;
+        f->period = 0;
         bytes += f->size;
     }
     choose_method(s);
@@ -107,8 +133,26 @@ static void set_up(sweep *s, char *scratch)
         scratch += s->capacity * s->feeds[k].size;
         unbounded &= flows(s, k);
     }
+    s->room = s->capacity;
+    for (int k = 0; k < job->operands && s->plan->count > s->room; k++)
+        find_period(s, k);
     if (unbounded)
         s->capacity = INT64_MAX;
+}
+
+/* Copies some whole short rows, from `start` in the array, to or from the buffer's row. */
+static void exchange_columns(const sweep *s, int k, char *start, int64_t rows, uf_row buffer,
+                             bool into_buffer)
+{
+    const uf_plan *plan = s->plan;
+    uf_row array = uf_row_of(s->job->arrays[k], start, plan->stride[1][k]);
+
+    buffer.step *= plan->length[0];
+    for (int64_t column = 0; column < plan->length[0]; column++) {
+        uf_convert(into_buffer ? &buffer : &array, into_buffer ? &array : &buffer, rows);
+        array.data += plan->stride[0][k];
+        buffer.data += s->feeds[k].size;
+    }
 }
 
 /* Copies `count` elements of array k, from the cursor on, into its buffer or out of it. With
@@ -125,7 +169,16 @@ static void exchange(const sweep *s, int k, int64_t count, bool into_buffer, con
     for (int64_t done = 0; done < count;) {
         int64_t row = uf_min(count - done, uf_left_in_row(&cursor, plan));
         char *start = uf_pointer(&cursor, plan, k);
-        for (int64_t i = 0, end; i < row; i = end + 1) {
+        int64_t rows = !mask && plan->ndim > 1 && row == plan->length[0] && row < SHORT_ROW
+                           ? uf_min((count - done) / row, plan->length[1] - cursor.index[1])
+                           : 0;
+        bool by_columns = rows > row;
+        if (by_columns) {
+            exchange_columns(s, k, start, rows, buffer, into_buffer);
+            row *= rows;
+            buffer.data += row * f->size;
+        }
+        for (int64_t i = 0, end; i < row && !by_columns; i = end + 1) {
             const char *gap = mask ? memchr(mask + done + i, 0, (size_t)(row - i)) : NULL;
             end = gap ? gap - (mask + done) : row;
             if (end == i)
@@ -159,6 +212,26 @@ static bool within(const sweep *s, int64_t run, int64_t first, int64_t count)
     return run >= count && first % run + count <= run;
 }
 
+/* Where the buffer has the elements from number `first` on, once it is full of the pattern. */
+static char *in_pattern(sweep *s, int k, int64_t first)
+{
+    feed *f = &s->feeds[k];
+    int64_t phase = first % f->period;
+
+    uf_seek(&s->cursor, s->plan, first - phase);
+    const char *start = uf_pointer(&s->cursor, s->plan, k);
+    if (f->pattern != start) {
+        exchange(s, k, f->period, true, NULL);
+        for (int64_t filled = f->period; filled < s->room; filled *= 2)
+            memcpy(f->buffer + filled * f->size, f->buffer,
+                   (size_t)(uf_min(filled, s->room - filled) * f->size));
+        f->pattern = start;
+        f->splat = NULL;
+    }
+    uf_advance(&s->cursor, s->plan, phase);
+    return f->buffer + phase * f->size;
+}
+
 /* Points the loop at operand k, for `count` elements of which `live` are selected and which are
  * padded to `total`. Returns whether it must be copied out afterwards. */
 static bool supply(sweep *s, int k, int64_t first, int64_t count, int64_t live, int64_t total,
@@ -183,10 +256,15 @@ static bool supply(sweep *s, int k, int64_t first, int64_t count, int64_t live, 
             exchange(s, k, 1, true, NULL);
             pad(s, k, 1, s->lanes);
             f->splat = here;
+            f->pattern = NULL;
         }
         return false;
     }
-    f->splat = NULL;
+    if (f->period && total == count && within(s, f->periodic, first, count)) {
+        s->data[k] = in_pattern(s, k, first);
+        return false;
+    }
+    f->splat = f->pattern = NULL;
     if (s->job->roles[k] & UF_READS) {
         exchange(s, k, count, true, mask);
         pad(s, k, live, total);

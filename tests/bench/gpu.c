@@ -40,7 +40,8 @@ static void report(const Row *row, int64_t elements)
     must(uf_to_host(&result, &work.output, NULL, &err));
     check_result(row, &host, &result);
 
-    int64_t bytes = 4 * (uf_size(&result) + row->inputs * uf_size(&host.inputs[0])) / 512 * 512;
+    int64_t bytes =
+        4 * (uf_size(&result) + uf_size(&host.inputs[0]) + uf_size(&host.inputs[1])) / 512 * 512;
     must(uf_empty(&halves, UF_UINT8, 1, &bytes, &(uf_options){.target = UF_CUDA}, &err));
     Contender copy = {copy_halves, &halves, 0}, ours = {row->ours, &work, 0};
     race(&copy, &ours, finish);

@@ -47,6 +47,35 @@ static void gaussian_plain(void *work)
         out[i] = gaussian(x[i], mu, sigma);
 }
 
+static void plus_ours(void *work)
+{
+    Work *w = work;
+    must(plus_ufunc(&w->inputs[0], &w->inputs[1], &w->output, &w->options, &err));
+}
+
+static void plus_row_plain(void *work)
+{
+    UNPACK(work);
+    for (int64_t i = 0; i < count; i++)
+        for (int64_t j = 0; j < n; j++)
+            out[i * n + j] = plus(x[i * n + j], y[j]);
+}
+
+static void plus_transposed_ours(void *work)
+{
+    Work *w = work;
+    uf_array turned = uf_transpose(w->inputs[1], NULL);
+    must(plus_ufunc(&w->inputs[0], &turned, &w->output, &w->options, &err));
+}
+
+static void plus_transposed_plain(void *work)
+{
+    UNPACK(work);
+    for (int64_t i = 0; i < n; i++)
+        for (int64_t j = 0; j < n; j++)
+            out[i * n + j] = plus(x[i * n + j], y[j * n + i]);
+}
+
 static void matmul_ours(void *work)
 {
     Work *w = work;
@@ -107,12 +136,15 @@ static void row_sums_plain(void *work)
 }
 
 const Row rows[] = {
-    {"2x+y", 2, 1, {0}, twice_plus_ours, twice_plus_plain, 0},
-    {"gaussian", 1, 1, {0}, gaussian_ours, gaussian_plain, 1e-7},
-    {"3x3 matmul", 2, 3, {3, 3}, matmul_ours, matmul_plain, 0},
-    {"softmax, rows of 1024", 1, 2, {1024}, softmax_ours, softmax_plain, 1e-7},
-    {"sum along axis 0", 1, 2, {0}, column_sums_ours, column_sums_plain, 0.02},
-    {"sum along axis 1", 1, 2, {0}, row_sums_ours, row_sums_plain, 0.02},
+    {"2x+y", 2, 1, {0}, twice_plus_ours, twice_plus_plain, 0, false},
+    {"gaussian", 1, 1, {0}, gaussian_ours, gaussian_plain, 1e-7, false},
+    {"square + row", 2, 2, {0}, plus_ours, plus_row_plain, 0, true},
+    {"(n,3) + (3,)", 2, 2, {3}, plus_ours, plus_row_plain, 0, true},
+    {"a + b.T", 2, 2, {0}, plus_transposed_ours, plus_transposed_plain, 0, false},
+    {"3x3 matmul", 2, 3, {3, 3}, matmul_ours, matmul_plain, 0, false},
+    {"softmax, rows of 1024", 1, 2, {1024}, softmax_ours, softmax_plain, 1e-7, false},
+    {"sum along axis 0", 1, 2, {0}, column_sums_ours, column_sums_plain, 0.02, false},
+    {"sum along axis 1", 1, 2, {0}, row_sums_ours, row_sums_plain, 0.02, false},
     {0},
 };
 
@@ -127,7 +159,8 @@ Work make_work(const Row *row, int64_t elements)
         shape[0] /= shape[axis];
     shape[1] = is_square ? shape[0] : shape[1];
     for (int k = 0; k < row->inputs; k++)
-        work.inputs[k] = random_floats(row->ndim, shape);
+        work.inputs[k] = k == 1 && row->has_one_row ? random_floats(1, &shape[1])
+                                                    : random_floats(row->ndim, shape);
     return work;
 }
 

@@ -4,6 +4,8 @@
 
 #include "measure.h"
 
+#include <stdbool.h>
+
 /* The float32 operands of one workload. */
 typedef struct Work {
     uf_array inputs[2], output;
@@ -18,6 +20,7 @@ typedef struct Row {
     void (*ours)(void *work);
     void (*plain)(void *work); /* on the host, into an output that exists */
     double tolerance;
+    bool has_one_row; /* as its second input */
 } Row;
 
 /* Up to one whose name is NULL. */

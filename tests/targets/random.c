@@ -66,23 +66,26 @@ static char *expected_memory(const Trial *t)
     return expected;
 }
 
+static void check_trial(const Way *way, Trial *t, int seed)
+{
+    char *expected = expected_memory(t);
+    uf_options options = {
+        .dtype = t->loop, .casting = UF_CAST_UNSAFE, .where = t->masked ? &t->arrays[MASK] : NULL};
+    uf_array *operands[] = {&t->arrays[A], &t->arrays[B], &t->arrays[OUT], NULL};
+
+    require(call_list(way, t->ufunc, options, operands) == UF_OK, "seed %d: %s", seed, err.message);
+    require(memcmp(expected, t->pools[OUT].memory, t->pools[OUT].bytes) == 0,
+            "seed %d gives other values on %s", seed, way->name);
+    free(expected);
+    for (int k = 0; k < ARRAYS; k++)
+        free(t->pools[k].memory);
+}
+
 static void run_trials(const Way *way, int first, int count, int64_t most)
 {
     for (int seed = first; seed < first + count; seed++) {
-        Random random = {(uint64_t)seed};
-        Trial t = make_trial(&random, most);
-        char *expected = expected_memory(&t);
-        uf_options options = {
-            .dtype = t.loop, .casting = UF_CAST_UNSAFE, .where = t.masked ? &t.arrays[MASK] : NULL};
-        uf_array *operands[] = {&t.arrays[A], &t.arrays[B], &t.arrays[OUT], NULL};
-
-        require(call_list(way, t.ufunc, options, operands) == UF_OK, "seed %d: %s", seed,
-                err.message);
-        require(memcmp(expected, t.pools[OUT].memory, t.pools[OUT].bytes) == 0,
-                "seed %d gives other values on %s", seed, way->name);
-        free(expected);
-        for (int k = 0; k < ARRAYS; k++)
-            free(t.pools[k].memory);
+        Trial t = make_trial(&(Random){(uint64_t)seed}, most);
+        check_trial(way, &t, seed);
     }
 }
 
@@ -94,4 +97,37 @@ TEST_EVERY_WAY(small_random_calls_match_a_naive_loop)
 TEST_EVERY_WAY(large_random_calls_match_a_naive_loop)
 {
     run_trials(way, 100000, 60, 200000);
+}
+
+/* Large enough for tiles and patterns, with edges that neither divides. */
+TEST_EVERY_WAY(transposed_and_periodic_operands_match_a_naive_loop)
+{
+    static const int64_t shapes[][3] = {
+        {1, 300, 270}, {3, 64, 128}, {130, 2, 97}, {2, 5000, 3}, {4000, 2, 7}};
+
+    for (int seed = 0; seed < 200; seed++) {
+        Random random = {(uint64_t)seed};
+        const int64_t *shape = shapes[seed % LENGTH(shapes)];
+        Trial t = {.ufunc = seed % 3 ? &mix_ufunc_info : &mix_slowly_ufunc_info,
+                   .masked = seed % 7 == 0};
+        t.loop = seed % 3 ? random_dtype(&random) : UF_FLOAT64;
+        for (int k = 0; k < ARRAYS; k++) {
+            uf_dtype dtype = k == MASK                  ? UF_BOOL
+                             : random_below(&random, 6) ? t.loop
+                                                        : random_dtype(&random);
+            t.pools[k] =
+                random_pool(&random, dtype, shape[0] * shape[1] * shape[2] / 4, k == MASK ? 3 : 40);
+            t.arrays[k] = t.pools[k].items;
+            t.arrays[k].ndim = 3;
+            int64_t stride = t.arrays[k].strides[0];
+            for (int i = 0, inner = random_below(&random, 3); i < 3; i++) {
+                int axis = (inner + 3 - i) % 3;
+                bool repeats = k != OUT && axis < 2 && shape[2] < 10 && random_below(&random, 2);
+                t.arrays[k].shape[axis] = repeats ? 1 : shape[axis];
+                t.arrays[k].strides[axis] = stride;
+                stride *= t.arrays[k].shape[axis];
+            }
+        }
+        check_trial(way, &t, seed);
+    }
 }

@@ -48,6 +48,7 @@ typedef enum uf_access {
     UF_ACCESS_REPEATED,  /* a pack is one element, repeated */
     UF_ACCESS_STRIDED,   /* each element is found by itself */
     UF_ACCESS_CONVERTED, /* the same, and it has another dtype or is not aligned */
+    UF_ACCESS_SPACED,    /* the elements of a pack are stride[0] apart */
 } uf_access;
 
 typedef struct __attribute__((aligned(16))) uf_kernel_operand {

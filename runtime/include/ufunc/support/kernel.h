@@ -149,6 +149,11 @@ UF_INLINE void uf_load_pack(void *local, size_t size, uint32_t pack, const uf_gr
         uf_read_chunk(local, operand->data + first * size, pack * size);
     } else if (operand->access == UF_ACCESS_ROWS) {
         uf_read_chunk(local, uf_address(grid, operand, first), pack * size);
+    } else if (operand->access == UF_ACCESS_SPACED) {
+        const char *start = uf_address(grid, operand, first);
+        UF_UNROLL
+        for (uint32_t k = 0; k < pack; k++)
+            uf_read_chunk(elements + k * size, start + (int32_t)k * operand->stride[0], size);
     } else if (operand->access == UF_ACCESS_STRIDED) {
         UF_UNROLL
         for (uint32_t k = 0; k < pack; k++)

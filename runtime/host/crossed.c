@@ -1,0 +1,160 @@
+/* Runs a job with transposed operands a tile at a time. Row by row, each of their elements would
+ * cost a cache line. So a tile of each is turned in a buffer, and the tile is then swept like any
+ * job. */
+#include "host/run.h"
+#include "host/share.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    WIDTH = 256, /* of a tile, along axis 0 */
+    HEIGHT = 64,
+    PAD = 64,    /* bytes after each row of a buffer, so that its columns spread over the cache */
+    COLUMNS = 4, /* that are turned together */
+    AHEAD = 16,  /* columns between the one that is fetched and the one that is turned */
+};
+
+typedef struct crossing {
+    const uf_job *job;
+    const uf_plan *plan;
+    int axis;
+    int64_t offset[UF_MAX_ARRAYS]; /* of an array's buffer; -1 if it needs none */
+    int64_t bytes;
+} crossing;
+
+/* Column j of the tile is a run in the array, and element j of each row of the buffer. */
+typedef struct turning {
+    char *array, *buffer;
+    int64_t column_stride, row_stride; /* in the array */
+    int64_t width, height;
+} turning;
+
+static int64_t pitch_of(int64_t size)
+{
+    return WIDTH * size + PAD;
+}
+
+static inline __attribute__((always_inline)) void
+turn_columns(turning t, int64_t first, int64_t count, int64_t size, bool inward)
+{
+    for (int64_t i = 0; i < t.height; i++) {
+        for (int64_t j = first; j < first + count; j++) {
+            char *real = t.array + j * t.column_stride + i * t.row_stride,
+                 *turned = t.buffer + i * pitch_of(size) + j * size;
+            memcpy(inward ? turned : real, inward ? real : turned, (size_t)size);
+        }
+    }
+}
+
+static inline __attribute__((always_inline)) void turn_sized(turning t, int64_t size, bool inward)
+{
+    int64_t j = 0;
+
+    for (; j + COLUMNS <= t.width; j += COLUMNS) {
+        for (int64_t next = j + AHEAD; next < uf_min(j + AHEAD + COLUMNS, t.width); next++)
+            for (int64_t i = 0; i < t.height; i += 64 / size)
+                __builtin_prefetch(t.array + next * t.column_stride + i * t.row_stride, 0, 2);
+        if (inward)
+            turn_columns(t, j, COLUMNS, size, true);
+        else
+            turn_columns(t, j, COLUMNS, size, false);
+    }
+    turn_columns(t, j, t.width - j, size, inward);
+}
+
+static void turn(turning t, int64_t size, bool inward)
+{
+    if (size == 1)
+        turn_sized(t, 1, inward);
+    else if (size == 2)
+        turn_sized(t, 2, inward);
+    else if (size == 4)
+        turn_sized(t, 4, inward);
+    else if (size == 8)
+        turn_sized(t, 8, inward);
+    else
+        turn_sized(t, 16, inward);
+}
+
+/* The plan of one tile, in the arrays themselves. */
+static void find_tile(const crossing *c, int64_t number, uf_plan *tile)
+{
+    const uf_plan *plan = c->plan;
+
+    tile->arrays = plan->arrays;
+    tile->ndim = 2;
+    tile->length[0] = tile->length[1] = 1;
+    memcpy(tile->data, plan->data, sizeof tile->data);
+    for (int axis = 0; axis < plan->ndim; axis++) {
+        int64_t side = axis == 0 ? WIDTH : axis == c->axis ? HEIGHT : 1;
+        int64_t count = uf_divide_up(plan->length[axis], side), first = number % count * side;
+        number /= count;
+        for (int k = 0; k < plan->arrays; k++)
+            tile->data[k] += first * plan->stride[axis][k];
+        if (side == 1)
+            continue;
+        tile->length[axis > 0] = uf_min(side, plan->length[axis] - first);
+        memcpy(tile->stride[axis > 0], plan->stride[axis], sizeof tile->stride[0]);
+    }
+    tile->count = tile->length[0] * tile->length[1];
+}
+
+static void run_tile(const crossing *c, uf_plan *tile, char *buffers)
+{
+    const uf_job *job = c->job;
+    turning turnings[UF_MAX_ARRAYS];
+    uint64_t written = 0;
+
+    for (int k = 0; buffers && k < tile->arrays; k++) {
+        int64_t size = uf_dtypes[job->arrays[k]->dtype].size;
+        int role = k < job->operands ? job->roles[k] : UF_READS;
+        if (c->offset[k] < 0)
+            continue;
+        turnings[k] = (turning){tile->data[k],      buffers + c->offset[k], tile->stride[0][k],
+                                tile->stride[1][k], tile->length[0],        tile->length[1]};
+        if (role & UF_READS)
+            turn(turnings[k], size, true);
+        written |= (uint64_t)((role & UF_WRITES) != 0) << k;
+        tile->data[k] = turnings[k].buffer;
+        tile->stride[0][k] = size;
+        tile->stride[1][k] = pitch_of(size);
+    }
+    (void)uf_host_sweep(job, tile, 0, tile->count); /* a loop with a status is never tiled */
+    for (; written; written &= written - 1)
+        turn(turnings[__builtin_ctzll(written)], tile->stride[0][__builtin_ctzll(written)], false);
+}
+
+/* Without memory for the buffers, the tiles are swept where they lie. */
+static uf_failure run_tiles(void *context, int64_t first, int64_t end)
+{
+    const crossing *c = context;
+    char *buffers = c->bytes > 0 ? aligned_alloc(PAD, (size_t)c->bytes) : NULL;
+    uf_plan tile;
+
+    for (int64_t number = first; number < end; number++) {
+        find_tile(c, number, &tile);
+        run_tile(c, &tile, buffers);
+    }
+    free(buffers);
+    return (uf_failure){0};
+}
+
+/* An output with a mask gets no buffer, since nothing may be stored where that is false. */
+void uf_host_run_crossed(const uf_job *job, const uf_plan *plan, int axis, double picoseconds,
+                         int threads)
+{
+    crossing c = {.job = job, .plan = plan, .axis = axis};
+    int64_t tiles = plan->count / plan->length[0] / plan->length[axis] *
+                    uf_divide_up(plan->length[0], WIDTH) * uf_divide_up(plan->length[axis], HEIGHT);
+
+    for (int k = 0; k < plan->arrays; k++) {
+        bool is_turned = uf_runs_across(job, plan, k, axis) &&
+                         !(job->masked && k < job->operands && job->roles[k] & UF_WRITES);
+        c.offset[k] = is_turned ? c.bytes : -1;
+        c.bytes += is_turned ? HEIGHT * pitch_of(uf_dtypes[job->arrays[k]->dtype].size) : 0;
+    }
+    (void)uf_share(&(uf_work){run_tiles, &c, tiles, 1,
+                              picoseconds * (double)plan->count / (double)tiles, job->loop->flags},
+                   threads);
+}
