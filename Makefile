@@ -43,7 +43,8 @@ include tests/rules.mk
 demo check check-gpu bench bench-gpu:
 	@CC='$(CC)' CLANG_CFLAGS='$(CLANG_CFLAGS)' CHECK_CFLAGS='$(CHECK_CFLAGS)' \
 	    sh .ci/packages libclang openmp $(if $(NVCC),g++) $(if $(filter check%,$@),check stb)
-	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) run-$@
+	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) \
+	    $(if $(filter check%,$@),--output-sync=target) run-$@
 
 .PHONY: run-demo
 run-demo: all
