@@ -26,7 +26,7 @@ static uf_status refuse_index(const uf_array *indices, const uf_array *offsets, 
                               int axis, int64_t length, const uf_place *place, uf_error *err)
 {
     uf_array bad = uf_broadcast_to(uf_strong(indices), offsets->ndim, offsets->shape);
-    int64_t index;
+    int64_t index = 0;
     uf_array fetched = uf_view(&index, UF_INT64, 0, NULL);
 
     for (int i = offsets->ndim - 1; i >= 0; element /= offsets->shape[i--])
