@@ -217,6 +217,8 @@ TEST_EVERY_WAY(reduceat_folds_between_indices)
 
     assert_gives(REDUCEAT(add, x, INDICES(0, 4, 1, 5, 5), 0), 6, 4, 10, 5, 18);
     assert_gives(REDUCEAT(minus, two_by_three(), INDICES(1, 0), 1), 2, -4, 5, -7);
+    out = uf_strided_view((double[3]){0}, UF_FLOAT64, 1, SHAPE(2), SHAPE(9));
+    assert_gives(REDUCEAT(add, x, INDICES(0, 4), 0), 6, 22);
     out = DOUBLES(9, 9);
     assert_fails(REDUCEAT(add, x, INDICES(0, 8), 0), UF_ERR_INDEX,
                  "index 8 is out of bounds for axis 0");

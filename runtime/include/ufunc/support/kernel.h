@@ -58,6 +58,14 @@ UF_CHUNK(4, uint32_t);
 UF_CHUNK(8, uint32_t);
 UF_CHUNK(16, uint32_t);
 
+/* A GPU faults on an access that is not aligned, and so must cudasim. */
+#ifdef __CUDACC__
+#define UF_MUST_ALIGN(address, size)
+#else
+#define UF_MUST_ALIGN(address, size) \
+    ((uintptr_t)(address) & ((size)-1) ? __builtin_trap() : (void)0)
+#endif
+
 #define UF_EACH_CHUNK(X) \
     X(1)                 \
     X(2)                 \
@@ -82,18 +90,21 @@ UF_CHUNK(16, uint32_t);
 /* One load instruction. `size` is a constant, and `memory` is aligned to it. */
 UF_INLINE void uf_read_chunk(void *local, const char *memory, size_t size)
 {
+    UF_MUST_ALIGN(memory, size);
     UF_EACH_CHUNK(UF_READ_CHUNK)
 }
 
 /* One store instruction. */
 UF_INLINE void uf_write_chunk(char *memory, const void *local, size_t size)
 {
+    UF_MUST_ALIGN(memory, size);
     UF_EACH_CHUNK(UF_WRITE_CHUNK)
 }
 
 /* Copies one aligned chunk of any of those sizes. */
 UF_INLINE void uf_copy_chunk(char *to, const char *from, size_t size)
 {
+    UF_MUST_ALIGN((uintptr_t)to | (uintptr_t)from, size);
     UF_EACH_CHUNK(UF_COPY_CHUNK)
 }
 
