@@ -286,10 +286,11 @@ static Node *share(Builder *b, Sharing *s, Loc loc)
         PUSH(block->kids, team_call(b, "uf_barrier", NULL));
     EACH(reduced, s->reductions)
         reduce(b, reduced, starts.items[reduced_at], block);
-    Count outer = s->counts.items[0];
-    if (!outer.is_declared)
-        PUSH(block->kids,
-             make_assignment(at(outer.counter), counter_after(outer, at(trips.items[0]))));
+    EACH(turns, trips) {
+        Count count = s->counts.items[turns_at];
+        if (turns_at == 0 && !count.is_declared)
+            PUSH(block->kids, make_assignment(at(count.counter), counter_after(count, at(turns))));
+    }
     b->shares = true;
     return block;
 }

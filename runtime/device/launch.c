@@ -169,8 +169,9 @@ static uf_status launch_tiled(run *r, int axis)
 {
     uf_plan *plan = &r->piece.plan;
     int64_t height = plan->length[axis], width = plan->length[0];
-    int64_t side = uf_min(uf_max(UF_KERNEL_THREADS / UF_WARP * r->piece.kernels->pack, UF_WARP),
-                          uf_power_of_two(width + 1, INT64_MAX) / 2);
+    int64_t side =
+        uf_min(uf_max(UF_KERNEL_THREADS / UF_WARP * (int64_t)r->piece.kernels->pack, UF_WARP),
+               uf_power_of_two(width + 1, INT64_MAX) / 2);
     int64_t odd_rows = height % UF_WARP, odd_columns = width % side;
 
     if (odd_rows > 0) {

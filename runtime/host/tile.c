@@ -137,8 +137,8 @@ static bool collapse(pile *p, int64_t count)
             uf_combine(p->tile, p->levels[level], p->so_far, p->batch, count);
         p->so_far = p->so_far ? p->batch : p->levels[level];
     }
-    if (p->so_far && p->so_far != p->batch)
-        memcpy(p->batch, p->so_far, (size_t)(count * p->tile->size));
+    if (p->so_far)
+        memmove(p->batch, p->so_far, (size_t)(count * p->tile->size));
     return p->so_far != NULL;
 }
 

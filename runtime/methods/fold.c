@@ -111,7 +111,7 @@ static void fold_partials(uf_folding *f, const uf_fold *whole)
         if (k == UF_FOLD_OUT && fold->goal != UF_RUNNING)
             continue;
         fold->data[k] = k == UF_FOLD_MASK ? (char *)whole->present : whole->partials;
-        fold->dtype[k] = k == UF_FOLD_MASK ? UF_BOOL : dtype;
+        fold->dtype[k] = (int32_t)(k == UF_FOLD_MASK ? UF_BOOL : dtype);
         fold->converted[k] = f->swapped[k] = false;
     }
     fold->partials = NULL;

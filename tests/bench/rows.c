@@ -155,8 +155,8 @@ Work make_work(const Row *row, int64_t elements)
                        row->block[1]};
     Work work = {0};
 
-    for (int axis = 1; axis < row->ndim && !is_square; axis++)
-        shape[0] /= shape[axis];
+    for (int i = 0; i < 2; i++)
+        shape[0] /= row->block[i] > 0 ? row->block[i] : 1;
     shape[1] = is_square ? shape[0] : shape[1];
     for (int k = 0; k < row->inputs; k++)
         work.inputs[k] = k == 1 && row->has_one_row ? random_floats(1, &shape[1])

@@ -79,7 +79,7 @@ TEST_EVERY_WAY(local_arrays_fit_any_launch)
     assert_ok(call(invert, &identities, &out));
     ck_assert_mem_eq(out.data, identities.data, (size_t)4096 * 64 * 8);
     put(&identities, 3000 * 64 + 18, 0);
-    put(&identities, 4000 * 64, 0);
+    put(&identities, 4000L * 64, 0);
     assert_fails(call(invert, &identities, &out), UF_ERR_STATUS, "status 3 at index (3000,)");
     uf_free(&identities);
     uf_free(&out);
