@@ -68,6 +68,12 @@ static bool continues(const uf_plan *plan, const int64_t stride[])
     return true;
 }
 
+/* An operand whose blocks are empty may have no address, so it gets one that is never used. */
+static bool is_hollow(const uf_job *job, int k)
+{
+    return job->signature && uf_size(job->arrays[k]) == 0;
+}
+
 void uf_make_plan(const uf_job *job, uf_plan *plan)
 {
     bool in_order = job->loop->flags & (UF_LOOP_STATUS | UF_LOOP_IN_ORDER);
@@ -78,7 +84,7 @@ void uf_make_plan(const uf_job *job, uf_plan *plan)
     plan->count = 1;
     plan->length[0] = 1;
     for (int k = 0; k < plan->arrays; k++)
-        plan->data[k] = uf_data(job->arrays[k]);
+        plan->data[k] = is_hollow(job, k) ? (char *)plan : uf_data(job->arrays[k]);
     uf_order_axes(job->arrays, job->signature ? job->signature->ranks : NULL,
                   in_order ? 0 : plan->arrays, job->ndim, order);
 
@@ -87,7 +93,10 @@ void uf_make_plan(const uf_job *job, uf_plan *plan)
         if (length == 1)
             continue;
         for (int k = 0; k < plan->arrays; k++)
-            stride[k] = uf_broadcast_stride(job->arrays[k], job->ndim + uf_rank(job, k), order[i]);
+            stride[k] =
+                is_hollow(job, k)
+                    ? 0
+                    : uf_broadcast_stride(job->arrays[k], job->ndim + uf_rank(job, k), order[i]);
         if (!in_order)
             face_forwards(plan, length, stride);
         plan->count *= length;

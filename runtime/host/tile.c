@@ -130,16 +130,21 @@ static void close_batch(pile *p, int64_t count)
 /* The total of all the full rows, in p->batch. */
 static bool collapse(pile *p, int64_t count)
 {
+    size_t bytes = (size_t)(count * p->tile->size);
+    bool is_there = p->rows > 0;
+
+    if (is_there)
+        memmove(p->batch, p->so_far, bytes);
     for (int level = 0; p->occupied >> level; level++) {
         if (!(p->occupied >> level & 1))
             continue;
-        if (p->so_far)
-            uf_combine(p->tile, p->levels[level], p->so_far, p->batch, count);
-        p->so_far = p->so_far ? p->batch : p->levels[level];
+        if (is_there)
+            uf_combine(p->tile, p->levels[level], p->batch, p->batch, count);
+        else
+            memcpy(p->batch, p->levels[level], bytes);
+        is_there = true;
     }
-    if (p->so_far)
-        memmove(p->batch, p->so_far, (size_t)(count * p->tile->size));
-    return p->so_far != NULL;
+    return is_there;
 }
 
 bool uf_pairwise_totals(const uf_tile *tile, char *totals)

@@ -1,7 +1,7 @@
 /* The example's Makefile, and the code in the README and the docs. */
 #include "command.h"
 
-#define MAKE "make NVCC= TARGETS=cpu CFLAGS=\"-O2 $SANITIZE\" "
+#define MAKE "make BUILD=build NVCC= TARGETS=cpu CFLAGS=\"-O2 $SANITIZE\" "
 
 TEST(editing_a_header_rebuilds_the_example)
 {

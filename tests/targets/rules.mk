@@ -17,7 +17,11 @@ TARGETS_HEADERS := $(TARGETS_NAMES:%=$(TARGETS_DIR)/emitted/%.uf.h)
 
 $(TARGETS_DIR)/lib%.a: tests/targets/kernels/%.c $(PRODUCT)
 	@mkdir -p $(@D)
-	$(RUN_UFUNCC) -Werror --targets=$(TEST_TARGETS) $< -o $@
+	$(RUN_UFUNCC) -Werror --targets=$(TEST_TARGETS) $(TARGETS_EFFORT) $< -o $@
+
+# Optimising so much sanitized code would take longer than it saves.
+$(TARGETS_DIR)/libblocks.a $(TARGETS_DIR)/libmarked.a: private TARGETS_EFFORT = $(if $(SANITIZE),-O0)
+$(TARGETS_DIR)/libelementwise.a: private TARGETS_EFFORT = $(if $(SANITIZE),-O1)
 
 $(TARGETS_DIR)/gpu/lib%.a: tests/targets/kernels/%.c $(PRODUCT)
 	@mkdir -p $(@D)
@@ -46,8 +50,10 @@ CHECKS += check-targets check-targets-narrow
 C_CHECKS += check-targets
 GPU_CHECKS += check-targets-gpu
 
+# One test asks for more memory than there is.
 check-targets: $(TARGETS_DIR)/run
-	$<
+	ASAN_OPTIONS=allocator_may_return_null=1 \
+	    LSAN_OPTIONS=suppressions=tests/targets/leaks.txt:print_suppressions=0 $<
 
 # The instruction sets that this processor would pass over.
 check-targets-narrow: $(TARGETS_DIR)/run
