@@ -3,7 +3,7 @@
 RUNTIME_FLAGS := -Iruntime -fPIC -fvisibility=hidden -fopenmp -ffp-contract=off
 RUNTIME_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addprefix runtime/,core/*.c methods/*.c host/*.c device/*.c cudasim/*.c))) \
                    $(BUILD)/obj/runtime/cudasim/builtin.o
-CUDA_OBJECTS := $(addprefix $(BUILD)/obj/runtime/cuda/,backend.o interop.o builtin.o sort.o)
+CUDA_OBJECTS := $(addprefix $(BUILD)/obj/runtime/cuda/,backend.o context.o interop.o memory.o builtin.o sort.o)
 CUDA_CFLAGS := -isystem $(CUDA_HOME)/include
 CUDA_LIBS := -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib -lcudart_static -lstdc++ -ldl -lrt -pthread
 

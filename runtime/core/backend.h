@@ -4,7 +4,14 @@
 
 #include "core/error.h"
 
+#include <ufunc/device.h>
+
+enum { UF_MAX_DEVICES = 64 };
+
 typedef enum uf_direction { UF_UPLOAD, UF_DOWNLOAD } uf_direction;
+
+/* How an array's memory was allocated. The host and the device can both reach the last two. */
+typedef enum uf_allocator { UF_ORDINARY, UF_PINNED, UF_MANAGED } uf_allocator;
 
 /* The kernels in device/builtin.cu. */
 enum { UF_BUILTIN_COPY, UF_BUILTIN_IN_RANGE, UF_BUILTIN_ADD_OFFSET };
@@ -15,28 +22,49 @@ typedef struct uf_backend {
     const uf_kernels *builtins;
     const struct uf_interop *interop; /* NULL if work is done as soon as it is queued */
 
-    /* Fails, with the reason, if there is no such device. Creates no context. */
+    /* These create no context. `probe` fails, with the reason, if there is no such device. */
     uf_status (*probe)(int device, uf_error *err);
+    uf_status (*describe)(int device, uf_device_info *info, uf_error *err);
+    bool (*has_context)(int device);
+
+    /* For a profiler. Both may be NULL. */
+    void (*push_range)(const char *name);
+    void (*pop_range)(void);
 
     /* The rest are called between enter and leave, which puts the thread's own device back. */
     uf_status (*enter)(int device, int *previous, uf_error *err);
     uf_status (*leave)(int device, int previous, uf_error *err);
 
-    /* These are ordered on `stream`. A transfer's host memory is in use until the next wait. */
-    uf_status (*allocate)(void **memory, size_t bytes, void *stream, uf_error *err);
+    /* These are ordered on `stream`. A transfer's host memory is in use until the next wait.
+     * Allocate through core/pool.h, which keeps the accounts. */
+    uf_status (*allocate)(int device, void **memory, size_t bytes, void *stream, uf_error *err);
     uf_status (*release)(void *memory, void *stream, uf_error *err);
     uf_status (*transfer)(void *to, const void *from, size_t bytes, uf_direction direction,
                           void *stream, uf_error *err);
     uf_status (*launch)(uf_launcher *kernel, const uf_geometry *geometry, const void *arguments,
                         void *stream, uf_error *err);
 
-    /* A stable sort of `count` keys from 0 to 2^bits - 1, and where each of them was. */
-    uf_status (*sort)(int64_t *sorted, int64_t *order, const int64_t *keys, int64_t count, int bits,
-                      void *stream, uf_error *err);
+    /* A stable sort of `count` keys from 0 to 2^bits - 1, and where each of them was. With no
+     * `scratch`, it only says how many bytes of that it needs. */
+    uf_status (*sort)(void *scratch, size_t *bytes, int64_t *sorted, int64_t *order,
+                      const int64_t *keys, int64_t count, int bits, void *stream, uf_error *err);
+
+    /* The pool gives back its idle memory now, and from here on whenever it holds above `most`. */
+    uf_status (*trim)(int device, uint64_t most, uf_error *err);
+
+    /* Sets `free`, `total` and `held`. */
+    uf_status (*measure)(int device, uf_memory_usage *usage, uf_error *err);
+
+    /* Pinned and managed memory. */
+    uf_status (*allocate_shared)(void **memory, size_t bytes, uf_allocator kind, uf_error *err);
+    uf_status (*release_shared)(void *memory, uf_allocator kind, uf_error *err);
+    bool (*is_pinned)(const char *start, size_t bytes);
 
     /* Whether these bytes are device memory. NULL if the device finds out for itself. */
     bool (*holds)(uintptr_t start, size_t bytes);
 
+    uf_status (*open_stream)(void **stream, uf_error *err);
+    uf_status (*close_stream)(void *stream, uf_error *err);
     uf_status (*wait)(void *stream, uf_error *err);
     uf_status (*wait_for_device)(uf_error *err);
 } uf_backend;
@@ -45,5 +73,8 @@ extern const uf_backend uf_cudasim_backend;
 
 /* The runtime's CUDA part calls this as it is loaded. */
 UF_API void uf_register_cuda(const uf_backend *backend);
+
+/* What it registered, or NULL. */
+const uf_backend *uf_registered_cuda(void);
 
 #endif

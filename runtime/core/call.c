@@ -4,8 +4,10 @@
 #include "core/core_axes.h"
 #include "core/execute.h"
 #include "core/memory.h"
+#include "core/watch.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static uf_status take_operands(uf_prepared *call, uf_array *const operands[], uf_error *err)
 {
@@ -73,6 +75,10 @@ uf_status uf_take_operands(uf_prepared *call, const uf_ufunc *ufunc, uf_array *c
     call->options = options;
     call->run = NULL;
     call->nindices = 0;
+    call->method = NULL;
+    call->choice.kind = 0;
+    job->uncut = 0;
+    job->extent = NULL;
     job->operands = count;
     job->roles = ufunc->roles;
     job->signature = ufunc->signature;
@@ -93,8 +99,11 @@ uf_status uf_choose_place(uf_prepared *call, uf_error *err)
     call->on_device = false;
     for (int k = 0; k < uf_array_count(job); k++)
         call->on_device |= job->arrays[k] && job->arrays[k]->memory != UF_HOST_MEMORY;
-    return uf_place_call(call->ufunc, job->arrays, call->names, uf_array_count(job), call->options,
-                         &call->place, err);
+    UF_TRY(uf_place_call(call->ufunc, job->arrays, call->names, uf_array_count(job), call->options,
+                         &call->place, err));
+    if (call->options->target == UF_AUTO && !call->on_device)
+        uf_choose_target(call);
+    return UF_OK;
 }
 
 uf_status uf_prepare(uf_prepared *call, const uf_ufunc *ufunc, uf_array *const operands[],
@@ -130,7 +139,7 @@ static uf_status report_status(const uf_job *job, uf_failure failure, uf_error *
     return UF_ERR_STATUS;
 }
 
-uf_status uf_run(uf_prepared *call, uf_error *err)
+static uf_status run(uf_prepared *call, uf_error *err)
 {
     const uf_job *job = &call->job;
     bool empty = false;
@@ -152,39 +161,74 @@ uf_status uf_run(uf_prepared *call, uf_error *err)
     return failure.code != 0 ? report_status(job, failure, err) : UF_OK;
 }
 
-static uf_status allocate_and_run(uf_prepared *call, uf_array *const operands[], uf_error *err)
+static uf_status watch_and_run(uf_prepared *call, uf_error *err)
+{
+    uf_watch watch;
+
+    uf_begin_watch(&watch, call->ufunc->name, call->method, &call->place);
+    return uf_end_watch(&watch, &call->job, &call->place, run(call, err), err);
+}
+
+/* Only a launch shows that the library has no code for the GPU that auto chose. */
+static uf_status run_on_host(uf_prepared *call, uf_error *err)
+{
+    const uf_options options = {.threads = call->options->threads};
+    uf_place entered = call->place;
+
+    uf_learn(&call->choice, &entered, INFINITY);
+    uf_status status = uf_place_call(call->ufunc, NULL, NULL, 0, &options, &call->place, err);
+    if (status == UF_OK)
+        status = watch_and_run(call, err);
+    call->place = entered;
+    return status;
+}
+
+uf_status uf_run(uf_prepared *call, uf_error *err)
+{
+    if (!call->choice.kind)
+        return watch_and_run(call, err);
+
+    double start = uf_seconds();
+    uf_status status = watch_and_run(call, err);
+    if (status == UF_OK)
+        uf_learn(&call->choice, &call->place, uf_seconds() - start);
+    return status == UF_ERR_TARGET && call->place.backend ? run_on_host(call, err) : status;
+}
+
+/* Sets a bit in *allocated for each output that it makes. */
+static uf_status allocate_and_run(uf_prepared *call, uf_array *const operands[],
+                                  uint32_t *allocated, uf_error *err)
 {
     const uf_place *home = call->on_device ? &call->place : &uf_host;
     uf_job *job = &call->job;
-    uf_status status = UF_OK;
-    uint32_t allocated = 0;
     uf_layout layout;
 
-    for (int k = call->ufunc->nin; k < job->operands && status == UF_OK; k++) {
+    for (int k = call->ufunc->nin; k < job->operands; k++) {
         if (job->arrays[k])
             continue;
         uf_output_layout(call, k, &layout);
-        status = uf_allocate(operands[k], job->loop->dtypes[k], layout.ndim, layout.shape,
-                             layout.order, home, err);
-        allocated |= (uint32_t)1 << k;
+        UF_TRY(uf_allocate(operands[k], job->loop->dtypes[k], layout.ndim, layout.shape,
+                           layout.order, home, err));
+        *allocated |= (uint32_t)1 << k;
     }
     for (int k = 0; k < job->operands; k++)
-        if (allocated >> k & 1)
+        if (*allocated >> k & 1)
             job->arrays[k] = operands[k];
-    if (status == UF_OK)
-        status = uf_run(call, err);
-    for (int k = 0; k < job->operands && status != UF_OK; k++)
-        if (allocated >> k & 1)
-            status = uf_release(operands[k], home, status, err);
-    return status;
+    return uf_run(call, err);
 }
 
 uf_status uf_complete(uf_prepared *call, uf_array *const operands[], uf_status status,
                       uf_error *err)
 {
-    if (status == UF_OK)
-        status = uf_enter(&call->place, err);
-    return status ? status : uf_leave(&call->place, allocate_and_run(call, operands, err), err);
+    uint32_t allocated = 0;
+
+    UF_TRY(status);
+    UF_TRY(uf_enter(&call->place, err));
+    status = uf_leave(&call->place, allocate_and_run(call, operands, &allocated, err), err);
+    for (int k = 0; k < call->job.operands && status != UF_OK; k++)
+        if (allocated >> k & 1 && uf_free_async(operands[k], call->place.stream, NULL) != UF_OK)
+            *operands[k] = (uf_array){0};
+    return status;
 }
 
 uf_status uf_call(const uf_ufunc *ufunc, uf_array *const operands[], int count,

@@ -2,6 +2,7 @@
 #ifndef UF_CORE_CALL_H
 #define UF_CORE_CALL_H
 
+#include "core/choose.h"
 #include "core/place.h"
 #include "core/plan.h"
 
@@ -20,7 +21,9 @@ typedef struct uf_prepared {
     uint32_t narrowed; /* bit k: input k is an integer that must be found to fit its parameter */
     int64_t shape[UF_MAX_DIMS];
     uf_place place;
-    bool on_device; /* some operand is, so that is where the outputs belong */
+    uf_choice choice;
+    const char *method; /* its name, or NULL for a plain call */
+    bool on_device;     /* some operand is, so that is where the outputs belong */
 
     /* Of a gufunc */
     int64_t sizes[UF_MAX_SIZES];

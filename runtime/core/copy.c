@@ -2,35 +2,38 @@
 #include "core/execute.h"
 #include "core/memory.h"
 #include "core/overlap.h"
+#include "core/pipeline.h"
+#include "core/watch.h"
 #include "device/launch.h"
 #include "host/run.h"
 
-/* Both arrays are in the same memory. */
-static uf_status move_within(const uf_array *dst, const uf_array *src, const uf_place *place,
-                             uf_error *err)
+/* The driver stages less than this as fast as our threads do. */
+enum { WORTH_STAGING = 1 << 20 };
+
+typedef struct copy_job {
+    uint8_t dtypes[2];
+    uf_loop loop;
+    uf_job job;
+} copy_job;
+
+static void make_copy_job(copy_job *c, const uf_array *dst, const uf_array *src,
+                          const uf_place *place)
 {
     static const uint8_t roles[] = {UF_READS, UF_WRITES};
-    const uint8_t dtypes[] = {src->dtype, dst->dtype};
-    uf_loop loop = {.dtypes = dtypes};
-    uf_job job = {.loop = &loop,
-                  .roles = roles,
-                  .operands = 2,
-                  .arrays = {src, dst},
-                  .ndim = dst->ndim,
-                  .shape = dst->shape};
-    uf_failure none = {0};
 
-    if (dst->memory == UF_HOST_MEMORY) {
-        uf_host_copy(&job);
-        return UF_OK;
-    }
-    loop.cuda = loop.cudasim = &place->backend->builtins[UF_BUILTIN_COPY];
-    UF_TRY(uf_check_reach(&job, place, err));
-    return uf_device_run(&job, place, &none, err);
+    *c = (copy_job){{src->dtype, dst->dtype},
+                    {.dtypes = c->dtypes},
+                    {.loop = &c->loop,
+                     .roles = roles,
+                     .operands = 2,
+                     .arrays = {src, dst},
+                     .ndim = dst->ndim,
+                     .shape = dst->shape}};
+    if (place->backend)
+        c->loop.cuda = c->loop.cudasim = &place->backend->builtins[UF_BUILTIN_COPY];
 }
 
-/* Whether the bytes of one array are those of the other, with no gaps. */
-static bool same_bytes(const uf_array *a, const uf_array *b)
+bool uf_same_bytes(const uf_array *a, const uf_array *b)
 {
     if (a->dtype != b->dtype || (a->flags ^ b->flags) & UF_BYTESWAPPED || uf_size(a) != uf_size(b))
         return false;
@@ -40,69 +43,116 @@ static bool same_bytes(const uf_array *a, const uf_array *b)
     return uf_is_dense(a);
 }
 
-static uf_status transfer(const uf_array *dst, const uf_array *src, const uf_place *place,
-                          uf_error *err)
+uf_status uf_transfer(const uf_array *dst, const uf_array *src, const uf_place *place,
+                      uf_error *err)
 {
     uf_direction direction = dst->memory == UF_HOST_MEMORY ? UF_DOWNLOAD : UF_UPLOAD;
     int64_t low, high;
 
     uf_byte_range(dst, &low, &high);
-    return uf_wait(place,
-                   place->backend->transfer(uf_data(dst) + low, uf_data(src) + low,
-                                            (size_t)(high - low), direction, place->stream, err),
-                   err);
+    uf_range_push(direction == UF_UPLOAD ? "upload" : "download");
+    uf_status status =
+        place->backend->transfer(uf_data(dst) + low, uf_data(src) + low, (size_t)(high - low),
+                                 direction, place->stream, err);
+    uf_range_pop();
+    if (place->traffic && status == UF_OK)
+        place->traffic->bytes[direction] += high - low;
+    return status;
 }
 
-/* Only dense bytes cross between host and device, so each side may need to rearrange them. */
-static uf_status move_across(const uf_array *dst, const uf_array *src, const uf_place *place,
-                             uf_error *err)
+bool uf_is_pinned(const uf_array *array, const uf_place *place)
 {
-    bool upload = src->memory == UF_HOST_MEMORY;
-    uf_array distinct = uf_unrepeated(src), packed = {0}, arrived = {0};
-    const uf_array *leaving = &distinct;
-    uf_status status = UF_OK;
+    int64_t low, high;
 
-    if (!uf_is_dense(leaving) || leaving->flags & UF_BYTESWAPPED) {
-        UF_TRY(uf_allocate_like(&packed, leaving, leaving->dtype, upload ? &uf_host : place, err));
-        status = move_within(&packed, leaving, place, err);
-        leaving = &packed;
-    }
-    if (status != UF_OK)
-        return uf_release(&packed, place, status, err);
-    if (same_bytes(dst, leaving)) {
-        status = transfer(dst, leaving, place, err);
-    } else {
-        status =
-            uf_allocate_like(&arrived, leaving, leaving->dtype, upload ? place : &uf_host, err);
-        if (status == UF_OK)
-            status = transfer(&arrived, leaving, place, err);
-        if (status == UF_OK)
-            status = uf_wait(place, move_within(dst, &arrived, place, err), err);
-    }
-    return uf_release(&packed, place, uf_release(&arrived, place, status, err), err);
+    uf_byte_range(array, &low, &high);
+    return place->backend->is_pinned(uf_data(array) + low, (size_t)(high - low));
+}
+
+/* The run of bytes that has all the elements of an array, which is not empty. */
+static uf_array bytes_of(const uf_array *array)
+{
+    int64_t low, high;
+
+    uf_byte_range(array, &low, &high);
+    uf_array bytes = uf_view(uf_data(array) + low, UF_UINT8, 1, (int64_t[]){high - low});
+    bytes.memory = array->memory;
+    bytes.device = array->device;
+    return bytes;
+}
+
+static uf_status move_across(const uf_job *job, const uf_place *place, uf_error *err)
+{
+    uf_array src = bytes_of(job->arrays[0]), dst = bytes_of(job->arrays[1]);
+    uf_failure none;
+    copy_job c;
+
+    UF_TRY(uf_check_may_wait(place, err));
+    if (!uf_same_bytes(job->arrays[1], job->arrays[0]))
+        return uf_wait(place, uf_execute(job, place, &none, err), err);
+    if (uf_size(&dst) < WORTH_STAGING ||
+        uf_is_pinned(dst.memory == UF_HOST_MEMORY ? &dst : &src, place))
+        return uf_wait(place, uf_transfer(&dst, &src, place, err), err);
+    make_copy_job(&c, &dst, &src, place);
+    return uf_stage_bytes(&c.job, place, err);
 }
 
 uf_status uf_move(const uf_array *dst, const uf_array *src, const uf_place *place, uf_error *err)
 {
+    uf_failure none = {0};
+    copy_job c;
+
     if (uf_size(dst) == 0)
         return UF_OK;
-    return dst->memory == src->memory ? move_within(dst, src, place, err)
-                                      : move_across(dst, src, place, err);
+    make_copy_job(&c, dst, src, place);
+    if (dst->memory != src->memory)
+        return move_across(&c.job, place, err);
+    if (dst->memory != UF_HOST_MEMORY)
+        return uf_run_in_place(&c.job, place, &none, err);
+    uf_host_copy(&c.job);
+    return UF_OK;
+}
+
+static int64_t distinct_elements(const uf_array *array)
+{
+    int64_t count = uf_size(array) > 0;
+
+    for (int axis = 0; axis < array->ndim; axis++)
+        count *= array->strides[axis] ? array->shape[axis] : 1;
+    return count;
+}
+
+bool uf_is_windowed(const uf_array *array)
+{
+    int64_t low, high;
+
+    if (uf_size(array) == 0 || array->flags & UF_BYTESWAPPED)
+        return false;
+    uf_byte_range(array, &low, &high);
+    return (high - low) / uf_dtypes[array->dtype].size < distinct_elements(array) / 2;
+}
+
+int64_t uf_copied_bytes(const uf_array *array)
+{
+    int64_t size = uf_dtypes[array->dtype].size, low, high;
+
+    if (!uf_is_windowed(array))
+        return uf_min(distinct_elements(array), INT64_MAX / size) * size;
+    uf_byte_range(array, &low, &high);
+    return high - low;
 }
 
 /* Sliding windows have more elements than bytes, so their bytes are copied and their strides kept.
  */
-static uf_status duplicate_bytes(uf_array *copy, const uf_array *src, int64_t low, int64_t high,
-                                 const uf_place *home, const uf_place *place, uf_error *err)
+static uf_status duplicate_bytes(uf_array *copy, const uf_array *src, const uf_place *home,
+                                 const uf_place *place, uf_error *err)
 {
-    uf_array bytes = uf_view(uf_data(src) + low, UF_UINT8, 1, (int64_t[]){high - low}), fresh;
+    uf_array bytes = bytes_of(src), fresh;
 
-    bytes.memory = src->memory;
-    bytes.device = src->device;
     UF_TRY(uf_duplicate(&fresh, &bytes, home, place, err));
     *copy = *src;
-    copy->data = (char *)fresh.data - low;
+    copy->data = (char *)fresh.data + (uf_data(src) - uf_data(&bytes));
     copy->owner = fresh.owner;
+    copy->owned = fresh.owned;
     copy->memory = fresh.memory;
     copy->device = fresh.device;
     return UF_OK;
@@ -111,13 +161,10 @@ static uf_status duplicate_bytes(uf_array *copy, const uf_array *src, int64_t lo
 uf_status uf_duplicate(uf_array *copy, const uf_array *src, const uf_place *home,
                        const uf_place *place, uf_error *err)
 {
-    uf_array distinct = uf_unrepeated(src);
-    int64_t low = 0, high = 0;
+    uf_array distinct = uf_size(src) > 0 ? uf_unrepeated(src) : *src;
 
-    if (uf_size(src) > 0 && !(src->flags & UF_BYTESWAPPED))
-        uf_byte_range(src, &low, &high);
-    if (high > low && (high - low) / uf_dtypes[src->dtype].size < uf_size(&distinct) / 2)
-        return duplicate_bytes(copy, &distinct, low, high, home, place, err);
+    if (uf_is_windowed(src))
+        return duplicate_bytes(copy, &distinct, home, place, err);
     UF_TRY(uf_allocate_like(copy, &distinct, src->dtype, home, err));
     uf_status status = uf_move(copy, &distinct, place, err);
     return status ? uf_release(copy, place, status, err) : UF_OK;
@@ -145,28 +192,40 @@ static uf_status check_copy(const uf_array *dst, const uf_array *src, uf_casting
     return UF_OK;
 }
 
+static uf_status copy_and_wait(const uf_array *dst, const uf_array *src, const uf_place *place,
+                               uf_error *err)
+{
+    uf_array snapshot = {0};
+
+    UF_TRY(uf_check_may_wait(place, err));
+    if (uf_may_share(dst, src)) {
+        UF_TRY(uf_duplicate(&snapshot, src, place, place, err));
+        src = &snapshot;
+    }
+    return uf_wait(place, uf_release(&snapshot, place, uf_move(dst, src, place, err), err), err);
+}
+
 static uf_status copy(const uf_array *dst, const uf_array *src, const uf_options *options,
                       uf_error *err)
 {
-    uf_array snapshot = {0};
-    uf_status status = UF_OK;
     uf_place place;
+    uf_watch watch;
+    copy_job c;
 
     UF_TRY(uf_check_options(&options, err));
     UF_TRY(check_copy(dst, src, options->casting, err));
     UF_TRY(uf_place_call(NULL, (const uf_array *[]){dst, src}, (const char *[]){"dst", "src"}, 2,
-                         &(uf_options){.stream = options->stream}, &place, err));
+                         &(uf_options){.stream = options->stream, .threads = options->threads},
+                         &place, err));
     if (uf_size(dst) == 0)
         return UF_OK;
+    if (!place.backend)
+        place.target = UF_CPU;
+    make_copy_job(&c, dst, src, &place);
     UF_TRY(uf_enter(&place, err));
-    if (uf_may_share(dst, src)) {
-        status = uf_duplicate(&snapshot, src, &place, &place, err);
-        src = &snapshot;
-    }
-    if (status == UF_OK)
-        status = uf_move(dst, src, &place, err);
-    status = uf_release(&snapshot, &place, status, err);
-    return uf_leave(&place, uf_wait(&place, status, err), err);
+    uf_begin_watch(&watch, "uf_copy", NULL, &place);
+    uf_status status = copy_and_wait(dst, src, &place, err);
+    return uf_leave(&place, uf_end_watch(&watch, &c.job, &place, status, err), err);
 }
 
 uf_status uf_copy(const uf_array *dst, const uf_array *src, const uf_options *options,
@@ -181,7 +240,8 @@ static uf_status copy_to(uf_array *result, const uf_array *src, const uf_options
     uf_array fresh;
 
     UF_TRY(uf_empty(&fresh, src->dtype, src->ndim, src->shape, options, err));
-    uf_status status = uf_copy(&fresh, src, &(uf_options){.stream = options->stream}, err);
+    uf_status status = uf_copy(
+        &fresh, src, &(uf_options){.stream = options->stream, .threads = options->threads}, err);
     if (status == UF_OK)
         *result = fresh;
     else
@@ -203,7 +263,7 @@ uf_status uf_to_device(uf_array *result, const uf_array *src, const uf_options *
 {
     UF_TRY(uf_blame("uf_to_device", check_new_copy(result, src, &options, err), err));
     uf_options there = *options;
-    there.target = options->target ? options->target : UF_CUDA;
+    there.target = options->target && options->target != UF_AUTO ? options->target : UF_CUDA;
     return copy_to(result, src, &there, err);
 }
 
@@ -211,5 +271,6 @@ uf_status uf_to_host(uf_array *result, const uf_array *src, const uf_options *op
                      uf_error *err)
 {
     UF_TRY(uf_blame("uf_to_host", check_new_copy(result, src, &options, err), err));
-    return copy_to(result, src, &(uf_options){.stream = options->stream}, err);
+    return copy_to(result, src,
+                   &(uf_options){.stream = options->stream, .threads = options->threads}, err);
 }

@@ -1,4 +1,4 @@
-/* What a language binding needs from a GPU in order to share it with other libraries. */
+/* Events, and what else it takes to share a GPU with other libraries. */
 #ifndef UF_CORE_INTEROP_H
 #define UF_CORE_INTEROP_H
 
@@ -6,22 +6,15 @@
 
 #include <stdbool.h>
 
-typedef struct uf_gpu_facts {
-    char name[256];
-    size_t memory;
-    int major, minor; /* the compute capability */
-} uf_gpu_facts;
-
 typedef struct uf_interop {
     /* The device that `pointer` belongs to. */
     uf_status (*locate)(const void *pointer, int *device, uf_error *err);
 
-    /* Creates no context. */
-    uf_status (*describe)(int device, uf_gpu_facts *facts, uf_error *err);
-
     /* These use the device that has been entered. An event marks all that is queued on `stream`. */
-    uf_status (*measure)(size_t *free, size_t *total, uf_error *err);
     uf_status (*record)(void **event, void *stream, uf_error *err);
+    uf_status (*record_timed)(void **event, void *stream, uf_error *err);
+    uf_status (*finish)(void *event, uf_error *err);
+    uf_status (*elapsed)(double *seconds, void *start, void *end, uf_error *err);
     uf_status (*follow)(void *stream, void *event, uf_error *err);
     bool (*is_capturing)(void *stream);
     bool (*default_stream_is_idle)(void);

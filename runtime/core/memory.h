@@ -3,7 +3,7 @@
 #define UF_CORE_MEMORY_H
 
 #include "core/array.h"
-#include "core/place.h"
+#include "core/pool.h"
 
 /* A dense array. `order` lists its axes from the innermost out; NULL is C order. */
 uf_status uf_allocate(uf_array *array, uf_dtype dtype, int ndim, const int64_t shape[],
@@ -13,11 +13,11 @@ uf_status uf_allocate(uf_array *array, uf_dtype dtype, int ndim, const int64_t s
 uf_status uf_allocate_like(uf_array *array, const uf_array *model, uf_dtype dtype,
                            const uf_place *place, uf_error *err);
 
+/* Such an array over `memory`, which is in `place`. */
+uf_array uf_dense_like(const uf_array *model, char *memory, const uf_place *place);
+
 /* Releases what `array` owns, in host memory or in that of `place`, and zeroes it. Passes on the
  * `status` of the work that used it. */
 uf_status uf_release(uf_array *array, const uf_place *place, uf_status status, uf_error *err);
-
-/* The same for device memory that is no array. It may be NULL. */
-uf_status uf_release_bytes(void *memory, const uf_place *place, uf_status status, uf_error *err);
 
 #endif

@@ -1,12 +1,13 @@
 #include "core/place.h"
 
 #include "core/dtype.h"
+#include "core/interop.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-const uf_place uf_host = {0};
+const uf_place uf_host = {.target = UF_PARALLEL};
 
 static const uf_backend *_Atomic cuda_backend;
 
@@ -15,10 +16,15 @@ void uf_register_cuda(const uf_backend *backend)
     cuda_backend = backend;
 }
 
+const uf_backend *uf_registered_cuda(void)
+{
+    return cuda_backend;
+}
+
 const char *uf_target_name(uf_target target)
 {
-    static const char *const names[] = {NULL, "cpu", "parallel", "cuda", "cudasim"};
-    return (unsigned)target <= UF_CUDASIM ? names[target] : NULL;
+    static const char *const names[] = {NULL, "cpu", "parallel", "cuda", "cudasim", "auto"};
+    return (unsigned)target <= UF_AUTO ? names[target] : NULL;
 }
 
 uf_status uf_check_options(const uf_options **options, uf_error *err)
@@ -30,7 +36,7 @@ uf_status uf_check_options(const uf_options **options, uf_error *err)
         *options = &defaults;
         return UF_OK;
     }
-    const char *bad = (unsigned)given->target > UF_CUDASIM        ? "target"
+    const char *bad = (unsigned)given->target > UF_AUTO           ? "target"
                       : (unsigned)given->dtype > UF_COMPLEX128    ? "dtype"
                       : (unsigned)given->casting > UF_CAST_UNSAFE ? "casting"
                       : (unsigned)given->order > UF_ORDER_A       ? "order"
@@ -44,9 +50,12 @@ static bool is_built(const uf_ufunc *ufunc, uf_target target)
     return !ufunc || ufunc->targets >> target & 1;
 }
 
-/* With UF_CUDASIM=1, cuda means cudasim wherever that was built. */
+/* With UF_CUDASIM=1, cuda means cudasim wherever that was built. Auto starts by following the data.
+ */
 static uf_target meaning_of(const uf_ufunc *ufunc, uf_target target)
 {
+    if (target == UF_AUTO)
+        return UF_FOLLOW_DATA;
     if (target != UF_CUDA || !is_built(ufunc, UF_CUDASIM))
         return target;
     const char *setting = getenv("UF_CUDASIM");
@@ -72,7 +81,7 @@ static uf_status refuse_unbuilt(const uf_ufunc *ufunc, uf_target target, uf_erro
 static uf_status find(const uf_ufunc *ufunc, uf_target target, int device, void *stream,
                       uf_place *place, uf_error *err)
 {
-    *place = (uf_place){.device = device, .stream = stream};
+    *place = (uf_place){.device = device, .stream = stream, .target = target};
     if (!is_built(ufunc, target))
         return refuse_unbuilt(ufunc, target, err);
     if (target == UF_CUDASIM)
@@ -121,7 +130,9 @@ uf_status uf_place_call(const uf_ufunc *ufunc, const uf_array *const arrays[],
             return uf_fail(err, UF_ERR_TARGET,
                            "%s is on device %d, but the call asks for device %d", names[lead],
                            arrays[lead]->device, options->device);
-        return find(ufunc, home, arrays[lead]->device, options->stream, place, err);
+        UF_TRY(find(ufunc, home, arrays[lead]->device, options->stream, place, err));
+        place->threads = options->threads;
+        return UF_OK;
     }
     if (target == UF_FOLLOW_DATA)
         target = is_built(ufunc, UF_PARALLEL) ? UF_PARALLEL : UF_CPU;
@@ -133,8 +144,17 @@ uf_status uf_place_call(const uf_ufunc *ufunc, const uf_array *const arrays[],
 uf_status uf_place_named(const uf_options *options, uf_target fallback, uf_place *place,
                          uf_error *err)
 {
-    uf_target target = meaning_of(NULL, options->target ? options->target : fallback);
+    bool is_named = options->target != UF_FOLLOW_DATA && options->target != UF_AUTO;
+    uf_target target = meaning_of(NULL, is_named ? options->target : fallback);
+
     return find(NULL, target, options->device, options->stream, place, err);
+}
+
+uf_status uf_device_named(const uf_options *options, uf_place *place, uf_error *err)
+{
+    UF_TRY(uf_check_options(&options, err));
+    UF_TRY(uf_place_named(options, UF_CUDA, place, err));
+    return place->backend ? UF_OK : uf_fail(err, UF_ERR_ARGUMENT, "target must be cuda or cudasim");
 }
 
 uf_status uf_place_of(const uf_array *array, void *stream, uf_place *place, uf_error *err)
@@ -170,11 +190,23 @@ uf_status uf_leave(const uf_place *place, uf_status status, uf_error *err)
     return status ? status : left;
 }
 
+uf_status uf_check_may_wait(const uf_place *place, uf_error *err)
+{
+    if (!place->backend || !place->backend->interop ||
+        !place->backend->interop->is_capturing(place->stream))
+        return UF_OK;
+    return uf_fail(err, UF_ERR_ARGUMENT,
+                   "it has to wait for its stream, which is being captured in a CUDA graph; only "
+                   "calls on device arrays, with no status or indices to check, can be captured");
+}
+
 uf_status uf_wait(const uf_place *place, uf_status status, uf_error *err)
 {
     if (!place->backend)
         return status;
-    uf_status waited = place->backend->wait(place->stream, status ? NULL : err);
+    uf_status waited = uf_check_may_wait(place, status ? NULL : err);
+    if (waited == UF_OK)
+        waited = place->backend->wait(place->stream, status ? NULL : err);
     return status ? status : waited;
 }
 

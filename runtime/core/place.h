@@ -10,8 +10,10 @@ typedef struct uf_place {
     const uf_backend *backend; /* NULL on the host */
     int device;
     void *stream;
-    int threads;  /* on the host: so many, or 0 for as many as pay */
-    int previous; /* for uf_leave */
+    uf_target target;
+    int threads;                /* on the host: so many, or 0 for as many as pay */
+    int previous;               /* for uf_leave */
+    struct uf_traffic *traffic; /* counts the transfers of a call that is being watched */
 } uf_place;
 
 /* The host, with threads where they pay. */
@@ -29,12 +31,18 @@ uf_status uf_place_call(const uf_ufunc *ufunc, const uf_array *const arrays[],
 uf_status uf_place_named(const uf_options *options, uf_target fallback, uf_place *place,
                          uf_error *err);
 
+/* The same for functions that need a device, by default UF_CUDA. It checks the options. */
+uf_status uf_device_named(const uf_options *options, uf_place *place, uf_error *err);
+
 /* The place that holds `array`. */
 uf_status uf_place_of(const uf_array *array, void *stream, uf_place *place, uf_error *err);
 
 /* Every use of a device is between these two. uf_leave passes on the `status` of the work. */
 uf_status uf_enter(uf_place *place, uf_error *err);
 uf_status uf_leave(const uf_place *place, uf_status status, uf_error *err);
+
+/* Refuses work that has to wait for the place's stream, if that is being captured in a graph. */
+uf_status uf_check_may_wait(const uf_place *place, uf_error *err);
 
 /* Waits for the place's stream, even after a failure, and passes on the `status` of the work. */
 uf_status uf_wait(const uf_place *place, uf_status status, uf_error *err);

@@ -34,7 +34,14 @@ typedef struct uf_job {
     /* A method has arrays of its own shapes, and runs itself once they are in the place. */
     uf_status (*method)(const struct uf_job *job, const uf_place *place, uf_error *err);
     const void *context;
+
+    /* For when host arrays travel in chunks: a bit for each axis that must stay whole, or else the
+     * shape that chunks are to have. */
+    uint64_t uncut;
+    const int64_t *extent;
 } uf_job;
+
+#define UF_ALL_AXES (~(uint64_t)0)
 
 /* How many core dimensions array k has. */
 static inline int uf_rank(const uf_job *job, int k)
@@ -45,6 +52,17 @@ static inline int uf_rank(const uf_job *job, int k)
 static inline int uf_array_count(const uf_job *job)
 {
     return job->operands + job->masked;
+}
+
+static inline int uf_role(const uf_job *job, int k)
+{
+    return k < job->operands ? job->roles[k] : UF_READS;
+}
+
+/* Whether a stand-in for array k must start with its values: an output's show through a mask. */
+static inline bool uf_needs_values(const uf_job *job, int k)
+{
+    return uf_role(job, k) & UF_READS || (job->masked && !job->method);
 }
 
 /* Axis 0 is the innermost, and there is at least one. Elements are numbered in this order. */

@@ -1,7 +1,5 @@
 #include "cuda/interop.h"
 
-#include <stdio.h>
-
 static uf_status locate(const void *pointer, int *device, uf_error *err)
 {
     struct cudaPointerAttributes found;
@@ -13,40 +11,47 @@ static uf_status locate(const void *pointer, int *device, uf_error *err)
     return UF_OK;
 }
 
-static uf_status describe(int device, uf_gpu_facts *facts, uf_error *err)
-{
-    struct cudaDeviceProp found;
-
-    UF_TRY(uf_cuda_status(cudaGetDeviceProperties(&found, device), "cudaGetDeviceProperties", err));
-    *facts =
-        (uf_gpu_facts){.memory = found.totalGlobalMem, .major = found.major, .minor = found.minor};
-    snprintf(facts->name, sizeof facts->name, "%s", found.name);
-    return UF_OK;
-}
-
-static uf_status measure(size_t *free, size_t *total, uf_error *err)
-{
-    return uf_cuda_status(cudaMemGetInfo(free, total), "cudaMemGetInfo", err);
-}
-
 static void forget(void *event)
 {
     if (cudaEventDestroy(event) != cudaSuccess)
         (void)cudaGetLastError();
 }
 
-static uf_status record(void **event, void *stream, uf_error *err)
+static uf_status record_with(unsigned flags, void **event, void *stream, uf_error *err)
 {
     cudaEvent_t fresh;
 
-    UF_TRY(uf_cuda_status(cudaEventCreateWithFlags(&fresh, cudaEventDisableTiming),
-                          "cudaEventCreate", err));
+    UF_TRY(uf_cuda_status(cudaEventCreateWithFlags(&fresh, flags), "cudaEventCreate", err));
     uf_status status = uf_cuda_status(cudaEventRecord(fresh, stream), "cudaEventRecord", err);
     if (status == UF_OK)
         *event = fresh;
     else
         forget(fresh);
     return status;
+}
+
+static uf_status record(void **event, void *stream, uf_error *err)
+{
+    return record_with(cudaEventDisableTiming, event, stream, err);
+}
+
+static uf_status record_timed(void **event, void *stream, uf_error *err)
+{
+    return record_with(cudaEventDefault, event, stream, err);
+}
+
+static uf_status finish(void *event, uf_error *err)
+{
+    return uf_cuda_status(cudaEventSynchronize(event), "the work before the event", err);
+}
+
+static uf_status elapsed(double *seconds, void *start, void *end, uf_error *err)
+{
+    float milliseconds = 0;
+    cudaError_t result = cudaEventElapsedTime(&milliseconds, start, end);
+
+    *seconds = milliseconds / 1e3;
+    return uf_cuda_status(result, "cudaEventElapsedTime", err);
 }
 
 static uf_status follow(void *stream, void *event, uf_error *err)
@@ -65,15 +70,12 @@ static bool is_capturing(void *stream)
     return result == cudaErrorStreamCaptureImplicit || status != cudaStreamCaptureStatusNone;
 }
 
-/* Asking about an event or a stream would ruin a graph that some thread is capturing, unless this
- * thread declares that its question is harmless. */
 static bool is_over(cudaError_t (*ask)(void *), void *about)
 {
-    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-
-    (void)cudaThreadExchangeStreamCaptureMode(&mode);
+    enum cudaStreamCaptureMode mode = uf_cuda_relax();
     cudaError_t result = ask(about);
-    (void)cudaThreadExchangeStreamCaptureMode(&mode);
+
+    uf_cuda_restore(mode);
     if (result != cudaSuccess)
         (void)cudaGetLastError();
     return result != cudaErrorNotReady;
@@ -111,9 +113,10 @@ static void await(void *event)
 
 const uf_interop uf_cuda_interop = {
     .locate = locate,
-    .describe = describe,
-    .measure = measure,
     .record = record,
+    .record_timed = record_timed,
+    .finish = finish,
+    .elapsed = elapsed,
     .follow = follow,
     .is_capturing = is_capturing,
     .default_stream_is_idle = default_stream_is_idle,

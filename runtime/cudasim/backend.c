@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 extern const uf_kernels uf_builtins_cudasim[];
 
@@ -14,6 +15,7 @@ typedef struct allocation {
     struct allocation *next;
     char *start;
     size_t bytes;
+    uf_allocator kind;
 } allocation;
 
 static allocation *allocations;
@@ -34,15 +36,47 @@ __attribute__((constructor(101))) static void guard_forks(void)
     pthread_atfork(lock, unlock, unlock);
 }
 
-static bool on_device(uintptr_t start, size_t bytes)
+/* The uf_allocator of the allocation that has all these bytes, or -1. */
+static int kind_at(uintptr_t start, size_t bytes)
 {
-    bool found = false;
+    int kind = -1;
 
     lock();
-    for (const allocation *a = allocations; a && !found; a = a->next)
-        found = start >= (uintptr_t)a->start && start + bytes <= (uintptr_t)a->start + a->bytes;
+    for (const allocation *a = allocations; a && kind < 0; a = a->next)
+        if (start >= (uintptr_t)a->start && start + bytes <= (uintptr_t)a->start + a->bytes)
+            kind = a->kind;
     unlock();
-    return found;
+    return kind;
+}
+
+static bool on_device(uintptr_t start, size_t bytes)
+{
+    int kind = kind_at(start, bytes);
+    return kind == UF_ORDINARY || kind == UF_MANAGED;
+}
+
+static bool is_pinned(const char *start, size_t bytes)
+{
+    return kind_at((uintptr_t)start, bytes) == UF_PINNED;
+}
+
+static uint64_t host_bytes(int pages)
+{
+    return (uint64_t)sysconf(pages) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+static uf_status describe(int device, uf_device_info *info, uf_error *err)
+{
+    (void)device;
+    (void)err;
+    *info = (uf_device_info){.name = "cudasim", .memory = host_bytes(_SC_PHYS_PAGES)};
+    return UF_OK;
+}
+
+static bool has_context(int device)
+{
+    (void)device;
+    return false;
 }
 
 static uf_status probe(int device, uf_error *err)
@@ -64,30 +98,37 @@ static uf_status leave(int device, int previous, uf_error *err)
     return probe(previous, err);
 }
 
-static uf_status allocate(void **memory, size_t bytes, void *stream, uf_error *err)
+static uf_status allocate_shared(void **memory, size_t bytes, uf_allocator kind, uf_error *err)
 {
+    static const char *const names[] = {"device", "pinned", "managed"};
     allocation *fresh = malloc(sizeof *fresh);
 
-    (void)stream;
     if (!fresh || posix_memalign(memory, ALIGNMENT, bytes) != 0) {
         free(fresh);
-        return uf_fail(err, UF_ERR_MEMORY, "no device memory for %zu bytes", bytes);
+        return uf_fail(err, UF_ERR_MEMORY, "no %s memory for %zu bytes", names[kind], bytes);
     }
-    memset(*memory, GARBAGE, bytes);
+    if (kind != UF_PINNED)
+        memset(*memory, GARBAGE, bytes);
     lock();
-    *fresh = (allocation){allocations, *memory, bytes};
+    *fresh = (allocation){allocations, *memory, bytes, kind};
     allocations = fresh;
     unlock();
     return UF_OK;
 }
 
-static uf_status release(void *memory, void *stream, uf_error *err)
+static uf_status allocate(int device, void **memory, size_t bytes, void *stream, uf_error *err)
+{
+    (void)device;
+    (void)stream;
+    return allocate_shared(memory, bytes, UF_ORDINARY, err);
+}
+
+static uf_status release_shared(void *memory, uf_allocator kind, uf_error *err)
 {
     allocation **link = &allocations, *found;
 
-    (void)stream;
     lock();
-    while ((found = *link) && found->start != memory)
+    while ((found = *link) && (found->start != memory || found->kind != kind))
         link = &found->next;
     if (found)
         *link = found->next;
@@ -100,6 +141,31 @@ static uf_status release(void *memory, void *stream, uf_error *err)
     return UF_OK;
 }
 
+static uf_status release(void *memory, void *stream, uf_error *err)
+{
+    (void)stream;
+    return release_shared(memory, UF_ORDINARY, err);
+}
+
+/* Nothing is kept for reuse. */
+static uf_status trim(int device, uint64_t most, uf_error *err)
+{
+    (void)most;
+    return probe(device, err);
+}
+
+static uf_status measure(int device, uf_memory_usage *usage, uf_error *err)
+{
+    usage->free = host_bytes(_SC_AVPHYS_PAGES);
+    usage->total = host_bytes(_SC_PHYS_PAGES);
+    usage->held = 0;
+    lock();
+    for (const allocation *a = allocations; a; a = a->next)
+        usage->held += a->kind == UF_ORDINARY ? a->bytes : 0;
+    unlock();
+    return probe(device, err);
+}
+
 static uf_status transfer(void *to, const void *from, size_t bytes, uf_direction direction,
                           void *stream, uf_error *err)
 {
@@ -107,7 +173,7 @@ static uf_status transfer(void *to, const void *from, size_t bytes, uf_direction
     uintptr_t host = (uintptr_t)(direction == UF_UPLOAD ? from : to);
 
     (void)stream;
-    if (!on_device(device, bytes) || on_device(host, 1))
+    if (!on_device(device, bytes) || kind_at(host, 1) == UF_ORDINARY)
         return uf_fail(err, UF_ERR_DEVICE,
                        "a transfer of %zu bytes is not between host and cudasim memory", bytes);
     memcpy(to, from, bytes);
@@ -131,10 +197,13 @@ static int by_key(const void *a, const void *b, void *keys)
     return key[i] != key[j] ? (key[i] > key[j]) - (key[i] < key[j]) : (i > j) - (i < j);
 }
 
-static uf_status sort(int64_t *sorted, int64_t *order, const int64_t *keys, int64_t count, int bits,
-                      void *stream, uf_error *err)
+static uf_status sort(void *scratch, size_t *bytes, int64_t *sorted, int64_t *order,
+                      const int64_t *keys, int64_t count, int bits, void *stream, uf_error *err)
 {
     (void)stream;
+    *bytes = 0;
+    if (!scratch)
+        return UF_OK;
     for (int64_t i = 0; i < count; i++) {
         if (keys[i] >> bits != 0)
             return uf_fail(err, UF_ERR_DEVICE, "a key has more than %d bits", bits);
@@ -143,6 +212,20 @@ static uf_status sort(int64_t *sorted, int64_t *order, const int64_t *keys, int6
     qsort_r(order, (size_t)count, sizeof *order, by_key, (void *)keys);
     for (int64_t i = 0; i < count; i++)
         sorted[i] = keys[order[i]];
+    return UF_OK;
+}
+
+/* A stream is only a name. */
+static uf_status open_stream(void **stream, uf_error *err)
+{
+    *stream = malloc(1);
+    return *stream ? UF_OK : uf_fail(err, UF_ERR_MEMORY, "no host memory for a stream");
+}
+
+static uf_status close_stream(void *stream, uf_error *err)
+{
+    (void)err;
+    free(stream);
     return UF_OK;
 }
 
@@ -163,6 +246,8 @@ const uf_backend uf_cudasim_backend = {
     .memory = UF_CUDASIM_MEMORY,
     .builtins = uf_builtins_cudasim,
     .probe = probe,
+    .describe = describe,
+    .has_context = has_context,
     .enter = enter,
     .leave = leave,
     .allocate = allocate,
@@ -170,7 +255,14 @@ const uf_backend uf_cudasim_backend = {
     .transfer = transfer,
     .launch = launch,
     .sort = sort,
+    .trim = trim,
+    .measure = measure,
+    .allocate_shared = allocate_shared,
+    .release_shared = release_shared,
+    .is_pinned = is_pinned,
     .holds = on_device,
+    .open_stream = open_stream,
+    .close_stream = close_stream,
     .wait = wait_for_stream,
     .wait_for_device = wait_for_device,
 };

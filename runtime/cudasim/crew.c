@@ -8,6 +8,20 @@ enum { MAX_CREW = 1024, STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 16 };
 
 static void begin_fiber(void);
 
+/* ThreadSanitizer follows each stack, so it has to be told of a switch. */
+#if defined __has_feature
+#if __has_feature(thread_sanitizer)
+#define __SANITIZE_THREAD__ 1
+#endif
+#endif
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#else
+#define __tsan_create_fiber(flags) NULL
+#define __tsan_get_current_fiber() NULL
+#define __tsan_switch_to_fiber(fiber, flags) (void)(fiber)
+#endif
+
 #if defined __x86_64__
 
 /* swapcontext makes two system calls, which would be most of the simulator's time. */
@@ -55,6 +69,7 @@ static pthread_mutex_t busy = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     char *stacks[MAX_CREW];
     context fibers[MAX_CREW], scheduler;
+    void *watched[MAX_CREW], *watched_scheduler; /* the same, for ThreadSanitizer */
     bool is_done[MAX_CREW];
     uint32_t current;
     void (*thread)(void *, uint32_t);
@@ -78,7 +93,10 @@ __attribute__((constructor(101))) static void guard_forks(void)
 
 void uf_simulate_barrier(void)
 {
-    uf_switch_fiber(&crew.fibers[crew.current], &crew.scheduler);
+    context *own = &crew.fibers[crew.current];
+
+    __tsan_switch_to_fiber(crew.watched_scheduler, 0);
+    uf_switch_fiber(own, &crew.scheduler);
 }
 
 /* A fiber outlives its thread, and runs the one of that rank in the next crew. */
@@ -102,6 +120,7 @@ static bool hire(uint32_t rank)
     (void)mprotect(memory, GUARD_BYTES, PROT_NONE);
     crew.stacks[rank] = memory + GUARD_BYTES;
     make_fiber(&crew.fibers[rank], crew.stacks[rank]);
+    crew.watched[rank] = __tsan_create_fiber(0);
     return true;
 }
 
@@ -112,6 +131,7 @@ int uf_simulate_crew(uint32_t size, void (*thread)(void *, uint32_t), void *argu
     lock();
     crew.thread = thread;
     crew.argument = argument;
+    crew.watched_scheduler = __tsan_get_current_fiber();
     for (uint32_t rank = 0; hired && rank < size; rank++) {
         hired = hire(rank);
         crew.is_done[rank] = false;
@@ -121,7 +141,9 @@ int uf_simulate_crew(uint32_t size, void (*thread)(void *, uint32_t), void *argu
             crew.current = round % 2 ? turn : size - 1 - turn;
             if (crew.is_done[crew.current])
                 continue;
-            uf_switch_fiber(&crew.scheduler, &crew.fibers[crew.current]);
+            context *next = &crew.fibers[crew.current];
+            __tsan_switch_to_fiber(crew.watched[crew.current], 0);
+            uf_switch_fiber(&crew.scheduler, next);
             left -= crew.is_done[crew.current];
         }
     }

@@ -12,8 +12,17 @@ UF_KERNEL copy(UF_ARGUMENTS copy_arguments args)
     uint32_t i = args.grid.first + uf_thread();
     if (i >= args.grid.end)
         return;
-    const char *from = uf_address(&args.grid, &args.from, i);
     char *to = uf_address(&args.grid, &args.to, i);
+    if (args.from.access == UF_ACCESS_VALUE) {
+        const uint64_t value[2] = {args.from.value[0], args.from.value[1]};
+        if (args.from.dtype == args.to.dtype)
+            memcpy(to, value, uf_item_size(args.to.dtype));
+        else
+            uf_write_any(to, args.to.dtype, uf_read_any((const char *)value, args.from.dtype));
+        return;
+    }
+
+    const char *from = uf_address(&args.grid, &args.from, i);
     if (args.from.dtype != args.to.dtype) {
         uf_write_any(to, args.to.dtype, uf_read_any(from, args.from.dtype));
         return;

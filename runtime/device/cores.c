@@ -25,6 +25,12 @@ typedef struct layout {
     arguments launch;
 } layout;
 
+/* Under a limit, each of the threads that copy for a call may have workspaces at once. */
+static int64_t global_bytes(const uf_piece *piece)
+{
+    return uf_budget(piece->place, GLOBAL_BYTES, 64);
+}
+
 static int64_t round_up(int64_t bytes, int64_t multiple)
 {
     return (bytes + multiple - 1) & -multiple;
@@ -160,7 +166,7 @@ static uf_launcher *choose_kernel(layout *l, uint32_t team)
     if (lay_out(l, shift, false) <= SHARED_BYTES)
         return staged ? staged : any;
     shift = (uint32_t)uf_min(shift, l->piece->plan.count);
-    while (lay_out(l, shift, true) > GLOBAL_BYTES && shift > 1)
+    while (lay_out(l, shift, true) > global_bytes(l->piece) && shift > 1)
         shift /= 2;
     return any;
 }
@@ -191,14 +197,13 @@ uf_status uf_launch_cores(const uf_piece *piece, const uf_grid *grid)
                            ? 1
                            : uf_min(uf_min(WARPS, crews), SHARED_BYTES / uf_max(bytes, 1));
     if (!is_shared) {
-        crews = uf_min(crews, uf_min(MAX_CREWS, uf_max(GLOBAL_BYTES / bytes, 1)));
-        UF_TRY(place->backend->allocate((void **)&cores->global, (size_t)(crews * bytes),
-                                        place->stream, piece->err));
+        crews = uf_min(crews, uf_min(MAX_CREWS, uf_max(global_bytes(piece) / bytes, 1)));
+        UF_TRY(uf_take_bytes((void **)&cores->global, crews * bytes, place, piece->err));
     }
     uf_geometry geometry = {(uint32_t)uf_divide_up(crews, together),
                             (uint32_t)together * cores->crew, cores->crew,
                             is_shared ? (uint32_t)(together * bytes) : 0};
     uf_status status =
         place->backend->launch(kernel, &geometry, &l.launch, place->stream, piece->err);
-    return uf_release_bytes(cores->global, place, status, piece->err);
+    return uf_release_bytes(cores->global, crews * bytes, place, status, piece->err);
 }

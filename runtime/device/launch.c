@@ -192,12 +192,11 @@ static uf_status launch_tiled(run *r, int axis)
 uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *failure,
                         uf_error *err)
 {
-    const uf_backend *backend = place->backend;
     void *slot = NULL;
     run r;
 
     if (job->loop->flags & UF_LOOP_STATUS)
-        UF_TRY(backend->allocate(&slot, sizeof *r.slot, place->stream, err));
+        UF_TRY(uf_take_bytes(&slot, sizeof *r.slot, place, err));
     r.piece.job = job;
     r.piece.place = place;
     r.piece.kernels = uf_kernels_of(job->loop, place);
@@ -211,8 +210,8 @@ uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *fa
         r.pitch[axis] = axis == 0 ? 1 : r.pitch[axis - 1] * r.piece.plan.length[axis - 1];
 
     int crossing = uf_crossing_axis(job, &r.piece.plan);
-    return uf_release_bytes(slot, place, crossing ? launch_tiled(&r, crossing) : launch_all(&r),
-                            err);
+    uf_status status = crossing ? launch_tiled(&r, crossing) : launch_all(&r);
+    return uf_release_bytes(slot, sizeof *r.slot, place, status, err);
 }
 
 uf_status uf_check_reach(const uf_job *job, const uf_place *place, uf_error *err)

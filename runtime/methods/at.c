@@ -76,13 +76,17 @@ static uf_status sort_and_run(uf_folding *f, int64_t span, uf_error *err)
 {
     const uf_place *place = f->place;
     int64_t count = f->fold.folded;
+    int bits = 64 - __builtin_clzll((uint64_t)span);
+    size_t bytes = 0;
     uf_array memory;
 
-    UF_TRY(uf_allocate(&memory, UF_INT64, 2, (int64_t[]){2, count}, NULL, place, err));
+    /* The sort's scratch follows its two results. */
+    UF_TRY(place->backend->sort(NULL, &bytes, NULL, NULL, NULL, count, bits, place->stream, err));
+    int64_t length = 2 * count + uf_divide_up((int64_t)bytes, sizeof(int64_t));
+    UF_TRY(uf_allocate(&memory, UF_INT64, 1, &length, NULL, place, err));
     int64_t *sorted = memory.data, *order = sorted + count;
-    uf_status status =
-        place->backend->sort(sorted, order, f->fold.offsets, count,
-                             64 - __builtin_clzll((uint64_t)span), place->stream, err);
+    uf_status status = place->backend->sort(order + count, &bytes, sorted, order, f->fold.offsets,
+                                            count, bits, place->stream, err);
     f->fold.offsets = sorted;
     f->fold.order = order;
     return uf_release(&memory, place, status ? status : uf_run_fold(f, err), err);
@@ -148,9 +152,11 @@ static uf_status run_at(uf_prepared *call, uf_error *err)
                   .ndim = call->job.ndim,
                   .shape = call->job.shape,
                   .method = update_arrays,
-                  .context = call};
+                  .context = call,
+                  .uncut = UF_ALL_AXES};
     uf_failure none;
 
+    UF_TRY(uf_check_may_wait(&call->place, err));
     for (int k = 0; k < job.operands; k++)
         roles[k] = k == ARRAY ? UF_READS | UF_WRITES : UF_READS;
     list_arrays(call, job.arrays);
@@ -215,6 +221,7 @@ uf_status uf_prepare_at(uf_prepared *call, const uf_ufunc *ufunc, const uf_array
     call->nindices = count;
     call->views[0] = uf_view(NULL, UF_BOOL, 1, (int64_t[]){0});
     call->run = run_at;
+    call->method = "at";
     UF_TRY(uf_resolve_unsafely(call, false, err));
     UF_TRY(find_shape(call, array, err));
     if (values && !uf_broadcasts_to(values, call->job.ndim, call->shape))

@@ -78,8 +78,7 @@ void uf_plan_fold(uf_folding *f, const uf_array *const arrays[UF_FOLD_ARRAYS], i
     }
     fold->converted[UF_FOLD_OUT] |=
         own[0] != own[f->inputs] || fold->segment_stride % uf_dtypes[own[0]].size != 0;
-    f->reorders = f->loop->flags & UF_LOOP_REORDERABLE && !(f->loop->flags & UF_LOOP_IN_ORDER) &&
-                  own[0] == own[1];
+    f->reorders = uf_reorders(f->loop);
 }
 
 static uf_status run_pass(const uf_folding *f, uf_error *err)

@@ -15,6 +15,22 @@ typedef struct uf_folding {
     bool swapped[UF_FOLD_ARRAYS];
 } uf_folding;
 
+/* The context of a job that folds. Its arrays are the input, the output and the mask, the output
+ * has an axis for each of the input's, and the folded axes are those that are `uncut`. */
+typedef struct uf_fold_request {
+    uint64_t folded;
+    uf_folding folding;
+} uf_fold_request;
+
+static inline bool uf_reorders(const uf_loop *loop)
+{
+    return loop->flags & UF_LOOP_REORDERABLE && !(loop->flags & UF_LOOP_IN_ORDER) &&
+           loop->dtypes[0] == loop->dtypes[1];
+}
+
+/* uf_execute for such a job of reduce, which can cut the folded axes too. */
+uf_status uf_execute_reduction(const uf_job *job, const uf_place *place, uf_error *err);
+
 /* Fills in the arrays and the axes of a fold. The arrays broadcast to `shape`, and any but the
  * output may be NULL. `folded` has a bit for each axis. */
 void uf_plan_fold(uf_folding *f, const uf_array *const arrays[UF_FOLD_ARRAYS], int ndim,

@@ -92,7 +92,9 @@ uf_status uf_prepare_outer(uf_prepared *call, const uf_ufunc *ufunc, uf_array *c
         *first = uf_new_axis(*first, -1);
     for (int k = 0; k < count; k++)
         views[k] = k < 2 ? &call->views[k] : operands[k];
-    return uf_prepare(call, ufunc, views, count, options, err);
+    UF_TRY(uf_prepare(call, ufunc, views, count, options, err));
+    call->method = "outer";
+    return UF_OK;
 }
 
 uf_status uf_outer(const uf_ufunc *ufunc, uf_array *const operands[], int count,

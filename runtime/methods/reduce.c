@@ -11,22 +11,14 @@
 
 enum { EXTRA, ARRAY, OUT };
 
-typedef struct request {
-    const uf_prepared *call;
-    uf_folding folding;
-} request;
-
-/* The job's arrays are the input, the output and the mask. */
 static uf_status fold_arrays(const uf_job *job, const uf_place *place, uf_error *err)
 {
-    const request *r = job->context;
-    uint64_t folded = r->call->folded;
+    const uf_fold_request *r = job->context;
+    uint64_t folded = r->folded;
     uf_folding f = r->folding;
     uf_array out = *job->arrays[1];
 
     for (int axis = 0; axis < job->ndim; axis++) {
-        if (folded >> axis & 1 && out.ndim < job->ndim)
-            out = uf_new_axis(out, axis);
         if (folded >> axis & 1 && f.fold.starts) {
             f.fold.segment_stride = out.strides[axis];
             out.shape[axis] = 1;
@@ -39,24 +31,31 @@ static uf_status fold_arrays(const uf_job *job, const uf_place *place, uf_error 
     return uf_run_fold(&f, err);
 }
 
-static uf_status execute(request *r, uf_error *err)
+static uf_status execute(const uf_prepared *call, const uf_fold *fold, uf_error *err)
 {
     static const uint8_t roles[] = {UF_READS, UF_WRITES};
-    const uf_job *whole = &r->call->job;
+    const uf_job *whole = &call->job;
+    uf_fold_request request = {call->folded, {.fold = *fold, .loop = whole->loop, .inputs = 2}};
+    uf_array out = *whole->arrays[OUT];
     uf_job job = {.loop = whole->loop,
                   .roles = roles,
                   .operands = 2,
                   .masked = whole->masked,
-                  .arrays = {whole->arrays[ARRAY], whole->arrays[OUT], r->call->options->where},
+                  .arrays = {whole->arrays[ARRAY], &out, call->options->where},
                   .ndim = whole->ndim,
                   .shape = whole->shape,
                   .method = fold_arrays,
-                  .context = r};
+                  .context = &request,
+                  .uncut = call->folded};
     uf_failure none;
 
-    r->folding.loop = whole->loop;
-    r->folding.inputs = 2;
-    return uf_size(job.arrays[1]) > 0 ? uf_execute(&job, &r->call->place, &none, err) : UF_OK;
+    if (uf_size(&out) == 0)
+        return UF_OK;
+    for (int axis = 0; axis < job.ndim && out.ndim < job.ndim; axis++)
+        if (call->folded >> axis & 1)
+            out = uf_new_axis(out, axis);
+    return fold->goal == UF_TOTALS && !fold->starts ? uf_execute_reduction(&job, &call->place, err)
+                                                    : uf_execute(&job, &call->place, &none, err);
 }
 
 /* NumPy sums and multiplies small integers in 64 bits, for any ufunc with one of these names. */
@@ -137,15 +136,15 @@ static bool has_start(const uf_prepared *call)
 static uf_status run_reduce(uf_prepared *call, uf_error *err)
 {
     const uf_loop *loop = call->job.loop;
-    request r = {call, {.fold = {.goal = UF_TOTALS, .has_start = has_start(call)}}};
-    uf_array start = uf_view(r.folding.fold.start, loop->dtypes[0], 0, NULL);
+    uf_fold fold = {.goal = UF_TOTALS, .has_start = has_start(call)};
+    uf_array start = uf_view(fold.start, loop->dtypes[0], 0, NULL);
 
     if (call->options->initial)
         UF_TRY(uf_move(&start, call->options->initial, &call->place, err));
     else if (has_start(call))
         uf_convert(&(uf_row){start.data, 0, start.dtype, false},
                    &(uf_row){(char *)loop->identity, 0, loop->identity_dtype, false}, 1);
-    return execute(&r, err);
+    return execute(call, &fold, err);
 }
 
 static uf_status take_axes(uf_prepared *call, const uf_axes *axes, uf_error *err)
@@ -207,6 +206,7 @@ uf_status uf_prepare_reduce(uf_prepared *call, const uf_ufunc *ufunc, const uf_a
     UF_TRY(take_axes(call, axes, err));
     UF_TRY(take_start(call, err));
     call->run = run_reduce;
+    call->method = "reduce";
     return finish(call, call->options->keepdims ? 1 : -1, err);
 }
 
@@ -222,7 +222,7 @@ static uf_status take_one_axis(uf_prepared *call, int *axis, uf_error *err)
 
 static uf_status run_accumulate(uf_prepared *call, uf_error *err)
 {
-    return execute(&(request){call, {.fold.goal = UF_RUNNING}}, err);
+    return execute(call, &(uf_fold){.goal = UF_RUNNING}, err);
 }
 
 uf_status uf_prepare_accumulate(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
@@ -231,27 +231,27 @@ uf_status uf_prepare_accumulate(uf_prepared *call, const uf_ufunc *ufunc, const 
     UF_TRY(start(call, ufunc, array, out, options, err));
     UF_TRY(take_one_axis(call, &axis, err));
     call->run = run_accumulate;
+    call->method = "accumulate";
     return finish(call, array->shape[axis], err);
 }
 
 static uf_status reduce_from(uf_prepared *call, const uf_array *starts, uf_error *err)
 {
-    request r = {
-        call, {.fold = {.goal = UF_TOTALS, .segments = starts->shape[0], .starts = starts->data}}};
+    uf_fold fold = {.goal = UF_TOTALS, .segments = starts->shape[0], .starts = starts->data};
     int axis = __builtin_ctzll(call->folded);
     uf_array there = {0};
 
     for (int64_t i = 0; i < starts->shape[0]; i++)
-        if (r.folding.fold.starts[i] < 0 || r.folding.fold.starts[i] >= call->job.shape[axis])
+        if (fold.starts[i] < 0 || fold.starts[i] >= call->job.shape[axis])
             return uf_fail(err, UF_ERR_INDEX,
                            "index %" PRId64
                            " is out of bounds for axis %d, which has length %" PRId64,
-                           r.folding.fold.starts[i], axis, call->job.shape[axis]);
+                           fold.starts[i], axis, call->job.shape[axis]);
     if (call->place.backend) {
         UF_TRY(uf_duplicate(&there, starts, &call->place, &call->place, err));
-        r.folding.fold.starts = there.data;
+        fold.starts = there.data;
     }
-    return uf_release(&there, &call->place, execute(&r, err), err);
+    return uf_release(&there, &call->place, execute(call, &fold, err), err);
 }
 
 static uf_status run_reduceat(uf_prepared *call, uf_error *err)
@@ -277,6 +277,7 @@ uf_status uf_prepare_reduceat(uf_prepared *call, const uf_ufunc *ufunc, const uf
     call->job.arrays[EXTRA] = indices;
     call->names[EXTRA] = "indices";
     call->run = run_reduceat;
+    call->method = "reduceat";
     return finish(call, indices->shape[0], err);
 }
 

@@ -70,6 +70,18 @@ PyObject *py_new_device_array(const char *who, uf_dtype dtype, int ndim, const i
     return fresh;
 }
 
+PyObject *py_adopt_array(const uf_array *array)
+{
+    PyObject *fresh = PyType_GenericAlloc(
+        array->memory == UF_CUDA_MEMORY ? &py_cuda_array_type : &py_device_array_type, 0);
+
+    if (fresh) {
+        ((py_device_array *)fresh)->array = *array;
+        *account_of(array->memory, array->device) += bytes_in(array);
+    }
+    return fresh;
+}
+
 py_device_array *py_new_view(py_device_array *array)
 {
     py_device_array *view = (py_device_array *)PyType_GenericAlloc(Py_TYPE(array), 0);
@@ -92,7 +104,7 @@ static void release_memory(py_device_array *self)
     if (uf_place_of(&self->array, NULL, &place, NULL) != UF_OK || !place.backend ||
         uf_enter(&place, NULL) != UF_OK)
         return;
-    if (self->is_exported)
+    if (self->is_exported || self->array.owned.allocator == UF_MANAGED)
         (void)py_wait_for_device(&place, NULL);
     if (self->event) {
         (void)py_follow_array((PyObject *)self, &place, NULL);
@@ -220,6 +232,9 @@ static PyMethodDef array_methods[] = {
     {"copy_to_host", PY_METHOD(py_copy_to_host), METH_VARARGS | METH_KEYWORDS,
      "copy_to_host($self, out=None)\n--\n\n"
      "Waits for the elements, and copies them into `out` or a new NumPy array."},
+    {"host_view", py_host_view, METH_NOARGS,
+     "host_view($self)\n--\n\n"
+     "Waits for the device, and gives a NumPy array over the same managed memory."},
     {"__array__", PY_METHOD(refuse_conversion), METH_VARARGS | METH_KEYWORDS, USE_COPY},
     {0},
 };

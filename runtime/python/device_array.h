@@ -24,6 +24,9 @@ extern PyTypeObject py_device_array_type, py_cuda_array_type;
 PyObject *py_new_device_array(const char *who, uf_dtype dtype, int ndim, const int64_t shape[],
                               const int order[], const uf_place *place);
 
+/* Takes over an array that has no work pending, unless it fails. */
+PyObject *py_adopt_array(const uf_array *array);
+
 /* Another array over the memory of `array`, with the same layout for the caller to change. */
 py_device_array *py_new_view(py_device_array *array);
 
@@ -48,6 +51,10 @@ int py_index_view(const uf_array *from, PyObject *items, uf_array *to);
 
 PyObject *py_slice(PyObject *array, PyObject *index);
 PyObject *py_transpose(PyObject *array, void *unused);
+
+/* memory.c */
+
+PyObject *py_host_view(PyObject *object, PyObject *unused);
 
 /* copies.c. Each is complete on return. */
 

@@ -56,6 +56,7 @@ typedef enum uf_target {
     UF_PARALLEL,
     UF_CUDA,
     UF_CUDASIM,
+    UF_AUTO, /* an operand's device, else whichever of the first three is fastest */
 } uf_target;
 
 /* Where an array's elements are. */
@@ -119,7 +120,11 @@ typedef struct uf_array {
         double parts[2];
     } value;           /* of a UF_WEAK number */
     const char *fault; /* why a view could not be made; a call that gets it fails with this */
-    uint64_t reserved[5];
+    struct {
+        int64_t bytes;
+        int32_t allocator, target;
+    } owned; /* the runtime's notes on `owner` */
+    uint64_t reserved[3];
     int64_t shape[UF_MAX_DIMS];
     int64_t strides[UF_MAX_DIMS]; /* in bytes, of any sign */
 } uf_array;
@@ -141,7 +146,7 @@ typedef struct uf_named_size {
 
 typedef struct uf_options {
     uf_target target;
-    int32_t threads;       /* for UF_PARALLEL; 0 lets the work and OMP_NUM_THREADS decide */
+    int32_t threads;       /* that compute, or copy for a device; 0 for as many as pay */
     int32_t device;        /* which GPU, if no operand is on one */
     uf_dtype dtype;        /* use a loop whose outputs have this dtype */
     uf_casting casting;    /* the default is same_kind */
@@ -184,7 +189,7 @@ UF_API const char *uf_dtype_name(uf_dtype dtype);
 /* The bytes in one element, or 0 if `dtype` is none. */
 UF_API size_t uf_dtype_size(uf_dtype dtype);
 
-/* "cpu", "parallel", "cuda" or "cudasim"; NULL for anything else. */
+/* "cpu", "parallel", "cuda", "cudasim" or "auto"; NULL for anything else. */
 UF_API const char *uf_target_name(uf_target target);
 
 /* The instruction set of the CPU loops: "avx512", "avx2", "sse2" or "portable". */
@@ -199,7 +204,7 @@ UF_API uf_status uf_target_usable(const uf_ufunc *ufunc, uf_target target, uf_er
 UF_API UF_NOT_READ uf_array uf_view(const void *data, uf_dtype dtype, int ndim,
                                     const int64_t shape[]);
 
-/* Host memory with any strides, in bytes. For a CUDA pointer, set `memory` and `device` after. */
+/* Host memory with any strides, in bytes. For a CUDA pointer, call uf_locate after. */
 UF_API UF_NOT_READ uf_array uf_strided_view(const void *data, uf_dtype dtype, int ndim,
                                             const int64_t shape[], const int64_t strides[]);
 
@@ -234,7 +239,7 @@ UF_API uf_array uf_windows(uf_array array, int axis, int64_t length);
 /* The number of elements. */
 UF_API int64_t uf_size(const uf_array *array);
 
-/* Memory. What these allocate is released with uf_free. */
+/* Memory. What these allocate is released with uf_free. device.h has more. */
 
 /* Allocates `*array` in C order, uninitialised, in the memory of options->target. */
 UF_API uf_status uf_empty(uf_array *array, uf_dtype dtype, int ndim, const int64_t shape[],

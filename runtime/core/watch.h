@@ -1,0 +1,30 @@
+/* Showing what the runtime does: NVTX ranges, UF_TRACE and UF_PROFILE. */
+#ifndef UF_CORE_WATCH_H
+#define UF_CORE_WATCH_H
+
+#include "core/plan.h"
+
+#include <stdatomic.h>
+
+/* The bytes that a call has moved, for each uf_direction. */
+typedef struct uf_traffic {
+    _Atomic int64_t bytes[2];
+} uf_traffic;
+
+typedef struct uf_watch {
+    const char *name;
+    uf_traffic traffic;
+    double start;
+    char qualified[128];
+} uf_watch;
+
+/* Since some fixed time. */
+double uf_seconds(void);
+
+/* These go around a call, whose place has been entered. `method` may be NULL. The second passes on
+ * the `status` of the call. */
+void uf_begin_watch(uf_watch *watch, const char *name, const char *method, uf_place *place);
+uf_status uf_end_watch(uf_watch *watch, const uf_job *job, uf_place *place, uf_status status,
+                       uf_error *err);
+
+#endif

@@ -1,0 +1,91 @@
+# Device memory, travelling arrays, auto and tracing. Built twice: for cudasim, and for cuda.
+
+MEMORY_DIR := $(BUILD)/tests/memory
+MEMORY_SOURCES := $(wildcard tests/memory/*.c)
+MEMORY_OBJECTS := $(MEMORY_SOURCES:%.c=$(BUILD)/%.o)
+MEMORY_GPU_OBJECTS := $(patsubst tests/memory/%.c,$(MEMORY_DIR)/gpu/%.o, \
+                          $(filter-out %/faults.c %/mock.c,$(MEMORY_SOURCES)))
+
+# They draw a warning, since one loop is left unmarked so that it gets a thread to itself.
+$(MEMORY_DIR)/libkernels.a: tests/memory/programs/kernels.c $(PRODUCT)
+	@mkdir -p $(@D)
+	$(RUN_UFUNCC) -w --targets=$(TEST_TARGETS) $< -o $@
+
+$(MEMORY_DIR)/gpu/libkernels.a: tests/memory/programs/kernels.c $(PRODUCT)
+	@mkdir -p $(@D)
+	$(RUN_UFUNCC) -w --targets=cpu,parallel,cuda --cuda-arch=$(GPU_ARCH) $< -o $@
+
+$(MEMORY_OBJECTS): $(MEMORY_DIR)/libkernels.a
+$(MEMORY_OBJECTS): private TEST_FLAGS = -isystem $(MEMORY_DIR) -Iruntime
+
+$(MEMORY_GPU_OBJECTS): $(MEMORY_DIR)/gpu/%.o: tests/memory/%.c $(MEMORY_DIR)/gpu/libkernels.a
+	$(COMPILE_TEST) -DON_GPU -isystem $(@D) $(CUDA_CFLAGS) -c $< -o $@
+
+# The runtime is linked statically, so that mock.c gets its allocations.
+$(MEMORY_DIR)/run: $(MEMORY_OBJECTS) $(TEST_SUPPORT) $(MEMORY_DIR)/libkernels.a $(BUILD)/lib/libufunc.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -Wl,--wrap=malloc,--wrap=calloc,--wrap=posix_memalign,--wrap=free \
+	    $(CHECK_LIBS) -fopenmp -pthread -lm -o $@
+
+$(MEMORY_DIR)/gpu/run: $(MEMORY_GPU_OBJECTS) $(TEST_SUPPORT) $(MEMORY_DIR)/gpu/libkernels.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(BUILD)/lib/libufunc_cuda.a $(TEST_LIBS) $(CUDA_LIBS) -o $@
+
+# What processes.c runs. The misbuilt program has code only for a GPU that this is not.
+USER_TARGETS = $(TEST_TARGETS)$(if $(NVCC),$(firstword ,cuda))
+MEMORY_PROGRAMS := $(addprefix $(MEMORY_DIR)/,user $(if $(NVCC),profiler.so old/libcuda.so.1))
+
+$(MEMORY_DIR)/user: USER_ARCH = $(GPU_ARCH)
+$(MEMORY_DIR)/misbuilt/user: USER_ARCH = $(if $(filter sm_9%,$(GPU_ARCH)),sm_80,sm_90)
+$(MEMORY_DIR)/user $(MEMORY_DIR)/misbuilt/user: tests/memory/programs/user.c tests/memory/programs/small.c $(PRODUCT)
+	@mkdir -p $(@D)
+	$(RUN_UFUNCC) -Werror --targets=$(USER_TARGETS) --cuda-arch=$(USER_ARCH) $(word 2,$^) -o $(@D)/libsmall.a
+	$(COMPILE_TEST) $(LDFLAGS) -isystem $(@D) $< $(@D)/libsmall.a \
+	    $$(NVCC='$(NVCC)' $(UFUNCC) --libs --targets=$(USER_TARGETS)) -ldl -o $@
+
+$(MEMORY_DIR)/profiler.so: tests/memory/programs/profiler.c
+$(MEMORY_DIR)/old/libcuda.so.1: tests/memory/programs/old_driver.c
+$(MEMORY_DIR)/profiler.so $(MEMORY_DIR)/old/libcuda.so.1:
+	@mkdir -p $(@D)
+	$(CC) $(WARNINGS) $(CFLAGS) $(CUDA_CFLAGS) -shared -fPIC $< -o $@
+
+TEST_PROGRAMS += $(MEMORY_DIR)/run $(MEMORY_PROGRAMS) $(if $(NVCC),$(MEMORY_DIR)/gpu/run)
+CHECKS += check-memory
+C_CHECKS += check-memory
+GPU_CHECKS += check-memory-gpu
+
+check-memory: $(MEMORY_DIR)/run $(MEMORY_PROGRAMS)
+	$(AS_USER) PROGRAMS='$(abspath $(MEMORY_DIR))' OMP_WAIT_POLICY=passive $<
+
+check-memory-gpu: $(MEMORY_DIR)/gpu/run $(MEMORY_PROGRAMS) $(MEMORY_DIR)/misbuilt/user
+	$(AS_USER) PROGRAMS='$(abspath $(MEMORY_DIR))' CK_FORK=no $(GPU_WRAPPER) $<
+
+# For a build with clang and -fsanitize=thread. Archer tells it how LLVM's OpenMP orders threads.
+.PHONY: check-threads
+check-threads: $(MEMORY_DIR)/run
+	OMP_TOOL_LIBRARIES=$$($(CC) -print-resource-dir)/../../libarcher.so OMP_WAIT_POLICY=passive \
+	    TSAN_OPTIONS='halt_on_error=1 ignore_noninstrumented_modules=1' CK_RUN_CASE=callers.c $<
+
+# Other tests generate headers of these names too.
+tidy/tests/memory/%: TIDY_FLAGS += -iquote $(MEMORY_DIR)
+
+# make bench-travel times host arrays on a GPU, and make bench-auto the auto target.
+TRAVEL_DIR := $(BUILD)/tests/bench/travel
+TRAVEL_UFUNCC = $(RUN_UFUNCC) -Werror --targets=cpu,parallel,cuda --cuda-arch=$(GPU_ARCH)
+
+$(TRAVEL_DIR)/auto: tests/bench/auto.c tests/bench/travel_workloads.c $(BUILD)/tests/bench/measure.o $(PRODUCT)
+	@mkdir -p $(@D)
+	$(TRAVEL_UFUNCC) $(word 2,$^) -o $(@D)/libtravel_workloads.a
+	$(COMPILE_TEST) $(LDFLAGS) -isystem $(@D) $< $(word 3,$^) $(@D)/libtravel_workloads.a \
+	    $$(NVCC='$(NVCC)' $(UFUNCC) --libs --targets=cuda) -o $@
+
+$(TRAVEL_DIR)/travel_workloads.so: tests/bench/travel_workloads.c $(PRODUCT)
+	@mkdir -p $(@D)
+	PYTHON='$(PYTHON)' $(TRAVEL_UFUNCC) --python $< -o $@
+
+TEST_PROGRAMS += $(if $(NVCC),$(TRAVEL_DIR)/auto)
+
+.PHONY: bench-auto bench-travel
+bench-auto: has-gpu $(TRAVEL_DIR)/auto
+	$(TRAVEL_DIR)/auto
+
+bench-travel: has-gpu $(TRAVEL_DIR)/travel_workloads.so
+	PYTHONPATH='$(abspath $(TRAVEL_DIR))' $(PYTHON) tests/bench/travel.py
