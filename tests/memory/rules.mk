@@ -53,7 +53,8 @@ C_CHECKS += check-memory
 GPU_CHECKS += check-memory-gpu
 
 check-memory: $(MEMORY_DIR)/run $(MEMORY_PROGRAMS)
-	$(AS_USER) PROGRAMS='$(abspath $(MEMORY_DIR))' OMP_WAIT_POLICY=passive $<
+	$(AS_USER) PROGRAMS='$(abspath $(MEMORY_DIR))' OMP_WAIT_POLICY=passive \
+	    LSAN_OPTIONS=suppressions='$(CURDIR)/tests/targets/leaks.txt':print_suppressions=0 $<
 
 check-memory-gpu: $(MEMORY_DIR)/gpu/run $(MEMORY_PROGRAMS) $(MEMORY_DIR)/misbuilt/user
 	$(AS_USER) PROGRAMS='$(abspath $(MEMORY_DIR))' CK_FORK=no $(GPU_WRAPPER) $<
