@@ -45,3 +45,8 @@ const char *unique_name(Map *taken, const char *wanted)
     map_put(taken, name, NEW(int));
     return name;
 }
+
+const char *key_of(const void *object)
+{
+    return format("%p", object);
+}

@@ -20,6 +20,9 @@ void *map_get(const Map *map, const char *key);
 /* Keeps `key` itself, not a copy. */
 void map_put(Map *map, const char *key, void *value);
 
+/* A key that stands for an object, by its address. */
+const char *key_of(const void *object);
+
 /* Takes `wanted`, or if that is taken `wanted_2` and so on. Putting NULL frees a name. */
 const char *unique_name(Map *taken, const char *wanted);
 

@@ -69,7 +69,7 @@ const char *global_name(Names *names, Symbol *symbol)
 
 const char *record_name(Names *names, const Record *record)
 {
-    const char *key = format("%p", (const void *)record), *name = map_get(&names->records, key);
+    const char *key = key_of(record), *name = map_get(&names->records, key);
 
     if (!name) {
         const char *tag =

@@ -41,31 +41,18 @@ static const char *docstring_of(const Ufunc *ufunc, Strings names)
     return string_of(&text);
 }
 
-/* The bytes in the UTF-8 character at `c`, or 0 if there is none. */
-static int character_length(const unsigned char *c)
-{
-    int length = *c < 0x80 ? 1 : *c < 0xC2 ? 0 : *c < 0xE0 ? 2 : *c < 0xF0 ? 3 : *c < 0xF5 ? 4 : 0;
-
-    for (int i = 1; i < length; i++)
-        if ((c[i] & 0xC0) != 0x80)
-            return 0;
-    return length;
-}
-
 /* What stands between the quotes of a method's docstring. A comment may be in any encoding, but a
  * stub must be in UTF-8. */
 static const char *as_method_doc(const char *doc)
 {
     Text text = {0};
 
-    for (const char *c = doc; *c;) {
-        int length = character_length((const unsigned char *)c);
+    for (const char *c = as_utf8(doc); *c; c++) {
         if (*c == '"' || *c == '\\')
             put(&text, "\\");
-        put_bytes(&text, length ? c : "?", length ? (size_t)length : 1);
+        put_bytes(&text, c, 1);
         if (*c == '\n' && c[1] != '\n')
             put(&text, "        ");
-        c += length ? length : 1;
     }
     return string_of(&text);
 }

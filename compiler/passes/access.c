@@ -106,11 +106,6 @@ Sum coefficient_of(Sum sum, const Symbol *variable)
     return result;
 }
 
-static const char *key_of(const Symbol *symbol)
-{
-    return format("%p", (const void *)symbol);
-}
-
 typedef struct Definer {
     Scope *scope;
     Symbols changed; /* anywhere in the function */

@@ -68,19 +68,14 @@ static Symbol *declare(Rewriter *r, Symbol *symbol)
     return symbol;
 }
 
-static Node *whole(Symbol *array)
-{
-    return make_reference(array, array->loc);
-}
-
 static Node *lane(Symbol *array)
 {
-    return make_node(N_LANE, array->type, array->loc, whole(array));
+    return make_node(N_LANE, array->type, array->loc, refer_to(array));
 }
 
 static Node *any(Symbol *mask)
 {
-    return with_text(make_node(N_BUILTIN, &bool_type, mask->loc, whole(mask)), "uf_any");
+    return with_text(make_node(N_BUILTIN, &bool_type, mask->loc, refer_to(mask)), "uf_any");
 }
 
 static Node *zero(const Type *type, Loc loc)
@@ -138,12 +133,12 @@ static Symbol *new_mask(Rewriter *r, const char *name, Node *condition, Loc loc)
 
 static Node *stand_in(const Rewriter *r, const Symbol *local)
 {
-    return map_get(&r->locals, format("%p", (const void *)local));
+    return map_get(&r->locals, key_of(local));
 }
 
 static void bind(Rewriter *r, const Symbol *local, Node *node)
 {
-    map_put(&r->locals, format("%p", (const void *)local), node);
+    map_put(&r->locals, key_of(local), node);
 }
 
 /* Whether all lanes have the same value for it, which is safe to compute even if none is running.
@@ -190,7 +185,7 @@ static Node *per_lane(Rewriter *r, const Node *node)
 
     Symbol *local = NEW(Symbol);
     *local = *node->symbol;
-    bind(r, node->symbol, whole(local));
+    bind(r, node->symbol, refer_to(local));
     return make_declaration(local, KID(node, 0) ? per_lane(r, KID(node, 0)) : NULL);
 }
 
@@ -204,8 +199,8 @@ static Node *call_vector_math(Rewriter *r, const Node *node)
                                                  make_real(node->type, harmless, node->loc))
                                      : x;
     Symbol *result = declare(r, new_array(format("%s_of", node->text), node->type, node->loc));
-    Node *call = make_node(N_LANE_MATH, &void_type, node->loc, whole(r->isa), whole(result),
-                           whole(x), whole(y));
+    Node *call = make_node(N_LANE_MATH, &void_type, node->loc, refer_to(r->isa), refer_to(result),
+                           refer_to(x), refer_to(y));
 
     call->integer = node->kids.count;
     emit(r, with_text(call, node->text));
@@ -220,22 +215,22 @@ static Node *call_function(Rewriter *r, const Node *node)
         node->type->kind == TY_VOID
             ? NULL
             : declare(r, new_array(format("%s_of", callee->name), node->type, node->loc));
-    Node *call = make_node(N_CALL, &void_type, node->loc, NULL, whole(r->isa));
+    Node *call = make_node(N_CALL, &void_type, node->loc, NULL, refer_to(r->isa));
     uint64_t by_pointee = 0;
 
     if (mask)
-        PUSH(call->kids, whole(mask));
+        PUSH(call->kids, refer_to(mask));
     if (result)
-        PUSH(call->kids, whole(result));
+        PUSH(call->kids, refer_to(result));
     EACH(param, callee->params) {
         Node *argument = value(r, KID(node, param_at + 1));
         bool is_variable = is_op(argument, N_UNARY, "&") && KID(argument, 0)->kind == N_LANE &&
                            !KID(argument, 0)->type->is_volatile;
         by_pointee |= (uint64_t)is_variable << param_at;
         PUSH(call->kids, is_variable ? KID(KID(argument, 0), 0)
-                                     : whole(temporary(r, param->name, argument, NULL)));
+                                     : refer_to(temporary(r, param->name, argument, NULL)));
     }
-    KID(call, 0) = whole(rewrite(callee, mask != NULL, by_pointee, r->variants));
+    KID(call, 0) = refer_to(rewrite(callee, mask != NULL, by_pointee, r->variants));
     emit(r, call);
     return result ? lane(result) : zero(&void_type, node->loc);
 }
@@ -252,13 +247,14 @@ static Node *branch_for_value(Rewriter *r, const Node *node)
     if (node->type->kind != TY_VOID) {
         chosen->own.bits = USE_WRITE;
         statement(r, make_declaration(chosen, NULL));
-        yes = make_assignment(whole(chosen), is_choice ? yes : truth(yes));
-        no = make_assignment(whole(chosen), no);
+        yes = make_assignment(refer_to(chosen), is_choice ? yes : truth(yes));
+        no = make_assignment(refer_to(chosen), no);
     }
     bool swapped = is_op(node, N_BINARY, "||");
     statement(
         r, make_node(N_IF, NULL, node->loc, KID(node, 0), swapped ? no : yes, swapped ? yes : no));
-    return node->type->kind == TY_VOID ? zero(&void_type, node->loc) : per_lane(r, whole(chosen));
+    return node->type->kind == TY_VOID ? zero(&void_type, node->loc)
+                                       : per_lane(r, refer_to(chosen));
 }
 
 /* Emits the calls in `node` that serve all lanes, and returns what is left to do for each. */
@@ -564,7 +560,7 @@ Symbol *rewrite_for_lanes(Symbol *function)
 static void bind_to_itself(Node *node, void *rewriter)
 {
     if (node->kind == N_SYMBOL && node->symbol->kind == SYM_LOCAL)
-        bind(rewriter, node->symbol, whole(node->symbol));
+        bind(rewriter, node->symbol, refer_to(node->symbol));
 }
 
 Node *rewrite_iterations(const Node *body, Symbol *isa, StandIns stand_ins, Node *live)

@@ -69,7 +69,7 @@ typedef struct Frame {
 
 static Node *meaning_of(const Symbol *variable, void *frame)
 {
-    return copy_tree(map_get(&((Frame *)frame)->formulas, format("%p", (const void *)variable)));
+    return copy_tree(map_get(&((Frame *)frame)->formulas, key_of(variable)));
 }
 
 static void count_node(Node *node, void *count)
@@ -84,7 +84,7 @@ static void define(Frame *frame, const Symbol *variable, Node *formula)
 
     walk(formula, count_node, &nodes);
     if (!(variable->own.bits & (USE_WRITE | USE_ESCAPE)) && nodes <= MAX_FORMULA)
-        map_put(&frame->formulas, format("%p", (const void *)variable), formula);
+        map_put(&frame->formulas, key_of(variable), formula);
 }
 
 static void measure_node(Node *node, void *context);

@@ -11,11 +11,6 @@ typedef struct Builder {
     Loc loc;
 } Builder;
 
-static Node *at(Symbol *symbol)
-{
-    return make_reference(symbol, symbol->loc);
-}
-
 static Node *number(int64_t value)
 {
     return make_number(&long_type, value, NOWHERE);
@@ -32,22 +27,22 @@ static Symbol *given(const char *spelling, Loc loc)
 
 static Node *all_lanes(const Builder *b)
 {
-    return convert(at(given("UF_LANES", b->loc)), &long_type);
+    return convert(refer_to(given("UF_LANES", b->loc)), &long_type);
 }
 
 static Node *left_to_do(const Builder *b)
 {
-    return make_binary("-", &long_type, at(b->trips), at(b->done));
+    return make_binary("-", &long_type, refer_to(b->trips), refer_to(b->done));
 }
 
 static Node *in_lane(Symbol *array)
 {
-    return make_node(N_LANE, array->type, array->loc, at(array));
+    return make_node(N_LANE, array->type, array->loc, refer_to(array));
 }
 
 static Node *part_of(Symbol *parts, Node *index)
 {
-    return make_node(N_INDEX, parts->type, parts->loc, at(parts), index);
+    return make_node(N_INDEX, parts->type, parts->loc, refer_to(parts), index);
 }
 
 static Symbol *new_lanes(const Symbol *like, Node *block)
@@ -63,12 +58,13 @@ static Symbol *new_lanes(const Symbol *like, Node *block)
 static Node *counter_in_lane(const Builder *b, Count count, Symbol *first)
 {
     const Type *type = common_type(first->type, first->type);
-    Node *moved = convert(at(b->lane), type);
+    Node *moved = convert(refer_to(b->lane), type);
 
     if (count.step->kind != N_INT || count.step->integer != 1)
         moved = make_binary("*", type, moved, convert(copy_tree(count.step), type));
-    return convert(make_binary(count.goes_down ? "-" : "+", type, convert(at(first), type), moved),
-                   first->type);
+    return convert(
+        make_binary(count.goes_down ? "-" : "+", type, convert(refer_to(first), type), moved),
+        first->type);
 }
 
 /* The next UF_LANES iterations, or with `masked` those that are left. */
@@ -80,14 +76,15 @@ static Node *block_of_iterations(const Builder *b, bool masked)
     Symbol *first = make_local("first", count.counter->type, b->loc);
     StandIns stand_ins = {0};
 
-    PUSH(block->kids, make_declaration(first, counter_after(count, at(b->done))));
+    PUSH(block->kids, make_declaration(first, counter_after(count, refer_to(b->done))));
     PUSH(stand_ins, {count.counter, counter_in_lane(b, count, first)});
     EACH(reduced, s->reductions)
         PUSH(stand_ins, {reduced.variable, in_lane(b->parts.items[reduced_at])});
     EACH(variable, s->privates)
         PUSH(stand_ins, {variable, in_lane(new_lanes(variable, block))});
     Node *live =
-        masked ? make_binary("<", &int_type, at(b->lane), convert(left_to_do(b), &int_type)) : NULL;
+        masked ? make_binary("<", &int_type, refer_to(b->lane), convert(left_to_do(b), &int_type))
+               : NULL;
     Node *lanes = rewrite_iterations(s->body, b->isa, stand_ins, live);
     EACH(statement, lanes->kids)
         PUSH(block->kids, statement);
@@ -101,17 +98,17 @@ static void fold_parts(const Builder *b, Reduced reduced, Symbol *parts, Node *b
 
     for (int half = LANES / 2; half > 0; half /= 2) {
         Node *width = make_number(&int_type, half, b->loc);
-        Node *fold = fold_into(reduced, part_of(parts, at(lane)),
-                               part_of(parts, make_binary("+", &int_type, at(lane), width)),
-                               at(reduced.variable));
+        Node *fold = fold_into(reduced, part_of(parts, refer_to(lane)),
+                               part_of(parts, make_binary("+", &int_type, refer_to(lane), width)),
+                               refer_to(reduced.variable));
         PUSH(block->kids,
-             make_node(N_LOOP, NULL, b->loc,
-                       make_declaration(lane, make_number(&int_type, 0, b->loc)),
-                       make_binary("<", &int_type, at(lane), copy_tree(width)),
-                       with_text(make_node(N_POSTFIX, &int_type, b->loc, at(lane)), "++"), fold));
+             make_node(
+                 N_LOOP, NULL, b->loc, make_declaration(lane, make_number(&int_type, 0, b->loc)),
+                 make_binary("<", &int_type, refer_to(lane), copy_tree(width)),
+                 with_text(make_node(N_POSTFIX, &int_type, b->loc, refer_to(lane)), "++"), fold));
     }
-    PUSH(block->kids,
-         fold_into(reduced, at(reduced.variable), part_of(parts, number(0)), at(reduced.variable)));
+    PUSH(block->kids, fold_into(reduced, refer_to(reduced.variable), part_of(parts, number(0)),
+                                refer_to(reduced.variable)));
 }
 
 /* The last few iterations go through the lanes too if there is vector math, which is then both
@@ -130,26 +127,26 @@ static Node *share(Builder *b, Node *loop)
     }
     PUSH(shared->kids, make_node(N_LOOP, NULL, b->loc, NULL,
                                  make_binary(">=", &int_type, left_to_do(b), all_lanes(b)),
-                                 with_text(make_assignment(at(b->done), all_lanes(b)), "+="),
+                                 with_text(make_assignment(refer_to(b->done), all_lanes(b)), "+="),
                                  block_of_iterations(b, false)));
     if (masks) {
         PUSH(shared->kids,
              make_node(N_IF, NULL, b->loc, make_binary(">", &int_type, left_to_do(b), number(0)),
                        block_of_iterations(b, true), NULL));
-        PUSH(shared->kids, make_assignment(at(b->done), at(b->trips)));
+        PUSH(shared->kids, make_assignment(refer_to(b->done), refer_to(b->trips)));
     }
     EACH(reduced, b->sharing.reductions)
         fold_parts(b, reduced, b->parts.items[reduced_at], shared);
 
     Node *rest = make_node(N_LOOP, NULL, b->loc, copy_tree(KID(loop, 0)), KID(loop, 1),
                            KID(loop, 2), KID(loop, 3));
-    KID(KID(rest, 0), !count->is_declared) = counter_after(*count, at(b->done));
+    KID(KID(rest, 0), !count->is_declared) = counter_after(*count, refer_to(b->done));
     PUSH(whole->kids, make_declaration(b->trips, trip_count(*count)));
     PUSH(whole->kids, make_declaration(b->done, number(0)));
-    PUSH(whole->kids,
-         make_node(N_IF, NULL, b->loc,
-                   make_binary(">=", &int_type, at(b->trips), masks ? number(FEW) : all_lanes(b)),
-                   shared, NULL));
+    PUSH(whole->kids, make_node(N_IF, NULL, b->loc,
+                                make_binary(">=", &int_type, refer_to(b->trips),
+                                            masks ? number(FEW) : all_lanes(b)),
+                                shared, NULL));
     PUSH(whole->kids, rest);
     return whole;
 }

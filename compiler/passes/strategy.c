@@ -26,7 +26,7 @@ static Estimate estimate(const Node *node, Map *known);
 /* A function that is met again while it is being estimated is recursive, and counts as endless. */
 static Estimate estimate_call(const Symbol *callee, Map *known)
 {
-    const char *key = format("%p", (const void *)callee);
+    const char *key = key_of(callee);
     Estimate *result = map_get(known, key);
 
     if (!callee || !callee->body)

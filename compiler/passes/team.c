@@ -16,19 +16,14 @@ typedef struct Builder {
     bool shares, failed;
 } Builder;
 
-static Node *at(Symbol *symbol)
-{
-    return make_reference(symbol, symbol->loc);
-}
-
 /* A function of support/cores.h, on the team and perhaps on the bytes of a variable. */
 static Node *team_call(const Builder *b, const char *name, Symbol *variable)
 {
     Node *call = make_node(N_BUILTIN, equal(name, "uf_team_rank") ? b->team->type : &void_type,
-                           b->team->loc, at(b->team));
+                           b->team->loc, refer_to(b->team));
 
     if (variable) {
-        PUSH(call->kids, convert(make_address(at(variable)), pointer_to(&void_type)));
+        PUSH(call->kids, convert(make_address(refer_to(variable)), pointer_to(&void_type)));
         PUSH(call->kids, make_number(&size_type, variable->type->size, variable->loc));
     }
     return with_text(call, name);
@@ -45,8 +40,8 @@ static Node *if_rank(const Builder *b, const char *op, Node *then)
 
 static Node *home_of(const Builder *b, const Symbol *local)
 {
-    Symbol *pointer = map_get(&b->homes, format("%p", (const void *)local));
-    return pointer ? make_unary("*", local->type, at(pointer)) : NULL;
+    Symbol *pointer = map_get(&b->homes, key_of(local));
+    return pointer ? make_unary("*", local->type, refer_to(pointer)) : NULL;
 }
 
 static void give_home(Builder *b, const Symbol *local)
@@ -54,7 +49,7 @@ static void give_home(Builder *b, const Symbol *local)
     Symbol *pointer = make_local(local->name, pointer_to(local->type), local->loc);
 
     pointer->align = local->align;
-    map_put(&b->homes, format("%p", (const void *)local), pointer);
+    map_put(&b->homes, key_of(local), pointer);
     PUSH(b->hoisted, make_declaration(pointer, make_node(N_STORAGE, pointer->type, local->loc,
                                                          make_number(&long_type, 1, local->loc))));
 }
@@ -98,7 +93,7 @@ static void move_locals(Builder *b)
     EACH(param, b->function->params) {
         if (has_symbol(exposed, param) && param->own.bits & (USE_WRITE | USE_ESCAPE)) {
             give_home(b, param);
-            PUSH(statements, make_assignment(home_of(b, param), at(param)));
+            PUSH(statements, make_assignment(home_of(b, param), refer_to(param)));
         }
     }
     find_homes(b, body, exposed);
@@ -196,7 +191,7 @@ static Node *expression(Builder *b, Node *node, bool needs_value)
         !writes_memory(b, KID(node, 1), true)) {
         Symbol *value = make_local("value", unqualified(KID(node, 1)->type), node->loc);
         PUSH(block->kids, make_declaration(value, expression(b, KID(node, 1), true)));
-        KID(node, 1) = at(value);
+        KID(node, 1) = refer_to(value);
     }
     if (!needs_value || node->type->kind == TY_VOID) {
         PUSH(block->kids, left_to_first(b, node));
@@ -204,8 +199,8 @@ static Node *expression(Builder *b, Node *node, bool needs_value)
     }
     Symbol *result = make_local("result", unqualified(node->type), node->loc);
     PUSH(block->kids, make_declaration(result, NULL));
-    PUSH(block->kids, left_to_first(b, make_assignment(at(result), node)));
-    PUSH(block->kids, at(result));
+    PUSH(block->kids, left_to_first(b, make_assignment(refer_to(result), node)));
+    PUSH(block->kids, refer_to(result));
     return make_node(N_BLOCK_VALUE, result->type, node->loc, block);
 }
 
@@ -219,14 +214,17 @@ static void reduce(const Builder *b, Reduced reduced, Symbol *start, Node *block
            *other = make_local("other", reduced.variable->type, loc);
     Node *swap = team_call(b, "uf_team_swap", other);
 
-    PUSH(swap->kids, at(distance));
-    PUSH(block->kids,
-         make_node(
-             N_LOOP, NULL, loc, make_declaration(distance, make_number(distance->type, 1, loc)),
-             make_binary("<", &int_type, at(distance), at(b->team)),
-             with_text(make_assignment(at(distance), make_number(distance->type, 2, loc)), "*="),
-             make_node(N_BLOCK, NULL, loc, make_declaration(other, at(reduced.variable)), swap,
-                       fold_into(reduced, at(reduced.variable), at(other), at(start)))));
+    PUSH(swap->kids, refer_to(distance));
+    PUSH(
+        block->kids,
+        make_node(
+            N_LOOP, NULL, loc, make_declaration(distance, make_number(distance->type, 1, loc)),
+            make_binary("<", &int_type, refer_to(distance), refer_to(b->team)),
+            with_text(make_assignment(refer_to(distance), make_number(distance->type, 2, loc)),
+                      "*="),
+            make_node(
+                N_BLOCK, NULL, loc, make_declaration(other, refer_to(reduced.variable)), swap,
+                fold_into(reduced, refer_to(reduced.variable), refer_to(other), refer_to(start)))));
     PUSH(block->kids, team_call(b, "uf_team_broadcast", reduced.variable));
 }
 
@@ -239,19 +237,22 @@ static Node *dealt_out(const Builder *b, const Sharing *s, Symbols trips)
 
     for (int i = s->counts.count - 1; i >= 0; i--) {
         Count count = s->counts.items[i];
-        Node *own = all ? make_binary("/", &long_type, at(turn), copy_tree(all)) : at(turn);
+        Node *own =
+            all ? make_binary("/", &long_type, refer_to(turn), copy_tree(all)) : refer_to(turn);
         Node *value = counter_after(
-            count, i > 0 ? make_binary("%", &long_type, own, at(trips.items[i])) : own);
+            count, i > 0 ? make_binary("%", &long_type, own, refer_to(trips.items[i])) : own);
         PUSH(body->kids, count.is_declared ? make_declaration(count.counter, value)
-                                           : make_assignment(at(count.counter), value));
-        all = all ? make_binary("*", &long_type, at(trips.items[i]), all) : at(trips.items[i]);
+                                           : make_assignment(refer_to(count.counter), value));
+        all = all ? make_binary("*", &long_type, refer_to(trips.items[i]), all)
+                  : refer_to(trips.items[i]);
     }
     PUSH(body->kids, s->body);
     return make_node(
         N_LOOP, NULL, loc,
         make_declaration(turn, convert(team_call(b, "uf_team_rank", NULL), &long_type)),
-        make_binary("<", &int_type, at(turn), all),
-        with_text(make_assignment(at(turn), convert(at(b->team), &long_type)), "+="), body);
+        make_binary("<", &int_type, refer_to(turn), all),
+        with_text(make_assignment(refer_to(turn), convert(refer_to(b->team), &long_type)), "+="),
+        body);
 }
 
 static Symbol *snapshot(const char *name, Node *value, Node *block)
@@ -274,10 +275,12 @@ static Node *share(Builder *b, Sharing *s, Loc loc)
     EACH(reduced, s->reductions) {
         bool compares =
             is_one_of(reduced.op, "min max") && reduced.variable->type->kind == TY_FLOAT;
-        PUSH(starts, compares ? snapshot("start", at(reduced.variable), block) : reduced.variable);
+        PUSH(starts,
+             compares ? snapshot("start", refer_to(reduced.variable), block) : reduced.variable);
         if (neutral_value(reduced)->kind != N_SYMBOL)
             PUSH(block->kids,
-                 if_rank(b, "!=", make_assignment(at(reduced.variable), neutral_value(reduced))));
+                 if_rank(
+                     b, "!=", make_assignment(refer_to(reduced.variable), neutral_value(reduced))));
     }
     if (s->writes_memory)
         PUSH(block->kids, team_call(b, "uf_barrier", NULL));
@@ -289,7 +292,8 @@ static Node *share(Builder *b, Sharing *s, Loc loc)
     EACH(turns, trips) {
         Count count = s->counts.items[turns_at];
         if (turns_at == 0 && !count.is_declared)
-            PUSH(block->kids, make_assignment(at(count.counter), counter_after(count, at(turns))));
+            PUSH(block->kids,
+                 make_assignment(refer_to(count.counter), counter_after(count, refer_to(turns))));
     }
     b->shares = true;
     return block;

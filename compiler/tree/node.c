@@ -55,6 +55,11 @@ Node *make_reference(Symbol *symbol, Loc loc)
     return node;
 }
 
+Node *refer_to(Symbol *symbol)
+{
+    return make_reference(symbol, symbol->loc);
+}
+
 Node *make_unary(const char *op, const Type *type, Node *operand)
 {
     return with_text(make_node(N_UNARY, type, operand->loc, operand), op);

@@ -166,6 +166,10 @@ Node *make_leaf(NodeKind kind, const Type *type, Loc loc);
 Node *make_number(const Type *type, int64_t value, Loc loc);
 Node *make_real(const Type *type, double value, Loc loc);
 Node *make_reference(Symbol *symbol, Loc loc);
+
+/* A reference that is placed at the declaration, for code that the user did not write. */
+Node *refer_to(Symbol *symbol);
+
 Node *make_unary(const char *op, const Type *type, Node *operand);
 Node *make_binary(const char *op, const Type *type, Node *left, Node *right);
 Node *make_assignment(Node *target, Node *value);
