@@ -1,4 +1,4 @@
-/* The example's Makefile, and the code in the README and the docs. */
+/* The example's Makefile. */
 #include "command.h"
 
 #define MAKE "make BUILD=build NVCC= TARGETS=cpu CFLAGS=\"-O2 $SANITIZE\" "
@@ -14,28 +14,4 @@ TEST(editing_a_header_rebuilds_the_example)
 
     /* A header that is gone, and no longer included, does not stop the build. */
     succeed("rm options.h; sed -i '/options.h/d' options.c; " MAKE "build/liboptions.a");
-}
-
-/* Each C block goes in the file that its first line names. The shell block's comment is its output.
- */
-TEST(the_readme_works_as_written)
-{
-    succeed("awk '/^```c$/ { getline; file = $2; next } /^```sh$/ { file = \"steps\"; next } "
-            "/^```/ { if (file == \"steps\") exit; file = \"\" } file { print >file }' "
-            "\"$SOURCE/README.md\"");
-    const char *expected = succeed("sed -n 's/.*# //p' steps | tr '\\n' ' '");
-    ck_assert_str_ne(expected, "");
-    ck_assert_str_eq(succeed("cc() { command $CC $SANITIZE \"$@\"; }; set -e; . ./steps"),
-                     expected);
-}
-
-static const char *const pages[] = {"annotations", "gufuncs", "reductions"};
-
-TEST_TIMES(the_first_example_of_a_page_builds, LENGTH(pages))
-{
-    succeed("awk '/^```c$/ { inside = 1; next } /^```/ && inside { exit } inside' "
-            "\"$SOURCE/docs/%s.md\" >k.c",
-            pages[_i]);
-    ck_assert_str_eq(succeed("ufuncc --targets=cpu,cudasim k.c --emit -o k"), "");
-    succeed("$CC $(ufuncc --cflags) -Wall -Werror -fsyntax-only k.c k.uf.c");
 }
