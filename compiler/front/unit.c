@@ -179,7 +179,7 @@ CXTranslationUnit parse_text(const Unit *unit, uf_dtype binding, const char *tex
                    "-Wno-unused-const-variable -Wno-pedantic "
                    "-Wno-unknown-attributes -Wno-unknown-pragmas -Wno-source-uses-openmp "
                    "-Wno-unknown-warning-option "
-                   "-Werror=implicit-function-declaration",
+                   "-Werror=implicit-function-declaration -Werror=unicode-whitespace",
                    " "));
     /* Text that gcc preprocessed counts on types and attributes that gcc has built in. */
     if (!strstr(text, "typedef float _Float32;"))
@@ -193,13 +193,20 @@ CXTranslationUnit parse_text(const Unit *unit, uf_dtype binding, const char *tex
     return tu;
 }
 
+/* libclang would pass over a no-break space, which gcc refuses and our tokens take for a name. */
+static const char *message_of(CXDiagnostic diagnostic)
+{
+    if (equal(take_string(clang_getDiagnosticOption(diagnostic, NULL)), "-Wunicode-whitespace"))
+        return "this line has a Unicode space, as pasted text may; replace it with a plain one";
+    return take_string(clang_getDiagnosticSpelling(diagnostic));
+}
+
 static void collect_faults(Parse *parse)
 {
     for (unsigned i = 0, count = clang_getNumDiagnostics(parse->tu); i < count; i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(parse->tu, i);
         PUSH(parse->faults,
-             {offset_at(clang_getDiagnosticLocation(diagnostic)),
-              take_string(clang_getDiagnosticSpelling(diagnostic)),
+             {offset_at(clang_getDiagnosticLocation(diagnostic)), message_of(diagnostic),
               clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error,
               equal(take_string(clang_getDiagnosticCategoryText(diagnostic)), "Parse Issue")});
         clang_disposeDiagnostic(diagnostic);

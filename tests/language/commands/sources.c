@@ -48,6 +48,16 @@ TEST(an_error_points_at_its_column_in_any_encoding)
     assert_contains(output, "ü++; }\n                                         ^\n");
 }
 
+TEST(a_no_break_space_is_refused_in_code_alone)
+{
+    write_source("UF_VECTORIZE() int f(int x) { return x\xC2\xA0+ 1; }");
+    assert_contains(shell("ufuncc -w k.c --emit -o k").output, "has a Unicode space");
+    succeed("test ! -e k.uf.c");
+
+    write_source("/* \xC2\xA0 */ UF_VECTORIZE() int f(int x) { return \"\xC2\xA0\"[x]; }");
+    ck_assert_str_eq(succeed("ufuncc k.c --emit -o k"), "");
+}
+
 TEST(a_doc_comment_stays_text)
 {
     write_source("/// \"a\" */ #error %s @{x} ?\?/ \\n /* caf\xE9\nUF_VECTORIZE() int f(int x) { "
