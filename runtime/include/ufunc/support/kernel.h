@@ -75,7 +75,7 @@ UF_CHUNK(16, uint32_t);
 #define UF_READ_CHUNK(bytes)                                      \
     if (size == (bytes)) {                                        \
         uf_chunk##bytes chunk = *(const uf_chunk##bytes *)memory; \
-        memcpy(local, &chunk, size);                              \
+        memcpy(local, &chunk, bytes);                             \
     }
 #define UF_COPY_CHUNK(bytes) \
     if (size == (bytes))     \
@@ -83,7 +83,7 @@ UF_CHUNK(16, uint32_t);
 #define UF_WRITE_CHUNK(bytes)               \
     if (size == (bytes)) {                  \
         uf_chunk##bytes chunk;              \
-        memcpy(&chunk, local, size);        \
+        memcpy(&chunk, local, bytes);       \
         *(uf_chunk##bytes *)memory = chunk; \
     }
 
