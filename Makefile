@@ -1,4 +1,6 @@
 # make            builds build/bin/ufuncc and its runtime, and installs nothing
+# make install    copies them to PREFIX (/usr/local); make uninstall removes them
+# make dist       writes a source tarball in build/
 # make demo       prices options on every target that is present
 # make check      runs the tests
 # make check-gpu  runs the target tests on a real GPU
@@ -17,13 +19,27 @@ LLVM ?= $(patsubst %/include/clang-c/Index.h,%,$(lastword $(sort \
 CLANG_CFLAGS ?= $(if $(LLVM),-isystem $(LLVM)/include)
 CLANG_LIBS ?= $(if $(LLVM),-L$(LLVM)/lib) -lclang
 
+# CROSS=aarch64-linux-gnu builds, installs or uninstalls only the runtime, for that machine.
+CROSS :=
+ifneq ($(CROSS),)
+CC := $(CROSS)-gcc
+override NVCC :=
+endif
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+ifneq ($(and $(CROSS),$(filter-out uninstall clean,$(or $(MAKECMDGOALS),all))),)
+ifneq ($(firstword $(subst -, ,$(MACHINE))),$(firstword $(subst -, ,$(CROSS))))
+$(error '$(CC)' is missing, or does not compile for $(CROSS): install it, or give CC=)
+endif
+endif
+
 # CUDA is used where nvcc is found. NVCC= turns it off.
 ifeq ($(origin NVCC),undefined)
 NVCC := $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
 endif
 CUDA_HOME := $(if $(NVCC),$(abspath $(dir $(realpath $(shell command -v $(NVCC))))..))
 
-COMPILE = $(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -Iruntime/include -MMD -MP
+COMPILE = $(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -Iruntime/include -MMD -MP \
+          -ffile-prefix-map="$$PWD"=.
 UFUNCC := $(BUILD)/bin/ufuncc
 
 .PHONY: all demo check check-gpu bench bench-gpu clean
@@ -34,10 +50,10 @@ all:
 
 include compiler/rules.mk runtime/rules.mk
 
-PRODUCT := $(UFUNCC) $(RUNTIME)
+PRODUCT := $(if $(CROSS),,$(UFUNCC) $(SHARED_FILES)) $(RUNTIME)
 all: $(PRODUCT)
 
-include tests/rules.mk
+include compiler/install/rules.mk tests/rules.mk
 
 # What is installed changes what the rules above find, so these start Make afresh.
 demo check check-gpu bench bench-gpu:

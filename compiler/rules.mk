@@ -1,7 +1,7 @@
 # The compiler. Included by the top Makefile.
 
 COMPILER_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard compiler/*/*.c)) $(BUILD)/obj/templates.o
-COMPILER_FLAGS = -Icompiler $(CLANG_CFLAGS) -DUFUNCC_VERSION='"$(VERSION)"'
+COMPILER_FLAGS = -Icompiler $(CLANG_CFLAGS) -DUFUNCC_VERSION='"$(VERSION)"' -DUFUNCC_MACHINE='"$(MACHINE)"'
 
 $(BUILD)/obj/compiler/%.o: compiler/%.c | $(BUILD)/obj/has-libclang
 	@mkdir -p $(@D)
@@ -27,3 +27,11 @@ $(BUILD)/obj/templates.o: $(BUILD)/obj/templates.c
 $(UFUNCC): $(COMPILER_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CLANG_LIBS) -pthread -lm -o $@
+
+SHARED_FILES := $(BUILD)/share/ufuncc/ufunc.mk $(BUILD)/share/man/man1/ufuncc.1
+
+$(BUILD)/share/ufuncc/ufunc.mk: compiler/install/ufunc.mk Makefile
+$(BUILD)/share/man/man1/ufuncc.1: docs/ufuncc.1 Makefile
+$(SHARED_FILES):
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/' $(filter-out Makefile,$^) >$@

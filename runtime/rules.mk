@@ -1,59 +1,69 @@
 # The runtime and its headers. Included by the top Makefile.
 
+OBJ := $(BUILD)/obj$(CROSS:%=/%)
+LIB := $(BUILD)/lib$(CROSS:%=/%)
+
 RUNTIME_FLAGS := -Iruntime -fPIC -fvisibility=hidden -fopenmp -ffp-contract=off
-RUNTIME_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addprefix runtime/,core/*.c methods/*.c host/*.c device/*.c cudasim/*.c))) \
-                   $(BUILD)/obj/runtime/cudasim/builtin.o
-CUDA_OBJECTS := $(addprefix $(BUILD)/obj/runtime/cuda/,backend.o context.o interop.o memory.o builtin.o sort.o)
+RUNTIME_OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(wildcard $(addprefix runtime/,core/*.c methods/*.c host/*.c device/*.c cudasim/*.c))) \
+                   $(OBJ)/runtime/cudasim/builtin.o
+CUDA_OBJECTS := $(addprefix $(OBJ)/runtime/cuda/,backend.o context.o interop.o memory.o builtin.o sort.o)
 CUDA_CFLAGS := -isystem $(CUDA_HOME)/include
 CUDA_LIBS := -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib -lcudart_static -lstdc++ -ldl -lrt -pthread
 
 HEADERS := $(patsubst runtime/%,$(BUILD)/%,$(shell find runtime/include -name '*.h'))
 LIBRARIES := libufunc $(if $(NVCC),libufunc_cuda)
+LINKED := $(foreach suffix,.a .so .so.1,$(LIBRARIES:%=$(LIB)/%$(suffix))) $(LIB)/ufunc/openmp.ld \
+          $(LIB)/pkgconfig/ufunc.pc $(if $(NVCC),$(LIB)/pkgconfig/ufunc-cuda.pc)
 # The Python binding is compiled with each module, so it is kept as source, with the headers it uses.
-BINDING := $(BUILD)/lib/ufunc/binding.c $(BUILD)/lib/ufunc/openmp.ld \
-           $(patsubst runtime/%,$(BUILD)/lib/ufunc/%,$(wildcard runtime/core/*.h runtime/methods/methods.h runtime/python/*.h))
-RUNTIME := $(HEADERS) $(BINDING) $(foreach suffix,.a .so,$(LIBRARIES:%=$(BUILD)/lib/%$(suffix)))
+BINDING := $(LIB)/ufunc/binding.c \
+           $(patsubst runtime/%,$(LIB)/ufunc/%,$(wildcard runtime/core/*.h runtime/methods/methods.h runtime/python/*.[ch]))
+RUNTIME := $(LINKED) $(if $(CROSS),,$(HEADERS) $(BINDING))
 
 $(BUILD)/include/%: runtime/include/%
 	@mkdir -p $(@D)
 	cp $< $@
 
-$(BUILD)/lib/ufunc/%.h: runtime/%.h
+$(LIB)/ufunc/%: runtime/%
 	@mkdir -p $(@D)
 	cp $< $@
 
-$(BUILD)/lib/ufunc/binding.c: $(sort $(wildcard runtime/python/*.c))
+$(LIB)/ufunc/binding.c: $(sort $(wildcard runtime/python/*.c)) runtime/rules.mk
 	@mkdir -p $(@D)
-	awk 'FNR == 1 { print "#line 1 \"" FILENAME "\"" } { print }' $^ >$@
+	printf '#include "%s"\n' $(patsubst runtime/%,%,$(filter %.c,$^)) >$@
 
-# A module must link the OpenMP library that the runtime was compiled for, whichever compiler links it.
-$(BUILD)/lib/ufunc/openmp.ld: $(BUILD)/lib/libufunc.so.1
+# libufunc.a needs the OpenMP library that it was compiled for, whichever compiler links it.
+$(LIB)/ufunc/openmp.ld: $(LIB)/libufunc.so.1 runtime/rules.mk
 	@mkdir -p $(@D)
-	ldd $< | sed -n 's/^[[:space:]]*lib[a-z]*omp[^ ]* => \(.*\) (0x.*/INPUT("\1")/p' >$@
+	LC_ALL=C readelf -d $< | sed -n 's/.*(NEEDED).*\[\(lib[a-z]*omp.*\)\]/INPUT(\1)/p' | grep . >$@
 
-$(BUILD)/obj/runtime/%.o: runtime/%.c
+$(LIB)/pkgconfig/%.pc: runtime/%.pc.in Makefile
+	@mkdir -p $(@D)
+	sed 's|@VERSION@|$(VERSION)|; s|@UP@|../..$(if $(CROSS),/..)|; s|@CROSS@|$(CROSS:%=/%)|' $< | \
+	    sed 's|@CUDA_LIBS@|$(subst $(CUDA_HOME),$${cuda_home},$(CUDA_LIBS))|; s|@CUDA_HOME@|$(CUDA_HOME)|' >$@
+
+$(OBJ)/runtime/%.o: runtime/%.c
 	@mkdir -p $(@D)
 	$(COMPILE) $(RUNTIME_FLAGS) -c $< -o $@
 
-$(BUILD)/obj/runtime/host/convert.o: RUNTIME_FLAGS += -ftree-vectorize
+$(OBJ)/runtime/host/convert.o: RUNTIME_FLAGS += -ftree-vectorize
 $(CUDA_OBJECTS): RUNTIME_FLAGS += $(CUDA_CFLAGS)
 
-$(BUILD)/obj/runtime/cudasim/builtin.o: runtime/device/builtin.cu
+$(OBJ)/runtime/cudasim/builtin.o: runtime/device/builtin.cu
 	@mkdir -p $(@D)
 	$(COMPILE) $(RUNTIME_FLAGS) -xc -c $< -o $@
 
 # Like a generated library by default: code for two architectures, and PTX for any other.
-$(BUILD)/obj/runtime/cuda/builtin.o: runtime/device/builtin.cu
-$(BUILD)/obj/runtime/cuda/sort.o: runtime/cuda/sort.cu
-$(BUILD)/obj/runtime/cuda/builtin.o $(BUILD)/obj/runtime/cuda/sort.o:
+$(OBJ)/runtime/cuda/builtin.o: runtime/device/builtin.cu
+$(OBJ)/runtime/cuda/sort.o: runtime/cuda/sort.cu
+$(OBJ)/runtime/cuda/builtin.o $(OBJ)/runtime/cuda/sort.o:
 	@mkdir -p $(@D)
 	oldest=$$($(NVCC) --list-gpu-arch | sort -V | head -n 1); \
 	$(NVCC) -Iruntime/include -Xcompiler -fPIC,-fvisibility=hidden --threads 0 -MMD -MP -gencode=arch=$$oldest,code=$$oldest \
 	    -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90 -c $(filter %.cu,$^) -o $@
 
-$(BUILD)/lib/libufunc.a: $(RUNTIME_OBJECTS)
-$(BUILD)/lib/libufunc_cuda.a: $(CUDA_OBJECTS)
-$(BUILD)/lib/%.a:
+$(LIB)/libufunc.a: $(RUNTIME_OBJECTS)
+$(LIB)/libufunc_cuda.a: $(CUDA_OBJECTS)
+$(LIB)/%.a:
 	@mkdir -p $(@D)
 	rm -f $@
 	$(AR) qcsD $@ $^
@@ -61,12 +71,12 @@ $(BUILD)/lib/%.a:
 # Both leave hooks in the process (threads, fork handlers, the back end), so they are never unloaded.
 LINK_RUNTIME = $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) -Wl,-z,nodelete -o $@
 
-$(BUILD)/lib/libufunc.so.1: $(RUNTIME_OBJECTS)
+$(LIB)/libufunc.so.1: $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
 	$(LINK_RUNTIME) $^ -fopenmp -pthread -lm
 
-$(BUILD)/lib/libufunc_cuda.so.1: $(CUDA_OBJECTS) $(BUILD)/lib/libufunc.so.1
+$(LIB)/libufunc_cuda.so.1: $(CUDA_OBJECTS) $(LIB)/libufunc.so.1
 	$(LINK_RUNTIME) $^ -Wl,-rpath,'$$ORIGIN' -Wl,--exclude-libs,libcudart_static.a $(CUDA_LIBS)
 
-$(BUILD)/lib/%.so: $(BUILD)/lib/%.so.1
+$(LIB)/%.so: $(LIB)/%.so.1
 	ln -sf $(<F) $@

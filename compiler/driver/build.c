@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "driver/query.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -113,15 +114,9 @@ static Command compiling(const Build *build, const char *source, const char *obj
 /* PTX for the oldest architecture of a toolkit runs on every GPU that it supports. */
 static Strings default_architectures(const Build *build)
 {
-    Command command = {.output = in_scratch(build, "architectures")};
+    Strings known = ask(build->tools.nvcc, split("--list-gpu-arch", " "), build->options->verbose);
     const char *oldest = "compute_80";
-    Text text = {0};
 
-    push_all(&command.words, build->tools.nvcc);
-    PUSH(command.words, "--list-gpu-arch");
-    if (run(build, (Commands){&command, 1, 1}, NULL))
-        read_file(command.output, &text);
-    Strings known = split(string_of(&text), "\r\n");
     EACH(name, known)
         if (starts_with(name, "compute_") &&
             strtol(name + 8, NULL, 10) < strtol(oldest + 8, NULL, 10))
@@ -223,7 +218,7 @@ bool build_library(const Build *build, const Emitted *emitted, const char *path)
         return false;
     if (build->options->product == STATIC_LIBRARY)
         return archive(build, objects, path);
-    return link_shared(build, objects, link_flags(&build->tools, build->options->targets), path);
+    return link_shared(build, objects, library_flags(&build->tools, build->options), path);
 }
 
 /* Of the user's flags, only those for debugging concern the binding. */
@@ -237,7 +232,7 @@ static Command compiling_binding(const Build *build, const char *source, const c
     EACH(flag, build->options->compiler)
         if (flag[1] == 'g' || strstr(flag, "sanitize"))
             PUSH(words, flag);
-    PUSH(words, format("-I%s/ufunc", build->tools.lib));
+    PUSH(words, format("-I%s", build->tools.binding));
     PUSH(words, format("-I%s", build->tools.include));
     push_all(&words, build->python_flags);
     PUSH(words, format("-ffile-prefix-map=%s/=", build->scratch));
@@ -250,7 +245,7 @@ bool build_module(const Build *build, const Emitted *emitted, const char *conten
 {
     const char *source = in_scratch(build, "contents.c"), *exports = in_scratch(build, "exports");
     Command binding[] = {
-        compiling_binding(build, format("%s/ufunc/binding.c", build->tools.lib),
+        compiling_binding(build, format("%s/binding.c", build->tools.binding),
                           in_scratch(build, "binding.o")),
         compiling_binding(build, source, in_scratch(build, "contents.o")),
     };

@@ -49,6 +49,10 @@ const char *dependency_rule(const Options *options, Strings outputs, Sources sou
     EACH(header, headers)
         putf(&text, " \\\n %s", header);
     put(&text, "\n");
+    /* Sources too, since a library outlives the files that it was once made from. */
+    EACH(source, sources)
+        if (options->adds_phony_targets)
+            putf(&text, "%s:\n", escape_for_make(source->path));
     EACH(header, headers)
         if (options->adds_phony_targets)
             putf(&text, "%s:\n", header);

@@ -75,8 +75,10 @@ static bool build_product(const Build *build, const Program *program, const Emit
 static bool compile(const Build *build)
 {
     const Options *options = build->options;
-    ReadOptions reading = {
-        .compiler = build->tools.cc, .scratch = build->scratch, .verbose = options->verbose};
+    ReadOptions reading = {.compiler = build->tools.cc,
+                           .model = build->tools.machine.model,
+                           .scratch = build->scratch,
+                           .verbose = options->verbose};
     EmitOptions emitting = {options->name, options->fp, options->debug};
     Diag *diag = build->diag;
     Drafts drafts = {0};
@@ -104,6 +106,22 @@ static bool compile(const Build *build)
            publish_drafts(diag);
 }
 
+/* Like pkg-config's, they are escaped for a shell that reads them again, as Make's does. */
+static const char *flags_asked_for(const Build *build)
+{
+    Strings flags = build->options->wants_cflags ? compile_flags(&build->tools) : (Strings){0};
+    Text text = {0};
+
+    if (build->options->wants_libs)
+        push_all(&flags, link_flags(&build->tools, build->options));
+    EACH(flag, flags) {
+        put(&text, flag_at > 0 ? " " : "");
+        for (const char *c = flag; *c; c++)
+            putf(&text, strchr(" \t\"$&'()*;<>?[\\`|", *c) ? "\\%c" : "%c", *c);
+    }
+    return string_of(&text);
+}
+
 static int run(int argc, char *argv[], Diag *diag)
 {
     Options options;
@@ -117,11 +135,9 @@ static int run(int argc, char *argv[], Diag *diag)
     }
     if (!find_toolchain(&build.tools, &options, diag))
         return EXIT_FAULT;
-    if (options.wants_cflags || options.wants_libs) {
-        Strings flags = options.wants_cflags ? compile_flags(&build.tools) : (Strings){0};
-        if (options.wants_libs)
-            push_all(&flags, link_flags(&build.tools, options.targets));
-        puts(join(flags, " "));
+    if (only_prints(&options)) {
+        puts(options.wants_makefile ? escape_for_make(build.tools.makefile)
+                                    : flags_asked_for(&build));
         return 0;
     }
     build.scratch = open_scratch(diag);

@@ -14,13 +14,17 @@ const char USAGE[] =
     "  --cuda-arch=LIST  like sm_90,compute_90 (default: sm_80, sm_90, and PTX for the rest)\n"
     "  --fp=MODE         precise (the default), fma or fast\n"
     "  --explain         say how each loop runs on each target\n"
+    "  --static-runtime  put the runtime in the library or, with --libs, in the program\n"
+    "  --no-rpath        do not record where the shared runtime is\n"
     "  --cflags          print the flags for compiling code that uses ufuncc's headers\n"
     "  --libs            print the flags for linking a library built for --targets\n"
-    "  --help, --version\n"
+    "  --makefile        print the path of the rules that a Makefile can include\n"
+    "  -h, --help, --version\n"
     "\n"
-    "As for a C compiler: -I -D -U -std= -L -l -g -v -Werror -MD -MMD -MF -MP -MT.\n"
-    "Passed on: -O... -W... -f... -m... -isystem -pthread, and .o, .a and .so files.\n"
-    "$CC and $NVCC name the compilers, and $PYTHON the Python that a module is for.\n";
+    "As for a C compiler: -I -D -U -std= -L -l -g -v -w -Werror -MD -MMD -MF -MP -MT -MQ.\n"
+    "Passed on: -O... -W... -f... -m... -isystem -iquote -idirafter -include -pthread,\n"
+    "and .o, .a and .so files.\n"
+    "$CC, $NVCC and $AR name the tools, and $PYTHON the Python that a module is for.\n";
 
 typedef struct Parser {
     Options *options;
@@ -102,6 +106,9 @@ static bool parse_own(Parser *p)
         {"--version", &o->wants_version},
         {"--cflags", &o->wants_cflags},
         {"--libs", &o->wants_libs},
+        {"--makefile", &o->wants_makefile},
+        {"--static-runtime", &o->static_runtime},
+        {"--no-rpath", &o->omits_rpath},
         {"--explain", &o->wants_explanation},
         {"-v", &o->verbose},
         {"-MD -MMD", &o->writes_dependencies},
@@ -226,6 +233,12 @@ static void name_output(Options *options, Diag *diag)
                    options->output);
 }
 
+bool only_prints(const Options *options)
+{
+    return options->wants_help || options->wants_version || options->wants_cflags ||
+           options->wants_libs || options->wants_makefile;
+}
+
 bool parse_options(Options *options, int argc, char *const argv[], Diag *diag)
 {
     Parser p = {options, diag, argv + 1, argv + argc, NULL};
@@ -235,8 +248,9 @@ bool parse_options(Options *options, int argc, char *const argv[], Diag *diag)
         p.argument = *p.next++;
         parse_argument(&p);
     }
-    if (diag->errors > 0 || options->wants_help || options->wants_version ||
-        options->wants_cflags || options->wants_libs)
+    if (options->wants_makefile && (options->wants_cflags || options->wants_libs))
+        diag_error(diag, NOWHERE, "'--makefile' cannot be used with '--cflags' or '--libs'");
+    if (diag->errors > 0 || only_prints(options))
         return diag->errors == 0;
     if (options->sources.count == 0)
         diag_error(diag, NOWHERE, "no source file; try --help");

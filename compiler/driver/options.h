@@ -8,7 +8,7 @@
 typedef enum Product { SHARED_LIBRARY, STATIC_LIBRARY, SOURCES, PYTHON_MODULE } Product;
 
 typedef struct Options {
-    bool wants_help, wants_version, wants_cflags, wants_libs, wants_explanation;
+    bool wants_help, wants_version, wants_cflags, wants_libs, wants_makefile, wants_explanation;
 
     Strings sources;
     const char *output; /* NULL with --explain alone */
@@ -17,7 +17,7 @@ typedef struct Options {
     unsigned targets;
     Strings cuda_architectures; /* "sm_90", "compute_75"; empty for the default */
     FloatMode fp;
-    bool verbose, debug;
+    bool verbose, debug, static_runtime, omits_rpath;
 
     /* The user's flags, by the step that they are for */
     Strings preprocessor, compiler, linker;
@@ -30,6 +30,9 @@ typedef struct Options {
 
 /* False for bad usage. */
 bool parse_options(Options *options, int argc, char *const argv[], Diag *diag);
+
+/* Whether the run answers a question, and reads no source. */
+bool only_prints(const Options *options);
 
 extern const char USAGE[];
 

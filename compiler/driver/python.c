@@ -1,7 +1,7 @@
 #include "driver/python.h"
 
-#include "base/file.h"
 #include "base/process.h"
+#include "driver/query.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -62,20 +62,13 @@ static const char *fault_in(Strings lines)
 
 bool find_python_headers(const Build *build, Strings *flags)
 {
-    Command command = {.output = format("%s/python", build->scratch)};
-    const char *python = build->tools.python.items[0], *fault = "was not found";
-    Strings lines = {0};
-    Text text = {0};
+    const char *python = build->tools.python.items[0];
+    Strings arguments = {0};
 
-    push_all(&command.words, build->tools.python);
-    PUSH(command.words, "-c");
-    PUSH(command.words, QUESTIONS);
-    if (find_program(python)) {
-        run_commands((Commands){&command, 1, 1}, build->options->verbose, build->diag);
-        read_file(command.output, &text);
-        lines = split(string_of(&text), "\r\n");
-        fault = fault_in(lines);
-    }
+    PUSH(arguments, "-c");
+    PUSH(arguments, QUESTIONS);
+    Strings lines = ask(build->tools.python, arguments, build->options->verbose);
+    const char *fault = find_program(python) ? fault_in(lines) : "was not found";
     if (fault) {
         diag_error(build->diag, NOWHERE, "'%s' %s; set $PYTHON to the Python to build for", python,
                    fault);

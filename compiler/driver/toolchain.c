@@ -67,14 +67,36 @@ static bool find_cuda(Toolchain *tools, bool needs_nvcc, Diag *diag)
     return true;
 }
 
+/* The runtime for another machine is in a folder of lib that is named for it. */
+static bool find_runtime(Toolchain *tools, const Options *options, Diag *diag)
+{
+    const char *name = tools->machine.name, *own = name ? format("%s/%s", tools->lib, name) : NULL;
+    bool is_there = own && has_file(own, "libufunc.a");
+
+    if (!is_there && !tools->machine.is_foreign)
+        return true;
+    if (options->product == PYTHON_MODULE || options->targets & TARGET(UF_CUDA))
+        diag_error(diag, NOWHERE, "%s cannot be cross-compiled; build it on %s",
+                   options->product == PYTHON_MODULE ? "a Python module" : "target cuda", name);
+    else if (!is_there)
+        diag_error(diag, NOWHERE,
+                   "'%s' compiles for %s, and there is no runtime for that in '%s'; in ufuncc's "
+                   "source, run 'make CROSS=%s', or 'make install CROSS=%s'",
+                   join(tools->cc, " "), name, tools->lib, name, name);
+    tools->lib = own;
+    return diag->errors == 0;
+}
+
 bool find_toolchain(Toolchain *tools, const Options *options, Diag *diag)
 {
     const char *prefix = directory_of(directory_of(resolved("/proc/self/exe")));
-    bool compiles = options->output && options->product != SOURCES && !options->wants_libs &&
-                    !options->wants_cflags;
+    bool compiles = !only_prints(options) && options->output && options->product != SOURCES;
+    bool links = compiles || options->wants_libs;
 
     *tools = (Toolchain){.include = format("%s/include", prefix),
                          .lib = format("%s/lib", prefix),
+                         .binding = format("%s/lib/ufunc", prefix),
+                         .makefile = format("%s/share/ufuncc/ufunc.mk", prefix),
                          .cc = command_from("CC", "cc"),
                          .ar = command_from("AR", "ar"),
                          .python = command_from("PYTHON", "python3")};
@@ -85,8 +107,11 @@ bool find_toolchain(Toolchain *tools, const Options *options, Diag *diag)
             tools->include);
         return false;
     }
-    return !(options->targets & TARGET(UF_CUDA) && (compiles || options->wants_libs)) ||
-           find_cuda(tools, compiles, diag);
+    if ((links || !only_prints(options)) &&
+        !find_machine(&tools->machine, tools->cc, options, diag))
+        return false;
+    return !links || (find_runtime(tools, options, diag) &&
+                      (!(options->targets & TARGET(UF_CUDA)) || find_cuda(tools, compiles, diag)));
 }
 
 Strings compile_flags(const Toolchain *tools)
@@ -106,15 +131,50 @@ static void push_system_libraries(Strings *flags, const Toolchain *tools, bool c
     push_all(flags, split(cuda ? "-lcudart_static -lstdc++ -ldl -lrt -pthread -lm" : "-lm", " "));
 }
 
-Strings link_flags(const Toolchain *tools, unsigned targets)
+/* With `whole`, even the parts that nothing calls. */
+static Strings static_runtime(const Toolchain *tools, bool cuda, bool whole)
 {
-    bool cuda = targets & TARGET(UF_CUDA);
+    Strings flags = split(whole ? "-Wl,--whole-archive" : "", " ");
+
+    if (cuda)
+        PUSH(flags, format("%s/libufunc_cuda.a", tools->lib));
+    PUSH(flags, format("%s/libufunc.a", tools->lib));
+    if (whole)
+        PUSH(flags, "-Wl,--no-whole-archive");
+    PUSH(flags, format("%s/ufunc/openmp.ld", tools->lib));
+    PUSH(flags, "-pthread");
+    push_system_libraries(&flags, tools, cuda);
+    return flags;
+}
+
+Strings link_flags(const Toolchain *tools, const Options *options)
+{
+    bool cuda = options->targets & TARGET(UF_CUDA);
     Strings flags = {0};
 
+    if (options->static_runtime)
+        return static_runtime(tools, cuda, false);
     PUSH(flags, format("-L%s", tools->lib));
-    PUSH(flags, format("-Wl,-rpath,%s", tools->lib));
+    if (!options->omits_rpath && strchr(tools->lib, ',')) { /* -Wl would cut it there */
+        PUSH(flags, "-Xlinker");
+        PUSH(flags, format("-rpath=%s", tools->lib));
+    } else if (!options->omits_rpath) {
+        PUSH(flags, format("-Wl,-rpath,%s", tools->lib));
+    }
     push_all(&flags, split(cuda ? "-lufunc_cuda -lufunc" : "-lufunc", " "));
     push_system_libraries(&flags, tools, cuda);
+    return flags;
+}
+
+/* A library with the runtime inside stands in for libufunc.so: its users may call any part, and it
+ * leaves hooks in the process, so it is never unloaded. */
+Strings library_flags(const Toolchain *tools, const Options *options)
+{
+    if (!options->static_runtime)
+        return link_flags(tools, options);
+
+    Strings flags = static_runtime(tools, options->targets & TARGET(UF_CUDA), true);
+    PUSH(flags, "-Wl,-z,nodelete");
     return flags;
 }
 
@@ -122,15 +182,8 @@ Strings link_flags(const Toolchain *tools, unsigned targets)
 Strings embedding_flags(const Toolchain *tools, unsigned targets)
 {
     bool cuda = targets & TARGET(UF_CUDA);
-    Strings flags = {0};
+    Strings flags = split(cuda ? "-Wl,-u,uf_cuda_backend" : "", " ");
 
-    if (cuda) {
-        PUSH(flags, "-Wl,-u,uf_cuda_backend");
-        PUSH(flags, format("%s/libufunc_cuda.a", tools->lib));
-    }
-    PUSH(flags, format("%s/libufunc.a", tools->lib));
-    PUSH(flags, format("%s/ufunc/openmp.ld", tools->lib));
-    PUSH(flags, "-pthread");
-    push_system_libraries(&flags, tools, cuda);
+    push_all(&flags, static_runtime(tools, cuda, false));
     return flags;
 }

@@ -10,6 +10,7 @@ typedef LIST(Source *) Sources;
 typedef struct ReadOptions {
     Strings flags;       /* the user's, of which those that bear on parsing are used */
     Strings compiler;    /* the user's C compiler, which judges code that no ufunc reaches */
+    Strings model;       /* the flags that give libclang that compiler's types */
     const char *scratch; /* a directory */
     bool verbose;
 } ReadOptions;

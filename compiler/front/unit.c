@@ -165,6 +165,7 @@ CXTranslationUnit parse_text(const Unit *unit, uf_dtype binding, const char *tex
     CXTranslationUnit tu = NULL;
 
     PUSH(args, binding_flag(binding));
+    push_all(&args, unit->options->model);
     push_language_flags(&args, unit->options);
     EACH(flag, unit->options->flags)
         if (starts_with(flag, "-W") && !strchr(flag, ',') && !starts_with(flag, "-Werror"))
@@ -186,7 +187,7 @@ CXTranslationUnit parse_text(const Unit *unit, uf_dtype binding, const char *tex
         push_all(
             &args,
             split("-D_Float32=float,-D_Float64=double,-D_Float32x=double,-D_Float64x=long double,"
-                  "-D_Float128=__float128,-D__malloc__(...)=",
+                  "-D__malloc__(...)=",
                   ","));
     clang_parseTranslationUnit2(unit->index, BUFFER_NAME, args.items, args.count, &file, 1,
                                 CXTranslationUnit_KeepGoing, &tu);
