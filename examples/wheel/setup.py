@@ -1,0 +1,40 @@
+"""Has setuptools build each extension with ufuncc. $UFUNCC and $UFUNC_TARGETS are optional."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+
+def default_targets() -> str:
+    nvcc = os.environ.get("NVCC", shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc")
+    return "cpu,parallel,cuda" if shutil.which(nvcc) else "cpu,parallel"
+
+
+class BuildUfuncs(build_ext):
+    def build_extension(self, ext: Extension) -> None:
+        ufuncc = shutil.which(os.environ.get("UFUNCC", "ufuncc"))
+        if not ufuncc:
+            sys.exit("error: building this package needs ufuncc: put it on PATH, or set $UFUNCC")
+        targets = os.environ.get("UFUNC_TARGETS") or default_targets()
+
+        # The stub is written beside the module, and so goes in the wheel too.
+        module = Path(self.get_ext_fullpath(ext.name))
+        module.parent.mkdir(parents=True, exist_ok=True)
+        options = ["--python", f"--targets={targets}", *ext.extra_compile_args]
+        subprocess.run(
+            [ufuncc, *options, *ext.sources, "-o", module],
+            env={**os.environ, "PYTHON": sys.executable},
+            check=True,
+        )
+
+
+setup(
+    # -s leaves out the runtime's debugging information.
+    ext_modules=[Extension("lineshapes.kernels", ["src/kernels.c"], extra_compile_args=["-s"])],
+    cmdclass={"build_ext": BuildUfuncs},
+)

@@ -1,0 +1,1 @@
+"""Profiles of spectral lines. The ufuncs are in lineshapes.kernels."""
