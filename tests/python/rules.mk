@@ -47,6 +47,8 @@ $(PYTHON_MODULES:%=$(PYTHON_DIR)/gpu/%): $(PYTHON_DIR)/gpu/%.so: tests/python/%.
 $(PYTHON_DIR)/other.so $(PYTHON_DIR)/gpu/other.so: tests/python/other.c $(PRODUCT) $(PYTHON_READY)
 	$(call BUILD_MODULE,cpu $(if $(NVCC),cuda))
 
+check-install check-wheel-gpu: $(PYTHON_READY)
+
 CHECKS += check-python $(if $(PYTHON_READY),check-python-oldest)
 GPU_CHECKS += check-python-gpu
 
@@ -74,7 +76,8 @@ bench-python-gpu: $(PYTHON_DIR)/gpu/kernels.so
 # For .ci/python. The tools are pinned, so that a new release of one cannot fail an old commit.
 .PHONY: lint-python
 lint-python: $(PYTHON_DIR)/kernels.so $(PYTHON_DIR)/gufuncs.so
-	'$(TEST_PYTHON)' -m pip install -q --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
+	'$(TEST_PYTHON)' -m pip install -q --disable-pip-version-check ruff==0.17.8 mypy==2.5.0 \
+	    types-setuptools==84.2.0.20261204
 	'$(TEST_PYTHON)' -m ruff check --no-cache .
 	'$(TEST_PYTHON)' -m ruff format --no-cache --check .
 	'$(TEST_PYTHON)' -m mypy --strict --cache-dir=$(BUILD)/mypy \

@@ -1,0 +1,37 @@
+# Installing and shipping. These build ufuncc twice more, so `make check` leaves them out.
+
+INSTALL_TEST := $(BUILD)/tests/install/run
+
+$(INSTALL_TEST): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/install/*.c)) $(TEST_SUPPORT)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CHECK_LIBS) -pthread -o $@
+
+# For clang-tidy.
+$(BUILD)/tests/install/sample.uf.h: tests/install/project/sample.c $(PRODUCT)
+	@mkdir -p $(@D)
+	$(RUN_UFUNCC) $< --emit -o $(@D)/sample
+
+TEST_PROGRAMS += $(INSTALL_TEST) $(BUILD)/tests/install/sample.uf.h
+
+# The environment that install.h describes. tests/python/rules.mk provides the Python.
+AS_INSTALLER = CC='$(CC)' NVCC='$(NVCC)' SOURCE='$(CURDIR)' BUILD='$(abspath $(BUILD))' \
+               PYTHON='$(TEST_PYTHON)' MAKEFLAGS= MAKELEVEL=
+
+.PHONY: check-install
+check-install: $(INSTALL_TEST) $(PRODUCT)
+	@if command -v aarch64-linux-gnu-gcc >/dev/null; then \
+	    $(MAKE) --no-print-directory CROSS=aarch64-linux-gnu CC=aarch64-linux-gnu-gcc all; fi
+	$(AS_INSTALLER) $<
+
+# The example's wheel on a GPU, with no tool on PATH. A TEST_PYTHON must have pip and setuptools,
+# and then nothing is downloaded.
+WHEEL_DIR := $(abspath $(BUILD))/tests/install/wheel
+GPU_CHECKS += check-wheel-gpu
+
+check-wheel-gpu: $(PRODUCT)
+	rm -rf $(WHEEL_DIR) && mkdir -p $(WHEEL_DIR)/source
+	cd examples/wheel && cp -r pyproject.toml setup.py src $(WHEEL_DIR)/source
+	$(AS_USER) '$(TEST_PYTHON)' -m pip wheel -q --disable-pip-version-check --no-deps \
+	    $(if $(PYTHON_READY),,--no-build-isolation --no-index) -w $(WHEEL_DIR) $(WHEEL_DIR)/source
+	'$(TEST_PYTHON)' -m zipfile -e $(WHEEL_DIR)/*.whl $(WHEEL_DIR)/site
+	python=$$('$(TEST_PYTHON)' -c 'import sys; print(sys.executable)') && \
+	    PATH=$(WHEEL_DIR)/site PYTHONPATH=$(WHEEL_DIR)/site "$$python" examples/wheel/try_wheel.py cpu cuda
