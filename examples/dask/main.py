@@ -31,10 +31,15 @@ def main(folder: str) -> None:
         spreads = physics.spread(lazy.rechunk({1: -1}), target="cpu")
         mean, widest = client.gather(client.compute([lazy.mean(), spreads.max()]))
 
-    here = physics.dew_point(celsius.compute(), humidity.compute())
+    t = celsius.compute()
+    gamma = np.log(humidity.compute()) + 17.625 * t / (243.04 + t)
+    dew = 243.04 * gamma / (17.625 - gamma)
+    expected = dew.mean(), np.ptp(dew, axis=1).max()
     print(f"{lazy.npartitions} chunks on {workers} workers: the mean dew point is {mean:.4f}")
     print(f"at one temperature it varies by up to {widest:.4f}")
-    print(f"in this process: {np.mean(here):.4f} and {np.max(physics.spread(here)):.4f}")
+    print(f"with NumPy alone: {expected[0]:.4f} and {expected[1]:.4f}")
+    if not np.allclose((mean, widest), expected, rtol=1e-10):
+        sys.exit("WRONG: that is not what NumPy gives")
 
 
 if __name__ == "__main__":
