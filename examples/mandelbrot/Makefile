@@ -1,0 +1,25 @@
+# make run: draws the Mandelbrot set in $(BUILD)/mandelbrot.ppm.
+
+UFUNCC ?= $(firstword $(wildcard ../../build/bin/ufuncc) ufuncc)
+NVCC ?= $(shell command -v nvcc)
+BUILD ?= build
+CFLAGS ?= -O2 -Wall
+
+GPU := ,cuda
+TARGETS ?= cpu,parallel,cudasim$(if $(NVCC),$(GPU))
+
+# Like a ufunc, the plain C that it is compared with must not fuse products with sums.
+$(BUILD)/mandelbrot: main.c $(BUILD)/libfractal.a
+	$(CC) $(CFLAGS) -ffp-contract=off $$($(UFUNCC) --cflags) -I$(BUILD) $^ \
+	    $$($(UFUNCC) --libs --targets=$(TARGETS)) -o $@
+
+$(BUILD)/libfractal.a: fractal.c $(shell command -v $(UFUNCC))
+	@mkdir -p $(@D)
+	$(UFUNCC) $(CFLAGS) $(UFUNCCFLAGS) --targets=$(TARGETS) $< -o $@
+
+.PHONY: run clean
+run: $(BUILD)/mandelbrot
+	$< $(BUILD)/mandelbrot.ppm
+
+clean:
+	rm -rf $(BUILD)
