@@ -1,0 +1,20 @@
+# make run: a splash in a basin, drawn in $(BUILD)/shallow_water.png. It needs NumPy.
+
+UFUNCC ?= $(firstword $(wildcard ../../build/bin/ufuncc) ufuncc)
+NVCC ?= $(shell command -v nvcc)
+PYTHON ?= python3
+BUILD ?= build
+
+GPU := ,cuda
+TARGETS ?= cpu,parallel,cudasim$(if $(NVCC),$(GPU))
+
+$(BUILD)/water.so: water.c $(shell command -v $(UFUNCC))
+	@mkdir -p $(@D)
+	PYTHON='$(PYTHON)' $(UFUNCC) $(UFUNCCFLAGS) --targets=$(TARGETS) --python $< -o $@
+
+.PHONY: run clean
+run: $(BUILD)/water.so
+	PYTHONPATH="$(BUILD):$$PYTHONPATH" '$(PYTHON)' splash.py $(BUILD)/shallow_water.png
+
+clean:
+	rm -rf $(BUILD)
