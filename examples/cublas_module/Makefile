@@ -1,0 +1,28 @@
+# make run: a small neural network, from a Python module that holds ufuncs and links cuBLAS.
+# Building needs the CUDA Toolkit and NumPy. Running needs a GPU: cuBLAS has no simulator.
+
+UFUNCC ?= $(firstword $(wildcard ../../build/bin/ufuncc) ufuncc)
+NVCC ?= nvcc
+CUDA_HOME ?= $(abspath $(dir $(realpath $(shell command -v $(NVCC))))..)
+PYTHON ?= python3
+BUILD ?= build
+CFLAGS ?= -O2 -Wall
+TARGETS ?= cpu,cuda
+
+CUDA_LIBS = -L$(CUDA_HOME)/lib64 -Wl,-rpath,$(CUDA_HOME)/lib64 -lcublas
+
+# ufuncc takes object files and libraries as a C compiler does.
+$(BUILD)/layers.so: layers.c product.h $(BUILD)/product.o $(shell command -v $(UFUNCC))
+	PYTHON='$(PYTHON)' $(UFUNCC) $(CFLAGS) $(UFUNCCFLAGS) --targets=$(TARGETS) --python \
+	    layers.c $(BUILD)/product.o $(CUDA_LIBS) -o $@
+
+$(BUILD)/product.o: product.c product.h
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -fPIC -isystem $(CUDA_HOME)/include -c $< -o $@
+
+.PHONY: run clean
+run: $(BUILD)/layers.so
+	PYTHONPATH="$(BUILD):$$PYTHONPATH" '$(PYTHON)' network.py
+
+clean:
+	rm -rf $(BUILD)
