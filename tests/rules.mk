@@ -33,7 +33,8 @@ $(BUILD)/tests/%.o: tests/%.c
 	@mkdir -p $(@D)
 	$(COMPILE_TEST) $(TEST_FLAGS) -c $< -o $@
 
-include $(sort $(wildcard tests/*/rules.mk))
+# Python comes first, since other folders use its environment.
+include tests/python/rules.mk $(filter-out tests/python/%,$(sort $(wildcard tests/*/rules.mk)))
 
 .PHONY: test-programs run-check run-c-checks run-check-gpu has-gpu $(CHECKS) $(GPU_CHECKS)
 test-programs: $(TEST_PROGRAMS)
@@ -47,7 +48,7 @@ has-gpu:
 	@nvidia-smi -L >/dev/null 2>&1 || { echo 'this needs an NVIDIA GPU, and there is none' >&2; exit 1; }
 
 # Needs the headers that building the test programs generates.
-TIDY_SOURCES := $(filter-out $(if $(NVCC),,runtime/cuda/% tests/bench/gpu.c tests/bench/auto.c %/profiler.c), \
+TIDY_SOURCES := $(filter-out $(if $(NVCC),,runtime/cuda/% tests/bench/gpu.c tests/bench/auto.c %/profiler.c examples/cu%), \
                     $(shell git ls-files '*.c' 2>/dev/null))
 TIDY_FLAGS = -std=c11 -D_GNU_SOURCE -fopenmp -Iruntime/include -Iruntime -Itests \
               $(COMPILER_FLAGS) $(CHECK_CFLAGS) $(if $(NVCC),$(CUDA_CFLAGS) -DON_GPU) \
