@@ -16,7 +16,7 @@ $(BUILD)/price: main.c options.c $(BUILD)/liboptions.a
 # This also writes options.uf.h, and liboptions.d with the headers that options.c includes.
 $(BUILD)/liboptions.a: options.c $(shell command -v $(UFUNCC))
 	@mkdir -p $(@D)
-	$(UFUNCC) $(CFLAGS) $(UFUNCCFLAGS) --targets=$(TARGETS) -MMD -MP options.c -o $@
+	$(UFUNCC) $(CFLAGS) $(UFUNCFLAGS) --targets=$(TARGETS) -MMD -MP options.c -o $@
 
 .PHONY: run clean
 run: $(BUILD)/price

@@ -8,13 +8,13 @@ CFLAGS ?= -O2 -Wall
 GPU := ,cuda
 TARGETS ?= cpu,parallel,cudasim$(if $(NVCC),$(GPU))
 
-$(BUILD)/convolution: main.c $(BUILD)/libweighted.a
-	$(CC) $(CFLAGS) $$($(UFUNCC) --cflags) -I$(BUILD) $^ \
-	    $$($(UFUNCC) --libs --targets=$(TARGETS)) -o $@
+UFUNC_TARGETS = $(TARGETS)
+include $(shell $(UFUNCC) --makefile)
 
-$(BUILD)/libweighted.a: weighted.c $(shell command -v $(UFUNCC))
-	@mkdir -p $(@D)
-	$(UFUNCC) $(CFLAGS) $(UFUNCCFLAGS) --targets=$(TARGETS) $< -o $@
+$(BUILD)/convolution: main.c $(BUILD)/libweighted.a
+	$(CC) $(CFLAGS) $(UFUNC_CFLAGS) -I$(BUILD) $^ $(UFUNC_LIBS) -o $@
+
+$(call ufunc_library,$(BUILD)/libweighted.a,weighted.c)
 
 .PHONY: run clean
 run: $(BUILD)/convolution

@@ -8,13 +8,13 @@ CFLAGS ?= -O2 -Wall
 GPU := ,cuda
 TARGETS ?= cpu,parallel,cudasim$(if $(NVCC),$(GPU))
 
-$(BUILD)/crossover: main.c plot.c plot.h $(BUILD)/libtimed.a
-	$(CC) $(CFLAGS) $$($(UFUNCC) --cflags) -I$(BUILD) $(filter-out %.h,$^) \
-	    $$($(UFUNCC) --libs --targets=$(TARGETS)) -o $@
+UFUNC_TARGETS = $(TARGETS)
+include $(shell $(UFUNCC) --makefile)
 
-$(BUILD)/libtimed.a: timed.c $(shell command -v $(UFUNCC))
-	@mkdir -p $(@D)
-	$(UFUNCC) $(CFLAGS) $(UFUNCCFLAGS) --targets=$(TARGETS) $< -o $@
+$(BUILD)/crossover: main.c plot.c plot.h $(BUILD)/libtimed.a
+	$(CC) $(CFLAGS) $(UFUNC_CFLAGS) -I$(BUILD) $(filter-out %.h,$^) $(UFUNC_LIBS) -o $@
+
+$(call ufunc_library,$(BUILD)/libtimed.a,timed.c)
 
 .PHONY: run clean
 run: $(BUILD)/crossover

@@ -9,12 +9,14 @@ BUILD ?= build
 CFLAGS ?= -O2 -Wall
 TARGETS ?= cpu,cuda
 
+UFUNC_TARGETS = $(TARGETS)
+include $(shell $(UFUNCC) --makefile)
+
 CUDA_LIBS = -L$(CUDA_HOME)/lib64 -Wl,-rpath,$(CUDA_HOME)/lib64 -lcublas
 
 # ufuncc takes object files and libraries as a C compiler does.
-$(BUILD)/layers.so: layers.c product.h $(BUILD)/product.o $(shell command -v $(UFUNCC))
-	PYTHON='$(PYTHON)' $(UFUNCC) $(CFLAGS) $(UFUNCCFLAGS) --targets=$(TARGETS) --python \
-	    layers.c $(BUILD)/product.o $(CUDA_LIBS) -o $@
+$(call ufunc_module,$(BUILD)/layers.so,layers.c $(BUILD)/product.o)
+override UFUNCFLAGS += $(CUDA_LIBS)
 
 $(BUILD)/product.o: product.c product.h
 	@mkdir -p $(@D)

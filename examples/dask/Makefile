@@ -7,7 +7,7 @@ BUILD ?= build
 # This also writes physics.pyi, for editors and type checkers.
 $(BUILD)/physics.so: physics.c $(shell command -v $(UFUNCC))
 	@mkdir -p $(@D)
-	PYTHON='$(PYTHON)' $(UFUNCC) $(UFUNCCFLAGS) --python physics.c -o $@
+	PYTHON='$(PYTHON)' $(UFUNCC) $(UFUNCFLAGS) --python physics.c -o $@
 
 .PHONY: run clean
 run: $(BUILD)/physics.so

@@ -8,13 +8,13 @@ CFLAGS ?= -O2 -Wall
 GPU := ,cuda
 TARGETS ?= cpu,parallel,cudasim$(if $(NVCC),$(GPU))
 
-$(BUILD)/jacobi: main.c $(BUILD)/liblaplace.a
-	$(CC) $(CFLAGS) $$($(UFUNCC) --cflags) -I$(BUILD) $^ \
-	    $$($(UFUNCC) --libs --targets=$(TARGETS)) -o $@
+UFUNC_TARGETS = $(TARGETS)
+include $(shell $(UFUNCC) --makefile)
 
-$(BUILD)/liblaplace.a: laplace.c $(shell command -v $(UFUNCC))
-	@mkdir -p $(@D)
-	$(UFUNCC) $(CFLAGS) $(UFUNCCFLAGS) --targets=$(TARGETS) $< -o $@
+$(BUILD)/jacobi: main.c $(BUILD)/liblaplace.a
+	$(CC) $(CFLAGS) $(UFUNC_CFLAGS) -I$(BUILD) $^ $(UFUNC_LIBS) -o $@
+
+$(call ufunc_library,$(BUILD)/liblaplace.a,laplace.c)
 
 .PHONY: run clean
 run: $(BUILD)/jacobi

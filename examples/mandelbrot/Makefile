@@ -8,14 +8,14 @@ CFLAGS ?= -O2 -Wall
 GPU := ,cuda
 TARGETS ?= cpu,parallel,cudasim$(if $(NVCC),$(GPU))
 
+UFUNC_TARGETS = $(TARGETS)
+include $(shell $(UFUNCC) --makefile)
+
 # Like a ufunc, the plain C that it is compared with must not fuse products with sums.
 $(BUILD)/mandelbrot: main.c $(BUILD)/libfractal.a
-	$(CC) $(CFLAGS) -ffp-contract=off $$($(UFUNCC) --cflags) -I$(BUILD) $^ \
-	    $$($(UFUNCC) --libs --targets=$(TARGETS)) -o $@
+	$(CC) $(CFLAGS) -ffp-contract=off $(UFUNC_CFLAGS) -I$(BUILD) $^ $(UFUNC_LIBS) -o $@
 
-$(BUILD)/libfractal.a: fractal.c $(shell command -v $(UFUNCC))
-	@mkdir -p $(@D)
-	$(UFUNCC) $(CFLAGS) $(UFUNCCFLAGS) --targets=$(TARGETS) $< -o $@
+$(call ufunc_library,$(BUILD)/libfractal.a,fractal.c)
 
 .PHONY: run clean
 run: $(BUILD)/mandelbrot

@@ -8,13 +8,13 @@ CFLAGS ?= -O2 -Wall
 GPU := ,cuda
 TARGETS ?= cpu,parallel,cudasim$(if $(NVCC),$(GPU))
 
-$(BUILD)/monte_carlo: main.c $(BUILD)/libpaths.a
-	$(CC) $(CFLAGS) $$($(UFUNCC) --cflags) -I$(BUILD) $^ \
-	    $$($(UFUNCC) --libs --targets=$(TARGETS)) -o $@
+UFUNC_TARGETS = $(TARGETS)
+include $(shell $(UFUNCC) --makefile)
 
-$(BUILD)/libpaths.a: paths.c $(shell command -v $(UFUNCC))
-	@mkdir -p $(@D)
-	$(UFUNCC) $(CFLAGS) $(UFUNCCFLAGS) --targets=$(TARGETS) $< -o $@
+$(BUILD)/monte_carlo: main.c $(BUILD)/libpaths.a
+	$(CC) $(CFLAGS) $(UFUNC_CFLAGS) -I$(BUILD) $^ $(UFUNC_LIBS) -o $@
+
+$(call ufunc_library,$(BUILD)/libpaths.a,paths.c)
 
 .PHONY: run clean
 run: $(BUILD)/monte_carlo

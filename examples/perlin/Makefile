@@ -16,7 +16,7 @@ $(BUILD)/perlin: main.c noise.c $(BUILD)/libnoise.a
 
 $(BUILD)/libnoise.a: noise.c $(shell command -v $(UFUNCC))
 	@mkdir -p $(@D)
-	$(UFUNCC) $(CPPFLAGS) $(CFLAGS) $(UFUNCCFLAGS) --targets=$(TARGETS) noise.c -o $@
+	$(UFUNCC) $(CPPFLAGS) $(CFLAGS) $(UFUNCFLAGS) --targets=$(TARGETS) noise.c -o $@
 
 .PHONY: run clean
 run: $(BUILD)/perlin

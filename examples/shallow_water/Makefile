@@ -8,9 +8,10 @@ BUILD ?= build
 GPU := ,cuda
 TARGETS ?= cpu,parallel,cudasim$(if $(NVCC),$(GPU))
 
-$(BUILD)/water.so: water.c $(shell command -v $(UFUNCC))
-	@mkdir -p $(@D)
-	PYTHON='$(PYTHON)' $(UFUNCC) $(UFUNCCFLAGS) --targets=$(TARGETS) --python $< -o $@
+UFUNC_TARGETS = $(TARGETS)
+include $(shell $(UFUNCC) --makefile)
+
+$(call ufunc_module,$(BUILD)/water.so,water.c)
 
 .PHONY: run clean
 run: $(BUILD)/water.so

@@ -14,9 +14,10 @@ RANKS ?= 2
 GPU := ,cuda
 TARGETS ?= cpu,parallel,cudasim$(if $(NVCC),$(GPU))
 
-$(BUILD)/optics.so: optics.c $(shell command -v $(UFUNCC))
-	@mkdir -p $(@D)
-	PYTHON='$(PYTHON)' $(UFUNCC) $(UFUNCCFLAGS) --targets=$(TARGETS) --python $< -o $@
+UFUNC_TARGETS = $(TARGETS)
+include $(shell $(UFUNCC) --makefile)
+
+$(call ufunc_module,$(BUILD)/optics.so,optics.c)
 
 # Under "-m mpi4py", a rank that fails ends the others instead of leaving them waiting.
 ON_RANKS = $(MPIEXEC) -n $(RANKS) '$(PYTHON)' -B -m mpi4py extract.py --mpi

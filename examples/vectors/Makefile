@@ -8,13 +8,13 @@ CFLAGS ?= -O2 -Wall
 GPU := ,cuda
 TARGETS ?= cpu,parallel,cudasim$(if $(NVCC),$(GPU))
 
-$(BUILD)/vectors: main.c $(BUILD)/libarithmetic.a
-	$(CC) $(CFLAGS) $$($(UFUNCC) --cflags) -I$(BUILD) $^ \
-	    $$($(UFUNCC) --libs --targets=$(TARGETS)) -o $@
+UFUNC_TARGETS = $(TARGETS)
+include $(shell $(UFUNCC) --makefile)
 
-$(BUILD)/libarithmetic.a: arithmetic.c $(shell command -v $(UFUNCC))
-	@mkdir -p $(@D)
-	$(UFUNCC) $(CFLAGS) $(UFUNCCFLAGS) --targets=$(TARGETS) $< -o $@
+$(BUILD)/vectors: main.c $(BUILD)/libarithmetic.a
+	$(CC) $(CFLAGS) $(UFUNC_CFLAGS) -I$(BUILD) $^ $(UFUNC_LIBS) -o $@
+
+$(call ufunc_library,$(BUILD)/libarithmetic.a,arithmetic.c)
 
 .PHONY: run clean
 run: $(BUILD)/vectors

@@ -4,7 +4,8 @@
 #   make check-examples-gpu   on a real GPU
 #   make check-example-NAME   one of them, or check-example-NAME-gpu
 #
-# Three are run elsewhere: black_scholes by make demo, perlin by tests/language, dask by tests/python.
+# Others are run elsewhere: black_scholes by make demo, perlin by tests/language, dask by
+# tests/python, and wheel by tests/install.
 
 EXAMPLES := spectra monte_carlo shallow_water jacobi vectors mandelbrot crossover convolution
 CUDA_EXAMPLES := cuda_libraries cublas_module
@@ -19,7 +20,7 @@ $(EXAMPLES_READY): $(PRODUCT) $(PYTHON_READY)
 
 # They run side by side, where threads that spin would make each other crawl.
 MAKE_EXAMPLE = OMP_WAIT_POLICY=passive $(MAKE) -s --no-print-directory -C examples/$* \
-               UFUNCC=$(abspath $(UFUNCC)) UFUNCCFLAGS='-Werror --cuda-arch=$(GPU_ARCH)' \
+               UFUNCC=$(abspath $(UFUNCC)) UFUNCFLAGS='-Werror --cuda-arch=$(GPU_ARCH)' \
                CC='$(CC)' CFLAGS='-O2 $(WARNINGS) $(SANITIZE)' PYTHON='$(TEST_PYTHON)' MPIEXEC= \
                NVCC='$(NVCC)' NVCCFLAGS=-arch=$(GPU_ARCH)
 EXAMPLE_ON_HOST = $(MAKE_EXAMPLE) BUILD=$(EXAMPLES_DIR)/built/host/$* TARGETS=$(TEST_TARGETS)
