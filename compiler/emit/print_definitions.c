@@ -33,6 +33,7 @@ static void print_function(Printer *p, Symbol *function)
 {
     Strings params = {0};
 
+    p->math_calls = 0;
     if (function->scalar || function->original)
         PUSH(p->scope, unique_name(&p->visible, "l"));
     EACH(param, function->params)

@@ -203,15 +203,22 @@ static void print_member(Printer *p, const Node *node)
     putf(&p->out, "%s%s", arrow ? "->" : ".", field_name(record->type->record, node->field));
 }
 
+enum { INLINED_MATH_CALLS = 6 }; /* in one function; each takes long to compile */
+
 static void print_lane_math(Printer *p, const Node *node)
 {
+    const LibraryFunction *function = find_library_function(node->text);
+    const char *own = function->flags & LIB_FASTER_LANES  ? "FASTER"
+                      : function->flags & LIB_SPARE_LANES ? "SPARE"
+                                                          : "NONE";
     const char *definition =
-        format("UF_LANE_FUNCTION(%s, %s, %d, %d)", node->text, scalar_name(KID(node, 1)->type),
-               (int)node->integer, find_library_function(node->text)->libmvec);
+        format("UF_LANE_FUNCTION(%s, %s, %d, %d, %s)", node->text, scalar_name(KID(node, 1)->type),
+               (int)node->integer, function->libmvec, own);
 
     if (!has_string(p->lane_math, definition))
         PUSH(p->lane_math, definition);
-    putf(&p->out, "uf_%s_lanes", node->text);
+    putf(&p->out, "uf_%s_%s", node->text,
+         p->math_calls++ < INLINED_MATH_CALLS ? "lanes" : "shared");
     print_arguments(p, node, 0);
 }
 

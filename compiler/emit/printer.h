@@ -19,6 +19,7 @@ typedef struct Printer {
     LIST(const Record *) records; /* those that were named */
     Map has_record;
     Strings lane_math; /* a line that defines each vector function that was called */
+    int math_calls;    /* of those, so far in this function */
     bool needs_complex_math;
     Nodes links;   /* statements that fill in pointers between tables, */
     Map is_linked; /* and the names of those tables, and of the roots that reach them */

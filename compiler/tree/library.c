@@ -3,11 +3,13 @@
 #include "base/text.h"
 
 static const LibraryFunction groups[] = {
-    {"expf", 0, 20, 1},
-    {"cos exp log pow sin", LIB_FAMILY, 30, 22},
-    {"acos acosh asin asinh atan atan2 atanh cbrt cosh erf erfc exp10 exp2 expm1 hypot log10 log1p "
-     "log2 sinh tan tanh",
-     LIB_FAMILY, 50, 35},
+    {"cos exp log sin", LIB_FAMILY | LIB_FASTER_LANES, 25, 22},
+    {"pow", LIB_FAMILY, 30, 22},
+    {"acos asin asinh atanh cosh expm1 log10 log1p log2 sinh tanh", LIB_FAMILY | LIB_FASTER_LANES,
+     50, 35},
+    {"atanf atan2f erfcf erff exp2f", LIB_FAMILY | LIB_FASTER_LANES, 50, 35},
+    {"atan atan2 erf erfc exp2", LIB_FAMILY | LIB_SPARE_LANES, 50, 35},
+    {"acosh cbrt exp10 hypot tan", LIB_FAMILY, 50, 35},
     {"ceil copysign fabs floor fma nearbyint rint trunc", LIB_FAMILY | LIB_INLINE, 1, 0},
     {"sqrt", LIB_FAMILY | LIB_INLINE, 8, 0},
     {"fmax fmin creal cimag conj cproj", LIB_FAMILY | LIB_OURS | LIB_INLINE, 2, 0},

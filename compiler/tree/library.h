@@ -14,13 +14,15 @@ enum {
     LIB_HOST_ONLY = 64,
     LIB_COMPLEX_MATH = 128, /* it is in support/complex_math.h */
     LIB_BUILTIN = 256,      /* only with the prefix __builtin_ */
+    LIB_FASTER_LANES = 512, /* support/inline_math.h has a vector form that beats libmvec's */
+    LIB_SPARE_LANES = 1024, /* it has one for where there is no libmvec */
 };
 
 typedef struct LibraryFunction {
     const char *names; /* of a group of functions that are alike */
     int flags;
     int cost;    /* rough cycles, as a scalar */
-    int libmvec; /* the version, 2.N, of glibc that gave it a vector form; 1 for ours; 0 for none */
+    int libmvec; /* the glibc, 2.N, that gave it a vector form; 1 for only ours; 0 for none */
 } LibraryFunction;
 
 /* Stands for any builtin of the C compiler that we know nothing about. */

@@ -78,17 +78,24 @@ $(RANDOM_GPU_CHECKS): check-random-gpu-%: $(addprefix $(LANGUAGE)/,differential 
 check-random: $(RANDOM_CHECKS)
 check-random-gpu: $(RANDOM_GPU_CHECKS)
 
-# Vector math, on each instruction set that this processor has
+# Vector math, on each instruction set that this processor has, in the strictest and loosest modes
 
-$(LANGUAGE)/math/libkernel.a: tests/language/math/kernel.c tests/language/math/functions.h $(PRODUCT)
+MATH := $(LANGUAGE)/math
+MATH_CHECKS := $(addprefix check-vector-math-,precise fast)
+
+$(MATH)/%/libkernel.a: tests/language/math/kernel.c tests/language/math/functions.h $(PRODUCT)
 	@mkdir -p $(@D)
-	$(RUN_UFUNCC) $(if $(SANITIZE),-O0) -D_GNU_SOURCE --targets=cpu --explain $< -o $@ | grep -c 'with vector math' | grep -qx 2
+	$(RUN_UFUNCC) $(if $(SANITIZE),-O0) -D_GNU_SOURCE --targets=cpu --fp=$* --explain $< -o $@ | grep -c 'with vector math' | grep -qx 2
 
-$(LANGUAGE)/math/accuracy: $(LANGUAGE)/math/accuracy.o $(TEST_SUPPORT) $(LANGUAGE)/math/libkernel.a
+$(MATH)/%/accuracy: $(MATH)/accuracy.o $(TEST_SUPPORT) $(MATH)/%/libkernel.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
 
-check-vector-math: $(LANGUAGE)/math/accuracy
+.SECONDARY: $(MATH)/accuracy.o $(MATH_CHECKS:check-vector-math-%=$(MATH)/%/libkernel.a)
+.PHONY: $(MATH_CHECKS)
+$(MATH_CHECKS): check-vector-math-%: $(MATH)/%/accuracy
 	$< && UF_ISA=avx2 $< && UF_ISA=sse2 $<
+
+check-vector-math: $(MATH_CHECKS)
 
 # Refusals, limits and files, through the command
 
@@ -110,7 +117,7 @@ check-perlin: $(PRODUCT)
 check-perlin-gpu: $(PRODUCT)
 	+$(PERLIN) BUILD=$(abspath $(LANGUAGE))/perlin_gpu NVCC='$(NVCC)' TARGETS=cuda ONLY=cuda
 
-TEST_PROGRAMS += $(addprefix $(LANGUAGE)/,differential generate math/accuracy commands/run \
+TEST_PROGRAMS += $(addprefix $(LANGUAGE)/,differential generate math/precise/accuracy commands/run \
                      $(if $(NVCC),libprograms_gpu.so))
 CHECKS += check-programs check-random check-vector-math check-sources check-perlin
 C_CHECKS += check-programs check-random check-vector-math check-sources

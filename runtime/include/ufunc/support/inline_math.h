@@ -1,54 +1,30 @@
-/* Math functions of our own, where they beat a call of libmvec. They have no branches, so they
- * vectorise with the code around them and take the same time for every argument. */
+/* Math functions of our own on a block of lanes, for processors with a fused multiply-add.
+ *
+ * uf_own_NAME(result, x) is a few loops without branches, which vectorise. They are short on
+ * purpose: a processor overlaps the vectors of a short loop, but waits out the chain of a long one.
+ * A lane whose argument is rare, such as one outside the domain, may then be done again by the C
+ * library. Which way a lane goes depends on its own argument alone.
+ *
+ * The headers in math/ are written once for both types, and so are included twice. In them
+ * UF_F(name) adds the suffix of <math.h>, and UF_BY_TYPE chooses between two constants. */
 #ifndef UFUNC_SUPPORT_INLINE_MATH_H
 #define UFUNC_SUPPORT_INLINE_MATH_H
 
-#include "half.h"
 #include "lanes.h"
+#include "math/coefficients.h"
 
-UF_INLINE float uf_multiply_add(uf_isa isa, float a, float b, float c)
-{
-    return isa == UF_ISA_BASE ? a * b + c : __builtin_fmaf(a, b, c);
-}
+#include <float.h>
 
-/* e^x = 2^n e^r, where n is the integer nearest x / ln 2. Within 1.2 ULP. */
-UF_INLINE void uf_expf_lanes(uf_isa isa, float result[], const float x[], const float unused[])
-{
-    /* Adding 1.5 * 2^23 rounds to an integer, and leaves it in the low bits: here n + 2 * 127. */
-    const float shift = 0x1.8p23f + 254;
-    float r[UF_LANES];
+#define uf_real float
+#define uf_word uint32_t
+#define UF_F(name) name##f
+#define UF_BY_TYPE(for_float, for_double) (for_float)
+#include "math/functions.h"
 
-    /* Beyond these the result is 0 or infinity, and a NaN passes. In one loop they would branch. */
-    (void)unused;
-    UF_EACH_LANE(l, UF_LANES)
-        r[l] = x[l] > 105 ? 105 : x[l];
-    UF_EACH_LANE(l, UF_LANES)
-        r[l] = r[l] < -105 ? -105 : r[l];
-
-    UF_EACH_LANE(l, UF_LANES) {
-        float shifted = uf_multiply_add(isa, r[l], 1.44269504f, shift);
-        uint32_t bits = uf_float_bits(shifted);
-#ifdef UF_FP_FAST /* which would cancel the shift */
-        float n = (float)(int32_t)(bits - uf_float_bits(shift));
-#else
-        float n = shifted - shift;
-#endif
-        /* ln 2 in two parts, of which the first is short enough for its product to be exact. */
-        float rest = uf_multiply_add(isa, n, -0.693359375f, r[l]);
-        rest = uf_multiply_add(isa, n, 2.12194440e-4f, rest);
-
-        /* A minimax fit. */
-        float p = uf_multiply_add(isa, 0.00138145173f, rest, 0.00836875569f);
-        p = uf_multiply_add(isa, p, rest, 0.0416683927f);
-        p = uf_multiply_add(isa, p, rest, 0.166665196f);
-        p = uf_multiply_add(isa, p, rest, 0.49999994f);
-        p = uf_multiply_add(isa, p, rest, 1);
-        p = uf_multiply_add(isa, p, rest, 1);
-
-        /* 2^n may not be a float, but its two factors are, and only the last product rounds. */
-        uint32_t half = bits >> 1 << 23;
-        result[l] = p * uf_bits_float(half) * uf_bits_float((bits << 23) - half);
-    }
-}
+#define uf_real double
+#define uf_word uint64_t
+#define UF_F(name) name
+#define UF_BY_TYPE(for_float, for_double) (for_double)
+#include "math/functions.h"
 
 #endif

@@ -1,106 +1,95 @@
-/* Math functions on a block of lanes. */
+/* Math functions on a block of lanes: ours or the C library's, whichever is faster. */
 #ifndef UFUNC_SUPPORT_LANE_MATH_H
 #define UFUNC_SUPPORT_LANE_MATH_H
 
+#include "library_math.h"
+
+/* Our functions depend on the order of their operations, which no --fp mode may change. clang keeps
+ * that with each operation. gcc keeps it with a function, which it then must not inline. */
+#if defined UF_FP_FAST && defined __clang__
+#pragma clang fp reassociate(off)
 #include "inline_math.h"
-
-/* UF_LANE_FUNCTION(logf, float, 1, 22) defines uf_logf_lanes(isa, result, x, y), which
- * has 1 argument (so y is unused) and is in glibc's libmvec from version 2.22. It is called by its
- * vector ABI name, which needs no fast-math and leaves the compiler no choice of implementation. */
-
-#define UF_ARGUMENTS_1(x, y) x
-#define UF_ARGUMENTS_2(x, y) x, y
-
-#define UF_SCALAR_LANE_FUNCTION(name, type, arity)                                              \
-    UF_INLINE void uf_##name##_lanes(uf_isa isa, type result[], const type x[], const type y[]) \
-    {                                                                                           \
-        (void)isa, (void)y;                                                                     \
-        UF_EACH_LANE(l, UF_LANES)                                                               \
-            result[l] = name(UF_ARGUMENTS_##arity(x[l], y[l]));                                 \
-    }
-
-#define UF_VECTOR_NAME_1(prefix, name) prefix "v_" name
-#define UF_VECTOR_NAME_2(prefix, name) prefix "vv_" name
-
-#if defined __clang__ && defined __x86_64__
-
-/* clang passes wide vectors on the stack unless the whole file is built for AVX, whatever a
- * function's own target. So the arguments are put in their registers by hand. */
-#define UF_VECTOR_CALLER(suffix, move, reg, after)                                             \
-    static __attribute__((naked, unused)) void uf_call_##suffix(                               \
-        void *result, const void *x, const void *y, void function(void))                       \
-    {                                                                                          \
-        __asm__("push %rdi;" move " (%rsi), %" reg "0;" move " (%rdx), %" reg "1; call *%rcx;" \
-                "pop %rdi;" move " %" reg "0, (%rdi);" after "ret");                           \
-    }
-UF_VECTOR_CALLER(base, "movups", "xmm", "")
-UF_VECTOR_CALLER(avx2, "vmovups", "ymm", "vzeroupper;")
-UF_VECTOR_CALLER(avx512, "vmovups", "zmm", "vzeroupper;")
-
-#define UF_VECTOR_CALLS(name, type, arity, suffix, bytes, prefix)                          \
-    void uf_##name##_##suffix##_call(void) __asm__(UF_VECTOR_NAME_##arity(prefix, #name)); \
-    static inline void uf_##name##_##suffix(type result[], const type x[], const type y[]) \
-    {                                                                                      \
-        for (size_t l = 0; l < UF_LANES; l += (bytes) / sizeof(type))                      \
-            uf_call_##suffix(result + l, x + l, y + l, uf_##name##_##suffix##_call);       \
-    }
-
+#pragma clang fp reassociate(on)
+#define UF_AS_WRITTEN
+#elif defined UF_FP_FAST
+#pragma GCC push_options
+#pragma GCC optimize("no-unsafe-math-optimizations")
+#include "inline_math.h"
+#pragma GCC pop_options
+#define UF_AS_WRITTEN __attribute__((optimize("no-unsafe-math-optimizations")))
 #else
-
-#define UF_VECTOR_CALLS(name, type, arity, suffix, bytes, prefix)                             \
-    typedef type uf_##name##_##suffix##_vector __attribute__((vector_size(bytes)));           \
-    UF_TARGET_##suffix __attribute__((const))                                                 \
-    uf_##name##_##suffix##_vector uf_##name##_##suffix##_call(UF_ARGUMENTS_##arity(           \
-        uf_##name##_##suffix##_vector,                                                        \
-        uf_##name##_##suffix##_vector)) __asm__(UF_VECTOR_NAME_##arity(prefix, #name));       \
-    static inline UF_TARGET_##suffix void uf_##name##_##suffix(type result[], const type x[], \
-                                                               const type y[])                \
-    {                                                                                         \
-        for (size_t l = 0; l < UF_LANES; l += (bytes) / sizeof(type)) {                       \
-            uf_##name##_##suffix##_vector a, b;                                               \
-            memcpy(&a, x + l, bytes);                                                         \
-            memcpy(&b, y + l, bytes);                                                         \
-            a = uf_##name##_##suffix##_call(UF_ARGUMENTS_##arity(a, b));                      \
-            memcpy(result + l, &a, bytes);                                                    \
-        }                                                                                     \
-    }
-
+#include "inline_math.h"
+#define UF_AS_WRITTEN
 #endif
 
-#define UF_VECTOR_CALLS_float(name, arity)                   \
-    UF_VECTOR_CALLS(name, float, arity, base, 16, "_ZGVbN4") \
-    UF_VECTOR_CALLS(name, float, arity, avx2, 32, "_ZGVdN8") \
-    UF_VECTOR_CALLS(name, float, arity, avx512, 64, "_ZGVeN16")
-#define UF_VECTOR_CALLS_double(name, arity)                   \
-    UF_VECTOR_CALLS(name, double, arity, base, 16, "_ZGVbN2") \
-    UF_VECTOR_CALLS(name, double, arity, avx2, 32, "_ZGVdN4") \
-    UF_VECTOR_CALLS(name, double, arity, avx512, 64, "_ZGVeN8")
+#if defined __FP_FAST_FMA || defined __ARM_FEATURE_FMA || defined __FMA__
+#define UF_HAS_FMA(isa) true
+#else
+#define UF_HAS_FMA(isa) ((isa) != UF_ISA_BASE)
+#endif
 
-#define UF_VECTOR_LANE_FUNCTION(name, type, arity)                        \
-    UF_VECTOR_CALLS_##type(name, arity) UF_INLINE void uf_##name##_lanes( \
-        uf_isa isa, type result[], const type x[], const type y[])        \
-    {                                                                     \
-        if (isa == UF_ISA_AVX512)                                         \
-            uf_##name##_avx512(result, x, y);                             \
-        else if (isa == UF_ISA_AVX2)                                      \
-            uf_##name##_avx2(result, x, y);                               \
-        else                                                              \
-            uf_##name##_base(result, x, y);                               \
+/* A call costs a tenth of the time of four vectors, so only blocks that short are inlined. */
+#if defined UF_FP_FAST && !defined __clang__
+#define UF_IS_WORTH_INLINING(isa, type) false
+#else
+#define UF_IS_WORTH_INLINING(isa, type) \
+    ((isa) == UF_ISA_AVX512 || ((isa) == UF_ISA_AVX2 && sizeof(type) == sizeof(float)))
+#endif
+
+/* Our own version is FASTER than libmvec's, or a SPARE for where there is no libmvec, or there is
+ * NONE. To compare the two, define UF_PREFER_OWN_MATH as 0 or 1. */
+#ifdef UF_PREFER_OWN_MATH
+#define UF_PREFERS_FASTER(since) UF_PREFER_OWN_MATH
+#define UF_PREFERS_SPARE(since) UF_PREFER_OWN_MATH
+#else
+#define UF_PREFERS_FASTER(since) true
+#define UF_PREFERS_SPARE(since) !UF_HAS_LIBMVEC(since)
+#endif
+#define UF_PREFERS_NONE(since) false
+
+#define UF_CALL_FASTER(name, arity) uf_own_##name(result, UF_ARGUMENTS_##arity(x, y))
+#define UF_CALL_SPARE UF_CALL_FASTER
+#define UF_CALL_NONE(name, arity) (void)0
+
+#define UF_SHARED_COPY(name, type, suffix, isa)                                                   \
+    UF_OUTLINE UF_AS_WRITTEN UF_TARGET_##suffix                                                   \
+        __attribute__((flatten)) void uf_##name##_shared_##suffix(type *restrict result,          \
+                                                                  const type x[], const type y[]) \
+    {                                                                                             \
+        uf_##name##_inlined(isa, result, x, y);                                                   \
     }
 
-/* Version 1 stands for a function of inline_math.h. */
-#define UF_LANE_FUNCTION_1(name, type, arity)
-
-#if defined __x86_64__ && __GLIBC__ == 2 && __GLIBC_MINOR__ >= 22
-#define UF_LANE_FUNCTION_22 UF_VECTOR_LANE_FUNCTION
-#else
-#define UF_LANE_FUNCTION_22 UF_SCALAR_LANE_FUNCTION
-#endif
-#if defined __x86_64__ && __GLIBC__ == 2 && __GLIBC_MINOR__ >= 35
-#define UF_LANE_FUNCTION_35 UF_VECTOR_LANE_FUNCTION
-#else
-#define UF_LANE_FUNCTION_35 UF_SCALAR_LANE_FUNCTION
-#endif
-#define UF_LANE_FUNCTION(name, type, arity, since) UF_LANE_FUNCTION_##since(name, type, arity)
+/* UF_LANE_FUNCTION(logf, float, 1, 22, FASTER) defines uf_logf_lanes(isa, result, x, y), where
+ * `result` overlaps neither argument. uf_logf_shared gives the same results and is never inlined,
+ * which bounds the time to compile many calls. */
+#define UF_LANE_FUNCTION(name, type, arity, since, own)                                          \
+    UF_LIBRARY_FUNCTION_##since(name, type, arity)                                               \
+        UF_INLINE UF_AS_WRITTEN void uf_##name##_inlined(uf_isa isa, type result[],              \
+                                                         const type x[], const type y[])         \
+    {                                                                                            \
+        if (UF_PREFERS_##own(since) && UF_HAS_FMA(isa))                                          \
+            UF_CALL_##own(name, arity);                                                          \
+        else                                                                                     \
+            uf_##name##_library(isa, result, x, y);                                              \
+    }                                                                                            \
+    UF_SHARED_COPY(name, type, base, UF_ISA_BASE)                                                \
+    UF_SHARED_COPY(name, type, avx2, UF_ISA_AVX2)                                                \
+    UF_SHARED_COPY(name, type, avx512, UF_ISA_AVX512)                                            \
+    UF_INLINE void uf_##name##_shared(uf_isa isa, type result[], const type x[], const type y[]) \
+    {                                                                                            \
+        if (isa == UF_ISA_AVX512)                                                                \
+            uf_##name##_shared_avx512(result, x, y);                                             \
+        else if (isa == UF_ISA_AVX2)                                                             \
+            uf_##name##_shared_avx2(result, x, y);                                               \
+        else                                                                                     \
+            uf_##name##_shared_base(result, x, y);                                               \
+    }                                                                                            \
+    UF_INLINE void uf_##name##_lanes(uf_isa isa, type result[], const type x[], const type y[])  \
+    {                                                                                            \
+        if (UF_IS_WORTH_INLINING(isa, type))                                                     \
+            uf_##name##_inlined(isa, result, x, y);                                              \
+        else                                                                                     \
+            uf_##name##_shared(isa, result, x, y);                                               \
+    }
 
 #endif

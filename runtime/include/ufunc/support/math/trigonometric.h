@@ -1,0 +1,136 @@
+/* The trigonometric functions and their inverses, for one type. See ../inline_math.h. */
+
+#define UF_HALF_PI ((uf_real)M_PI_2)
+
+/* Beyond this, the multiple of pi may be wrong by more than the fit allows for. */
+#define UF_MOST_ANGLE UF_BY_TYPE(0x1p15f, 0x1p44)
+
+/* The sign bit of (-1)^n, from n + UF_ROUNDER. */
+#define UF_SIGN_IF_ODD(rounded) (UF_BITS(rounded) << UF_BY_TYPE(31, 63))
+
+/* pi if `x` is negative, and otherwise 0. */
+#define UF_PI_IF_NEGATIVE(x) (UF_HALF_PI - UF_TIMES_SIGN(UF_HALF_PI, x))
+
+/* x - n pi. Each part of pi is what those before it leave. All are positive, which keeps a -0. */
+UF_INLINE uf_real UF_F(uf_reduce_angle)(uf_real x, uf_real n)
+{
+    x = UF_FMA(n, -UF_BY_TYPE(0x1.921fb4p+1f, 0x1.921fb54442d18p+1), x);
+    x = UF_FMA(n, -UF_BY_TYPE(0x1.4442dp-23f, 0x1.1a62633145c06p-53), x);
+    return UF_FMA(n, -UF_BY_TYPE(0x1.84698ap-47f, 0x1.c1cd129024e09p-106), x);
+}
+
+/* Rounding could take a peak past 1, and so make a NaN of sqrt(1 - sin(x)^2). */
+UF_INLINE void UF_F(uf_finish_sin)(uf_real result[], const uf_real r[], const uf_word sign[])
+{
+    uf_real one = UF_F(uf_opaque)(1);
+
+    UF_EACH_LANE(l, UF_LANES) {
+        uf_real square = r[l] * r[l];
+        uf_real y = r[l] * UF_FMA(square, UF_POLYNOMIAL(uf_sin_terms, square), 1);
+        result[l] = UF_REAL(UF_BITS(UF_F(uf_clamp)(y, one)) ^ sign[l]);
+    }
+}
+
+UF_INLINE void UF_F(uf_own_sin)(uf_real result[], const uf_real x[])
+{
+    uf_real r[UF_LANES];
+    uf_word sign[UF_LANES];
+
+    UF_EACH_LANE(l, UF_LANES) {
+        uf_real rounded = UF_FMA(x[l], (uf_real)M_1_PI, UF_ROUNDER);
+        r[l] = UF_F(uf_reduce_angle)(x[l], rounded - UF_ROUNDER);
+        sign[l] = UF_SIGN_IF_ODD(rounded);
+    }
+    UF_F(uf_finish_sin)(result, r, sign);
+    UF_F(uf_redo_beyond)(result, x, UF_MOST_ANGLE, UF_F(sin));
+}
+
+/* cos(a) = (-1)^n sin(a - (n - 1/2) pi) */
+UF_INLINE void UF_F(uf_own_cos)(uf_real result[], const uf_real x[])
+{
+    uf_real r[UF_LANES];
+    uf_word sign[UF_LANES];
+
+    UF_EACH_LANE(l, UF_LANES) {
+        uf_real a = UF_ABS(x[l]), rounded = UF_FMA(a, (uf_real)M_1_PI, 0.5f) + UF_ROUNDER;
+        r[l] = UF_F(uf_reduce_angle)(a, (rounded - UF_ROUNDER) - 0.5f);
+        sign[l] = UF_SIGN_IF_ODD(rounded);
+    }
+    UF_F(uf_finish_sin)(result, r, sign);
+    UF_F(uf_redo_beyond)(result, x, UF_MOST_ANGLE, UF_F(cos));
+}
+
+/* x + x^3 P(x^2), for an x that is not negative. */
+#define UF_ODD_SERIES(terms, x, square) UF_FMA((x) * (square), UF_POLYNOMIAL(terms, square), x)
+
+/* With a = |x|: asin(a) up to 1/2, and above that asin(sqrt((1 - a) / 2)), which is acos(a) / 2. */
+UF_INLINE uf_real UF_F(uf_folded_asin)(uf_real x)
+{
+    uf_real a = UF_ABS(x), folded = UF_FMA(a, -0.5f, 0.5f), root = UF_SQRT(folded);
+    uf_real square = a * a < folded ? a * a : folded, s = a < root ? a : root;
+
+    return UF_ODD_SERIES(uf_asin_terms, s, square);
+}
+
+UF_INLINE void UF_F(uf_own_asin)(uf_real result[], const uf_real x[])
+{
+    UF_EACH_LANE(l, UF_LANES) {
+        uf_real y = UF_F(uf_folded_asin)(x[l]);
+        result[l] = UF_TIMES_SIGN(UF_ABS(x[l]) > 0.5f ? UF_FMA(y, -2, UF_HALF_PI) : y, x[l]);
+    }
+}
+
+UF_INLINE void UF_F(uf_own_acos)(uf_real result[], const uf_real x[])
+{
+    UF_EACH_LANE(l, UF_LANES) {
+        uf_real y = UF_TIMES_SIGN(UF_F(uf_folded_asin)(x[l]), x[l]);
+        result[l] = UF_ABS(x[l]) > 0.5f ? UF_FMA(y, 2, UF_PI_IF_NEGATIVE(x[l])) : UF_HALF_PI - y;
+    }
+}
+
+/* The angle of the point (|x|, |y|). */
+UF_INLINE void UF_F(uf_first_quadrant)(uf_real result[], const uf_real y[], const uf_real x[])
+{
+    uf_real t[UF_LANES];
+
+    UF_EACH_LANE(l, UF_LANES) {
+        uf_real up = UF_ABS(y[l]), across = UF_ABS(x[l]);
+        t[l] = (across < up ? across : up) / (across < up ? up : across);
+    }
+    UF_EACH_LANE(l, UF_LANES)
+        t[l] = UF_ODD_SERIES(uf_atan_terms, t[l], t[l] * t[l]);
+    UF_EACH_LANE(l, UF_LANES)
+        result[l] = UF_ABS(x[l]) < UF_ABS(y[l]) ? UF_HALF_PI - t[l] : t[l];
+}
+
+UF_INLINE void UF_F(uf_own_atan)(uf_real result[], const uf_real x[])
+{
+    uf_real ones[UF_LANES], angle[UF_LANES];
+
+    UF_EACH_LANE(l, UF_LANES)
+        ones[l] = 1;
+    UF_F(uf_first_quadrant)(angle, x, ones);
+    UF_EACH_LANE(l, UF_LANES)
+        result[l] = UF_TIMES_SIGN(angle[l], x[l]);
+}
+
+/* Gives the lanes whose result is a NaN to a function of the C library. */
+UF_OUTLINE void UF_F(uf_redo_nans)(uf_real result[], const uf_real x[], const uf_real y[],
+                                   uf_real function(uf_real, uf_real))
+{
+    for (int l = 0; l < UF_LANES; l++)
+        if (result[l] != result[l])
+            result[l] = function(x[l], y[l]);
+}
+
+UF_INLINE void UF_F(uf_own_atan2)(uf_real result[], const uf_real y[], const uf_real x[])
+{
+    uf_real angle[UF_LANES];
+
+    UF_F(uf_first_quadrant)(angle, y, x);
+    UF_EACH_LANE(l, UF_LANES)
+        result[l] = UF_TIMES_SIGN(UF_TIMES_SIGN(angle[l], x[l]) + UF_PI_IF_NEGATIVE(x[l]), y[l]);
+    /* From 0 / 0, or from two infinities. */
+    if (UF_F(uf_any_beyond)(result, INFINITY))
+        UF_F(uf_redo_nans)(result, y, x, UF_F(atan2));
+}
