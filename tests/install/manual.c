@@ -27,7 +27,7 @@ TEST(help_names_every_long_option_that_is_parsed)
 
 TEST(man_finds_the_page_and_formats_it_without_warnings)
 {
-    if (shell("command -v man && command -v groff").status != 0) {
+    if (shell("man --version | grep '^man ' && command -v groff").status != 0) {
         skip("man_finds_the_page_and_formats_it_without_warnings", "it needs man and groff");
         return;
     }

@@ -16,11 +16,25 @@ TEST_PROGRAMS += $(INSTALL_TEST) $(BUILD)/tests/install/sample.uf.h
 AS_INSTALLER = CC='$(CC)' NVCC='$(NVCC)' SOURCE='$(CURDIR)' BUILD='$(abspath $(BUILD))' \
                PYTHON='$(TEST_PYTHON)' MAKEFLAGS= MAKELEVEL=
 
-.PHONY: check-install
-check-install: $(INSTALL_TEST) $(PRODUCT)
+# A target for each file of tests, so that they run side by side. The slowest is first.
+INSTALL_CHECKS := $(addprefix check-install-,wheel $(filter-out wheel install,$(basename $(notdir \
+                      $(wildcard tests/install/*.c)))))
+
+.PHONY: check-install $(INSTALL_CHECKS) aarch64-runtime
+check-install: $(INSTALL_CHECKS)
+$(INSTALL_CHECKS): check-install-%: $(INSTALL_TEST) $(PRODUCT)
+	$(AS_INSTALLER) CK_RUN_CASE=$*.c $(INSTALL_TEST)
+
+# Built here, it has this run's jobs and warnings.
+check-install-cross: aarch64-runtime
+aarch64-runtime:
 	@if command -v aarch64-linux-gnu-gcc >/dev/null; then \
 	    $(MAKE) --no-print-directory CROSS=aarch64-linux-gnu CC=aarch64-linux-gnu-gcc all; fi
-	$(AS_INSTALLER) $<
+
+# Stores today's generated code for abi.c. Once an ABI version is released, its file must not change.
+.PHONY: freeze-abi
+freeze-abi: $(PRODUCT)
+	$(AS_USER) sh tests/install/freeze.sh
 
 # The example's wheel on a GPU, with no tool on PATH. A TEST_PYTHON must have pip and setuptools,
 # and then nothing is downloaded.

@@ -47,7 +47,7 @@ $(PYTHON_MODULES:%=$(PYTHON_DIR)/gpu/%): $(PYTHON_DIR)/gpu/%.so: tests/python/%.
 $(PYTHON_DIR)/other.so $(PYTHON_DIR)/gpu/other.so: tests/python/other.c $(PRODUCT) $(PYTHON_READY)
 	$(call BUILD_MODULE,cpu $(if $(NVCC),cuda))
 
-check-install check-wheel-gpu: $(PYTHON_READY)
+check-install-tree check-install-wheel check-wheel-gpu: $(PYTHON_READY)
 
 CHECKS += check-python $(if $(PYTHON_READY),check-python-oldest)
 GPU_CHECKS += check-python-gpu
