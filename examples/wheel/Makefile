@@ -22,7 +22,7 @@ $(BUILD)/dist/ready: $(SOURCES) $(shell command -v $(UFUNCC)) $(TOOLS)/auditwhee
 
 $(TOOLS)/auditwheel:
 	'$(PYTHON)' -m venv $(BUILD)/tools
-	$(TOOLS)/pip install -q auditwheel patchelf
+	$(TOOLS)/pip install -q 'pip>=22.3' auditwheel patchelf
 
 run: wheel
 	'$(PYTHON)' -m venv --clear --without-pip $(BUILD)/clean
