@@ -14,7 +14,7 @@ GPU_EXAMPLES := $(CUDA_EXAMPLES) $(EXAMPLES) black_scholes
 EXAMPLES_DIR := $(abspath $(BUILD))/tests/examples
 
 # Their Makefiles do not know that the runtime or the Python can change, so then they start afresh.
-EXAMPLES_READY := $(EXAMPLES_DIR)/built/for-$(notdir $(PYTHON_DIR))
+EXAMPLES_READY := $(BUILD)/tests/examples/built/for-$(notdir $(PYTHON_DIR))
 $(EXAMPLES_READY): $(PRODUCT) $(PYTHON_READY)
 	@rm -rf $(@D) && mkdir -p $(@D) && touch $@
 
@@ -84,8 +84,8 @@ EXAMPLE_LIBRARIES := vectors/arithmetic mandelbrot/fractal monte_carlo/paths jac
                      convolution/weighted crossover/timed cuda_libraries/tones
 EXAMPLE_MODULES := shallow_water/water spectra/optics cublas_module/layers
 
-TEST_PROGRAMS += $(EXAMPLE_LIBRARIES:%=$(EXAMPLES_DIR)/emitted/%.uf.h)
-$(EXAMPLES_DIR)/emitted/%.uf.h: examples/%.c $(PRODUCT)
+TEST_PROGRAMS += $(EXAMPLE_LIBRARIES:%=$(BUILD)/tests/examples/emitted/%.uf.h)
+$(BUILD)/tests/examples/emitted/%.uf.h: examples/%.c $(PRODUCT)
 	@mkdir -p $(@D)
 	$(RUN_UFUNCC) $< --emit -o $(@:.uf.h=)
 
