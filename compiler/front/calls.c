@@ -49,12 +49,27 @@ static bool is_widened_double(const Node *node)
     return is_real(from) && from->size <= (is_integer(from) ? 4 : 8);
 }
 
+/* The value of a number that may have a minus sign, and 0 for anything else. */
+static double literal_value(const Node *node)
+{
+    if (node->kind == N_CAST && node->is_implicit)
+        return literal_value(KID(node, 0));
+    if (is_op(node, N_UNARY, "-") && !node->type->is_unsigned)
+        return -literal_value(KID(node, 0));
+    if (node->kind == N_INT)
+        return node->type->is_unsigned ? (double)(uint64_t)node->integer : (double)node->integer;
+    return node->kind == N_FLOAT ? node->real : 0;
+}
+
 static Node *library_call(const char *name, const Type *type, Loc loc, Nodes arguments)
 {
     Node *call = make_leaf(N_BUILTIN, type, loc);
 
     call->library = find_library_function(name);
     call->kids = arguments;
+    if (is_one_of(name, "pow powf") && arguments.count == 2 && !is_constant(arguments.items[0]) &&
+        is_short_power(literal_value(arguments.items[1])))
+        call->library = &short_power;
     /* A GPU has no long double, but this one is nearly always made from a double. */
     if (is_one_of(name, "nexttoward nexttowardf") && is_widened_double(arguments.items[1])) {
         KID(call, 1) = convert(KID(KID(call, 1), 0), &double_type);

@@ -4,18 +4,20 @@
 
 static const LibraryFunction groups[] = {
     {"cos exp log sin", LIB_FAMILY | LIB_FASTER_LANES, 25, 22},
+    {"powf", LIB_FAMILY | LIB_FASTER_LANES, 30, 22},
     {"pow", LIB_FAMILY, 30, 22},
-    {"acos asin asinh atanh cosh expm1 log10 log1p log2 sinh tanh", LIB_FAMILY | LIB_FASTER_LANES,
-     50, 35},
-    {"atanf atan2f erfcf erff exp2f", LIB_FAMILY | LIB_FASTER_LANES, 50, 35},
-    {"atan atan2 erf erfc exp2", LIB_FAMILY | LIB_SPARE_LANES, 50, 35},
-    {"acosh cbrt exp10 hypot tan", LIB_FAMILY, 50, 35},
-    {"ceil copysign fabs floor fma nearbyint rint trunc", LIB_FAMILY | LIB_INLINE, 1, 0},
+    {"acos acosh asin asinh atanh cbrt cosh expm1 hypot log10 log1p log2 tanh",
+     LIB_FAMILY | LIB_FASTER_LANES, 50, 35},
+    {"atanf atan2f erfcf erff exp2f sinh", LIB_FAMILY | LIB_FASTER_LANES, 50, 35},
+    {"atan atan2 erf erfc exp2 sinhf tan", LIB_FAMILY | LIB_SPARE_LANES, 50, 35},
+    {"exp10", LIB_FAMILY, 50, 35},
+    {"fmod remainder", LIB_FAMILY | LIB_FASTER_LANES, 50, 1},
+    {"ceil copysign fabs floor fma nearbyint rint round trunc", LIB_FAMILY | LIB_INLINE, 1, 0},
     {"sqrt", LIB_FAMILY | LIB_INLINE, 8, 0},
-    {"fmax fmin creal cimag conj cproj", LIB_FAMILY | LIB_OURS | LIB_INLINE, 2, 0},
-    {"fdim ilogb ldexp llrint llround logb lrint lround nan nextafter round scalbln scalbn",
-     LIB_FAMILY, 10, 0},
-    {"fmod j0 j1 jn lgamma remainder tgamma y0 y1 yn", LIB_FAMILY, 100, 0},
+    {"fdim fmax fmin ldexp scalbn creal cimag conj cproj", LIB_FAMILY | LIB_OURS | LIB_INLINE, 2,
+     0},
+    {"ilogb llrint llround logb lrint lround nan nextafter scalbln", LIB_FAMILY, 10, 0},
+    {"j0 j1 jn lgamma tgamma y0 y1 yn", LIB_FAMILY, 100, 0},
     {"frexp modf remquo sincos", LIB_FAMILY | LIB_WRITES, 30, 0},
     {"nexttoward", LIB_FAMILY | LIB_HOST_ONLY, 10, 0},
 
@@ -37,6 +39,18 @@ static const LibraryFunction groups[] = {
 };
 
 const LibraryFunction other_builtin = {"", LIB_WRITES | LIB_VISIBLE, 10, 0};
+
+const LibraryFunction short_power = {"pow", LIB_FAMILY | LIB_OURS | LIB_INLINE, 8, 0};
+
+bool is_short_power(double exponent)
+{
+    static const double exponents[] = {-2, -1.5, -1, -0.5, 0.5, 1.5, 3, 4, 5};
+
+    for (int i = 0; i < COUNT_OF(exponents); i++)
+        if (exponent == exponents[i])
+            return true;
+    return false;
+}
 
 static const LibraryFunction *find(const char *name)
 {

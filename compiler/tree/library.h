@@ -28,6 +28,11 @@ typedef struct LibraryFunction {
 /* Stands for any builtin of the C compiler that we know nothing about. */
 extern const LibraryFunction other_builtin;
 
+/* Stands for pow and powf with a constant exponent for which support/short_math.h has a formula.
+ * A square needs none, since C compilers know it. */
+extern const LibraryFunction short_power;
+bool is_short_power(double exponent);
+
 /* NULL if `name` is none of them. */
 const LibraryFunction *find_library_function(const char *name);
 

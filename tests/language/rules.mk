@@ -78,24 +78,47 @@ $(RANDOM_GPU_CHECKS): check-random-gpu-%: $(addprefix $(LANGUAGE)/,differential 
 check-random: $(RANDOM_CHECKS)
 check-random-gpu: $(RANDOM_GPU_CHECKS)
 
-# Vector math, on each instruction set that this processor has, in the strictest and loosest modes
+# Vector math, on each instruction set that this processor has, and in each --fp mode.
+# The spares are our functions that an x86-64 glibc has no use for.
 
 MATH := $(LANGUAGE)/math
-MATH_CHECKS := $(addprefix check-vector-math-,precise fast)
+MATH_BUILDS := precise fma fast spares
+MATH_precise := --fp=precise
+MATH_fma := --fp=fma -DONLY_DELICATE
+MATH_fast := --fp=fast -DONLY_DELICATE
+MATH_spares := -DONLY_SPARES
 
-$(MATH)/%/libkernel.a: tests/language/math/kernel.c tests/language/math/functions.h $(PRODUCT)
+$(MATH_BUILDS:%=$(MATH)/%/libkernel.a): $(MATH)/%/libkernel.a: tests/language/math/kernel.c \
+        tests/language/math/functions.h $(PRODUCT)
 	@mkdir -p $(@D)
-	$(RUN_UFUNCC) $(if $(SANITIZE),-O0) -D_GNU_SOURCE --targets=cpu --fp=$* --explain $< -o $@ | grep -c 'with vector math' | grep -qx 2
+	CC='$(CC)$(if $(filter spares,$*), -DUF_PREFER_OWN_MATH=1)' $(UFUNCC) $(SANITIZE) $(if $(SANITIZE),-O0) \
+	    -D_GNU_SOURCE --targets=cpu $(MATH_$*) --explain $< -o $@ | grep -c 'with vector math' | grep -qx 2
 
-$(MATH)/%/accuracy: $(MATH)/accuracy.o $(TEST_SUPPORT) $(MATH)/%/libkernel.a
+$(MATH_BUILDS:%=$(MATH)/%/accuracy.o): $(MATH)/%/accuracy.o: tests/language/math/accuracy.c
+	@mkdir -p $(@D)
+	$(COMPILE_TEST) $(filter -D%,$(MATH_$*)) -c $< -o $@
+
+$(MATH_BUILDS:%=$(MATH)/%/accuracy): %/accuracy: %/accuracy.o $(TEST_SUPPORT) %/libkernel.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
 
-.SECONDARY: $(MATH)/accuracy.o $(MATH_CHECKS:check-vector-math-%=$(MATH)/%/libkernel.a)
-.PHONY: $(MATH_CHECKS)
-$(MATH_CHECKS): check-vector-math-%: $(MATH)/%/accuracy
-	$< && UF_ISA=avx2 $< && UF_ISA=sse2 $<
+check-vector-math: $(MATH_BUILDS:%=$(MATH)/%/accuracy)
+	for program in $^; do $$program && UF_ISA=avx2 $$program || exit 1; done
+	UF_ISA=sse2 $<
 
-check-vector-math: $(MATH_CHECKS)
+# make bench-math: our math functions, spares too, against the C library's.
+
+$(MATH)/libprefer_%.so: tests/bench/math_workloads.c tests/bench/math_rows.h $(PRODUCT)
+	@mkdir -p $(@D)
+	CC='$(CC) -DUF_PREFER_OWN_MATH=$*' $(UFUNCC) -Werror --targets=cpu $< -o $@
+
+$(MATH)/bench: $(BUILD)/tests/bench/math.o $(RUNTIME)
+	$(CC) $(CFLAGS) $(LDFLAGS) $< $(TEST_LIBS) -ldl -o $@
+
+.PHONY: bench-math
+bench-math: $(addprefix $(MATH)/,bench libprefer_1.so libprefer_0.so)
+	$^
+
+TEST_PROGRAMS += $(MATH)/bench
 
 # Refusals, limits and files, through the command
 

@@ -13,11 +13,12 @@
 extern const uf_ufunc evaluate_ufunc_info;
 
 #define AS_NAME(name, ...) #name,
-#define AS_CASE(name, ...) \
-    case FUNCTION_##name:  \
-        return name##l(__VA_ARGS__);
+#define AS_CASE(name, function, ...) \
+    case FUNCTION_##name:            \
+        return function##l(__VA_ARGS__);
 
-static const char *const NAMES[] = {EACH_FUNCTION(AS_NAME)};
+static const char *const NAMES[] = {EACH_OF_ALL(AS_NAME)};
+static const int BUILT[] = {EACH_FUNCTION(AS_NUMBER)};
 
 static const double SPECIAL[] = {0,
                                  1,
@@ -84,6 +85,12 @@ static double ordinary(Random *random, bool single)
            ldexp(fraction, -random_below(random, single ? 30 : 60));
 }
 
+static bool is_exact(int which)
+{
+    return which == FUNCTION_fmod || which == FUNCTION_remainder || which == FUNCTION_round ||
+           which == FUNCTION_ldexp;
+}
+
 /* Infinite for a wrong NaN, infinity, zero or sign. */
 static double ulps(double found, long double truth, bool single)
 {
@@ -127,7 +134,7 @@ static void choose_arguments(Random *random, bool single)
 START_TEST(is_accurate)
 {
     const char *asked = getenv("MATH_ROUNDS");
-    int which = _i / 2;
+    int which = BUILT[_i / 2];
     bool single = _i % 2;
     Random random = {(uint64_t)_i};
     double worst = 0;
@@ -138,7 +145,7 @@ START_TEST(is_accurate)
         for (int i = 0; i < COUNT; i++) {
             long double truth = exact(which, xs[i], ys[i]);
             worst = fmax(worst, ulps(results[i], truth, single));
-            if (worst > 4)
+            if (worst > (is_exact(which) ? 0.5 : 4))
                 ck_abort_msg("%s%s(%a, %a) is %a on %s, not %a", NAMES[which], single ? "f" : "",
                              xs[i], ys[i], results[i], uf_cpu_isa(), (double)truth);
         }
@@ -150,7 +157,7 @@ START_TEST(is_accurate)
 /* Among the others, an argument nearly always has a rare one in its block. Alone, it has none. */
 START_TEST(ignores_its_neighbours)
 {
-    int which = _i / 2;
+    int which = BUILT[_i / 2];
     bool single = _i % 2;
 
     choose_arguments(&(Random){(uint64_t)_i}, single);
@@ -164,6 +171,7 @@ START_TEST(ignores_its_neighbours)
     }
 }
 
+#ifdef HAS_ALL
 /* Results that programs count on, though 4 ULP would not promise them. */
 START_TEST(hits_whole_results)
 {
@@ -199,16 +207,19 @@ START_TEST(keeps_peaks_within_one)
         if (results[i] > 1)
             ck_abort_msg("%s(%a) is %a on %s", NAMES[which], xs[i], results[i], uf_cpu_isa());
 }
+#endif
 
 int main(void)
 {
     Suite *suite = suite_create("vector math");
     TCase *functions = add_case(suite, "functions");
 
-    tcase_add_loop_test(functions, is_accurate, 0, 2 * FUNCTIONS);
-    tcase_add_loop_test(functions, ignores_its_neighbours, 0, 2 * FUNCTIONS);
+    tcase_add_loop_test(functions, is_accurate, 0, 2 * LENGTH(BUILT));
+    tcase_add_loop_test(functions, ignores_its_neighbours, 0, 2 * LENGTH(BUILT));
+#ifdef HAS_ALL
     tcase_add_loop_test(functions, hits_whole_results, 0, 2);
     if (strcmp(uf_cpu_isa(), "sse2") != 0) /* where they are libmvec's */
         tcase_add_loop_test(functions, keeps_peaks_within_one, 0, 4);
+#endif
     return run_suite(suite);
 }

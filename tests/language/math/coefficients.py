@@ -172,12 +172,23 @@ def fits(single: bool) -> list[Fit]:
         4 if single else 9,
         3 if single else 7,
     )
+    cbrt = Fit(
+        "cbrt",
+        "cbrt(x) to three digits, for x within a factor of sqrt(8) from 1",
+        mp.cbrt,
+        lambda x: 1 / mp.cbrt(x),
+        1 / root2**3,
+        root2**3,
+        6,
+    )
     return [
         exp,
         log if single else atanh,
         erfc,
         erf,
+        cbrt,
         odd("sin", mp.sin if single else lifted_sin, mp.pi / 2 + 0.004, 4 if single else 8),
+        odd("tan", mp.tan, mp.pi / 4 + 0.002, 6 if single else 14),
         odd("asin", mp.asin, mp.mpf(0.5), 5 if single else 12),
         odd("atan", mp.atan, mp.mpf(1), 8 if single else 20),
     ]

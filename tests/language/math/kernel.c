@@ -3,9 +3,9 @@
 #include <math.h>
 #include <ufunc.h>
 
-#define IF_CHOSEN(name, ...)      \
-    if (which == FUNCTION_##name) \
-        result = _Generic(x, float : name##f, default : name)(__VA_ARGS__);
+#define IF_CHOSEN(name, function, ...) \
+    if (which == FUNCTION_##name)      \
+        result = _Generic(x, float : function##f, default : function)(__VA_ARGS__);
 
 UF_VECTORIZE(types = (float32, float64))
 uf_t evaluate(uf_t x, uf_t y, int which)

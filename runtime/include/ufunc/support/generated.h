@@ -43,6 +43,7 @@
 
 #include "complex.h"
 #include "half.h"
+#include "short_math.h"
 
 #undef NDEBUG /* the user's asserts were expanded, or dropped, when their file was read */
 #include <assert.h>

@@ -27,4 +27,20 @@
 #define UF_BY_TYPE(for_float, for_double) (for_double)
 #include "math/functions.h"
 
+/* A double has bits enough for y log(x). Other bases than positive finite ones are rare. */
+UF_INLINE void uf_own_powf(float result[], const float x[], const float y[])
+{
+    double t[UF_LANES], n[UF_LANES], rest[UF_LANES], most = uf_opaque(110);
+
+    UF_EACH_LANE(l, UF_LANES)
+        t[l] = x[l];
+    uf_split_log(n, rest, t);
+    UF_EACH_LANE(l, UF_LANES)
+        t[l] = uf_clamp(y[l] * __builtin_fma(n[l], M_LN2, rest[l]), most);
+    uf_moderate_exp(t, t, 0, 0);
+    UF_EACH_LANE(l, UF_LANES)
+        result[l] = (float)t[l] + ((x[l] > 0) & (x[l] < INFINITY) ? 0 : NAN);
+    uf_redo_nansf(result, x, y, powf);
+}
+
 #endif

@@ -58,12 +58,28 @@ static const double uf_erf_divisor_terms[] = {0x1p+0,
                                               0x1.b8ede741f2401p-9,
                                               0x1.f015260eef56ap-14};
 
+/* cbrt(x) to three digits, for x within a factor of sqrt(8) from 1 */
+static const float uf_cbrt_termsf[] = {0x1.a91a58p-2f, 0x1.0d6954p+0f,  -0x1.85b844p-1f,
+                                       0x1.8c5944p-2f, -0x1.ac0d38p-4f, 0x1.71d216p-7f};
+static const double uf_cbrt_terms[] = {0x1.a91a579e6de2bp-2,  0x1.0d6954ee1efd5p+0,
+                                       -0x1.85b84785a4f06p-1, 0x1.8c5949687ec14p-2,
+                                       -0x1.ac0d3e6ae227bp-4, 0x1.71d21a68fe3cep-7};
+
 /* sin(x) = x + x^3 P(x^2), for |x| <= 1.57 */
 static const float uf_sin_termsf[] = {-0x1.55554cp-3f, 0x1.110ed8p-7f, -0x1.9f704cp-13f,
                                       0x1.5dbcdep-19f};
 static const double uf_sin_terms[] = {
     -0x1.5555555555555p-3,  0x1.11111111110c7p-7,  -0x1.a01a01a014c03p-13, 0x1.71de3a5294905p-19,
     -0x1.ae6454ce18367p-26, 0x1.6123cb45116b6p-33, -0x1.ae43067d797dp-41,  0x1.88258e0df8011p-49};
+
+/* tan(x) = x + x^3 P(x^2), for |x| <= 0.787 */
+static const float uf_tan_termsf[] = {0x1.5554dap-2f, 0x1.112ecp-3f,  0x1.b568cp-5f,
+                                      0x1.914148p-6f, 0x1.8bf84ep-9f, 0x1.357decp-7f};
+static const double uf_tan_terms[] = {
+    0x1.55555555554e9p-2,   0x1.1111111118c51p-3,  0x1.ba1ba1b3faf37p-5,   0x1.664f49bd6313cp-6,
+    0x1.226e100e0c3a4p-7,   0x1.d6d9866ae8e74p-9,  0x1.7d57723d52d5bp-10,  0x1.381b6ddaecd4dp-11,
+    0x1.d0ed5dadaa789p-13,  0x1.2146c6a6a795bp-13, -0x1.dc1bfaf0e8759p-16, 0x1.7ee0821610887p-14,
+    -0x1.80c27b77e78acp-15, 0x1.62071ca4f25dbp-16};
 
 /* asin(x) = x + x^3 P(x^2), for |x| <= 0.5 */
 static const float uf_asin_termsf[] = {0x1.5555c8p-3f, 0x1.33020ep-4f, 0x1.747a72p-5f,

@@ -3,6 +3,7 @@
 #define UF_FRACTION_BITS UF_BY_TYPE(23, 52)
 #define UF_BIAS UF_BY_TYPE(127, 1023)
 #define UF_SIGN_BIT ((uf_word)1 << UF_BY_TYPE(31, 63))
+#define UF_MOST_TO_SQUARE UF_BY_TYPE(0x1p63f, 0x1p511)
 #define UF_BELOW_ONE UF_BY_TYPE(0x1.fffffep-1f, 0x1.fffffffffffffp-1)
 
 /* Adding this rounds a number to an integer, and leaves that integer in the low bits. */
@@ -105,8 +106,26 @@ UF_INLINE void UF_F(uf_redo_beyond)(uf_real result[], const uf_real x[], uf_real
         UF_F(uf_redo_outside)(result, x, -most, most, function);
 }
 
+/* Gives the lanes whose result is a NaN to a function of the C library. */
+UF_OUTLINE void UF_F(uf_redo_each_nan)(uf_real result[], const uf_real x[], const uf_real y[],
+                                       uf_real function(uf_real, uf_real))
+{
+    for (int l = 0; l < UF_LANES; l++)
+        if (result[l] != result[l])
+            result[l] = function(x[l], y[l]);
+}
+
+UF_INLINE void UF_F(uf_redo_nans)(uf_real result[], const uf_real x[], const uf_real y[],
+                                  uf_real function(uf_real, uf_real))
+{
+    if (UF_F(uf_any_beyond)(result, INFINITY))
+        UF_F(uf_redo_each_nan)(result, x, y, function);
+}
+
 #include "exponential.h"
 #include "logarithm.h"
+
+#include "algebraic.h"
 #include "trigonometric.h"
 
 #undef uf_real

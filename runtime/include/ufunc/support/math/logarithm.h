@@ -120,7 +120,20 @@ UF_INLINE void UF_F(uf_own_asinh)(uf_real result[], const uf_real x[])
     UF_F(uf_moderate_log1p)(t, t);
     UF_EACH_LANE(l, UF_LANES)
         result[l] = UF_KEEP_SIGN(t[l], x[l]);
-    UF_F(uf_redo_beyond)(result, x, UF_BY_TYPE(0x1p63f, 0x1p511), UF_F(asinh));
+    UF_F(uf_redo_beyond)(result, x, UF_MOST_TO_SQUARE, UF_F(asinh));
+}
+
+UF_INLINE void UF_F(uf_own_acosh)(uf_real result[], const uf_real x[])
+{
+    uf_real t[UF_LANES];
+
+    UF_EACH_LANE(l, UF_LANES)
+        t[l] = (x[l] - 1) + UF_SQRT(UF_FMA(x[l], x[l], -1));
+    UF_F(uf_moderate_log1p)(result, t);
+    UF_EACH_LANE(l, UF_LANES)
+        t[l] = x[l] - UF_BELOW_ONE;
+    if (UF_F(uf_any_abnormal)(t, UF_MOST_TO_SQUARE))
+        UF_F(uf_redo_outside)(result, x, 1, UF_MOST_TO_SQUARE, UF_F(acosh));
 }
 
 UF_INLINE void UF_F(uf_own_atanh)(uf_real result[], const uf_real x[])

@@ -60,8 +60,25 @@ UF_INLINE void UF_F(uf_own_cos)(uf_real result[], const uf_real x[])
     UF_F(uf_redo_beyond)(result, x, UF_MOST_ANGLE, UF_F(cos));
 }
 
-/* x + x^3 P(x^2), for an x that is not negative. */
+/* x + x^3 P(x^2). A negative P loses the sign of a zero. */
 #define UF_ODD_SERIES(terms, x, square) UF_FMA((x) * (square), UF_POLYNOMIAL(terms, square), x)
+
+/* tan(r + n pi / 2) is tan(r) for an even n, and -1 / tan(r) for an odd one. */
+UF_INLINE void UF_F(uf_own_tan)(uf_real result[], const uf_real x[])
+{
+    uf_real t[UF_LANES], parity[UF_LANES];
+
+    UF_EACH_LANE(l, UF_LANES) {
+        uf_real rounded = UF_FMA(x[l], (uf_real)M_2_PI, UF_ROUNDER);
+        t[l] = UF_F(uf_reduce_angle)(x[l], (rounded - UF_ROUNDER) / 2);
+        parity[l] = UF_REAL(UF_BITS(1) | UF_SIGN_IF_ODD(rounded));
+    }
+    UF_EACH_LANE(l, UF_LANES)
+        t[l] = UF_ODD_SERIES(uf_tan_terms, t[l], t[l] * t[l]);
+    UF_EACH_LANE(l, UF_LANES)
+        result[l] = parity[l] < 0 ? parity[l] / t[l] : t[l];
+    UF_F(uf_redo_beyond)(result, x, UF_MOST_ANGLE, UF_F(tan));
+}
 
 /* With a = |x|: asin(a) up to 1/2, and above that asin(sqrt((1 - a) / 2)), which is acos(a) / 2. */
 UF_INLINE uf_real UF_F(uf_folded_asin)(uf_real x)
@@ -114,15 +131,6 @@ UF_INLINE void UF_F(uf_own_atan)(uf_real result[], const uf_real x[])
         result[l] = UF_TIMES_SIGN(angle[l], x[l]);
 }
 
-/* Gives the lanes whose result is a NaN to a function of the C library. */
-UF_OUTLINE void UF_F(uf_redo_nans)(uf_real result[], const uf_real x[], const uf_real y[],
-                                   uf_real function(uf_real, uf_real))
-{
-    for (int l = 0; l < UF_LANES; l++)
-        if (result[l] != result[l])
-            result[l] = function(x[l], y[l]);
-}
-
 UF_INLINE void UF_F(uf_own_atan2)(uf_real result[], const uf_real y[], const uf_real x[])
 {
     uf_real angle[UF_LANES];
@@ -130,7 +138,5 @@ UF_INLINE void UF_F(uf_own_atan2)(uf_real result[], const uf_real y[], const uf_
     UF_F(uf_first_quadrant)(angle, y, x);
     UF_EACH_LANE(l, UF_LANES)
         result[l] = UF_TIMES_SIGN(UF_TIMES_SIGN(angle[l], x[l]) + UF_PI_IF_NEGATIVE(x[l]), y[l]);
-    /* From 0 / 0, or from two infinities. */
-    if (UF_F(uf_any_beyond)(result, INFINITY))
-        UF_F(uf_redo_nans)(result, y, x, UF_F(atan2));
+    UF_F(uf_redo_nans)(result, y, x, UF_F(atan2)); /* from 0 / 0, or two infinities */
 }
