@@ -159,8 +159,8 @@ def fits(single: bool) -> list[Fit]:
         lambda x: x * erfcx(x),
         0,
         10.1 if single else 27.3,
-        5 if single else 10,
-        4 if single else 9,
+        5 if single else 11,
+        4 if single else 10,
     )
     erf = Fit(
         "erf",

@@ -29,7 +29,7 @@
 #endif
 
 /* A call costs a tenth of the time of four vectors, so only blocks that short are inlined. */
-#if defined UF_FP_FAST && !defined __clang__
+#if !defined __OPTIMIZE__ || (defined UF_FP_FAST && !defined __clang__)
 #define UF_IS_WORTH_INLINING(isa, type) false
 #else
 #define UF_IS_WORTH_INLINING(isa, type) \

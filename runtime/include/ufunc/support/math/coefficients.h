@@ -26,19 +26,20 @@ static const float uf_erfc_termsf[] = {0x1.3e4508p-1f, 0x1.fb454p-2f, 0x1.7787ce
 static const float uf_erfc_divisor_termsf[] = {0x1p+0f, 0x1.3c891ap+0f, 0x1.757c9p-1f,
                                                0x1.d3442ep-3f, 0x1.0ab2cep-5f};
 static const double uf_erfc_terms[] = {
-    0x1.3e4515f7ac979p-1,  0x1.169a0cc2df9ap+0,   0x1.e3a7a3245610bp-1, 0x1.087acdd59011fp-1,
-    0x1.89aa302512c4cp-3,  0x1.95381a931f34dp-5,  0x1.178fa2be9db78p-7, 0x1.ce8da2a351953p-11,
-    0x1.2b2a5ede963f4p-15, -0x1.77657ad912f4ap-20};
+    0x1.3e4515f7ac924p-1,  0x1.2e7e4f53e4ce9p+0,  0x1.1dc9324e03424p+0,  0x1.582f51f48260ap-1,
+    0x1.1fd9148828cb9p-2,  0x1.585879c828aep-4,   0x1.2511b643314bap-6,  0x1.5378134dc53e1p-9,
+    0x1.d80bcabf1dd78p-13, 0x1.e362791e812b7p-18, -0x1.579ca78d0baaap-22};
 static const double uf_erfc_divisor_terms[] = {0x1p+0,
-                                               0x1.185b4e0d75fcep+1,
-                                               0x1.2fc8d10481625p+1,
-                                               0x1.a2402017a3005p+0,
-                                               0x1.8f381bb89a3d3p-1,
-                                               0x1.10d630a07ad9ep-2,
-                                               0x1.0afbf266fd0c6p-4,
-                                               0x1.69f205d62c00cp-7,
-                                               0x1.36c32a91dd232p-10,
-                                               0x1.053a4d7f049c8p-14};
+                                               0x1.2b92e95df746bp+1,
+                                               0x1.5b96eb60a8d2ep+1,
+                                               0x1.0256dbbe40145p+1,
+                                               0x1.0ddd578548281p+0,
+                                               0x1.9c1ffe2e89ee5p-2,
+                                               0x1.d14900e5458ebp-4,
+                                               0x1.7ff0077c0b2ccp-6,
+                                               0x1.bce716546c0acp-9,
+                                               0x1.492f739676864p-12,
+                                               0x1.de383b65cfdd7p-17};
 
 /* erf(x) = 1 - e^-(x + x P(x) / Q(x)), from 0 until it rounds to 1 */
 static const float uf_erf_termsf[] = {0x1.06eba6p-3f, 0x1.65bec8p-1f, 0x1.b13a9ep-2f,
