@@ -48,7 +48,7 @@ has-gpu:
 	@nvidia-smi -L >/dev/null 2>&1 || { echo 'this needs an NVIDIA GPU, and there is none' >&2; exit 1; }
 
 # Needs the headers that building the test programs generates.
-TIDY_SOURCES := $(filter-out $(if $(NVCC),,runtime/cuda/% tests/bench/gpu.c tests/bench/auto.c %/profiler.c examples/cu%), \
+TIDY_SOURCES := $(filter-out $(if $(NVCC),,runtime/cuda/% tests/bench/auto.c %/profiler.c examples/cu%), \
                     $(shell git ls-files '*.c' 2>/dev/null))
 TIDY_FLAGS = -std=c11 -D_GNU_SOURCE -fopenmp -Iruntime/include -Iruntime -Itests \
               $(COMPILER_FLAGS) $(CHECK_CFLAGS) $(if $(NVCC),$(CUDA_CFLAGS) -DON_GPU) \

@@ -1,5 +1,4 @@
 /* The auto target against each fixed one, on host arrays of every size. */
-#include "measure.h"
 #include "travel_workloads.uf.h"
 
 #include <math.h>
@@ -19,6 +18,31 @@ typedef struct Job {
     const uf_ufunc *ufunc;
     uf_array x, y, out;
 } Job;
+
+static uf_error err;
+
+static void must(uf_status status)
+{
+    if (status == UF_OK)
+        return;
+    fprintf(stderr, "%s\n", err.message);
+    exit(1);
+}
+
+/* Numbers in [-4, 4]. */
+static uf_array random_floats(int ndim, const int64_t shape[])
+{
+    static uint64_t state;
+    uf_array array;
+
+    must(uf_empty(&array, UF_FLOAT32, ndim, shape, NULL, &err));
+    int64_t size = uf_size(&array);
+    for (int64_t i = 0; i < size; i++) {
+        state = state * 6364136223846793005 + 1442695040888963407; /* Knuth's MMIX generator */
+        ((float *)array.data)[i] = (float)(int32_t)(state >> 32) * 0x1p-29f;
+    }
+    return array;
+}
 
 static double clock_seconds(void)
 {

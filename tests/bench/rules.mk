@@ -1,30 +1,75 @@
 # Benchmarks. Each compares its results before it times, and prints ratios from one run.
+#
+# make bench installs its peers in the tests' virtual environment. make bench-gpu needs TEST_PYTHON
+# to name a Python that has CuPy, PyTorch, JAX and Numba for CUDA. ROWS='Sum Softmax' picks workloads.
 
-BENCH_DIR := $(BUILD)/tests/bench
+BENCH_DIR := $(PYTHON_DIR)/bench
+BENCH_UFUNCC = PYTHON='$(TEST_PYTHON)' $(RUN_UFUNCC) -Werror
+WITH_CUDA = --targets=cpu,parallel,cuda --cuda-arch=$(GPU_ARCH)
 
-$(BENCH_DIR)/cpu_lib/libworkloads.a: tests/bench/workloads.c $(PRODUCT)
+# $(call BENCH,SCRIPT ARGUMENT...) runs in the folder of the first prerequisite, where the charts go.
+BENCH = cd $(<D) && $(AS_USER) PYTHONPATH=. PYTHONDONTWRITEBYTECODE=1 '$(TEST_PYTHON)' $(CURDIR)/tests/bench/$(1)
+
+$(VENV)/peers: tests/bench/requirements.txt $(VENV)/ready
+	$(VENV)/bin/pip install -q --disable-pip-version-check -r $<
+	@touch $@
+
+CPU_WORKLOADS := $(BENCH_DIR)/precise.so $(BENCH_DIR)/fused.so
+GPU_WORKLOADS := $(BENCH_DIR)/gpu/precise.so $(BENCH_DIR)/gpu/fused.so
+
+$(CPU_WORKLOADS) $(GPU_WORKLOADS): tests/bench/workloads.c $(PRODUCT) $(PYTHON_READY)
 	@mkdir -p $(@D)
-	$(RUN_UFUNCC) -Werror $< -o $@
+	$(BENCH_UFUNCC) --fp=$(if $(filter %/fused.so,$@),fma,precise) \
+	    $(if $(filter $(GPU_WORKLOADS),$@),$(WITH_CUDA)) --python $< -o $@
 
-$(BENCH_DIR)/gpu_lib/libworkloads.a: tests/bench/workloads.c $(PRODUCT)
+$(BENCH_DIR)/gpu/travel_workloads.so: tests/bench/travel_workloads.c $(PRODUCT) $(PYTHON_READY)
 	@mkdir -p $(@D)
-	$(RUN_UFUNCC) -Werror --targets=cpu,parallel,cuda --cuda-arch=$(GPU_ARCH) $< -o $@
+	$(BENCH_UFUNCC) $(WITH_CUDA) --python $< -o $@
 
-$(BENCH_DIR)/rows.o: $(BENCH_DIR)/cpu_lib/libworkloads.a
-$(BENCH_DIR)/rows.o: private TEST_FLAGS = -O2 -fno-openmp-simd -Wno-unknown-pragmas -isystem $(BENCH_DIR)/cpu_lib
-$(BENCH_DIR)/gpu.o: private TEST_FLAGS = $(CUDA_CFLAGS)
+$(BUILD)/tests/bench/auto: tests/bench/auto.c tests/bench/travel_workloads.c $(PRODUCT)
+	@mkdir -p $(@D)
+	$(BENCH_UFUNCC) $(WITH_CUDA) $(word 2,$^) -o $(@D)/libtravel_workloads.a
+	$(COMPILE_TEST) $(LDFLAGS) -isystem $(@D) $< $(@D)/libtravel_workloads.a \
+	    $$(NVCC='$(NVCC)' $(UFUNCC) --libs --targets=cuda) -o $@
 
-$(BENCH_DIR)/cpu: $(BENCH_DIR)/cpu.o $(BENCH_DIR)/rows.o $(BENCH_DIR)/measure.o $(BENCH_DIR)/cpu_lib/libworkloads.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $$($(UFUNCC) --libs) -o $@
+TEST_PROGRAMS += $(if $(NVCC),$(BUILD)/tests/bench/auto)
 
-$(BENCH_DIR)/gpu: $(BENCH_DIR)/gpu.o $(BENCH_DIR)/rows.o $(BENCH_DIR)/measure.o $(BENCH_DIR)/gpu_lib/libworkloads.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $$(NVCC='$(NVCC)' $(UFUNCC) --libs --targets=cuda) -o $@
+CPU_BENCHES := bench-peers bench-threads bench-python bench-startup
+GPU_BENCHES := bench-peers-gpu bench-travel bench-auto bench-python-gpu bench-startup-gpu
+.PHONY: run-bench run-bench-gpu $(CPU_BENCHES) $(GPU_BENCHES)
+$(GPU_BENCHES): has-gpu
 
-TEST_PROGRAMS += $(BENCH_DIR)/cpu $(if $(NVCC),$(BENCH_DIR)/gpu)
+# They are built together, and run one at a time.
+run-bench: $(CPU_WORKLOADS) $(PYTHON_DIR)/kernels.so
+	@$(MAKE) -s -j1 $(CPU_BENCHES)
 
-.PHONY: run-bench run-bench-gpu
-run-bench: $(BENCH_DIR)/cpu
+run-bench-gpu: has-gpu $(GPU_WORKLOADS) $(BENCH_DIR)/gpu/travel_workloads.so $(BUILD)/tests/bench/auto \
+               $(PYTHON_DIR)/gpu/kernels.so
+	@$(MAKE) -s -j1 $(GPU_BENCHES)
+
+bench-peers: $(CPU_WORKLOADS) $(if $(PYTHON_READY),$(VENV)/peers)
+	$(call BENCH,cpu.py $(ROWS))
+
+bench-threads: $(BENCH_DIR)/precise.so
+	$(call BENCH,threads.py)
+
+bench-python: $(PYTHON_DIR)/kernels.so
+	$(call BENCH,python_calls.py)
+
+bench-startup: $(BENCH_DIR)/precise.so
+	$(call BENCH,startup.py)
+
+bench-peers-gpu: $(GPU_WORKLOADS)
+	$(call BENCH,gpu.py $(ROWS))
+
+bench-travel: $(BENCH_DIR)/gpu/travel_workloads.so
+	$(call BENCH,travel.py)
+
+bench-auto: $(BUILD)/tests/bench/auto
 	$<
 
-run-bench-gpu: has-gpu $(BENCH_DIR)/gpu
-	$(BENCH_DIR)/gpu
+bench-python-gpu: $(PYTHON_DIR)/gpu/kernels.so
+	$(call BENCH,python_calls.py --gpu)
+
+bench-startup-gpu: $(BENCH_DIR)/gpu/precise.so
+	$(call BENCH,startup.py --gpu)

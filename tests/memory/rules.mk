@@ -67,26 +67,3 @@ check-threads: $(MEMORY_DIR)/run
 
 # Other tests generate headers of these names too.
 tidy/tests/memory/%: TIDY_FLAGS += -iquote $(MEMORY_DIR)
-
-# make bench-travel times host arrays on a GPU, and make bench-auto the auto target.
-TRAVEL_DIR := $(BUILD)/tests/bench/travel
-TRAVEL_UFUNCC = $(RUN_UFUNCC) -Werror --targets=cpu,parallel,cuda --cuda-arch=$(GPU_ARCH)
-
-$(TRAVEL_DIR)/auto: tests/bench/auto.c tests/bench/travel_workloads.c $(BUILD)/tests/bench/measure.o $(PRODUCT)
-	@mkdir -p $(@D)
-	$(TRAVEL_UFUNCC) $(word 2,$^) -o $(@D)/libtravel_workloads.a
-	$(COMPILE_TEST) $(LDFLAGS) -isystem $(@D) $< $(word 3,$^) $(@D)/libtravel_workloads.a \
-	    $$(NVCC='$(NVCC)' $(UFUNCC) --libs --targets=cuda) -o $@
-
-$(TRAVEL_DIR)/travel_workloads.so: tests/bench/travel_workloads.c $(PRODUCT)
-	@mkdir -p $(@D)
-	PYTHON='$(PYTHON)' $(TRAVEL_UFUNCC) --python $< -o $@
-
-TEST_PROGRAMS += $(if $(NVCC),$(TRAVEL_DIR)/auto)
-
-.PHONY: bench-auto bench-travel
-bench-auto: has-gpu $(TRAVEL_DIR)/auto
-	$(TRAVEL_DIR)/auto
-
-bench-travel: has-gpu $(TRAVEL_DIR)/travel_workloads.so
-	PYTHONPATH='$(abspath $(TRAVEL_DIR))' $(PYTHON) tests/bench/travel.py

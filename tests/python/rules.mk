@@ -66,13 +66,6 @@ check-python-gpu: $(PYTHON_MODULES:%=$(PYTHON_DIR)/gpu/%) $(PYTHON_DIR)/gpu/othe
 	PYTHONPATH='$(abspath $(PYTHON_DIR))/gpu' XLA_PYTHON_CLIENT_PREALLOCATE=false $(PYTEST) \
 	    --gpu -m 'not host' tests/python
 
-.PHONY: bench-python bench-python-gpu
-bench-python: $(PYTHON_DIR)/kernels.so
-	PYTHONPATH='$(abspath $(<D))' '$(TEST_PYTHON)' tests/bench/python_calls.py
-
-bench-python-gpu: $(PYTHON_DIR)/gpu/kernels.so
-	PYTHONPATH='$(abspath $(<D))' '$(TEST_PYTHON)' tests/bench/python_calls.py --gpu
-
 # For .ci/python. The tools are pinned, so that a new release of one cannot fail an old commit.
 .PHONY: lint-python
 lint-python: $(PYTHON_DIR)/kernels.so $(PYTHON_DIR)/gufuncs.so

@@ -1,0 +1,64 @@
+"""Timing several ways to do one job against each other, and printing the outcome."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+Run = Callable[[], Any]
+Times = dict[str, float]
+
+BATCH_SECONDS = 0.01
+ROUNDS = 11
+PATIENCE = 0.5  # seconds, after which a contender that has had three rounds gets no more
+
+
+def time_batch(run: Run, calls: int, wait: Callable[[Any], Any]) -> float:
+    start = time.perf_counter()
+    for _ in range(calls - 1):
+        run()
+    wait(run())
+    return (time.perf_counter() - start) / calls
+
+
+def race(runs: dict[str, Run], wait: Callable[[Any], Any] = lambda result: None) -> Times:
+    """Median seconds for a call. They take turns, and `wait` gets a batch's last result."""
+    calls: dict[str, int] = {}
+    times: dict[str, list[float]] = {name: [] for name in runs}
+    for name, run in runs.items():
+        calls[name] = 1
+        while time_batch(run, calls[name], wait) * calls[name] < BATCH_SECONDS / 2:
+            calls[name] *= 4
+    for turn in range(ROUNDS):
+        for name, run in runs.items():
+            spent = sum(times[name]) * calls[name]
+            if turn >= 3 and spent > PATIENCE:
+                continue
+            if spent <= turn * PATIENCE / 5:
+                wait(run())  # or it would pay for the caches and pages that the one before left
+            times[name].append(time_batch(run, calls[name], wait))
+    return {name: statistics.median(seconds) for name, seconds in times.items()}
+
+
+def figure(value: float) -> str:
+    """Three digits."""
+    return f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2 if value >= 1 else 3}f}"
+
+
+def ratio(times: Times, name: str, base: str = "ours") -> str:
+    return f"{times[name] / times[base]:.2f}" if name in times else ""
+
+
+def mean_ratio(rows: Iterable[Times], name: str, base: str = "ours") -> float:
+    return statistics.geometric_mean(times[name] / times[base] for times in rows if name in times)
+
+
+def print_row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def print_head(title: str, columns: Sequence[str]) -> None:
+    """Tables are Markdown, as the docs have them."""
+    print(f"\n{title}\n")
+    print_row(*columns)
+    print("|" + "---|" * len(columns))

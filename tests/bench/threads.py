@@ -1,0 +1,62 @@
+"""The parallel target against cpu, and the memory that a call takes beside its arrays."""
+
+import os
+import re
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from race import Times, print_head, print_row, race, ratio
+from rows import AXPY, COMPUTE_BOUND_ON_CPU, ON_CPU, Row, ours
+
+SIZES = [1 << power for power in range(10, 25, 2)]
+
+
+def physical_cores() -> int:
+    folder = "/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list"
+    return len({Path(folder.format(cpu)).read_text() for cpu in os.sched_getaffinity(0)})
+
+
+def against_one_thread(row: Row, size: int, **options: int) -> Times:
+    arrays = row.arrays(np, size)
+    one = partial(row.call, ours("precise", target="cpu"), *arrays)
+    many = partial(row.call, ours("precise", target="parallel", **options), *arrays)
+    if not np.array_equal(one(), many()):
+        raise SystemExit(f"{row.title}: the targets differ")
+    return race({"cpu": one, "parallel": many})
+
+
+def efficiency() -> None:
+    counts = sorted({min(2, physical_cores()), physical_cores()})
+    print_head("Speed-up for each thread.", ["Workload", *(f"{n} threads" for n in counts)])
+    for row in COMPUTE_BOUND_ON_CPU:
+        races = {n: against_one_thread(row, row.size, threads=n) for n in counts}
+        print_row(row.title, *(f"{t['cpu'] / t['parallel'] / n:.0%}" for n, t in races.items()))
+
+
+def never_slower() -> None:
+    columns = ["Workload", *(f"2^{size.bit_length() - 1}" for size in SIZES)]
+    print_head("The time of `parallel` as a multiple of that of `cpu`, by elements.", columns)
+    for row in ON_CPU:
+        races = (against_one_thread(row, size) if size <= row.size else {} for size in SIZES)
+        print_row(row.title, *(ratio(times, "parallel", "cpu") for times in races))
+
+
+def resident(field: str) -> int:
+    return 1024 * int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+
+
+def extra_bytes(row: Row) -> int:
+    arrays = row.arrays(np, row.size)
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before = resident("VmRSS")
+    result = row.call(ours("precise", target="parallel"), *arrays)
+    return int(resident("VmHWM") - before - result.nbytes)
+
+
+if __name__ == "__main__":
+    extra_bytes(AXPY)  # starts the threads
+    most = max(map(extra_bytes, ON_CPU))
+    print(f"\nBeside its operands and result, a call takes at most {most / 2**20:.1f} MiB.")
+    efficiency()
+    never_slower()
