@@ -156,13 +156,20 @@ static bool has_methods(const Loop *loop)
            loop->operands.count == loop->nin + 1;
 }
 
-static void describe_methods(const Loop *loop, const Value *operands, Value *value)
+static bool folds(const Loop *loop)
 {
     const Operand *own = loop->operands.items;
-    bool folds = has_methods(loop) && loop->nin == 2 && own[0].dtype == own[2].dtype;
-    bool reorders = folds && own[0].dtype == own[1].dtype && loop->flags & UF_LOOP_REORDERABLE &&
-                    !(loop->flags & UF_LOOP_IN_ORDER);
+    return has_methods(loop) && loop->nin == 2 && own[0].dtype == own[2].dtype;
+}
 
+static bool reorders(const Loop *loop)
+{
+    return folds(loop) && loop->operands.items[0].dtype == loop->operands.items[1].dtype &&
+           loop->flags & UF_LOOP_REORDERABLE && !(loop->flags & UF_LOOP_IN_ORDER);
+}
+
+static void describe_methods(const Loop *loop, const Value *operands, Value *value)
+{
     set_flag(value, "has_methods", has_methods(loop));
     if (!has_methods(loop))
         return;
@@ -170,12 +177,12 @@ static void describe_methods(const Loop *loop, const Value *operands, Value *val
     map_put(&value->fields, "last", operands->items.items[loop->nin - 1]);
     map_put(&value->fields, "out", operands->items.items[loop->nin]);
     set_flag(value, "is_binary", loop->nin == 2);
-    set_flag(value, "folds", folds);
-    set_flag(value, "reorders", reorders);
+    set_flag(value, "folds", folds(loop));
+    set_flag(value, "reorders", reorders(loop));
     set_text(value, "in_apply", loop->nin == 2 ? "&a, &b, &out" : "&a, &out");
     /* Only a light reorderable function is worth inlining in them all. */
-    set_text(value, "apply_storage", reorders && loop->is_light ? "UF_INLINE" : "UF_OUTLINE");
-    set_number(value, "ahead", reorders ? 4 : 1);
+    set_text(value, "apply_storage", reorders(loop) && loop->is_light ? "UF_INLINE" : "UF_OUTLINE");
+    set_number(value, "ahead", reorders(loop) ? 4 : 1);
 }
 
 static void describe_host(Emitter *e, const Loop *loop, unsigned targets, Value *value)
@@ -189,6 +196,9 @@ static void describe_host(Emitter *e, const Loop *loop, unsigned targets, Value 
              on_host && !loop->signature && (loop->strategy != BY_LANES || has_methods(loop)));
     set_flag(value, "has_isa_variants", !loop->is_heavy && !(loop->flags & UF_LOOP_IN_ORDER));
     set_flag(value, "has_blocks", on_host && loop->strategy != BY_ELEMENT);
+    set_flag(value, "has_totals",
+             on_host && reorders(loop) && loop->strategy == BY_BLOCK && !loop->obstacle &&
+                 loop->is_light);
     set_flag(value, "by_lanes", loop->strategy == BY_LANES);
     /* A block of bytes must be longer to fill a vector. */
     set_text(value, "lanes",

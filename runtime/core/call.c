@@ -25,6 +25,7 @@ static uf_status take_operands(uf_prepared *call, uf_array *const operands[], uf
                 if (operands[other] == array)
                     return uf_fail(err, UF_ERR_ARGUMENT, "%s and %s are the same uf_array",
                                    call->names[other], call->names[k]);
+            job->fresh |= (uint32_t)1 << k;
             continue;
         }
         UF_TRY(uf_check_array(array, call->names[k], err));
@@ -77,6 +78,7 @@ uf_status uf_take_operands(uf_prepared *call, const uf_ufunc *ufunc, uf_array *c
     call->nindices = 0;
     call->method = NULL;
     call->choice.kind = 0;
+    job->fresh = 0;
     job->uncut = 0;
     job->extent = NULL;
     job->operands = count;

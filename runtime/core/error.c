@@ -61,6 +61,20 @@ uf_status uf_blame(const char *who, uf_status status, uf_error *err)
     return status;
 }
 
+/* Every call of a method needs this, and printf would be a fifth of a small one. */
+uf_text uf_qualified(const char *name, const char *method)
+{
+    uf_text both;
+    size_t first = strnlen(name, sizeof both.text - 2);
+    size_t second = strnlen(method, sizeof both.text - 2 - first);
+
+    memcpy(both.text, name, first);
+    both.text[first] = '.';
+    memcpy(both.text + first + 1, method, second);
+    both.text[first + 1 + second] = '\0';
+    return both;
+}
+
 uf_text uf_tuple(int count, const int64_t items[])
 {
     uf_text tuple = {"("};

@@ -30,6 +30,9 @@ typedef struct uf_text {
     char text[200];
 } uf_text;
 
+/* "name.method" */
+uf_text uf_qualified(const char *name, const char *method);
+
 /* "(3,4)", "(5,)" or "()". */
 uf_text uf_tuple(int count, const int64_t items[]);
 

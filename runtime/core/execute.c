@@ -178,12 +178,15 @@ static uf_status travel(const uf_job *job, uint64_t travelling, const uf_place *
 uf_status uf_execute(const uf_job *job, const uf_place *place, uf_failure *failure, uf_error *err)
 {
     uint64_t travelling = 0, endangered = 0;
+    bool overwrites = false;
 
     *failure = (uf_failure){0};
-    for (int k = 0; k < uf_array_count(job); k++) {
+    for (int k = 0; k < job->operands; k++)
+        overwrites |= job->roles[k] & UF_WRITES && !(job->fresh >> k & 1);
+    for (int k = 0; (overwrites || place->backend) && k < uf_array_count(job); k++) {
         if (must_travel(job, k, place))
             travelling |= (uint64_t)1 << k;
-        else if (is_endangered(job, k))
+        else if (overwrites && is_endangered(job, k))
             endangered |= (uint64_t)1 << k;
     }
     if (travelling || job->loop->flags & UF_LOOP_STATUS)

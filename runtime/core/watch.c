@@ -48,8 +48,8 @@ void uf_range_pop(void)
 void uf_begin_watch(uf_watch *watch, const char *name, const char *method, uf_place *place)
 {
     if (method)
-        snprintf(watch->qualified, sizeof watch->qualified, "%s.%s", name, method);
-    watch->name = method ? watch->qualified : name;
+        watch->qualified = uf_qualified(name, method);
+    watch->name = method ? watch->qualified.text : name;
     uf_range_push(watch->name);
     if (!traces && !profiles)
         return;

@@ -15,7 +15,7 @@ typedef struct uf_watch {
     const char *name;
     uf_traffic traffic;
     double start;
-    char qualified[128];
+    uf_text qualified;
 } uf_watch;
 
 /* Since some fixed time. */

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 static atomic_bool is_started, is_orphan;
+static atomic_int known_devices; /* their number never changes once CUDA has started */
 
 static void after_fork(void)
 {
@@ -26,10 +27,14 @@ uf_status uf_cuda_probe(int device, uf_error *err)
         return uf_fail(err, UF_ERR_TARGET,
                        "CUDA cannot be used in a process that was forked after CUDA had started; "
                        "fork first, or spawn the process");
+    if (device >= 0 && device < known_devices)
+        return UF_OK;
     cudaError_t result = cudaGetDeviceCount(&count);
-    if (result == cudaSuccess && !is_started)
+    if (result == cudaSuccess) {
         is_started = true;
-    if (result == cudaSuccess && device >= 0 && device < count && device < UF_MAX_DEVICES)
+        known_devices = count < UF_MAX_DEVICES ? count : UF_MAX_DEVICES;
+    }
+    if (result == cudaSuccess && device >= 0 && device < known_devices)
         return UF_OK;
     if (result == cudaSuccess)
         return uf_fail(err, UF_ERR_TARGET, "there is no CUDA device %d: this machine has %d",

@@ -1,6 +1,6 @@
-/* One pass of a fold on the host. It needs no code of its own from the compiler: rows of elements
- * go through the elementwise loop. How the work is cut depends on its layout and never on the
- * number of threads, so neither does the result. */
+/* One pass of a fold on the host. Rows of elements go through the elementwise loop, or through
+ * uf_host_totals where the loop has them. How the work is cut depends on its layout and never on
+ * the number of threads, so neither does the result. */
 #include "host/convert.h"
 #include "host/share.h"
 #include "host/tile.h"
@@ -19,7 +19,19 @@ typedef struct tiling {
     int axis;             /* the kept axis along which a tile is wide */
     int64_t width, depth; /* of a full tile's rows */
     int64_t tiles;
+    bool by_rows;
 } tiling;
+
+/* Whether each task is a contiguous row that fits a buffer. */
+static bool has_short_rows(const uf_folding *f, int64_t capacity)
+{
+    const uf_fold *fold = &f->fold;
+
+    return f->loop->totals && fold->is_inner && fold->folded <= capacity &&
+           fold->folded_axes == 1 && !fold->starts && !fold->data[UF_FOLD_MASK] &&
+           fold->dtype[UF_FOLD_IN] == f->loop->dtypes[1] &&
+           fold->axes[fold->kept_axes].stride[UF_FOLD_IN] == uf_dtypes[f->loop->dtypes[1]].size;
+}
 
 static tiling tiling_of(const uf_folding *f)
 {
@@ -30,7 +42,11 @@ static tiling tiling_of(const uf_folding *f)
 
     for (int k = 0; k <= f->inputs; k++)
         capacity = uf_min(capacity, UF_ROW_BYTES / uf_dtypes[f->loop->dtypes[k]].size);
-    bool is_long = fold->span >= (fold->is_inner && is_pairwise ? LONG_ROW : LONG_FOLD);
+    t.by_rows = is_pairwise && has_short_rows(f, capacity);
+    if (t.by_rows)
+        capacity = uf_min(capacity, LEAST_WORK / fold->folded);
+    bool is_long =
+        !t.by_rows && fold->span >= (fold->is_inner && is_pairwise ? LONG_ROW : LONG_FOLD);
     for (int i = 1; i < fold->kept_axes && !(is_pairwise && is_long); i++)
         if (fold->axes[t.axis].length < FEW_LANES &&
             fold->axes[i].length > fold->axes[t.axis].length)
@@ -55,7 +71,7 @@ int64_t uf_host_span(const uf_folding *f)
         uf_min(ENOUGH_TASKS / t.tiles, fold->folded / uf_divide_up(LEAST_WORK, t.width));
 
     /* Running totals in segments read the input twice, which only a real shortage repays. */
-    if (segments < (fold->goal == UF_RUNNING ? 16 : 2))
+    if (t.by_rows || segments < (fold->goal == UF_RUNNING ? 16 : 2))
         return fold->folded;
     return uf_divide_up(uf_divide_up(fold->folded, segments), t.depth) * t.depth;
 }
@@ -76,7 +92,8 @@ static uf_tile tile_number(const tiling *t, int64_t number)
                      wide->stride,
                      step,
                      t->depth,
-                     uf_dtypes[t->folding->loop->dtypes[0]].size};
+                     uf_dtypes[t->folding->loop->dtypes[0]].size,
+                     t->by_rows};
 }
 
 /* The tile's partials, or with `back` those of an earlier segment. */
@@ -192,6 +209,13 @@ static void fold_in_order(const uf_tile *tile, char *totals, bool has_begun)
     }
 }
 
+static bool reordered_totals(const uf_tile *tile, char *totals)
+{
+    if (tile->by_rows)
+        uf_row_totals(tile, totals);
+    return tile->by_rows || uf_pairwise_totals(tile, totals);
+}
+
 static void fold_tile(const uf_tile *tile)
 {
     _Alignas(64) char totals[UF_ROW_BYTES + 16], more[UF_ROW_BYTES];
@@ -201,8 +225,8 @@ static void fold_tile(const uf_tile *tile)
     if (!tile->folding->reorders || fold->goal == UF_RUNNING)
         fold_in_order(tile, totals, has_begun);
     else if (!has_begun)
-        present = uf_pairwise_totals(tile, totals);
-    else if (uf_pairwise_totals(tile, more))
+        present = reordered_totals(tile, totals);
+    else if (reordered_totals(tile, more))
         uf_combine(tile, totals, more, totals, tile->width);
 
     if (fold->goal == UF_TOTALS)

@@ -21,6 +21,14 @@ void uf_host_copy(const uf_job *job);
 /* Runs elements [first, end) of the plan on this thread. Stops at the first that fails. */
 uf_failure uf_host_sweep(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end);
 
+/* The same, through buffers wherever the loop cannot use an operand as it lies. */
+uf_failure uf_host_buffered(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end);
+
+enum { UF_LONG_ROW = 64 }; /* shorter rows are joined into longer chunks */
+
+/* Whether array k has this dtype, and is aligned and in native byte order. */
+bool uf_is_usable(const uf_job *job, const uf_plan *plan, int k, uf_dtype dtype);
+
 /* The best instruction set that this processor has and UF_ISA allows. */
 uf_isa uf_host_isa(void);
 

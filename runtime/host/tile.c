@@ -3,10 +3,8 @@
 #include "host/convert.h"
 #include "host/run.h"
 
-enum {
-    BATCH = 8,   /* rows that are folded one after another */
-    LEVELS = 10, /* of pairs of batches; the last takes all that come */
-};
+/* A batch of rows is folded one after another, and batches in pairs. */
+enum { LEVELS = 10 }; /* of pairs; the last takes all that come */
 
 static uf_dtype dtype_in_loop(const uf_folding *f, int array)
 {
@@ -45,15 +43,21 @@ static void copy_row(const uf_tile *tile, int array, int64_t first, int64_t dept
     }
 }
 
-char *uf_fetch_row(const uf_tile *tile, int64_t first, int64_t depth, char *buffer)
+/* Whether the input has such a row as it is. */
+static bool lies_ready(const uf_tile *tile, int64_t first, int64_t depth)
 {
     const uf_fold *fold = &tile->folding->fold;
     int64_t size = uf_dtypes[dtype_in_loop(tile->folding, UF_FOLD_IN)].size;
 
-    if (!fold->converted[UF_FOLD_IN] && (tile->width == 1 || tile->stride[UF_FOLD_IN] == size) &&
-        (depth == 1 || (fold->axes[fold->kept_axes].stride[UF_FOLD_IN] == size * tile->width &&
-                        depth <= run_from(fold, first))))
-        return uf_task_element(fold, &tile->task, UF_FOLD_IN, first);
+    return !fold->converted[UF_FOLD_IN] && (tile->width == 1 || tile->stride[UF_FOLD_IN] == size) &&
+           (depth == 1 || (fold->axes[fold->kept_axes].stride[UF_FOLD_IN] == size * tile->width &&
+                           depth <= run_from(fold, first)));
+}
+
+char *uf_fetch_row(const uf_tile *tile, int64_t first, int64_t depth, char *buffer)
+{
+    if (lies_ready(tile, first, depth))
+        return uf_task_element(&tile->folding->fold, &tile->task, UF_FOLD_IN, first);
     copy_row(tile, UF_FOLD_IN, first, depth, buffer);
     return buffer;
 }
@@ -147,6 +151,50 @@ static bool collapse(pile *p, int64_t count)
     return is_there;
 }
 
+static const uf_host_totals *totals_of(const uf_tile *tile)
+{
+    const uf_host_totals *totals = tile->folding->loop->totals;
+    return totals ? &totals[uf_host_isa()] : NULL;
+}
+
+/* Folds the batch from position `first` on in one pass, if the loop can and all of it lies ready.
+ */
+static bool fold_batch(pile *p, int64_t first)
+{
+    const uf_tile *tile = p->tile;
+    const uf_fold *fold = &tile->folding->fold;
+
+    if (!totals_of(tile) || p->rows > 0 || tile->task.data[UF_FOLD_MASK] ||
+        UF_FOLD_BATCH * tile->depth > uf_min(tile->task.end - first, run_from(fold, first)) ||
+        !lies_ready(tile, first, tile->depth))
+        return false;
+    totals_of(tile)->of_columns(p->batch, uf_task_element(fold, &tile->task, UF_FOLD_IN, first),
+                                tile->depth * fold->axes[fold->kept_axes].stride[UF_FOLD_IN],
+                                tile->width * tile->depth);
+    close_batch(p, tile->width * tile->depth);
+    return true;
+}
+
+void uf_row_totals(const uf_tile *tile, char *totals)
+{
+    _Alignas(64) char buffer[UF_ROW_BYTES];
+    const uf_fold *fold = &tile->folding->fold;
+    int64_t pitch = tile->stride[UF_FOLD_IN];
+    uf_tile one = *tile;
+
+    one.width = 1;
+    if (lies_ready(&one, 0, fold->folded)) {
+        totals_of(tile)->of_rows(totals, one.task.data[UF_FOLD_IN], pitch, tile->width,
+                                 fold->folded);
+        return;
+    }
+    for (int64_t i = 0; i < tile->width; i++) {
+        one.task.data[UF_FOLD_IN] = tile->task.data[UF_FOLD_IN] + i * pitch;
+        totals_of(tile)->of_rows(totals + i * tile->size,
+                                 uf_fetch_row(&one, 0, fold->folded, buffer), 0, 1, fold->folded);
+    }
+}
+
 bool uf_pairwise_totals(const uf_tile *tile, char *totals)
 {
     _Alignas(64) char memory[LEVELS + 1][UF_ROW_BYTES];
@@ -158,6 +206,8 @@ bool uf_pairwise_totals(const uf_tile *tile, char *totals)
     for (int level = 0; level < LEVELS; level++)
         p.levels[level] = memory[level];
     for (;;) {
+        while (fold_batch(&p, next))
+            next += UF_FOLD_BATCH * tile->depth;
         char *buffer = p.so_far || tile->task.end - next < tile->depth ? totals : p.batch;
         if (tile->task.data[UF_FOLD_MASK]) {
             depth = uf_fetch_selected(tile, &next, tile->depth, row = totals);
@@ -172,7 +222,7 @@ bool uf_pairwise_totals(const uf_tile *tile, char *totals)
         else if (row == totals)
             row = memcpy(p.batch, row, (size_t)(count * tile->size));
         p.so_far = p.so_far ? p.batch : row;
-        if (++p.rows == BATCH)
+        if (++p.rows == UF_FOLD_BATCH)
             close_batch(&p, count);
     }
 
@@ -182,6 +232,10 @@ bool uf_pairwise_totals(const uf_tile *tile, char *totals)
         depth = tile->depth;
     } else {
         memcpy(p.batch, row, (size_t)(depth * pitch));
+    }
+    if (totals_of(tile) && tile->width == 1 && depth > 0) {
+        totals_of(tile)->of_rows(totals, p.batch, 0, 1, depth);
+        return true;
     }
     for (; depth > 1; depth -= depth / 2)
         uf_combine(tile, p.batch, p.batch + (depth - depth / 2) * pitch, p.batch,

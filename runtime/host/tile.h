@@ -15,6 +15,7 @@ typedef struct uf_tile {
     int64_t position_step; /* and among the kept positions */
     int64_t depth;         /* folded positions in a full row */
     int64_t size;          /* of a total */
+    bool by_rows;          /* it is for uf_row_totals */
 } uf_tile;
 
 /* A row of `depth` positions of the input, from `first` on: where it lies, or else in `buffer`. */
@@ -28,6 +29,9 @@ void uf_store_row(const uf_tile *tile, int64_t first, int64_t depth, char *row);
 
 /* out[i] = f(a[i], b[i]) on dense arrays. `out` may be either of them. */
 void uf_combine(const uf_tile *tile, char *a, char *b, char *out, int64_t count);
+
+/* The totals of a tile whose tasks are each one row, for a loop that has uf_host_totals. */
+void uf_row_totals(const uf_tile *tile, char *totals);
 
 /* The pairwise totals of the tile's tasks, in `totals`. False if no element is selected. */
 bool uf_pairwise_totals(const uf_tile *tile, char *totals);

@@ -132,10 +132,7 @@ PyObject *py_call(PyObject *ufunc, PyObject *const args[], size_t count, PyObjec
 
 uf_text py_method_name(const py_ufunc *ufunc, const char *method)
 {
-    uf_text name;
-
-    snprintf(name.text, sizeof name.text, "%s.%s", ufunc->definition->name, method);
-    return name;
+    return uf_qualified(ufunc->definition->name, method);
 }
 
 PyObject *py_outer(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names)

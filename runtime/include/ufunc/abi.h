@@ -23,7 +23,16 @@ typedef int64_t uf_host_loop(char *const data[], const int64_t step[], int64_t c
 /* UF_ISA_BASE is SSE2 on x86-64 and portable C elsewhere. */
 typedef enum uf_isa { UF_ISA_BASE, UF_ISA_AVX2, UF_ISA_AVX512, UF_ISA_SLOTS = 6 } uf_isa;
 
-enum { UF_MAX_LANES = 64 };
+enum { UF_MAX_LANES = 64, UF_FOLD_BATCH = 8 };
+
+/* The inner loops of a reduction. Rows are `pitch` bytes apart, and have `length` contiguous
+ * elements, at least one. */
+typedef struct uf_host_totals {
+    void (*of_rows)(void *totals, const char *rows, int64_t pitch, int64_t count, int64_t length);
+
+    /* Of UF_FOLD_BATCH rows, in their order. */
+    void (*of_columns)(void *totals, const char *rows, int64_t pitch, int64_t length);
+} uf_host_totals;
 
 /* Kernels */
 
@@ -134,7 +143,8 @@ typedef struct uf_loop {
     uf_host_loop *scalar;
 
     const struct uf_core_loop *cores; /* a gufunc has this in place of the host loops above */
-    const void *reserved[12];
+    const uf_host_totals *totals;     /* for each uf_isa; may be NULL */
+    const void *reserved[11];
 } uf_loop;
 
 /* Bits of a role. An `inout` has both, and counts as an input. */

@@ -20,6 +20,11 @@ enum { UF_LANES = 32 };
 #define UF_EACH_LANE(l, lanes) _Pragma("GCC ivdep") for (int l = 0; l < (lanes); l++)
 #endif
 
+/* UF_LANES / 2, and so on down to 1, each as a constant. */
+#define UF_EACH_HALF(half) \
+    _Pragma("GCC unroll 5") for (int half = UF_LANES / 2; half > 0; half /= 2)
+#define UF_UNROLL_BATCH _Pragma("GCC unroll 8")
+
 UF_INLINE bool uf_any_nonzero(const int32_t codes[], int lanes)
 {
     int any = 0;
@@ -88,6 +93,27 @@ UF_INLINE int uf_first_failed(const int32_t codes[], int32_t *code)
     UF_CORE_VARIANT(name, base, UF_ISA_BASE, )                                  \
     static uf_host_core_loop name##_avx2 __attribute__((alias(#name "_base"))), \
         name##_avx512 __attribute__((alias(#name "_base")));
+
+/* Defines NAME_totals, the uf_host_totals of each instruction set. */
+#define UF_TOTALS_VARIANT(name, suffix)                                                 \
+    static UF_TARGET_##suffix __attribute__((flatten)) void name##_of_rows_##suffix(    \
+        void *totals, const char *rows, int64_t pitch, int64_t count, int64_t length)   \
+    {                                                                                   \
+        name##_row_totals(totals, rows, pitch, count, length);                          \
+    }                                                                                   \
+    static UF_TARGET_##suffix __attribute__((flatten)) void name##_of_columns_##suffix( \
+        void *totals, const char *rows, int64_t pitch, int64_t length)                  \
+    {                                                                                   \
+        name##_column_totals(totals, rows, pitch, length);                              \
+    }
+#define UF_TOTALS_VARIANTS(name)                                             \
+    UF_TOTALS_VARIANT(name, base)                                            \
+    UF_TOTALS_VARIANT(name, avx2)                                            \
+    UF_TOTALS_VARIANT(name, avx512)                                          \
+    static const uf_host_totals name##_totals[UF_ISA_SLOTS] = {              \
+        {name##_of_rows_base, name##_of_columns_base},                       \
+        {UF_IF_X86(name##_of_rows_avx2), UF_IF_X86(name##_of_columns_avx2)}, \
+        {UF_IF_X86(name##_of_rows_avx512), UF_IF_X86(name##_of_columns_avx512)}};
 
 #define UF_ISA_TABLE(name)                                            \
     {                                                                 \

@@ -13,14 +13,13 @@
 enum {
     SCRATCH_BYTES = (UF_MAX_OPERANDS * 16 + 1) * UF_MAX_LANES, /* a block of the widest call */
     MAX_CHUNK = 1024, /* buffered elements; they should stay in the first-level cache */
-    LONG_ROW = 64,    /* shorter rows are joined into longer chunks */
     SHORT_ROW = 16,   /* shorter rows are copied a column at a time */
     STRIDED_ROW = 12, /* from here, calling the strided loop on each row beats joining rows */
 };
 
 typedef struct feed {
     int64_t size;     /* of an element in the loop's dtype */
-    bool usable;      /* it has that dtype, and is aligned and in native byte order */
+    bool usable;      /* by uf_is_usable */
     int64_t dense;    /* so many consecutive elements are contiguous, */
     int64_t repeated; /* or are one and the same */
     int64_t period;   /* or repeat a short pattern of this length, */
@@ -49,14 +48,6 @@ static uf_dtype loop_dtype(const uf_job *job, int k)
     return k < job->operands ? job->loop->dtypes[k] : UF_BOOL;
 }
 
-static bool is_usable(const uf_job *job, const uf_plan *plan, int k)
-{
-    const uf_array *array = job->arrays[k];
-
-    return array->dtype == loop_dtype(job, k) && !(array->flags & UF_BYTESWAPPED) &&
-           uf_is_aligned(plan, k, 0, uf_part_size(array->dtype));
-}
-
 /* Whether operand k never needs more buffer than one block. */
 static bool flows(const sweep *s, int k)
 {
@@ -75,7 +66,7 @@ static void choose_method(sweep *s)
     for (int k = 0; k < s->job->operands; k++)
         in_line &= !s->feeds[k].usable || s->feeds[k].dense >= row || s->feeds[k].repeated >= row;
     s->blocks = loop->blocks[uf_host_isa()];
-    s->by_rows = s->plan->ndim == 1 || row >= LONG_ROW;
+    s->by_rows = s->plan->ndim == 1 || row >= UF_LONG_ROW;
     if (loop->strided && (s->by_rows || row >= STRIDED_ROW) && (!in_line || row < loop->lanes) &&
         !s->job->masked) {
         s->blocks = NULL;
@@ -114,7 +105,7 @@ static void set_up(sweep *s, char *scratch)
         feed *f = &s->feeds[k];
         uf_dtype dtype = loop_dtype(job, k);
         f->size = uf_dtypes[dtype].size;
-        f->usable = is_usable(job, s->plan, k);
+        f->usable = uf_is_usable(job, s->plan, k, dtype);
         f->dense = uf_run_length(s->plan, k, f->size);
         f->repeated =
             k < job->operands && job->roles[k] == UF_READS ? uf_run_length(s->plan, k, 0) : 0;
@@ -312,9 +303,7 @@ static uf_failure run_chunk(sweep *s, int64_t first, int64_t count)
     return (uf_failure){0};
 }
 
-/* Not inlined, because just entering a frame this large takes time. */
-__attribute__((noinline)) static uf_failure sweep_in_chunks(const uf_job *job, const uf_plan *plan,
-                                                            int64_t first, int64_t end)
+uf_failure uf_host_buffered(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end)
 {
     _Alignas(64) char scratch[SCRATCH_BYTES];
     uf_failure failure = {0};
@@ -335,39 +324,4 @@ __attribute__((noinline)) static uf_failure sweep_in_chunks(const uf_job *job, c
         first += count;
     }
     return failure;
-}
-
-/* The usual call is one contiguous row that needs no buffer, and so no setting up. */
-static bool is_plain_row(const uf_job *job, const uf_plan *plan)
-{
-    bool plain = plan->ndim == 1 && !job->masked && job->loop->strided;
-
-    for (int k = 0; plain && k < job->operands; k++)
-        plain =
-            plan->stride[0][k] == uf_dtypes[job->loop->dtypes[k]].size && is_usable(job, plan, k);
-    return plain;
-}
-
-static uf_failure run_plainly(uf_host_loop *loop, const uf_plan *plan, int64_t first, int64_t end)
-{
-    char *data[UF_MAX_OPERANDS];
-    int32_t code = 0;
-
-    if (first == end)
-        return (uf_failure){0};
-    for (int k = 0; k < plan->arrays; k++)
-        data[k] = plan->data[k] + first * plan->stride[0][k];
-    int64_t reached = first + loop(data, plan->stride[0], end - first, &code);
-    return reached < end ? (uf_failure){reached, code} : (uf_failure){0};
-}
-
-uf_failure uf_host_sweep(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end)
-{
-    if (!is_plain_row(job, plan))
-        return sweep_in_chunks(job, plan, first, end);
-
-    uf_host_loop *blocks = job->loop->blocks[uf_host_isa()];
-    int64_t tail = blocks ? first + ((end - first) & -(int64_t)job->loop->lanes) : first;
-    uf_failure failure = run_plainly(blocks, plan, first, tail);
-    return failure.code != 0 ? failure : run_plainly(job->loop->strided, plan, tail, end);
 }
