@@ -64,6 +64,7 @@ static Value *describe_operand(const Loop *loop, int k, Map *taken)
 
     set_text(value, "name", unique_name(taken, ascii_name(operand.name)));
     set_number(value, "index", k);
+    set_number(value, "param", operand.param);
     set_text(value, "dtype", dtype_constant(operand.dtype));
     set_text(value, "type", type);
     set_text(value, "stored",
@@ -124,7 +125,8 @@ static void describe_calls(Emitter *e, const Loop *loop, const Value *operands, 
     set_text(value, "element_parameters", join(params, ", "));
     if (loop->lanes)
         set_text(value, "lanes_call",
-                 format("%s(isa, %s%s)", global_name(e->names, loop->lanes),
+                 format("%s(isa, %s%s%s)", global_name(e->names, loop->lanes),
+                        loop->steady_parts ? "&memo, " : "",
                         loop->annotation->status ? "status, " : "", join(arrays, ", ")));
 }
 
@@ -199,6 +201,7 @@ static void describe_host(Emitter *e, const Loop *loop, unsigned targets, Value 
     set_flag(value, "has_totals",
              on_host && reorders(loop) && loop->strategy == BY_BLOCK && !loop->obstacle &&
                  loop->is_light);
+    set_flag(value, "has_memo", loop->steady_parts > 0);
     set_flag(value, "by_lanes", loop->strategy == BY_LANES);
     /* A block of bytes must be longer to fill a vector. */
     set_text(value, "lanes",

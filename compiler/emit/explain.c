@@ -12,7 +12,8 @@ static const char *host_strategy(const Loop *loop)
                    : "vectorised: inlined in a loop over blocks, for the C compiler to widen";
     default:
         return format(
-            "vectorised: rewritten for lanes, with vector math and masks%s",
+            "vectorised: rewritten for lanes, with vector math and masks%s%s",
+            loop->steady_parts ? "; costly work on scalar operands is done once" : "",
             loop->obstacle ? format("; a part stays scalar, because of %s", loop->obstacle) : "");
     }
 }

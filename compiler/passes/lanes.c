@@ -1,133 +1,11 @@
 #include "passes/lanes.h"
 
-/* A region with a mask of its own: the lanes that are running it. */
-typedef struct Region {
-    Symbol *mask;  /* NULL if all lanes are */
-    NodeKind exit; /* the jump that leaves it: N_RETURN, N_BREAK or N_CONTINUE; else N_IF */
-    struct Region *outer;
-} Region;
+#include "passes/lane_writer.h"
 
-typedef struct Rewriter {
-    Map *variants; /* the functions rewritten so far */
-    Symbol *isa, *result;
-    Nodes declarations;
-    Node *block; /* where statements go */
-    Node *lanes; /* the loop over the lanes at its end, while that is open */
-    Region *region;
-    Map locals; /* of the original -> the node that stands for it */
-} Rewriter;
-
-static Symbol *rewrite(Symbol *function, bool masked, uint64_t by_pointee, Map *variants);
+static Symbol *rewrite(Symbol *function, bool masked, uint64_t by_pointee, Map *variants,
+                       SteadyParts steady);
 static Node *value(Rewriter *r, const Node *node);
 static void statement(Rewriter *r, const Node *node);
-
-/* Emitting */
-
-static void emit(Rewriter *r, Node *node)
-{
-    r->lanes = NULL;
-    PUSH(r->block->kids, node);
-}
-
-/* What will not vectorise gets a loop to itself, so that its neighbours still can. */
-static void emit_for_lanes(Rewriter *r, Node *node)
-{
-    bool alone = obstacle_to_vectors(node, false) != NULL;
-
-    if (alone || !r->lanes) {
-        Node *body = make_leaf(N_BLOCK, NULL, node->loc);
-        emit(r, make_node(N_EACH_LANE, NULL, node->loc, body));
-        r->lanes = body;
-    }
-    PUSH(r->lanes->kids, node);
-    if (alone)
-        r->lanes = NULL;
-}
-
-/* Directs statements into `block`, and returns where they went before. */
-static Node *enter(Rewriter *r, Node *block)
-{
-    Node *before = r->block;
-
-    r->block = block;
-    r->lanes = NULL;
-    return before;
-}
-
-static Symbol *new_array(const char *name, const Type *type, Loc loc)
-{
-    Symbol *array = make_local(name, type, loc);
-
-    array->is_varying = true;
-    return array;
-}
-
-static Symbol *declare(Rewriter *r, Symbol *symbol)
-{
-    PUSH(r->declarations, make_declaration(symbol, NULL));
-    return symbol;
-}
-
-static Node *lane(Symbol *array)
-{
-    return make_node(N_LANE, array->type, array->loc, refer_to(array));
-}
-
-static Node *any(Symbol *mask)
-{
-    return with_text(make_node(N_BUILTIN, &bool_type, mask->loc, refer_to(mask)), "uf_any");
-}
-
-static Node *zero(const Type *type, Loc loc)
-{
-    return convert(make_number(&int_type, 0, loc), type);
-}
-
-/* `node` on the lanes that are running, and `idle` on the rest, which never evaluate it. */
-static Node *blend(const Rewriter *r, Node *node, Node *idle)
-{
-    return r->region->mask
-               ? make_node(N_CHOICE, node->type, node->loc, lane(r->region->mask), node, idle)
-               : node;
-}
-
-static void emit_guarded(Rewriter *r, Node *node)
-{
-    emit_for_lanes(r, r->region->mask
-                          ? make_node(N_IF, NULL, node->loc, lane(r->region->mask), node, NULL)
-                          : node);
-}
-
-/* Compilers vectorise a blend far better than a conditional store. Idle lanes get `idle`, or for
- * NULL keep their value. */
-static void store(Rewriter *r, Node *target, Node *node, Node *idle)
-{
-    if (is_real(target->type))
-        emit_for_lanes(r, make_assignment(target, blend(r, node, idle ? idle : copy_tree(target))));
-    else
-        emit_guarded(r, initialise_later(target, node));
-}
-
-static Symbol *temporary(Rewriter *r, const char *name, Node *node, Node *idle)
-{
-    Symbol *array = declare(r, new_array(name, unqualified(node->type), node->loc));
-
-    store(r, lane(array), node, idle ? idle : zero(node->type, node->loc));
-    return array;
-}
-
-static Node *truth(Node *node)
-{
-    bool is_test = (node->kind == N_BINARY && is_one_of(node->text, "< > <= >= == != && ||")) ||
-                   is_op(node, N_UNARY, "!");
-    return is_test ? node : make_binary("!=", &int_type, node, zero(node->type, node->loc));
-}
-
-/* A mask of the running lanes that meet `condition`; of all of them for NULL. */
-static Symbol *new_mask(Rewriter *r, const char *name, Node *condition, Loc loc)
-{
-    return temporary(r, name, condition ? truth(condition) : make_number(&int_type, 1, loc), NULL);
-}
 
 /* Expressions */
 
@@ -193,28 +71,27 @@ static Node *call_vector_math(Rewriter *r, const Node *node)
 {
     /* libmvec is slow on any lane that is outside the function's domain. */
     double harmless = starts_with(node->text, "acosh") ? 2 : 0.5;
-    Symbol *x = temporary(r, "argument", value(r, KID(node, 0)),
-                          make_real(node->type, harmless, node->loc));
-    Symbol *y = node->kids.count > 1 ? temporary(r, "argument", value(r, KID(node, 1)),
-                                                 make_real(node->type, harmless, node->loc))
+    Symbol *x = new_temporary(r, "argument", value(r, KID(node, 0)),
+                              make_real(node->type, harmless, node->loc));
+    Symbol *y = node->kids.count > 1 ? new_temporary(r, "argument", value(r, KID(node, 1)),
+                                                     make_real(node->type, harmless, node->loc))
                                      : x;
-    Symbol *result = declare(r, new_array(format("%s_of", node->text), node->type, node->loc));
+    Symbol *result = declare_lanes(r, format("%s_of", node->text), node->type, node->loc);
     Node *call = make_node(N_LANE_MATH, &void_type, node->loc, refer_to(r->isa), refer_to(result),
                            refer_to(x), refer_to(y));
 
     call->integer = node->kids.count;
     emit(r, with_text(call, node->text));
-    return lane(result);
+    return lane_of(result);
 }
 
 /* For a pointer to a variable, the callee is given the variable's array. */
 static Node *call_function(Rewriter *r, const Node *node)
 {
     Symbol *callee = callee_of(node), *mask = r->region->mask;
-    Symbol *result =
-        node->type->kind == TY_VOID
-            ? NULL
-            : declare(r, new_array(format("%s_of", callee->name), node->type, node->loc));
+    Symbol *result = node->type->kind == TY_VOID
+                         ? NULL
+                         : declare_lanes(r, format("%s_of", callee->name), node->type, node->loc);
     Node *call = make_node(N_CALL, &void_type, node->loc, NULL, refer_to(r->isa));
     uint64_t by_pointee = 0;
 
@@ -228,11 +105,12 @@ static Node *call_function(Rewriter *r, const Node *node)
                            !KID(argument, 0)->type->is_volatile;
         by_pointee |= (uint64_t)is_variable << param_at;
         PUSH(call->kids, is_variable ? KID(KID(argument, 0), 0)
-                                     : refer_to(temporary(r, param->name, argument, NULL)));
+                                     : refer_to(new_temporary(r, param->name, argument, NULL)));
     }
-    KID(call, 0) = refer_to(rewrite(callee, mask != NULL, by_pointee, r->variants));
+    KID(call, 0) =
+        refer_to(rewrite(callee, mask != NULL, by_pointee, r->variants, (SteadyParts){0}));
     emit(r, call);
-    return result ? lane(result) : zero(&void_type, node->loc);
+    return result ? lane_of(result) : zero_of(&void_type, node->loc);
 }
 
 /* `c ? a : b`, `c && a` or `c || b`, as an `if` that sets a variable. */
@@ -247,20 +125,25 @@ static Node *branch_for_value(Rewriter *r, const Node *node)
     if (node->type->kind != TY_VOID) {
         chosen->own.bits = USE_WRITE;
         statement(r, make_declaration(chosen, NULL));
-        yes = make_assignment(refer_to(chosen), is_choice ? yes : truth(yes));
+        yes = make_assignment(refer_to(chosen), is_choice ? yes : truth_of(yes));
         no = make_assignment(refer_to(chosen), no);
     }
     bool swapped = is_op(node, N_BINARY, "||");
     statement(
         r, make_node(N_IF, NULL, node->loc, KID(node, 0), swapped ? no : yes, swapped ? yes : no));
-    return node->type->kind == TY_VOID ? zero(&void_type, node->loc)
+    return node->type->kind == TY_VOID ? zero_of(&void_type, node->loc)
                                        : per_lane(r, refer_to(chosen));
 }
 
-/* Emits the calls in `node` that serve all lanes, and returns what is left to do for each. */
-static Node *value(Rewriter *r, const Node *node)
+/* Whether it is worth cutting into several loops over the lanes. */
+static bool gains(const Rewriter *r, const Node *node)
 {
-    if (!gains_from_lanes(node) || is_uniform(r, node))
+    return gains_from_lanes(node) || holds_steady_part(r->steady, node);
+}
+
+static Node *computed(Rewriter *r, const Node *node)
+{
+    if (!gains(r, node) || is_uniform(r, node))
         return per_lane(r, node);
     if (is_lane_call(node))
         return node->kind == N_CALL ? call_function(r, node) : call_vector_math(r, node);
@@ -270,6 +153,34 @@ static Node *value(Rewriter *r, const Node *node)
         return with_kids(r, node, value);
     statement(r, KID(node, 0));
     return value(r, KID(node, 1));
+}
+
+static Node *recalled(Rewriter *r, const Node *node, int slot)
+{
+    Loc loc = node->loc;
+    Symbol *array = declare_lanes(r, "steady", unqualified(node->type), loc),
+           *mask = r->region->mask;
+    Node *recall = make_node(N_BUILTIN, &bool_type, loc, refer_to(r->memo),
+                             make_number(&int_type, slot, loc), refer_to(array));
+    Node *remember =
+        make_node(N_BUILTIN, &void_type, loc, refer_to(r->memo), make_number(&int_type, slot, loc),
+                  make_number(&size_type, (int64_t)r->steady.items[slot].params, loc),
+                  refer_to(array), mask ? refer_to(mask) : zero_of(&int_type, loc));
+    Node *before = emit_into(r, make_leaf(N_BLOCK, NULL, loc));
+
+    emit_start(r, lane_of(array), computed(r, node));
+    emit(r, with_text(remember, "uf_remember"));
+    Node *work = emit_into(r, before);
+    emit(r, make_node(N_IF, NULL, loc, make_unary("!", &int_type, with_text(recall, "uf_recall")),
+                      work, NULL));
+    return lane_of(array);
+}
+
+/* Emits what in `node` serves all lanes, and returns what is left to do for each. */
+static Node *value(Rewriter *r, const Node *node)
+{
+    int slot = steady_number(r->steady, node);
+    return slot >= 0 ? recalled(r, node, slot) : computed(r, node);
 }
 
 /* Statements */
@@ -286,7 +197,7 @@ static void expression_statement(Rewriter *r, const Node *node)
         object = KID(object, 0);
     if (object && object->kind == N_LANE && is_real(rest->type) && r->region->mask &&
         !lends_pointer(rest))
-        store(r, KID(rest, 0), updated_value(rest, copy_tree(KID(rest, 0))), NULL);
+        emit_store(r, KID(rest, 0), updated_value(rest, copy_tree(KID(rest, 0))), NULL);
     else if (has_effects(rest))
         emit_guarded(r, rest);
 }
@@ -301,20 +212,20 @@ static void declaration(Rewriter *r, const Node *node)
         emit(r, per_lane(r, node));
         return;
     }
-    Symbol *array = declare(r, new_array(local->name, local->type, local->loc));
-    bind(r, local, lane(array));
+    Symbol *array = declare_lanes(r, local->name, local->type, local->loc);
+    bind(r, local, lane_of(array));
     if (initialiser)
-        store(r, lane(array), value(r, initialiser), zero(local->type, node->loc));
+        emit_start(r, lane_of(array), value(r, initialiser));
     else if (is_real(local->type))
-        emit_for_lanes(r, make_assignment(lane(array), zero(local->type, node->loc)));
+        emit_for_lanes(r, make_assignment(lane_of(array), zero_of(local->type, node->loc)));
 }
 
 static Node *nested(Rewriter *r, const Node *node)
 {
-    Node *before = enter(r, make_leaf(N_BLOCK, NULL, node->loc));
+    Node *before = emit_into(r, make_leaf(N_BLOCK, NULL, node->loc));
 
     statement(r, node);
-    return enter(r, before);
+    return emit_into(r, before);
 }
 
 static void under_mask(Rewriter *r, const Node *node, Symbol *mask, NodeKind exit)
@@ -323,7 +234,7 @@ static void under_mask(Rewriter *r, const Node *node, Symbol *mask, NodeKind exi
 
     r->region = &region;
     if (exit == N_IF && gains_from_lanes(node))
-        emit(r, make_node(N_IF, NULL, node->loc, any(mask), nested(r, node), NULL));
+        emit(r, make_node(N_IF, NULL, node->loc, any_lane(mask), nested(r, node), NULL));
     else
         statement(r, node);
     r->region = region.outer;
@@ -342,7 +253,7 @@ static void branch(Rewriter *r, const Node *node)
     }
     Symbol *taken = new_mask(r, "taken", value(r, KID(node, 0)), node->loc);
     Symbol *others =
-        no ? new_mask(r, "not_taken", make_unary("!", &int_type, lane(taken)), node->loc) : NULL;
+        no ? new_mask(r, "not_taken", make_unary("!", &int_type, lane_of(taken)), node->loc) : NULL;
     under_mask(r, yes, taken, N_IF);
     if (no)
         under_mask(r, no, others, N_IF);
@@ -354,9 +265,9 @@ static void jump(Rewriter *r, NodeKind kind, Loc loc)
     for (const Region *region = r->region; region->exit != kind;) {
         region = region->outer;
         if (region->mask != r->region->mask)
-            store(r, lane(region->mask), zero(&int_type, loc), NULL);
+            emit_store(r, lane_of(region->mask), zero_of(&int_type, loc), NULL);
     }
-    emit_for_lanes(r, make_assignment(lane(r->region->mask), zero(&int_type, loc)));
+    emit_for_lanes(r, make_assignment(lane_of(r->region->mask), zero_of(&int_type, loc)));
 }
 
 static bool changes(const Node *node, const Symbol *local)
@@ -393,8 +304,8 @@ static void test(Rewriter *r, const Node *condition, Loc loc)
     Symbol *running = r->region->mask;
 
     if (condition)
-        store(r, lane(running), truth(value(r, condition)), zero(&int_type, loc));
-    emit(r, make_node(N_IF, NULL, loc, make_unary("!", &int_type, any(running)),
+        emit_store(r, lane_of(running), truth_of(value(r, condition)), zero_of(&int_type, loc));
+    emit(r, make_node(N_IF, NULL, loc, make_unary("!", &int_type, any_lane(running)),
                       make_leaf(N_BREAK, NULL, loc), NULL));
 }
 
@@ -403,7 +314,7 @@ static void masked_loop(Rewriter *r, const Node *node, Node *counter)
     bool tests_first = node->kind == N_LOOP;
     const Node *body = KID(node, tests_first ? 3 : 0), *step = tests_first ? KID(node, 2) : NULL;
     Region region = {new_mask(r, "looping", NULL, node->loc), N_BREAK, r->region};
-    Node *before = enter(r, make_leaf(N_BLOCK, NULL, node->loc));
+    Node *before = emit_into(r, make_leaf(N_BLOCK, NULL, node->loc));
 
     r->region = &region;
     if (tests_first)
@@ -417,7 +328,7 @@ static void masked_loop(Rewriter *r, const Node *node, Node *counter)
     if (!tests_first)
         test(r, KID(node, 1), node->loc);
     r->region = region.outer;
-    Node *turn = enter(r, before);
+    Node *turn = emit_into(r, before);
     emit(r, make_node(N_LOOP, NULL, node->loc, counter, NULL, counter ? per_lane(r, step) : NULL,
                       turn));
 }
@@ -436,8 +347,9 @@ static void loop(Rewriter *r, const Node *node)
     }
     Node *plain = make_node(N_LOOP, NULL, node->loc, counter, per_lane(r, condition),
                             per_lane(r, KID(node, 2)), nested(r, body));
-    emit(r, r->region->mask ? make_node(N_IF, NULL, node->loc, any(r->region->mask), plain, NULL)
-                            : plain);
+    emit(r, r->region->mask
+                ? make_node(N_IF, NULL, node->loc, any_lane(r->region->mask), plain, NULL)
+                : plain);
 }
 
 static void statement(Rewriter *r, const Node *node)
@@ -452,7 +364,7 @@ static void statement(Rewriter *r, const Node *node)
     } else if (node->kind == N_BLOCK) {
         EACH(kid, node->kids)
             statement(r, kid);
-    } else if (!leaves && !gains_from_lanes(node) && obstacle_to_vectors(node, true)) {
+    } else if (!leaves && !gains(r, node) && obstacle_to_vectors(node, true)) {
         emit_guarded(r, per_lane(r, node));
     } else if (node->kind == N_IF) {
         branch(r, node);
@@ -460,7 +372,7 @@ static void statement(Rewriter *r, const Node *node)
         loop(r, node);
     } else {
         if (node->kind == N_RETURN && KID(node, 0))
-            store(r, lane(r->result), value(r, KID(node, 0)), NULL);
+            emit_store(r, lane_of(r->result), value(r, KID(node, 0)), NULL);
         jump(r, node->kind, node->loc);
     }
 }
@@ -476,12 +388,13 @@ static Symbol *add_parameter(Symbol *function, Symbol *param)
 static void bind_parameter(Rewriter *r, Symbol *rewritten, const Symbol *param, bool by_pointee)
 {
     Symbol *array = add_parameter(
-        rewritten, new_array(param->name, by_pointee ? unqualified(param->type->base) : param->type,
-                             param->loc));
-    Node *node = by_pointee ? make_address(lane(array)) : lane(array);
+        rewritten,
+        new_lane_array(param->name, by_pointee ? unqualified(param->type->base) : param->type,
+                       param->loc));
+    Node *node = by_pointee ? make_address(lane_of(array)) : lane_of(array);
 
     if (by_pointee && changes(rewritten->scalar->body, param))
-        node = lane(temporary(r, param->name, convert(node, param->type), NULL));
+        node = lane_of(new_temporary(r, param->name, convert(node, param->type), NULL));
     bind(r, param, node);
 }
 
@@ -493,14 +406,14 @@ static void body(Rewriter *r, const Node *block)
     EACH(node, block->kids) {
         if (node->kind == N_RETURN) {
             if (KID(node, 0))
-                store(r, lane(r->result), value(r, KID(node, 0)),
-                      has_own_mask ? NULL : zero(r->result->type, node->loc));
+                emit_store(r, lane_of(r->result), value(r, KID(node, 0)),
+                           has_own_mask ? NULL : zero_of(r->result->type, node->loc));
             return;
         }
         if (!has_own_mask && jumps_out(node, N_RETURN)) {
             if (r->result && is_real(r->result->type))
-                emit_for_lanes(r,
-                               make_assignment(lane(r->result), zero(r->result->type, block->loc)));
+                emit_for_lanes(
+                    r, make_assignment(lane_of(r->result), zero_of(r->result->type, block->loc)));
             r->region->mask = new_mask(r, "running", NULL, node->loc);
             has_own_mask = true;
         }
@@ -516,7 +429,8 @@ static Node *with_declarations(Rewriter *r)
     return r->block;
 }
 
-static Symbol *rewrite(Symbol *function, bool masked, uint64_t by_pointee, Map *variants)
+static Symbol *rewrite(Symbol *function, bool masked, uint64_t by_pointee, Map *variants,
+                       SteadyParts steady)
 {
     const char *key =
         format("%p %d %llx", (void *)function, masked, (unsigned long long)by_pointee);
@@ -535,12 +449,17 @@ static Symbol *rewrite(Symbol *function, bool masked, uint64_t by_pointee, Map *
     map_put(variants, key, rewritten);
 
     Region region = {.exit = N_RETURN};
-    Rewriter r = {.variants = variants, .block = make_leaf(N_BLOCK, NULL, loc), .region = &region};
+    Rewriter r = {.variants = variants,
+                  .steady = steady,
+                  .block = make_leaf(N_BLOCK, NULL, loc),
+                  .region = &region};
     r.isa = add_parameter(rewritten, make_local("isa", &int_type, loc));
+    if (steady.count > 0)
+        r.memo = add_parameter(rewritten, make_local("memo", pointer_to(&void_type), loc));
     if (masked)
-        region.mask = add_parameter(rewritten, new_array("called", &int_type, loc));
+        region.mask = add_parameter(rewritten, new_lane_array("called", &int_type, loc));
     if (function->type->base->kind != TY_VOID)
-        r.result = add_parameter(rewritten, new_array("result", function->type->base, loc));
+        r.result = add_parameter(rewritten, new_lane_array("result", function->type->base, loc));
     EACH(param, function->params)
         bind_parameter(&r, rewritten, param, by_pointee >> param_at & 1);
     body(&r, function->body);
@@ -548,13 +467,13 @@ static Symbol *rewrite(Symbol *function, bool masked, uint64_t by_pointee, Map *
     return rewritten;
 }
 
-Symbol *rewrite_for_lanes(Symbol *function)
+Symbol *rewrite_for_lanes(Symbol *function, SteadyParts steady)
 {
     uint64_t by_pointee = 0;
 
     EACH(param, function->params)
         by_pointee |= (uint64_t)(param->type->kind == TY_POINTER) << param_at;
-    return rewrite(function, false, by_pointee, NEW(Map));
+    return rewrite(function, false, by_pointee, NEW(Map), steady);
 }
 
 static void bind_to_itself(Node *node, void *rewriter)

@@ -7,7 +7,7 @@
 #ifndef PASSES_LANES_H
 #define PASSES_LANES_H
 
-#include "passes/passes.h"
+#include "passes/steady.h"
 
 enum { LANES = 32 }; /* UF_LANES, in support/lanes.h */
 
@@ -29,9 +29,10 @@ bool is_lane_call(const Node *node);
 /* Whether `node` has a jump of this kind to outside itself. */
 bool jumps_out(const Node *node, NodeKind kind);
 
-/* The rewritten function. It takes the instruction set, an array for the results unless it is void,
- * and an array for each parameter: of its values, or for a pointer, of what it points to. */
-Symbol *rewrite_for_lanes(Symbol *function);
+/* The rewritten function. It takes the instruction set, a uf_memo if there are steady parts, an
+ * array for the results unless it is void, and an array for each parameter: of its values, or for a
+ * pointer, of what it points to. */
+Symbol *rewrite_for_lanes(Symbol *function, SteadyParts steady);
 
 typedef struct StandIn {
     const Symbol *variable;

@@ -197,6 +197,16 @@ const char *obstacle_to_vectors(const Node *node, bool in_lanes)
     return obstacle;
 }
 
+static bool spares_scalar_work(const Loop *loop)
+{
+    SteadyParts parts = find_steady_parts(loop);
+
+    EACH(part, parts)
+        if (obstacle_to_vectors(part.node, false))
+            return true;
+    return false;
+}
+
 void choose_strategy(Loop *loop)
 {
     Symbol *function = loop->function;
@@ -214,10 +224,13 @@ void choose_strategy(Loop *loop)
         loop->obstacle = !loop->is_heavy       ? "effects"
                          : whole.nodes == MOST ? "recursion"
                                                : "too much code to inline";
-    } else if (gains_from_lanes(function->body) && !obstacle_to_lanes(function)) {
+    } else if (!obstacle_to_lanes(function) &&
+               (gains_from_lanes(function->body) || spares_scalar_work(loop))) {
+        SteadyParts steady = find_steady_parts(loop);
         loop->strategy = BY_LANES;
         loop->obstacle = obstacle_to_vectors(function->body, true);
-        loop->lanes = rewrite_for_lanes(function);
+        loop->lanes = rewrite_for_lanes(function, steady);
+        loop->steady_parts = steady.count;
     } else {
         loop->strategy = BY_BLOCK;
         loop->obstacle = gains_from_lanes(function->body)

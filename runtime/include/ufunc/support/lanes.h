@@ -42,6 +42,14 @@ UF_INLINE int uf_first_failed(const int32_t codes[], int32_t *code)
     return l;
 }
 
+/* `on ? a : b`, with both evaluated first. */
+#define uf_select(on, a, b)     \
+    __extension__({             \
+        __auto_type uf_a = (a); \
+        __auto_type uf_b = (b); \
+        (on) ? uf_a : uf_b;     \
+    })
+
 /* Whether any lane of a mask is on. */
 #define uf_any(mask) uf_any_nonzero(mask, UF_LANES)
 
