@@ -41,7 +41,8 @@ def measure(row: Row, size: int) -> Times:
     runs = contenders(row, row.arrays(np, size))
     expected = np.asarray(runs["ours"]())
     for name, run in runs.items():
-        row.check(np, name, np.asarray(run()), expected)
+        if not row.agrees(np, np.asarray(run()), expected):
+            raise SystemExit(f"{row.title}: {name} gives other results than ours")
     return race(runs)
 
 

@@ -25,6 +25,9 @@ PEERS = [] if "--alone" in sys.argv else ["PyTorch", "JAX", "CuPy", "Numba"]
 PROBE, HOPELESS = 256, 5  # Numba first gets a 256th of the work, and the whole if that is under 5 s
 
 
+notes: list[str] = []
+
+
 def wait(result: Any) -> None:
     getattr(result, "block_until_ready", lambda: None)()
     cp.cuda.Device().synchronize()
@@ -41,7 +44,9 @@ def suits_numba(row: Row) -> bool:
         probe()
     except AttributeError:
         return False
-    return time_batch(probe, 1, wait) * PROBE < HOPELESS
+    if (seconds := time_batch(probe, 1, wait)) * PROBE > HOPELESS:
+        notes.append(f"{row.title}: Numba takes {seconds * 1e3:.0f} ms for 1/{PROBE} of it.")
+    return seconds * PROBE <= HOPELESS
 
 
 def peers(row: Row, arrays: list[Any]) -> dict[str, Run]:
@@ -56,7 +61,7 @@ def peers(row: Row, arrays: list[Any]) -> dict[str, Run]:
         best = eager if row.call is SUM.call else torch.compile(eager, dynamic=False)
         runs["PyTorch"] = partial(best, *map(torch.from_dlpack, arrays))
         jitted = jax.jit(partial(row.call, jax_library(jax)))
-        runs["JAX"] = partial(jitted, *map(jax.numpy.from_dlpack, arrays))
+        runs["JAX"] = partial(jitted, *(jax.numpy.from_dlpack(array).copy() for array in arrays))
     return runs
 
 
@@ -68,10 +73,15 @@ def measure(row: Row) -> Times:
         **(peers(row, arrays) if PEERS else {}),
     }
     expected = runs["ours"]()
-    for name, run in runs.items():
+    for name, run in list(runs.items()):
         wait(result := run())
         same = cp.from_dlpack(result) if name in ("PyTorch", "JAX") else cp.asarray(result)
-        row.check(cp, name, same.astype(expected.dtype) if same.ndim == 0 else same, expected)
+        if row.agrees(cp, same.astype(expected.dtype) if same.ndim == 0 else same, expected):
+            continue
+        if name != "Numba":  # which gets some broadcasts wrong, when all the others agree
+            raise SystemExit(f"{row.title}: {name} gives other results than ours")
+        notes.append(f"{row.title}: Numba's results are wrong.")
+        del runs[name]
 
     # The least that a workload can move is each input and the output, once.
     half = sum(array.nbytes for array in (*arrays, expected)) // 1024 * 512
@@ -100,6 +110,7 @@ def table(rows: list[Row]) -> dict[str, Times]:
     if scored:
         means = (f"**{mean_ratio(scored.values(), name):.2f}**" for name in ["fma", *PEERS])
         print_row("**Geometric mean, without †**", "", "", *means)
+    print("", *notes, sep="\n")
     return scored
 
 

@@ -1,5 +1,6 @@
 """Timing several ways to do one job against each other, and printing the outcome."""
 
+import math
 import statistics
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -8,8 +9,8 @@ from typing import Any
 Run = Callable[[], Any]
 Times = dict[str, float]
 
-BATCH_SECONDS = 0.01
-ROUNDS = 11
+BATCH_SECONDS = 0.02
+ROUNDS = 9
 PATIENCE = 0.5  # seconds, after which a contender that has had three rounds gets no more
 
 
@@ -27,8 +28,8 @@ def race(runs: dict[str, Run], wait: Callable[[Any], Any] = lambda result: None)
     times: dict[str, list[float]] = {name: [] for name in runs}
     for name, run in runs.items():
         calls[name] = 1
-        while time_batch(run, calls[name], wait) * calls[name] < BATCH_SECONDS / 2:
-            calls[name] *= 4
+        if time_batch(run, 1, wait) < PATIENCE / 5:
+            calls[name] = math.ceil(BATCH_SECONDS / min(time_batch(run, 2, wait) for _ in range(2)))
     for turn in range(ROUNDS):
         for name, run in runs.items():
             spent = sum(times[name]) * calls[name]

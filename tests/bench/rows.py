@@ -39,15 +39,14 @@ class Row:
             arrays.append(xp.sort(values, None).reshape(shape) if self.ordered else values)
         return arrays
 
-    def check(self, xp: Any, who: str, result: Any, ours: Any) -> None:
+    def agrees(self, xp: Any, result: Any, ours: Any) -> bool:
         """Fusing sends a few points at the edge of the Mandelbrot set another way."""
         if result.shape != ours.shape or result.dtype != ours.dtype:
-            raise SystemExit(f"{self.title}: {who} gives {result.dtype}{result.shape}")
+            return False
         tolerance = {"float32": 1e-4, "float64": 1e-10}.get(ours.dtype.name, 0)
         bound = tolerance * float(abs(ours).max())
         wrong = ours.size - int(xp.count_nonzero(abs(result - ours) <= bound))
-        if wrong > (ours.size // 100 if self.ordered else 0):
-            raise SystemExit(f"{self.title}: {who} differs from ours in {wrong} elements")
+        return bool(wrong <= (ours.size // 100 if self.ordered else 0))
 
 
 def flat(count: int) -> Shapes:

@@ -48,15 +48,21 @@ static bool agree(const Case *test, double found, double expected)
            (isfinite(expected) && fabs(found - expected) <= tolerance * fabs(expected));
 }
 
-/* A step of -1 takes the general loops and kernels in place of the contiguous ones. */
-static void compare(const Case *test, uf_target target, int step)
+/* A step of -1 takes the general loops and kernels in place of the contiguous ones. With one of 0,
+ * what depends on that operand alone is computed once. */
+static const struct Layout {
+    int first, x_step, n_step;
+} layouts[] = {{0, 1, 1}, {COUNT - 1, -1, -1}, {0, 1, 0}, {0, 0, 1}};
+
+static void compare(const Case *test, uf_target target, struct Layout layout, int scalar)
 {
     char name[80];
     double results[COUNT] = {0};
-    int first = step > 0 ? 0 : COUNT - 1;
-    const int64_t shape[] = {COUNT}, wide[] = {8L * step}, narrow[] = {4L * step};
-    uf_array x = uf_strided_view(xs + first, UF_FLOAT64, 1, shape, wide);
-    uf_array n = uf_strided_view(ns + first, UF_INT32, 1, shape, narrow);
+    const double *at_x = xs + (layout.x_step ? layout.first : scalar);
+    const int *at_n = ns + (layout.n_step ? layout.first : scalar);
+    const int64_t shape[] = {COUNT}, wide[] = {8L * layout.x_step}, narrow[] = {4L * layout.n_step};
+    uf_array x = uf_strided_view(at_x, UF_FLOAT64, 1, shape, wide);
+    uf_array n = uf_strided_view(at_n, UF_INT32, 1, shape, narrow);
     uf_array out = uf_view(results, UF_FLOAT64, 1, shape);
     uf_error err;
 
@@ -67,10 +73,12 @@ static void compare(const Case *test, uf_target target, int step)
     ck_assert_msg(uf_call(ufunc, (uf_array *[]){&x, &n, &out}, 3, &(uf_options){.target = target},
                           &err) == UF_OK,
                   "%s", err.message);
-    for (int i = 0, at = first; i < COUNT; i++, at += step) {
-        double expected = function(xs[at], ns[at]);
+    for (int64_t i = 0; i < COUNT; i++) {
+        double real = at_x[i * layout.x_step];
+        int whole = at_n[i * layout.n_step];
+        double expected = function(real, whole);
         if (!agree(test, results[i], expected))
-            ck_abort_msg("%s(%.17g, %d) is %.17g on %s, but %.17g in C", test->name, xs[at], ns[at],
+            ck_abort_msg("%s(%.17g, %d) is %.17g on %s, but %.17g in C", test->name, real, whole,
                          results[i], uf_target_name(target), expected);
     }
 }
@@ -92,8 +100,8 @@ START_TEST(gives_the_values_of_c)
     int compared = 0;
 
     for (uf_target target = UF_CPU; target <= (is_for_host(test) ? UF_CPU : UF_CUDASIM); target++)
-        for (int step = 1; step >= -1 && is_wanted(target); step -= 2, compared++)
-            compare(test, target, step);
+        for (int i = 0; i < LENGTH(layouts) && is_wanted(target); i++, compared++)
+            compare(test, target, layouts[i], (_i * 4 + (int)target) % COUNT);
     ck_assert_int_gt(compared, 0);
 }
 

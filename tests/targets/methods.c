@@ -281,3 +281,30 @@ TEST_EVERY_WAY(at_checks_every_index_before_it_writes)
                  "cannot take 2");
     assert_values(&m, 1, 2, 3, 4, 5, 6);
 }
+
+/* Every length that the inner loops of a reduction treat differently. */
+TEST_EVERY_WAY(rows_and_columns_of_every_length_are_totalled)
+{
+    static const int64_t longer[] = {511, 512, 513, 1023, 1024, 1025, 8191, 8192, 8193, 9300};
+
+    for (int i = 0; i < 80 + LENGTH(longer); i++) {
+        int64_t length = i < 80 ? i + 1 : longer[i - 80], height = 17;
+        uf_array x = FILLED(0, UF_FLOAT32, height, length), totals[2] = {{0}, {0}};
+        for (int64_t at = 0; at < height * length; at++)
+            put(&x, at, (double)(at % length % 97 + at / length));
+        for (int axis = 0; axis < 2; axis++)
+            assert_ok(reduce_with(way, &add_ufunc_info, (uf_options){0}, x, &(uf_axes){1, {axis}},
+                                  &totals[axis]));
+        int64_t along = 0;
+        for (int64_t j = 0; j < length; j++) {
+            along += j % 97;
+            require((int64_t)get(&totals[0], j) == height * (j % 97) + height * (height - 1) / 2,
+                    "column %ld of %ld", j, length);
+        }
+        for (int64_t row = 0; row < height; row++)
+            ck_assert_int_eq((int64_t)get(&totals[1], row), along + row * length);
+        uf_free(&x);
+        uf_free(&totals[0]);
+        uf_free(&totals[1]);
+    }
+}

@@ -1,0 +1,93 @@
+/* What the benchmarks count on, seen in the compiled code and not by time. */
+#include "command.h"
+
+#include <stdlib.h>
+
+/* Each loop for AVX2 and AVX-512, and its instructions of floating-point arithmetic: on the widest
+ * registers, and on single numbers; then its calls of the scalar math library. */
+static const char COUNT_INSTRUCTIONS[] =
+    "objdump -d --no-show-raw-insn libw.so | awk '"
+    "/^[0-9a-f]+ <.*>:$/ { name = substr($2, 2, length($2) - 3); wide = name ~ /512/ ? \"zmm\" : "
+    "\"ymm\" }"
+    "name !~ /_avx(2|512)$/ { next } { vector[name] += 0 }"
+    "$2 ~ /^v(add|sub|mul|div|sqrt|fn?m)[a-z0-9]*p[sd]$|^vpaddb$/ && index($0, wide) { "
+    "vector[name]++ }"
+    "$2 ~ /^v(add|sub|mul|div|sqrt|fn?m)[a-z0-9]*s[sd]$/ { scalar[name]++ }"
+    "$2 == \"call\" && $NF ~ /^<(exp|log|erfc|sin|cos|asin)f?@/ { calls[name]++ }"
+    "END { for (name in vector) print name, vector[name], scalar[name] + calls[name] }' >counts";
+
+static const char *const wholly_vector[] = {
+    "axpy_float32",      "plus_uint8",        "plus_float32",          "plus_float64",
+    "gaussian_float32",  "gaussian_float64",  "black_scholes_float32", "black_scholes_float64",
+    "haversine_float64", "piecewise_float64", "mandelbrot_float32",    "mandelbrot_float64",
+    "legendre_int32"};
+
+/* These finish in scalar code, or have some for short blocks. */
+static const char *const partly_vector[] = {"plus_float32_of_rows", "plus_float32_of_columns",
+                                            "softmax_float32_cores", "student_float64_blocks"};
+
+static void assert_vectorised(const char *loop, const char *suffix, bool wholly)
+{
+    for (int i = 0; i < 2; i++) {
+        const char *isa = i ? "avx512" : "avx2";
+        char *rest;
+        long vector = strtol(
+            succeed("grep '^%s%s_%s ' counts >line && cut -d' ' -f2- line", loop, suffix, isa),
+            &rest, 10);
+        long scalar = strtol(rest, NULL, 10);
+        ck_assert_msg(vector > 0 && !(wholly && scalar > 0),
+                      "%s%s_%s has %ld vector and %ld scalar operations", loop, suffix, isa, vector,
+                      scalar);
+    }
+}
+
+TEST(the_benchmarks_vectorise)
+{
+    if (shell("test $(uname -m) = x86_64 && command -v objdump && test -z \"$SANITIZE\"").status) {
+        skip("the_benchmarks_vectorise", "it needs x86-64, objdump and no sanitizer");
+        return;
+    }
+    succeed("ufuncc \"$SOURCE/tests/bench/workloads.c\" -o libw.so");
+    succeed("%s", COUNT_INSTRUCTIONS);
+    for (int i = 0; i < LENGTH(wholly_vector); i++)
+        assert_vectorised(wholly_vector[i], "_blocks", true);
+    for (int i = 0; i < LENGTH(partly_vector); i++)
+        assert_vectorised(partly_vector[i], "", false);
+}
+
+/* The linker sends the calls of tgamma through a counter. The first blocks never reach it. */
+TEST(work_on_a_scalar_is_done_once)
+{
+    write_source("UF_VECTORIZE()\n"
+                 "double scaled(double x, double k) {\n"
+                 "    double next = k + 1;\n"
+                 "    if (x < 100) return -1;\n"
+                 "    return x * tgamma(next);\n"
+                 "}");
+    write_text("main.c",
+               "#include \"k.uf.h\"\n#include <stdio.h>\n"
+               "static int calls;\n"
+               "double __real_tgamma(double);\n"
+               "double __wrap_tgamma(double x) { return calls++, __real_tgamma(x); }\n"
+               "static double xs[4096], ks[4096], ys[4096];\n"
+               "static void report(uf_array x, uf_array k) {\n"
+               "    uf_array y = uf_view(ys, UF_FLOAT64, x.ndim, x.shape);\n"
+               "    double sum = calls = 0;\n"
+               "    scaled_ufunc(&x, &k, &y, &(uf_options){.target = UF_CPU}, NULL);\n"
+               "    for (int i = 0; i < 4096; i++) sum += ys[i];\n"
+               "    printf(\"%d %.0f\\n\", calls, sum);\n"
+               "}\n"
+               "int main(void) {\n"
+               "    for (int i = 0; i < 4096; i++) xs[i] = i, ks[i] = 3 + i % 2;\n"
+               "    int64_t all[] = {4096}, rows[] = {2, 2048}, column[] = {2, 1};\n"
+               "    report(uf_view(xs, UF_FLOAT64, 1, all), uf_float(3));\n"
+               "    report(uf_view(xs, UF_FLOAT64, 2, rows), uf_view(ks, UF_FLOAT64, 2, column));\n"
+               "    report(uf_view(xs, UF_FLOAT64, 1, all), uf_view(ks, UF_FLOAT64, 1, all));\n"
+               "}\n");
+    assert_contains(succeed("ufuncc $SANITIZE --explain k.c -o libk.a"),
+                    "scalar operands is done once");
+    succeed("$CC $SANITIZE main.c libk.a $(ufuncc --cflags --libs) -Wl,--wrap=tgamma -o main");
+    /* One block makes the calls: lanes 100 to 127, and with a column also a block of the next row.
+     */
+    ck_assert_str_eq(succeed("./main"), "28 50289560\n60 163517336\n3996 125742032\n");
+}
