@@ -6,6 +6,7 @@
 
 enum {
     ENOUGH_THREADS = 1 << 19,
+    FEW_THREADS = 1 << 14,
     BATCH = 8,     /* elements that a thread of the tree kernel loads at once */
     LONG_RUN = 64, /* for one thread */
 };
@@ -14,6 +15,9 @@ static int64_t tree_lanes(const uf_fold *fold)
 {
     int64_t worthwhile = uf_power_of_two(fold->span / BATCH, UF_KERNEL_THREADS);
 
+    /* A small fold, like that of a large one's partials, is bound by latency. */
+    if (fold->is_inner && fold->kept <= FEW_THREADS / worthwhile)
+        return worthwhile;
     /* A warp for each row, or more while there are too few rows. */
     if (fold->is_inner)
         return uf_max(uf_min(worthwhile, UF_WARP),

@@ -149,35 +149,55 @@ UF_INLINE void uf_store(const void *local, int dtype, size_t size, const uf_grid
         uf_write_chunk(uf_address(grid, operand, i), local, size);
 }
 
-/* Loads the `pack` elements from number `first` on, each of `size` bytes, into `local`. Every
- * thread takes the same branch. */
-UF_INLINE void uf_load_pack(void *local, size_t size, uint32_t pack, const uf_grid *grid,
-                            const uf_kernel_operand *operand, uint32_t first)
+/* A pack whose elements are not side by side. */
+UF_INLINE void uf_gather_pack(char *elements, size_t size, uint32_t pack, const uf_grid *grid,
+                              const uf_kernel_operand *operand, uint32_t first)
 {
-    char *elements = (char *)local;
-
-    if (operand->access == UF_ACCESS_DENSE) {
-        uf_read_chunk(local, operand->data + first * size, pack * size);
-    } else if (operand->access == UF_ACCESS_ROWS) {
-        uf_read_chunk(local, uf_address(grid, operand, first), pack * size);
-    } else if (operand->access == UF_ACCESS_SPACED) {
+    if (operand->access == UF_ACCESS_SPACED) {
         const char *start = uf_address(grid, operand, first);
         UF_UNROLL
         for (uint32_t k = 0; k < pack; k++)
             uf_read_chunk(elements + k * size, start + (int32_t)k * operand->stride[0], size);
-    } else if (operand->access == UF_ACCESS_STRIDED) {
+    } else {
         UF_UNROLL
         for (uint32_t k = 0; k < pack; k++)
             uf_read_chunk(elements + k * size, uf_address(grid, operand, first + k), size);
-    } else {
-        if (operand->access == UF_ACCESS_VALUE)
-            uf_read_chunk(local, (const char *)operand->value, size);
-        else
-            uf_read_chunk(local, uf_address(grid, operand, first), size);
-        UF_UNROLL
-        for (uint32_t k = 1; k < pack; k++)
-            memcpy(elements + k * size, local, size);
     }
+}
+
+UF_INLINE void uf_repeat_pack(char *elements, size_t size, uint32_t pack, const char *memory)
+{
+    uf_read_chunk(elements, memory, size);
+    UF_UNROLL
+    for (uint32_t k = 1; k < pack; k++)
+        memcpy(elements + k * size, elements, size);
+}
+
+/* The `pack` elements from number `first` on, each of `size` bytes. Every thread takes the same
+ * branch. They stay in whole words: taking bytes out would wait for this load before the next
+ * operand's could start. */
+UF_INLINE uf_chunk16 uf_load_pack(size_t size, uint32_t pack, const uf_grid *grid,
+                                  const uf_kernel_operand *operand, uint32_t first)
+{
+    uf_chunk16 words = {{0}};
+    char elements[16] = {0};
+
+    if (operand->access == UF_ACCESS_DENSE) {
+        uf_read_chunk(&words, operand->data + first * size, pack * size);
+        return words;
+    }
+    if (operand->access == UF_ACCESS_VALUE) {
+        uf_repeat_pack(elements, size, pack, (const char *)operand->value);
+    } else if (operand->access == UF_ACCESS_ROWS) {
+        uf_read_chunk(&words, uf_address(grid, operand, first), pack * size);
+        return words;
+    } else if (operand->access == UF_ACCESS_REPEATED) {
+        uf_repeat_pack(elements, size, pack, uf_address(grid, operand, first));
+    } else {
+        uf_gather_pack(elements, size, pack, grid, operand, first);
+    }
+    memcpy(&words, elements, sizeof words);
+    return words;
 }
 
 /* Outputs of a packed kernel are UF_ACCESS_DENSE or UF_ACCESS_ROWS. */
