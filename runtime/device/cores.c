@@ -7,6 +7,7 @@ enum {
     SHARED_BYTES = 47 << 10, /* what every GPU gives a thread block, less what teams talk through */
     GLOBAL_BYTES = 128 << 20, /* of all workspaces in global memory, unless one alone needs more */
     WARPS = 4,                /* in a thread block, at most, where each is a crew */
+    JOINT_BYTES = 24 << 10,   /* for all of those: larger blocks leave more shared memory unused */
     MAX_CREWS = 1 << 14,      /* with workspaces in global memory */
     TEAM_ELEMENTS = 32,       /* a smaller block is not worth a team, */
     WARP_ELEMENTS = 2048,     /* and a larger one is worth a whole thread block */
@@ -193,9 +194,10 @@ uf_status uf_launch_cores(const uf_piece *piece, const uf_grid *grid)
 
     int64_t bytes = cores->workspace_bytes, crews = uf_divide_up(piece->plan.count, cores->shift);
     bool is_shared = bytes <= SHARED_BYTES;
-    int64_t together = team > UF_WARP || !is_shared
-                           ? 1
-                           : uf_min(uf_min(WARPS, crews), SHARED_BYTES / uf_max(bytes, 1));
+    int64_t together =
+        team > UF_WARP || !is_shared
+            ? 1
+            : uf_min(uf_min(WARPS, crews), uf_max(JOINT_BYTES / uf_max(bytes, 1), 1));
     if (!is_shared) {
         crews = uf_min(crews, uf_min(MAX_CREWS, uf_max(global_bytes(piece) / bytes, 1)));
         UF_TRY(uf_take_bytes((void **)&cores->global, crews * bytes, place, piece->err));

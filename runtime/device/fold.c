@@ -5,7 +5,7 @@
 #include "device/launch.h"
 
 enum {
-    ENOUGH_THREADS = 1 << 19,
+    ENOUGH_THREADS = 1 << 18,
     FEW_THREADS = 1 << 14,
     BATCH = 8,     /* elements that a thread of the tree kernel loads at once */
     LONG_RUN = 64, /* for one thread */

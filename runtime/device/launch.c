@@ -37,8 +37,9 @@ uf_kernel_operand uf_piece_operand(const uf_piece *piece, int k, uf_access acces
 
     if (access == UF_ACCESS_VALUE) {
         uf_row from = uf_row_of(array, piece->plan.data[k], 0);
-        uf_convert_through(&(uf_row){(char *)operand.value, 0, dtype, false}, &from,
-                           piece->job->loop->dtypes[k], 1);
+        int64_t size = uf_dtypes[dtype].size;
+        uf_convert_through(&(uf_row){(char *)operand.value, size, dtype, false}, &from,
+                           piece->job->loop->dtypes[k], (int64_t)sizeof operand.value / size);
         return operand;
     }
     operand.data = piece->plan.data[k];

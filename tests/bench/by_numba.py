@@ -112,6 +112,12 @@ class OnCpu:
         return getattr(self, name)
 
 
+def with_all_axes(args: list[Any]) -> Callable[[Any], Any]:
+    """On a GPU, numba-cuda 0.30 gets wrong results from an array that has fewer axes than another."""
+    most = max(a.ndim for a in args)
+    return lambda a: a.reshape((1,) * (most - a.ndim) + a.shape) if 0 < a.ndim < most else a
+
+
 class OnGpu:
     """Serves one row. Numba has no memory pool, so its first result is the `out` of the rest."""
 
@@ -132,7 +138,7 @@ class OnGpu:
 
         def call(*args: Any) -> Any:
             typed = [np.dtype(self.dtype).type(a) if isinstance(a, float) else a for a in args]
-            self.out = kernel(*typed, out=self.out)
+            self.out = kernel(*map(with_all_axes(typed), typed), out=self.out)
             return self.out
 
         return call

@@ -78,7 +78,7 @@ def measure(row: Row) -> Times:
         same = cp.from_dlpack(result) if name in ("PyTorch", "JAX") else cp.asarray(result)
         if row.agrees(cp, same.astype(expected.dtype) if same.ndim == 0 else same, expected):
             continue
-        if name != "Numba":  # which gets some broadcasts wrong, when all the others agree
+        if name != "Numba":  # which gets some broadcasts wrong
             raise SystemExit(f"{row.title}: {name} gives other results than ours")
         notes.append(f"{row.title}: Numba's results are wrong.")
         del runs[name]

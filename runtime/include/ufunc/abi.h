@@ -61,7 +61,7 @@ typedef enum uf_access {
 } uf_access;
 
 typedef struct __attribute__((aligned(16))) uf_kernel_operand {
-    uint64_t value[2]; /* in the loop's dtype */
+    uint64_t value[2]; /* full of copies, in the loop's dtype */
     char *data;
     int32_t dtype;                  /* as it is stored */
     int32_t access;                 /* a uf_access */

@@ -158,19 +158,16 @@ UF_INLINE void uf_gather_pack(char *elements, size_t size, uint32_t pack, const 
         UF_UNROLL
         for (uint32_t k = 0; k < pack; k++)
             uf_read_chunk(elements + k * size, start + (int32_t)k * operand->stride[0], size);
-    } else {
+    } else if (operand->access == UF_ACCESS_STRIDED) {
         UF_UNROLL
         for (uint32_t k = 0; k < pack; k++)
             uf_read_chunk(elements + k * size, uf_address(grid, operand, first + k), size);
+    } else {
+        uf_read_chunk(elements, uf_address(grid, operand, first), size);
+        UF_UNROLL
+        for (uint32_t k = 1; k < pack; k++)
+            memcpy(elements + k * size, elements, size);
     }
-}
-
-UF_INLINE void uf_repeat_pack(char *elements, size_t size, uint32_t pack, const char *memory)
-{
-    uf_read_chunk(elements, memory, size);
-    UF_UNROLL
-    for (uint32_t k = 1; k < pack; k++)
-        memcpy(elements + k * size, elements, size);
 }
 
 /* The `pack` elements from number `first` on, each of `size` bytes. Every thread takes the same
@@ -179,24 +176,19 @@ UF_INLINE void uf_repeat_pack(char *elements, size_t size, uint32_t pack, const 
 UF_INLINE uf_chunk16 uf_load_pack(size_t size, uint32_t pack, const uf_grid *grid,
                                   const uf_kernel_operand *operand, uint32_t first)
 {
-    uf_chunk16 words = {{0}};
+    uf_chunk16 words = *(const uf_chunk16 *)operand->value;
     char elements[16] = {0};
 
-    if (operand->access == UF_ACCESS_DENSE) {
+    if (operand->access == UF_ACCESS_DENSE)
         uf_read_chunk(&words, operand->data + first * size, pack * size);
+    if (__builtin_expect(operand->access <= UF_ACCESS_DENSE, 1))
         return words;
-    }
-    if (operand->access == UF_ACCESS_VALUE) {
-        uf_repeat_pack(elements, size, pack, (const char *)operand->value);
-    } else if (operand->access == UF_ACCESS_ROWS) {
+    if (operand->access == UF_ACCESS_ROWS) {
         uf_read_chunk(&words, uf_address(grid, operand, first), pack * size);
-        return words;
-    } else if (operand->access == UF_ACCESS_REPEATED) {
-        uf_repeat_pack(elements, size, pack, uf_address(grid, operand, first));
     } else {
         uf_gather_pack(elements, size, pack, grid, operand, first);
+        memcpy(&words, elements, sizeof words);
     }
-    memcpy(&words, elements, sizeof words);
     return words;
 }
 
