@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void push_words(Strings *to, const char *words)
@@ -64,6 +65,16 @@ static Command preprocessing(const Build *build, const char *source, const char 
     return (Command){.words = words};
 }
 
+/* Only a regular file can be read twice. */
+static bool is_utf16(const char *path)
+{
+    struct stat status;
+    Text text;
+
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && read_file(path, &text) &&
+           (starts_with(string_of(&text), "\xff\xfe") || starts_with(string_of(&text), "\xfe\xff"));
+}
+
 bool preprocess(const Build *build, Sources *sources)
 {
     Commands commands = {0};
@@ -72,6 +83,10 @@ bool preprocess(const Build *build, Sources *sources)
     EACH(path, build->options->sources) {
         if (access(path, R_OK) != 0) {
             diag_error(build->diag, NOWHERE, "cannot read '%s': %s", path, strerror(errno));
+            return false;
+        }
+        if (is_utf16(path)) {
+            diag_error(build->diag, NOWHERE, "'%s' is in UTF-16; save it as UTF-8", path);
             return false;
         }
         PUSH(commands, preprocessing(build, path, in_scratch(build, format("%d.i", path_at))));

@@ -66,14 +66,16 @@ static uf_status refuse_unbuilt(const uf_ufunc *ufunc, uf_target target, uf_erro
 {
     const char *separator = "";
 
-    uf_describe(err, UF_ERR_TARGET, "target %s was not built; this ufunc has ",
-                uf_target_name(target));
+    uf_describe(err, UF_ERR_TARGET, "target %s was not built; this %s has ", uf_target_name(target),
+                ufunc->name ? "ufunc" : "module");
     for (uf_target built = UF_CPU; built <= UF_CUDASIM; built++) {
         if (is_built(ufunc, built)) {
             uf_say_more(err, "%s%s", separator, uf_target_name(built));
             separator = ", ";
         }
     }
+    if (target == UF_CUDA && is_built(ufunc, UF_CUDASIM))
+        uf_say_more(err, " (which UF_CUDASIM=1 puts in its place)");
     return UF_ERR_TARGET;
 }
 

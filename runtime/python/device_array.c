@@ -209,6 +209,11 @@ static int refuse_truth(PyObject *self)
     return -1;
 }
 
+static PyObject *refuse_number(PyObject *self)
+{
+    return refuse_conversion(self, NULL, NULL);
+}
+
 #define ARRAY_ATTRIBUTE(name, doc)                 \
     {                                              \
         name, get_array_attribute, NULL, doc, name \
@@ -248,7 +253,9 @@ PyTypeObject py_device_array_type = {
     .tp_weaklistoffset = offsetof(py_device_array, weak_references),
     .tp_dealloc = delete_array,
     .tp_repr = show_array,
-    .tp_as_number = &(PyNumberMethods){.nb_bool = refuse_truth},
+    .tp_as_number = &(PyNumberMethods){.nb_bool = refuse_truth,
+                                       .nb_int = refuse_number,
+                                       .nb_float = refuse_number},
     .tp_as_mapping = &(PyMappingMethods){array_length, py_slice, py_assign},
     .tp_getset = array_attributes,
     .tp_methods = array_methods,

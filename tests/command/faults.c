@@ -91,3 +91,9 @@ TEST(widening_to_double_is_a_warning_and_keeps_the_value_of_c)
     assert_contains(read_text("k.uf.c"), "(float)((double)x * 0.5)");
     assert_refused("ufuncc -Werror k.c -o libk.so", 1, "double");
 }
+
+TEST(a_source_in_utf16_is_refused)
+{
+    succeed("printf '\\377\\376i\\0n\\0t\\0' >k.c");
+    assert_refused("ufuncc k.c -o libk.a", 1, "'k.c' is in UTF-16; save it as UTF-8");
+}

@@ -97,6 +97,8 @@ BAD_USES = [
     (lambda d: plus(d, 1, device=1), RuntimeError, "is on device 0, but the call asks for device"),
     (np.asarray, TypeError, "copy_to_host"),
     (bool, TypeError, "copy_to_host"),
+    (lambda d: float(d[0]), TypeError, "copy_to_host"),
+    (lambda d: int(d[0]), TypeError, "copy_to_host"),
     (lambda d: len(d[0]), TypeError, "0-d"),
     (lambda d: d[[0]], IndexError, "only integers, slices"),
     (lambda d: d[True], IndexError, "only integers, slices"),
@@ -132,7 +134,7 @@ def test_bad_uses_change_nothing(use, error, message, device):
 
 @pytest.mark.host
 def test_cuda_can_mean_cudasim(monkeypatch):
-    with pytest.raises(RuntimeError, match="target cuda was not built"):
+    with pytest.raises(RuntimeError, match="not built; this module has .*UF_CUDASIM=1"):
         uf.to_device([1.0])
     monkeypatch.setenv("UF_CUDASIM", "1")
     assert uf.targets() == ["cpu", "parallel", "cuda", "cudasim"]
