@@ -141,10 +141,10 @@ static const char *flags_of(const Loop *loop)
     return flags.count > 0 ? join(flags, " | ") : "0";
 }
 
-static int64_t picoseconds_of(const Loop *loop)
+static int64_t picoseconds_of(const Loop *loop, int64_t cycles, bool is_scalar)
 {
-    int64_t speedup = loop->obstacle || loop->signature ? 1 : widest_operand(loop) <= 4 ? 8 : 4;
-    int64_t cost = loop->cost * PICOSECONDS_PER_CYCLE / speedup;
+    int64_t speedup = is_scalar ? 1 : widest_operand(loop) <= 4 ? 8 : 4;
+    int64_t cost = cycles * PICOSECONDS_PER_CYCLE / speedup;
     return cost < UINT32_MAX ? cost : UINT32_MAX;
 }
 
@@ -208,7 +208,10 @@ static void describe_host(Emitter *e, const Loop *loop, unsigned targets, Value 
              loop->strategy == BY_ELEMENT                              ? "1"
              : loop->strategy == BY_BLOCK && widest_operand(loop) <= 2 ? "UF_MAX_LANES"
                                                                        : "UF_LANES");
-    set_number(value, "cost", picoseconds_of(loop));
+    set_number(value, "cost", picoseconds_of(loop, loop->cost, loop->obstacle || loop->signature));
+    set_number(value, "spared",
+               picoseconds_of(loop, loop->cost, loop->obstacle) -
+                   picoseconds_of(loop, loop->cost - loop->steady_cost, false));
     set_flag(value, "has_identity", loop->identity != NULL);
     if (on_host && loop->lanes)
         PUSH(e->host_roots, loop->lanes);

@@ -78,7 +78,7 @@ static void search(Finder *f, const Node *node, uint64_t enclosing)
     uint64_t params = is_costly(node) ? depends_on(f, node) : EVERYTHING;
     if (params != 0 && params != enclosing && __builtin_popcountll(params) < f->inputs &&
         f->parts.count < MOST_PARTS) {
-        PUSH(f->parts, {node, params});
+        PUSH(f->parts, {node, params, enclosing != EVERYTHING});
         enclosing = params;
     }
     EACH(kid, node->kids)

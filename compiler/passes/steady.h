@@ -8,6 +8,7 @@
 typedef struct SteadyPart {
     const Node *node;
     uint64_t params; /* a bit for each that it depends on */
+    bool is_nested;  /* in another part */
 } SteadyPart;
 
 typedef LIST(SteadyPart) SteadyParts;

@@ -231,6 +231,8 @@ void choose_strategy(Loop *loop)
         loop->obstacle = obstacle_to_vectors(function->body, true);
         loop->lanes = rewrite_for_lanes(function, steady);
         loop->steady_parts = steady.count;
+        EACH(part, steady)
+            loop->steady_cost += part.is_nested ? 0 : estimate(part.node, &(Map){0}).cycles;
     } else {
         loop->strategy = BY_BLOCK;
         loop->obstacle = gains_from_lanes(function->body)

@@ -135,6 +135,7 @@ typedef struct Loop {
     const char *obstacle; /* what keeps all or part of it scalar, if anything: "a switch" */
     Symbol *lanes;        /* the rewritten function */
     int steady_parts;     /* that it computes once where they depend only on scalars */
+    int64_t steady_cost;  /* their share of `cost` */
 
     /* Of a gufunc */
     Signature *signature; /* NULL if no operand has a core dimension */

@@ -124,8 +124,9 @@ enum {
 typedef struct uf_loop {
     const uint8_t *dtypes; /* of each operand */
     uint32_t flags;
-    uint32_t cost;  /* rough picoseconds per element on one core */
-    uint32_t lanes; /* elements in a block; a power of two up to UF_MAX_LANES */
+    uint32_t cost;   /* rough picoseconds per element on one core */
+    uint32_t lanes;  /* elements in a block; a power of two up to UF_MAX_LANES */
+    uint32_t spared; /* of `cost`, at most, where an input is a scalar */
 
     /* Any steps and any count. NULL if its results could differ from those of `blocks`. */
     uf_host_loop *strided;
