@@ -1,8 +1,26 @@
-/* One lock for the runtime's small tables. It is held briefly, and never across a fork. */
+/* The runtime's locks. A thread may take one that it holds, and a fork waits for them all. */
 #ifndef UF_CORE_LOCK_H
 #define UF_CORE_LOCK_H
 
-void uf_lock(void);
-void uf_unlock(void);
+/* A thread that needs several takes them in this order. */
+typedef enum uf_lock_name {
+    UF_STATE_LOCK, /* around a loop that touches mutable state, which may itself call a ufunc */
+    UF_CREW_LOCK,  /* cudasim runs one crew at a time */
+    UF_TABLE_LOCK, /* held briefly, for small tables */
+    UF_LOCK_COUNT
+} uf_lock_name;
+
+void uf_take_lock(uf_lock_name name);
+void uf_drop_lock(uf_lock_name name);
+
+static inline void uf_lock(void)
+{
+    uf_take_lock(UF_TABLE_LOCK);
+}
+
+static inline void uf_unlock(void)
+{
+    uf_drop_lock(UF_TABLE_LOCK);
+}
 
 #endif

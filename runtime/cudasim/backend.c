@@ -1,8 +1,8 @@
 /* The cudasim back end: one "device" whose memory is on the host, but is kept apart. Like a GPU, it
  * fails when it is handed memory that is not its own. Work is done as soon as it is queued. */
 #include "core/backend.h"
+#include "core/lock.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,33 +19,17 @@ typedef struct allocation {
 } allocation;
 
 static allocation *allocations;
-static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static void lock(void)
-{
-    pthread_mutex_lock(&list_lock);
-}
-
-static void unlock(void)
-{
-    pthread_mutex_unlock(&list_lock);
-}
-
-__attribute__((constructor(101))) static void guard_forks(void)
-{
-    pthread_atfork(lock, unlock, unlock);
-}
 
 /* The uf_allocator of the allocation that has all these bytes, or -1. */
 static int kind_at(uintptr_t start, size_t bytes)
 {
     int kind = -1;
 
-    lock();
+    uf_lock();
     for (const allocation *a = allocations; a && kind < 0; a = a->next)
         if (start >= (uintptr_t)a->start && start + bytes <= (uintptr_t)a->start + a->bytes)
             kind = a->kind;
-    unlock();
+    uf_unlock();
     return kind;
 }
 
@@ -109,10 +93,10 @@ static uf_status allocate_shared(void **memory, size_t bytes, uf_allocator kind,
     }
     if (kind != UF_PINNED)
         memset(*memory, GARBAGE, bytes);
-    lock();
+    uf_lock();
     *fresh = (allocation){allocations, *memory, bytes, kind};
     allocations = fresh;
-    unlock();
+    uf_unlock();
     return UF_OK;
 }
 
@@ -127,12 +111,12 @@ static uf_status release_shared(void *memory, uf_allocator kind, uf_error *err)
 {
     allocation **link = &allocations, *found;
 
-    lock();
+    uf_lock();
     while ((found = *link) && (found->start != memory || found->kind != kind))
         link = &found->next;
     if (found)
         *link = found->next;
-    unlock();
+    uf_unlock();
     if (!found)
         return uf_fail(err, UF_ERR_DEVICE,
                        "cudasim was asked to release memory that it did not allocate");
@@ -159,10 +143,10 @@ static uf_status measure(int device, uf_memory_usage *usage, uf_error *err)
     usage->free = host_bytes(_SC_AVPHYS_PAGES);
     usage->total = host_bytes(_SC_PHYS_PAGES);
     usage->held = 0;
-    lock();
+    uf_lock();
     for (const allocation *a = allocations; a; a = a->next)
         usage->held += a->kind == UF_ORDINARY ? a->bytes : 0;
-    unlock();
+    uf_unlock();
     return probe(device, err);
 }
 

@@ -1,6 +1,7 @@
 /* The threads of a crew, as fibers: each runs up to its next barrier in turn. The order of turns
  * changes at each barrier, so that a kernel that lacks one gives wrong results. */
-#include <pthread.h>
+#include "core/lock.h"
+
 #include <sys/mman.h>
 #include <ufunc/abi.h>
 
@@ -63,9 +64,7 @@ static void make_fiber(context *fiber, char *stack)
 
 #endif
 
-/* The simulated GPU runs one crew at a time. */
-static pthread_mutex_t busy = PTHREAD_MUTEX_INITIALIZER;
-
+/* Guarded by UF_CREW_LOCK. */
 static struct {
     char *stacks[MAX_CREW];
     context fibers[MAX_CREW], scheduler;
@@ -75,21 +74,6 @@ static struct {
     void (*thread)(void *, uint32_t);
     void *argument;
 } crew;
-
-static void lock(void)
-{
-    pthread_mutex_lock(&busy);
-}
-
-static void unlock(void)
-{
-    pthread_mutex_unlock(&busy);
-}
-
-__attribute__((constructor(101))) static void guard_forks(void)
-{
-    pthread_atfork(lock, unlock, unlock);
-}
 
 void uf_simulate_barrier(void)
 {
@@ -128,7 +112,7 @@ int uf_simulate_crew(uint32_t size, void (*thread)(void *, uint32_t), void *argu
 {
     bool hired = size <= MAX_CREW;
 
-    lock();
+    uf_take_lock(UF_CREW_LOCK);
     crew.thread = thread;
     crew.argument = argument;
     crew.watched_scheduler = __tsan_get_current_fiber();
@@ -147,6 +131,6 @@ int uf_simulate_crew(uint32_t size, void (*thread)(void *, uint32_t), void *argu
             left -= crew.is_done[crew.current];
         }
     }
-    unlock();
+    uf_drop_lock(UF_CREW_LOCK);
     return !hired;
 }

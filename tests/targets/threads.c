@@ -125,3 +125,52 @@ TEST(a_function_with_state_runs_one_call_at_a_time)
     in_callers(take_tickets, NULL);
     ck_assert_int_eq(tickets_issued() - before, (int64_t)CALLERS * CALLS * COUNT);
 }
+
+static atomic_bool is_inside;
+
+/* The pause is for the main thread to get into its fork. */
+static void pause_and_allocate(void)
+{
+    uf_array memory = {0};
+
+    is_inside = true;
+    usleep(200000);
+    wrong +=
+        uf_empty(&memory, UF_INT32, 0, NULL, &(uf_options){.target = UF_CUDASIM}, NULL) != UF_OK;
+    uf_free(&memory);
+}
+
+static void *call_back_once(void *unused)
+{
+    uf_array x = uf_int(1), out = {0};
+
+    wrong += call_back_ufunc(&x, &out, NULL, NULL) != UF_OK;
+    is_inside = true;
+    uf_free(&out);
+    return unused;
+}
+
+TEST(a_fork_waits_for_a_function_with_state_that_uses_the_runtime)
+{
+    pthread_t caller;
+    int status;
+
+    wrong = 0;
+    callback = pause_and_allocate;
+    ck_assert_int_eq(pthread_create(&caller, NULL, call_back_once, NULL), 0);
+    while (!is_inside)
+        usleep(1000);
+    alarm(60);
+    pid_t child = fork();
+    ck_assert_int_ge(child, 0);
+    if (child == 0) {
+        alarm(60);
+        call_back_once(NULL);
+        _exit(wrong);
+    }
+    alarm(0);
+    ck_assert_int_eq(pthread_join(caller, NULL), 0);
+    ck_assert_int_eq(waitpid(child, &status, 0), child);
+    ck_assert_int_eq(status, 0);
+    ck_assert_int_eq(wrong, 0);
+}

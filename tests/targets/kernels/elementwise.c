@@ -251,3 +251,12 @@ int32_t next_ticket(int32_t step)
 {
     return tickets += step;
 }
+
+void (*callback)(void);
+
+UF_VECTORIZE(targets = (cpu))
+int32_t call_back(int32_t x)
+{
+    callback();
+    return x;
+}

@@ -10,4 +10,7 @@ double interpolate(double x);
 int32_t next_ticket(int32_t step);
 int32_t tickets_issued(void);
 
+/* What the ufunc call_back calls for each element. */
+extern void (*callback)(void);
+
 #endif
