@@ -5,8 +5,6 @@
 #include "methods/fold.h"
 #include "methods/methods.h"
 
-#include <inttypes.h>
-
 enum { ARRAY, VALUES, INDICES }; /* the arrays of the job that is run */
 
 static int64_t add_offsets(char *const data[], const int64_t step[], int64_t count, int32_t *code)
@@ -22,8 +20,8 @@ static int64_t add_offsets(char *const data[], const int64_t step[], int64_t cou
     return count;
 }
 
-static uf_status refuse_index(const uf_array *indices, const uf_array *offsets, int64_t element,
-                              int axis, int64_t length, const uf_place *place, uf_error *err)
+static uf_status refuse_element(const uf_array *indices, const uf_array *offsets, int64_t element,
+                                int axis, int64_t length, const uf_place *place, uf_error *err)
 {
     uf_array bad = uf_broadcast_to(uf_strong(indices), offsets->ndim, offsets->shape);
     int64_t index = 0;
@@ -32,9 +30,7 @@ static uf_status refuse_index(const uf_array *indices, const uf_array *offsets, 
     for (int i = offsets->ndim - 1; i >= 0; element /= offsets->shape[i--])
         bad = uf_pick(bad, i, element % offsets->shape[i]);
     UF_TRY(uf_move(&fetched, &bad, place, err));
-    return uf_fail(err, UF_ERR_INDEX,
-                   "index %" PRId64 " is out of bounds for axis %d, which has length %" PRId64,
-                   index, axis, length);
+    return uf_refuse_index(index, axis, length, err);
 }
 
 static uf_status find_offsets(const uf_job *whole, const uf_array *offsets, int64_t origin,
@@ -66,8 +62,8 @@ static uf_status find_offsets(const uf_job *whole, const uf_array *offsets, int6
                       .shape = offsets->shape};
         UF_TRY(uf_execute(&job, place, &failure, err));
         if (failure.code != 0)
-            return refuse_index(indices, offsets, failure.element, axis, array->shape[axis], place,
-                                err);
+            return refuse_element(indices, offsets, failure.element, axis, array->shape[axis],
+                                  place, err);
     }
     return UF_OK;
 }

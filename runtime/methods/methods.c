@@ -1,6 +1,7 @@
 /* What the methods share, and outer, which is a plain call on views. */
 #include "methods/methods.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 uf_status uf_check_suits(const uf_ufunc *ufunc, int least, uf_error *err)
@@ -49,6 +50,13 @@ uf_status uf_check_indices(const uf_array *indices, uf_error *err)
                ? UF_OK
                : uf_fail(err, UF_ERR_TYPE, "indices is %s, but must hold integers",
                          uf_dtype_name(indices->dtype));
+}
+
+uf_status uf_refuse_index(int64_t index, int axis, int64_t length, uf_error *err)
+{
+    return uf_fail(err, UF_ERR_INDEX,
+                   "index %" PRId64 " is out of bounds for axis %d, which has length %" PRId64,
+                   index, axis, length);
 }
 
 uf_array uf_strong(const uf_array *array)

@@ -26,7 +26,7 @@ uf_status uf_prepare_at(uf_prepared *call, const uf_ufunc *ufunc, const uf_array
 
 /* Shared by those */
 
-/* Refuses a ufunc that has no `method` but outer, or has not from `least` to 2 inputs. */
+/* Refuses a ufunc that has no method but outer, or has not from `least` to 2 inputs. */
 uf_status uf_check_suits(const uf_ufunc *ufunc, int least, uf_error *err);
 
 /* uf_resolve, with any cast allowed to the output and to options->dtype. */
@@ -36,6 +36,9 @@ uf_status uf_resolve_unsafely(uf_prepared *call, bool feeds_back, uf_error *err)
 uf_status uf_refuse_reduce_options(const uf_options *options, uf_error *err);
 
 uf_status uf_check_indices(const uf_array *indices, uf_error *err);
+
+/* Fails with UF_ERR_INDEX. */
+uf_status uf_refuse_index(int64_t index, int axis, int64_t length, uf_error *err);
 
 /* A bare number as an array of its own dtype. Any other array as it is. */
 uf_array uf_strong(const uf_array *array);

@@ -6,7 +6,6 @@
 #include "methods/fold.h"
 #include "methods/methods.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum { EXTRA, ARRAY, OUT };
@@ -243,10 +242,7 @@ static uf_status reduce_from(uf_prepared *call, const uf_array *starts, uf_error
 
     for (int64_t i = 0; i < starts->shape[0]; i++)
         if (fold.starts[i] < 0 || fold.starts[i] >= call->job.shape[axis])
-            return uf_fail(err, UF_ERR_INDEX,
-                           "index %" PRId64
-                           " is out of bounds for axis %d, which has length %" PRId64,
-                           fold.starts[i], axis, call->job.shape[axis]);
+            return uf_refuse_index(fold.starts[i], axis, call->job.shape[axis], err);
     if (call->place.backend) {
         UF_TRY(uf_duplicate(&there, starts, &call->place, &call->place, err));
         fold.starts = there.data;
