@@ -1,12 +1,20 @@
 /* Proves that a function stores to every element of an output before it reads any, so that the
- * output need not be zeroed first. It knows one way: a nest of loops over the whole block. */
+ * output need not be zeroed first. It knows one way: stores to neighbouring elements, in a nest of
+ * loops that takes them over the whole block. One store, or no loop, will do. */
 #include "passes/access.h"
 #include "passes/lanes.h"
 
 typedef struct Nest {
     Symbol *output;
+    Scope scope;
+    Symbols changed, exposed; /* anywhere in the function */
     LIST(Count) counts;
-    Node *store;
+    bool has_ended; /* its innermost loop has, so the counters no longer say what was stored */
+
+    /* The stores of one iteration. Their offsets are in bytes from the first. */
+    Access first;
+    Map offsets;
+    int64_t lowest, highest;
 } Nest;
 
 static bool is_jump(const Node *node)
@@ -19,30 +27,108 @@ static bool may_leave(const Node *node)
     return find_node(node, is_jump) || jumps_out(node, N_BREAK) || jumps_out(node, N_CONTINUE);
 }
 
-/* Follows the first mention of the output down to a store that every iteration makes. */
-static bool descend(Nest *nest, Node *node)
+/* False unless `access` is like the first store, and a fixed number of elements away from it. */
+static bool find_offset(const Nest *nest, Access access, int64_t *offset)
 {
+    if (!nest->first.node || access.base != nest->output || !access.is_known || access.is_lent)
+        return false;
+    Sum gap = difference(access.bytes, nest->first.bytes);
+    int64_t size = nest->first.node->type->size;
+
+    *offset = gap.count > 0 ? gap.items[0].coefficient : 0;
+    return same_sum(gap, constant_sum(*offset)) && size > 0 && access.node->type->size == size &&
+           *offset % size == 0 && *offset == (int32_t)*offset;
+}
+
+static const char *offset_key(int64_t offset)
+{
+    return format("%d", (int)offset);
+}
+
+/* Whether each mention of the output is of an element that this iteration has stored. */
+static bool uses_only_stored(Nest *nest, Node *node)
+{
+    Accesses accesses = accesses_in(&nest->scope, node);
+    int64_t offset;
+    int stored = 0;
+
+    EACH(access, accesses)
+        stored += find_offset(nest, access, &offset) && map_get(&nest->offsets, offset_key(offset));
+    return stored == mentions(node, nest->output);
+}
+
+static bool add_store(Nest *nest, Access store)
+{
+    int64_t offset;
+
+    if (!nest->first.node)
+        nest->first = store;
+    if (!find_offset(nest, store, &offset))
+        return false;
+    map_put(&nest->offsets, offset_key(offset), store.node);
+    nest->lowest = offset < nest->lowest ? offset : nest->lowest;
+    nest->highest = offset > nest->highest ? offset : nest->highest;
+    return true;
+}
+
+/* Whether `node` gives a new value to a whole element of the output, which is then *store. */
+static bool read_store(Nest *nest, Node *node, Access *store)
+{
+    if (!is_op(node, N_ASSIGN, "=") || mentions(KID(node, 0), nest->output) != 1)
+        return false;
+    Accesses accesses = accesses_in(&nest->scope, KID(node, 0));
+
+    *store = accesses.count > 0 ? accesses.items[0] : (Access){0};
+    return store->node == KID(node, 0) && store->base == nest->output;
+}
+
+static bool counts_from_zero(const Nest *nest, const Node *loop, Count *count)
+{
+    return read_count(loop, count) && !has_symbol(nest->exposed, count->counter) &&
+           !count->goes_down && !count->includes_bound && count->start->kind == N_INT &&
+           count->start->integer == 0 && count->step->kind == N_INT && count->step->integer == 1;
+}
+
+static bool is_counter(const Nest *nest, const Symbol *variable)
+{
+    EACH(count, nest->counts)
+        if (count.counter == variable)
+            return true;
+    return false;
+}
+
+/* A variable names its initialiser only if that keeps its value for the rest of the iteration. */
+static void doubt_definition(Nest *nest, const Node *declaration)
+{
+    EACH(variable, nest->changed)
+        if (!is_counter(nest, variable) && mentions(declaration, variable))
+            map_put(&nest->scope.definitions, key_of(declaration->symbol), NULL);
+}
+
+/* Adds what `node` is sure to store. False if it may be left, or may use any other element. */
+static bool follow(Nest *nest, Node *node)
+{
+    Access store;
     Count count;
 
+    if (may_leave(node))
+        return false;
+    if (node->kind == N_DECLARE)
+        doubt_definition(nest, node);
+    if (!mentions(node, nest->output) || nest->has_ended)
+        return !mentions(node, nest->output);
     if (node->kind == N_BLOCK) {
-        EACH(statement, node->kids) {
-            if (mentions(statement, nest->output))
-                return descend(nest, statement);
-            if (may_leave(statement))
+        EACH(statement, node->kids)
+            if (!follow(nest, statement))
                 return false;
-        }
-        return false;
+        return true;
     }
-    if (is_op(node, N_ASSIGN, "=")) {
-        nest->store = node;
-        return mentions(node, nest->output) == 1 && KID(node, 0)->kind != N_MEMBER;
-    }
-    if (!read_count(node, &count) || may_leave(KID(node, 3)) || count.goes_down ||
-        count.includes_bound || count.start->kind != N_INT || count.start->integer != 0 ||
-        count.step->kind != N_INT || count.step->integer != 1)
-        return false;
+    if (read_store(nest, node, &store))
+        return follow(nest, KID(node, 1)) && add_store(nest, store);
+    if (nest->first.node || !counts_from_zero(nest, node, &count))
+        return uses_only_stored(nest, node);
     PUSH(nest->counts, count);
-    return descend(nest, KID(node, 3));
+    return follow(nest, KID(node, 3)) && (nest->has_ended = true);
 }
 
 static void name_parameter(Node *size, void *loop)
@@ -73,18 +159,23 @@ static bool block_bytes(Scope *scope, const Loop *loop, Operand operand, Sum *by
     return true;
 }
 
-/* Each counter must step over exactly what the counters before it fill. */
-static bool fills(Scope *scope, const Nest *nest, Access store, Sum whole)
+/* The stores must leave no gap, and each counter must step over exactly what they and the counters
+ * before it fill. */
+static bool fills(Nest *nest, Sum whole)
 {
-    Sum filled = constant_sum(store.node->type->size), rest = store.bytes, bound, counter;
+    int64_t size = nest->first.node->type->size, run = nest->highest - nest->lowest + size;
+    Sum filled = constant_sum(run), bound, counter;
+    Sum rest = difference(nest->first.bytes, constant_sum(-nest->lowest));
     Symbols used = {0};
 
+    if (run != (int64_t)nest->offsets.count * size)
+        return false;
     for (int round = 0; round < nest->counts.count; round++) {
         EACH(count, nest->counts) {
             if (has_symbol(used, count.counter) ||
                 !same_sum(coefficient_of(rest, count.counter), filled) ||
-                !as_sum(scope, count.bound, &bound) ||
-                !as_sum(scope, make_reference(count.counter, NOWHERE), &counter))
+                !as_sum(&nest->scope, count.bound, &bound) ||
+                !as_sum(&nest->scope, make_reference(count.counter, NOWHERE), &counter))
                 continue;
             rest = difference(rest, product(filled, counter));
             filled = product(filled, bound);
@@ -97,30 +188,27 @@ static bool fills(Scope *scope, const Nest *nest, Access store, Sum whole)
 bool is_overwritten(const Loop *loop, Operand operand)
 {
     const Symbol *function = loop->function;
+    Sum whole;
 
-    if (!function->body)
-        return false;
-    Nest nest = {.output = function->params.items[operand.param]};
-    if ((nest.output->own.bits & ~USE_READ) || !descend(&nest, function->body))
+    if (!function->body || function->params.items[operand.param]->own.bits & ~USE_READ)
         return false;
     EACH(size, loop->sizes)
         if (function->params.items[size.param]->own.bits & (USE_WRITE | USE_ESCAPE))
             return false;
 
-    int first = 0;
-    while (!mentions(KID(function->body, first), nest.output))
-        first++;
-    Node *outermost = KID(function->body, first);
-    Scope scope = scope_of(function, outermost);
-    Accesses all = accesses_in(&scope, outermost), stores = accesses_in(&scope, KID(nest.store, 0));
-    Sum whole;
-    int alike = 0;
-    if (stores.count == 0 || stores.items[0].base != nest.output || !stores.items[0].is_known)
+    Nest nest = {.output = function->params.items[operand.param],
+                 .scope = scope_of(function, function->body),
+                 .changed = assigned_in(function->body),
+                 .exposed = exposed_in(function->body)};
+    EACH(variable, nest.exposed)
+        add_symbol(&nest.changed, variable);
+    if (!block_bytes(&nest.scope, loop, operand, &whole))
         return false;
-    EACH(access, all)
-        alike += access.base == nest.output && access.is_known && !access.is_lent &&
-                 same_sum(access.bytes, stores.items[0].bytes);
-    return alike == mentions(outermost, nest.output) &&
-           block_bytes(&scope, loop, operand, &whole) &&
-           fills(&scope, &nest, stores.items[0], whole);
+    EACH(statement, function->body->kids) {
+        if (!follow(&nest, statement))
+            return false;
+        if (nest.first.node && fills(&nest, whole))
+            return true;
+    }
+    return false;
 }

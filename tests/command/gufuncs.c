@@ -172,15 +172,54 @@ static const struct {
     {FOR "for (int j = 0; j < n; j++) { if (x[j]) break; y[i][j] = 1; }", 1},
     {"if (x[0]) return;" FOR "for (int j = 0; j < n; j++) y[i][j] = 1;", 1},
     {"n--;" FOR "for (int j = 0; j < n; j++) y[i][j] = 1;", 1},
+    {"int m = n;" FOR "{ int row = i * m; for (int j = 0; j < m; j++) (*y)[row + j] = 1; }", 0},
+    {FOR "{ int j; for (j = 0; j < n; j++) y[i][j] = 1; if (i < n - 1) y[i][j]++; }", 1},
+    {FOR "{ int j = 0, k = j; for (j = 0; j < n; j++) y[i][k] = 1; }", 1},
+    {"int k, *p = &k; for (k = 0; k < n * n; k++) { (*y)[k] = 1; ++*p; }", 1},
 };
 
-TEST_TIMES(an_output_is_zeroed_unless_it_is_provably_overwritten, LENGTH(fillings))
+/* For y[2], y[2][2] or y[n][2]. */
+static const struct {
+    const char *bounds, *body;
+    int is_zeroed;
+} runs_of_stores[] = {
+    {"[2]", "y[0] = *x; y[1] = 1;", 0},
+    {"[2]", "y[1] = *x; int k = y[1] * 2; *y = k; if (k) return; y[*x]++;", 0},
+    {"[2]", "y[0] = y[1] = *x;", 0},
+    {"[2][2]", "y[1][1] = 1; y[0][1] = 2; y[1][0] = -y[0][1]; y[0][0] = 3;", 0},
+    {"[n][2]", FOR "{ y[i][1] = x[i]; y[i][0] = y[i][1]; }", 0},
+    {"[2]", "y[0] = 1; y[0] = 2;", 1},
+    {"[2]", "y[0] = 1; y[1] += 2;", 1},
+    {"[2]", "y[0] = 1; y[1] = y[1] + 2;", 1},
+    {"[2]", "y[0] = 1; y[*x] = 2;", 1},
+    {"[2]", "y[0] = 1; if (*x) y[1] = 2;", 1},
+    {"[2]", "y[0] = 1; if (*x) return; y[1] = 2;", 1},
+    {"[2]", "y[0] = 1; y[1] = ({ if (*x) return; 2; });", 1},
+    {"[2]", "y[0] = 1; int *p = y; y[1] = p[1];", 1},
+    {"[2]", "y[0] = 1; *(char *)&y[1] = 2;", 1},
+    {"[2]", "y[0] = 1; int k = 1, m = k; k--; y[1 + k - m] = 2;", 1},
+    {"[2][2]", "y[0][0] = 1; y[1][0] = 2; y[1][1] = 3;", 1},
+    {"[n][2]", "y[0][0] = 1; y[0][1] = 2;", 1},
+    {"[n][2]", FOR "{ y[i][0] = 1; y[0][1] = 2; }", 1},
+};
+
+static int is_zeroed(const char *bounds, const char *body)
 {
     char source[300];
 
-    snprintf(source, sizeof source, GU "void f(int n, const int x[n], int y[n][n]) { %s }",
-             fillings[_i].body);
+    snprintf(source, sizeof source, GU "void f(int n, const int x[n], int y%s) { %s }", bounds,
+             body);
     write_source(source);
-    ck_assert_int_eq(occurrences(succeed("ufuncc --explain k.c"), "'y' is zeroed first"),
-                     fillings[_i].is_zeroed);
+    return occurrences(succeed("ufuncc --explain k.c"), "'y' is zeroed first");
+}
+
+TEST_TIMES(an_output_is_zeroed_unless_it_is_provably_overwritten, LENGTH(fillings))
+{
+    ck_assert_int_eq(is_zeroed("[n][n]", fillings[_i].body), fillings[_i].is_zeroed);
+}
+
+TEST_TIMES(several_stores_can_overwrite_an_output_between_them, LENGTH(runs_of_stores))
+{
+    ck_assert_int_eq(is_zeroed(runs_of_stores[_i].bounds, runs_of_stores[_i].body),
+                     runs_of_stores[_i].is_zeroed);
 }
