@@ -18,6 +18,8 @@ static const char *formula_code(const Node *formula)
     const char *left = formula_code(KID(formula, 0)), *right = formula_code(KID(formula, 1));
     if (formula->kind == N_CHOICE)
         return format("(%s ? %s : %s)", left, right, formula_code(KID(formula, 2)));
+    if (formula->kind == N_BUILTIN)
+        return format("(int64_t)%s(%s, %s)", formula->text, left, right);
     for (int i = 0; i < COUNT_OF(checked); i++)
         if (equal(formula->text, checked[i][0]))
             return format("uf_checked_%s(%s, %s, fits)", checked[i][1], left, right);

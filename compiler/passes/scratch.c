@@ -87,6 +87,45 @@ static void define(Frame *frame, const Symbol *variable, Node *formula)
         map_put(&frame->formulas, key_of(variable), formula);
 }
 
+/* The helper of support/arith.h that a formula must call for `node`, or NULL. A division by zero
+ * gives 0, and an unsigned remainder, as in n + -n % 8, is not the signed one. */
+static const char *division_helper(const Node *node)
+{
+    if (node->kind == N_BUILTIN && !node->library)
+        return starts_with(node->text, "uf_div_")   ? "uf_div_int64"
+               : starts_with(node->text, "uf_mod_") ? node->text
+                                                    : NULL;
+    return is_op(node, N_BINARY, "%") && node->type->is_unsigned
+               ? format("uf_mod_uint%d", 8 * (int)node->type->size)
+               : NULL;
+}
+
+static Node *formula_of(Frame *frame, const Node *value);
+
+/* Replaces such a division with a variable that stands for it. */
+static void name_division(Node *node, void *frame)
+{
+    const char *helper = division_helper(node);
+
+    if (!helper)
+        return;
+    Node *left = formula_of(frame, KID(node, 0)), *right = formula_of(frame, KID(node, 1));
+    Symbol *result = make_local("result", &long_type, node->loc);
+
+    if (left && right)
+        define(frame, result,
+               with_text(make_node(N_BUILTIN, &long_type, node->loc, left, right), helper));
+    *node = *refer_to(result);
+}
+
+static Node *formula_of(Frame *frame, const Node *value)
+{
+    Node *copy = value && is_integer(value->type) ? copy_tree(value) : NULL;
+
+    walk(copy, name_division, frame);
+    return as_formula(copy, meaning_of, frame);
+}
+
 static void measure_node(Node *node, void *context);
 
 static void measure_call(Frame *frame, const Node *call)
@@ -100,7 +139,7 @@ static void measure_call(Frame *frame, const Node *call)
         return;
     }
     EACH(param, callee->params)
-        define(&inner, param, as_formula(KID(call, param_at + 1), meaning_of, frame));
+        define(&inner, param, formula_of(frame, KID(call, param_at + 1)));
     PUSH(m->chain, callee);
     walk(callee->body, measure_node, &inner);
     m->chain.count--;
@@ -113,12 +152,12 @@ static void measure_node(Node *node, void *context)
     if (frame->measure->unknown)
         return;
     if (node->kind == N_DECLARE)
-        define(frame, node->symbol, as_formula(KID(node, 0), meaning_of, frame));
+        define(frame, node->symbol, formula_of(frame, KID(node, 0)));
     if (node->kind == N_CALL && callee_of(node) && callee_of(node)->scratch)
         measure_call(frame, node);
     if (!is_op(node, N_BUILTIN, TAKE))
         return;
-    Node *count = as_formula(KID(node, 1), meaning_of, frame);
+    Node *count = formula_of(frame, KID(node, 1));
     PUSH(*frame->measure->rooms, {count, KID(node, 2)->integer, KID(node, 3)->integer});
     frame->measure->unknown = count ? NULL : node;
 }

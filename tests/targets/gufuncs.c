@@ -88,6 +88,13 @@ TEST_EVERY_WAY(local_arrays_fit_any_launch)
     assert_call(plain, invert, (0.5, 0, -0.125, 0.25), &small);
 }
 
+TEST_EVERY_WAY(the_length_of_a_local_array_divides_as_in_c)
+{
+    uf_array x = MATRIX(2, 5, 1, 0, 0, 0, 0, 2, 0, 0, 0, 0), z = DOUBLES(100, 0);
+
+    assert_call(plain, rounded_lengths, (409604, 409608), &x, &z);
+}
+
 TEST_EVERY_WAY(fixed_dimensions_are_checked)
 {
     uf_array r = MATRIX(3, 3, 0, -1, 0, 1, 0, 0, 0, 0, 1), points = MATRIX(2, 3, 1, 2, 3, 4, 5, 6);

@@ -182,3 +182,22 @@ double ends(size_t n, const double x[n])
 {
     return sum_of_ends(n, x);
 }
+
+/* x[0] times the length of one local array, plus z[0] times that of another. */
+UF_GUVECTORIZE()
+double rounded_lengths(size_t n, size_t m, const double x[n], const double z[m])
+{
+    size_t groups = (n + m - 1) / m + n % m, padded = n + -n % 4096;
+    double first[groups], second[padded], sum = 0;
+
+    for (size_t i = 0; i < groups; i++)
+        first[i] = x[0];
+#pragma omp simd
+    for (size_t i = 0; i < padded; i++)
+        second[i] = z[0];
+    for (size_t i = 0; i < groups; i++)
+        sum += first[i];
+    for (size_t i = 0; i < padded; i++)
+        sum += second[i];
+    return sum;
+}
