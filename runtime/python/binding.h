@@ -62,6 +62,13 @@ PyObject *py_tuple(int count, const int64_t items[]);
 /* Reads a shape or strides, and returns their number. */
 int py_read_tuple(PyObject *sequence, int64_t items[UF_MAX_DIMS]);
 
+/* The same for a shape that may be a bare length, and for an attribute of `object`. */
+int py_read_shape(PyObject *given, int64_t shape[UF_MAX_DIMS]);
+int py_read_attribute(PyObject *object, PyObject *name, int64_t items[UF_MAX_DIMS]);
+
+/* Whether an item of an index picks one position. A bool does not, nor does an array. */
+bool py_is_integer_index(PyObject *item);
+
 /* Returns 0 for UF_OK. Otherwise raises the exception that stands for `err`, blaming `who`. */
 int py_check(const char *who, uf_status status, const uf_error *err);
 

@@ -103,12 +103,8 @@ static PyObject *new_array_for(const char *who, uf_options options, uf_dtype dty
     uf_place place;
     uf_error err;
 
-    if (options.target == UF_FOLLOW_DATA)
-        options.target = UF_CUDA;
-    if (options.target != UF_CUDA && options.target != UF_CUDASIM)
-        return PyErr_Format(PyExc_ValueError, "%s: target must be 'cuda' or 'cudasim'", who);
     if (py_check(who, uf_check_shape(ndim, shape, "the array", &err), &err) < 0 ||
-        py_check(who, py_place_named(&options, &place, &err), &err) < 0 ||
+        py_device_named(who, options, &place) < 0 ||
         py_check(who, uf_enter(&place, &err), &err) < 0)
         return NULL;
     PyObject *array = py_new_device_array(who, dtype, ndim, shape, NULL, &place);
@@ -159,9 +155,7 @@ PyObject *py_empty(PyObject *module, PyObject *args, PyObject *kwargs)
                                      &given.of[KEY_DEVICE], &given.of[KEY_STREAM]) ||
         py_read_options("empty", &given, &options) < 0)
         return NULL;
-    lengths = PySequence_Check(lengths) ? Py_NewRef(lengths) : PyTuple_Pack(1, lengths);
-    int ndim = lengths ? py_read_tuple(lengths, shape) : -1;
-    Py_XDECREF(lengths);
+    int ndim = py_read_shape(lengths, shape);
     if (ndim < 0)
         return NULL;
     return new_array_for("empty", options.core,

@@ -2,15 +2,6 @@
  * DLPack's, their strides are exact for the fields of a record. */
 #include "python/library.h"
 
-static int read_axes(PyObject *object, PyObject *name, int64_t items[])
-{
-    PyObject *tuple = PyObject_GetAttr(object, name);
-    int count = tuple ? py_read_tuple(tuple, items) : -1;
-
-    Py_XDECREF(tuple);
-    return count;
-}
-
 /* `device` may be NULL. */
 static int read_address(py_operand *operand, int *device)
 {
@@ -59,8 +50,8 @@ static int view_cupy(py_operand *operand)
 
     Py_XDECREF(dtype);
     PY_TRY(typed);
-    PY_TRY(array->ndim = read_axes(operand->object, py_names.shape, array->shape));
-    PY_TRY(read_axes(operand->object, py_names.strides, array->strides));
+    PY_TRY(array->ndim = py_read_attribute(operand->object, py_names.shape, array->shape));
+    PY_TRY(py_read_attribute(operand->object, py_names.strides, array->strides));
     PY_TRY(read_address(operand, &device));
     PY_TRY(py_set_on_gpu(operand, device));
     return read_cupy_stream(operand);

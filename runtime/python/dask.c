@@ -24,10 +24,8 @@ static PyObject *plain_signature(const uf_ufunc *ufunc, uint32_t missing)
 
 static int read_lazy_shape(const py_operand *operand, int64_t shape[])
 {
-    PyObject *lengths = PyObject_GetAttr(operand->object, py_names.shape);
-    int ndim = lengths ? py_read_tuple(lengths, shape) : -1;
+    int ndim = py_read_attribute(operand->object, py_names.shape, shape);
 
-    Py_XDECREF(lengths);
     if (ndim >= 0 || !PyErr_ExceptionMatches(PyExc_TypeError))
         return ndim;
     PyErr_Clear();

@@ -65,6 +65,19 @@ uf_status py_place_named(const uf_options *options, uf_place *place, uf_error *e
                          err);
 }
 
+int py_device_named(const char *who, uf_options options, uf_place *place)
+{
+    uf_error err;
+
+    if (options.target == UF_FOLLOW_DATA)
+        options.target = UF_CUDA;
+    if (options.target != UF_CUDA && options.target != UF_CUDASIM) {
+        PyErr_Format(PyExc_ValueError, "%s: target must be 'cuda' or 'cudasim'", who);
+        return -1;
+    }
+    return py_check(who, py_place_named(&options, place, &err), &err);
+}
+
 int py_add(py_frame *frame, PyObject *object, const char *name, bool is_written)
 {
     py_operand *operand = &frame->operands[frame->count++];
@@ -181,17 +194,6 @@ static int allocate_on_device(py_frame *frame, py_operand *result, const int ord
     }
     uf_status left = uf_leave(place, UF_OK, &err);
     return made < 0 ? -1 : py_check(frame->who, left, &err);
-}
-
-void py_lay_out(uf_array *array, const int order[])
-{
-    uint64_t bytes = uf_dtypes[array->dtype].size;
-
-    for (int i = 0; i < array->ndim; i++) {
-        int axis = order ? order[i] : array->ndim - 1 - i;
-        array->strides[axis] = (int64_t)bytes;
-        bytes *= array->shape[axis] > 0 ? (uint64_t)array->shape[axis] : 1;
-    }
 }
 
 int py_allocate(py_frame *frame, py_operand *result, uf_dtype dtype, int ndim,

@@ -80,6 +80,9 @@ int py_refuse_dtype(const py_operand *operand, PyObject *description);
 /* Where memory and calls go for these options, given the targets that the module was built for. */
 uf_status py_place_named(const uf_options *options, uf_place *place, uf_error *err);
 
+/* The same for a function that needs a device, which by default is on cuda. */
+int py_device_named(const char *who, uf_options options, uf_place *place);
+
 /* masks.c */
 
 /* Adds the operand `where`, unless it is NULL or True. */

@@ -127,3 +127,14 @@ int py_set_dtype(py_operand *operand, PyObject *dtype)
     Py_DECREF(descr);
     return 0;
 }
+
+void py_lay_out(uf_array *array, const int order[])
+{
+    uint64_t bytes = uf_dtypes[array->dtype].size;
+
+    for (int i = 0; i < array->ndim; i++) {
+        int axis = order ? order[i] : array->ndim - 1 - i;
+        array->strides[axis] = (int64_t)bytes;
+        bytes *= array->shape[axis] > 0 ? (uint64_t)array->shape[axis] : 1;
+    }
+}

@@ -7,16 +7,10 @@ int py_find_device(const char *who, const py_keywords *given, uf_options *option
 {
     py_options read = {0};
     uf_place place;
-    uf_error err;
 
     PY_TRY(py_read_options(who, given, &read));
+    PY_TRY(py_device_named(who, read.core, &place));
     *options = read.core;
-    options->target = options->target ? options->target : UF_CUDA;
-    if (options->target != UF_CUDA && options->target != UF_CUDASIM) {
-        PyErr_Format(PyExc_ValueError, "%s: target must be 'cuda' or 'cudasim'", who);
-        return -1;
-    }
-    PY_TRY(py_check(who, py_place_named(options, &place, &err), &err));
     options->target = place.target;
     return 0;
 }
@@ -111,9 +105,7 @@ static int make_shared(shared_maker *make, const char *format, PyObject *args, P
                                      &given.of[KEY_TARGET], &given.of[KEY_DEVICE]))
         return -1;
     PY_TRY(py_find_device(who, &given, &options));
-    lengths = PySequence_Check(lengths) ? Py_NewRef(lengths) : PyTuple_Pack(1, lengths);
-    int ndim = lengths ? py_read_tuple(lengths, shape) : -1;
-    Py_XDECREF(lengths);
+    int ndim = py_read_shape(lengths, shape);
     PY_TRY(ndim);
     return py_check_public(
         who, make(array, options.dtype ? options.dtype : UF_FLOAT64, ndim, shape, &options, &err),

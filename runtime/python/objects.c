@@ -103,6 +103,29 @@ int py_read_tuple(PyObject *sequence, int64_t items[UF_MAX_DIMS])
     return (int)count;
 }
 
+int py_read_shape(PyObject *given, int64_t shape[UF_MAX_DIMS])
+{
+    PyObject *lengths = PySequence_Check(given) ? Py_NewRef(given) : PyTuple_Pack(1, given);
+    int ndim = lengths ? py_read_tuple(lengths, shape) : -1;
+
+    Py_XDECREF(lengths);
+    return ndim;
+}
+
+int py_read_attribute(PyObject *object, PyObject *name, int64_t items[UF_MAX_DIMS])
+{
+    PyObject *sequence = PyObject_GetAttr(object, name);
+    int count = sequence ? py_read_tuple(sequence, items) : -1;
+
+    Py_XDECREF(sequence);
+    return count;
+}
+
+bool py_is_integer_index(PyObject *item)
+{
+    return (PyLong_Check(item) && !PyBool_Check(item)) || PyArray_IsScalar(item, Integer);
+}
+
 /* Borrowed. */
 static PyObject *exception_for(uf_status status)
 {

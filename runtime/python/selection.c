@@ -3,15 +3,10 @@
 #include "python/device_array.h"
 #include "python/library.h"
 
-static bool is_integer_index(PyObject *item)
-{
-    return (PyLong_Check(item) && !PyBool_Check(item)) || PyArray_IsScalar(item, Integer);
-}
-
 static bool is_array_index(PyObject *item)
 {
     return item != Py_None && item != Py_Ellipsis && !PySlice_Check(item) &&
-           !is_integer_index(item);
+           !py_is_integer_index(item);
 }
 
 static int refuse_elements(const py_operand *index)
@@ -141,7 +136,7 @@ static int take_items(selector *s, PyObject *items, int spare, const py_operand 
 
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(items); i++) {
         PyObject *item = PyTuple_GET_ITEM(items, i);
-        bool picks = is_array_index(item) || is_integer_index(item);
+        bool picks = is_array_index(item) || py_is_integer_index(item);
         if (picks && !is_in_run)
             s->selection->position = runs++ == 0 ? s->axis : 0;
         is_in_run = picks;

@@ -59,8 +59,7 @@ static Py_ssize_t spare_axes(PyObject *items, int ndim)
         PyObject *item = PyTuple_GET_ITEM(items, i);
         if (item == Py_Ellipsis)
             ellipses++;
-        else if (PySlice_Check(item) || (PyLong_Check(item) && !PyBool_Check(item)) ||
-                 PyArray_IsScalar(item, Integer))
+        else if (PySlice_Check(item) || py_is_integer_index(item))
             spare--;
         else if (item != Py_None)
             fault = "a device array takes only integers, slices, None and ... as indices";
