@@ -58,7 +58,7 @@ static const char *as_method_doc(const char *doc)
 }
 
 /* Adds to the ufunc's `keywords`, and gives the parameters that are not in every ufunc's list. */
-static const char *describe_cores(const Ufunc *ufunc, Strings *keywords, Value *value)
+static const char *describe_sizes(const Ufunc *ufunc, Strings *keywords, Value *value)
 {
     Strings sizes = free_sizes(ufunc), names = python_size_names(ufunc), quoted_sizes = {0};
     Value *list = set_list(value, "sizes");
@@ -98,7 +98,7 @@ static void describe_parameters(const Ufunc *ufunc, Strings names, Value *value)
         if (name_at >= nin)
             PUSH(results, "_Array");
     }
-    const char *own = describe_cores(ufunc, &keywords, value);
+    const char *own = describe_sizes(ufunc, &keywords, value);
     bool names_out = nout > 0 && !has_string(names, "out");
     set_flag(value, "has_out_keyword", names_out);
     set_text(value, "keywords", join(keywords, ", "));

@@ -51,6 +51,17 @@ const char *python_ufunc_name(const Ufunc *ufunc)
     return format("%s%s", without_dollars(ufunc->name), is_python_keyword(ufunc->name) ? "_" : "");
 }
 
+/* The keyword for one of `originals`. A name that changes must not become another of those. */
+static const char *keyword_for(const char *original, Strings originals, Strings taken)
+{
+    const char *name = without_dollars(original);
+
+    while (is_python_keyword(name) || is_one_of(name, CALL_KEYWORDS) || has_string(taken, name) ||
+           (!equal(name, original) && has_string(originals, name)))
+        name = format("%s_", name);
+    return name;
+}
+
 Strings python_operand_names(const Ufunc *ufunc)
 {
     const Loop *loop = ufunc->loops.items[0];
@@ -60,13 +71,9 @@ Strings python_operand_names(const Ufunc *ufunc)
     EACH(operand, loop->operands)
         if (operand.param >= 0)
             PUSH(own, operand.name);
-    EACH(operand, loop->operands) {
-        const char *name = without_dollars(operand.name);
-        while (is_python_keyword(name) || is_one_of(name, CALL_KEYWORDS) ||
-               has_string(names, name) || (!equal(name, operand.name) && has_string(own, name)))
-            name = format("%s_", name);
-        PUSH(names, operand.param < 0 && has_one_output ? "out" : name);
-    }
+    EACH(operand, loop->operands)
+        PUSH(names,
+             operand.param < 0 && has_one_output ? "out" : keyword_for(operand.name, own, names));
     return names;
 }
 
@@ -89,14 +96,11 @@ Strings free_sizes(const Ufunc *ufunc)
 
 Strings python_size_names(const Ufunc *ufunc)
 {
-    Strings operands = python_operand_names(ufunc), sizes = free_sizes(ufunc), names = {0};
+    Strings taken = python_operand_names(ufunc), sizes = free_sizes(ufunc), names = {0};
 
     EACH(size, sizes) {
-        const char *name = without_dollars(size);
-        while (is_python_keyword(name) || is_one_of(name, CALL_KEYWORDS) ||
-               has_string(operands, name) || has_string(names, name) ||
-               (!equal(name, size) && has_string(sizes, name)))
-            name = format("%s_", name);
+        const char *name = keyword_for(size, sizes, taken);
+        PUSH(taken, name);
         PUSH(names, name);
     }
     return names;

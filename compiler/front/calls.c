@@ -63,10 +63,8 @@ static double literal_value(const Node *node)
 
 static Node *library_call(const char *name, const Type *type, Loc loc, Nodes arguments)
 {
-    Node *call = make_leaf(N_BUILTIN, type, loc);
+    Node *call = make_builtin(name, find_library_function(name), type, loc, arguments);
 
-    call->library = find_library_function(name);
-    call->kids = arguments;
     if (is_one_of(name, "pow powf") && arguments.count == 2 && !is_constant(arguments.items[0]) &&
         is_short_power(literal_value(arguments.items[1])))
         call->library = &short_power;
@@ -115,11 +113,8 @@ Symbol *library_wrapper(Importer *im, CXCursor function)
 
 static Node *pass_through(Importer *im, CXCursor call, const char *name, Nodes arguments)
 {
-    Node *node = make_leaf(N_BUILTIN, unqualified(type_of(im, call)), loc_at(im, start_of(call)));
-
-    node->library = &other_builtin;
-    node->kids = arguments;
-    return with_text(node, name);
+    return make_builtin(name, &other_builtin, unqualified(type_of(im, call)),
+                        loc_at(im, start_of(call)), arguments);
 }
 
 /* A builtin that is an operator or a constant in disguise, or that only the C compiler knows. */

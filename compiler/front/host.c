@@ -29,11 +29,7 @@ Node *import_assembly(Importer *im, CXCursor statement)
 
 static Node *argument_operation(const char *name, const Type *type, Loc loc, Nodes arguments)
 {
-    Node *call = make_leaf(N_BUILTIN, type, loc);
-
-    call->library = find_library_function(name);
-    call->kids = arguments;
-    return with_text(call, name);
+    return make_builtin(name, find_library_function(name), type, loc, arguments);
 }
 
 Node *import_argument_list_call(const char *name, Loc loc, Nodes arguments)

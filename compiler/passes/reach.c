@@ -58,11 +58,6 @@ static void need_host(Walk *w, Loc loc, const char *what)
                "add 'targets = (cpu, parallel)' to keep it off the GPU");
 }
 
-static bool is_foreign(const Type *type)
-{
-    return type->kind == TY_UNSUPPORTED;
-}
-
 static bool holds_long_double(const Type *type)
 {
     return holds(type, is_long_double);
@@ -70,7 +65,7 @@ static bool holds_long_double(const Type *type)
 
 static void check_type(Walk *w, const Type *type, Loc loc)
 {
-    const Type *foreign = find_type(type, is_foreign);
+    const Type *foreign = find_type(type, is_unsupported_type);
 
     if (foreign)
         refuse(w, loc, format("%s is not supported in a ufunc", foreign->what), AS_OBJECT);

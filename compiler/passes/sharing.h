@@ -49,7 +49,8 @@ Node *counter_after(Count count, Node *turns);
 /* What a lane or a thread other than the first starts its part of a reduction from. */
 Node *neutral_value(Reduced reduced);
 
-/* Statements that fold `other` into `total`. `start` is the variable as it was before the loop. */
+/* A statement that folds `other` into `total`. `start` is the variable as it was before the loop.
+ */
 Node *fold_into(Reduced reduced, Node *total, Node *other, Node *start);
 
 #endif

@@ -286,11 +286,6 @@ static void note_exposed_pointer(Node *node, void *unused)
         KID(node, 0)->symbol->pointee.bits |= lost(KID(node, 0), USE_ESCAPE).bits;
 }
 
-static bool is_unsupported_type(const Type *type)
-{
-    return type->kind == TY_UNSUPPORTED;
-}
-
 bool is_unsupported(const Node *node)
 {
     const Type *type = node->kind == N_DECLARE ? node->symbol->type : node->type;

@@ -94,6 +94,16 @@ Node *make_declaration(Symbol *symbol, Node *initialiser)
     return node;
 }
 
+Node *make_builtin(const char *name, const LibraryFunction *library, const Type *type, Loc loc,
+                   Nodes arguments)
+{
+    Node *call = make_leaf(N_BUILTIN, type, loc);
+
+    call->library = library;
+    call->kids = arguments;
+    return with_text(call, name);
+}
+
 Node *make_unsupported(Loc loc, const char *message)
 {
     return with_text(make_leaf(N_UNSUPPORTED, &int_type, loc), message);

@@ -176,6 +176,8 @@ Node *make_assignment(Node *target, Node *value);
 Node *make_complex(Node *real, Node *imaginary);
 Node *make_address(Node *object);
 Node *make_declaration(Symbol *symbol, Node *initialiser);
+Node *make_builtin(const char *name, const LibraryFunction *library, const Type *type, Loc loc,
+                   Nodes arguments);
 Node *make_unsupported(Loc loc, const char *message);
 
 /* `node` converted to `type`, or itself if it has that type. Constants are folded. */

@@ -98,6 +98,11 @@ static inline bool is_aggregate(const Type *type)
     return type->kind == TY_ARRAY || type->kind == TY_RECORD;
 }
 
+static inline bool is_unsupported_type(const Type *type)
+{
+    return type->kind == TY_UNSUPPORTED;
+}
+
 /* An array whose size is known only at run time. */
 static inline bool is_variable_array(const Type *type)
 {
