@@ -208,9 +208,10 @@ enum { INLINED_MATH_CALLS = 6 }; /* in one function; each takes long to compile 
 static void print_lane_math(Printer *p, const Node *node)
 {
     const LibraryFunction *function = find_library_function(node->text);
-    const char *own = function->flags & LIB_FASTER_LANES  ? "FASTER"
-                      : function->flags & LIB_SPARE_LANES ? "SPARE"
-                                                          : "NONE";
+    const char *own = function->flags & LIB_FASTER_LANES   ? "FASTER"
+                      : function->flags & LIB_SPARE_LANES  ? "SPARE"
+                      : function->flags & LIB_NARROW_LANES ? "NARROW"
+                                                           : "NONE";
     const char *definition =
         format("UF_LANE_FUNCTION(%s, %s, %d, %d, %s)", node->text, scalar_name(KID(node, 1)->type),
                (int)node->integer, function->libmvec, own);

@@ -12,10 +12,11 @@ enum {
     LIB_VISIBLE = 16, /* it prints or stops, so no extra lane may run it */
     LIB_INLINE = 32,  /* it is a few instructions, which vectorise */
     LIB_HOST_ONLY = 64,
-    LIB_COMPLEX_MATH = 128, /* it is in support/complex_math.h */
-    LIB_BUILTIN = 256,      /* only with the prefix __builtin_ */
-    LIB_FASTER_LANES = 512, /* support/inline_math.h has a vector form that beats libmvec's */
-    LIB_SPARE_LANES = 1024, /* it has one for where there is no libmvec */
+    LIB_COMPLEX_MATH = 128,  /* it is in support/complex_math.h */
+    LIB_BUILTIN = 256,       /* only with the prefix __builtin_ */
+    LIB_FASTER_LANES = 512,  /* support/inline_math.h has a vector form that beats libmvec's */
+    LIB_SPARE_LANES = 1024,  /* it has one for where there is no libmvec */
+    LIB_NARROW_LANES = 2048, /* it has one that beats libmvec's, except with AVX-512 */
 };
 
 typedef struct LibraryFunction {

@@ -9,8 +9,6 @@ from typing import Any
 Run = Callable[[], Any]
 Times = dict[str, float]
 
-BATCH_SECONDS = 0.02
-ROUNDS = 9
 PATIENCE = 0.5  # seconds, after which a contender that has had three rounds gets no more
 
 
@@ -22,15 +20,23 @@ def time_batch(run: Run, calls: int, wait: Callable[[Any], Any]) -> float:
     return (time.perf_counter() - start) / calls
 
 
-def race(runs: dict[str, Run], wait: Callable[[Any], Any] = lambda result: None) -> Times:
-    """Median seconds for a call. They take turns, and `wait` gets a batch's last result."""
+def race(
+    runs: dict[str, Run],
+    wait: Callable[[Any], Any] = lambda result: None,
+    batch: float = 0.02,
+    rounds: int = 9,
+) -> Times:
+    """Median seconds for a call. They take turns for `batch` seconds each.
+
+    `wait` ends a batch, and is given its last result.
+    """
     calls: dict[str, int] = {}
     times: dict[str, list[float]] = {name: [] for name in runs}
     for name, run in runs.items():
         calls[name] = 1
         if time_batch(run, 1, wait) < PATIENCE / 5:
-            calls[name] = math.ceil(BATCH_SECONDS / min(time_batch(run, 2, wait) for _ in range(2)))
-    for turn in range(ROUNDS):
+            calls[name] = math.ceil(batch / min(time_batch(run, 2, wait) for _ in range(2)))
+    for turn in range(rounds):
         for name, run in runs.items():
             spent = sum(times[name]) * calls[name]
             if turn >= 3 and spent > PATIENCE:

@@ -9,7 +9,8 @@ import numpy as np
 from race import Times, print_head, print_row, race, ratio
 from rows import AXPY, COMPUTE_BOUND_ON_CPU, ON_CPU, Row, ours
 
-SIZES = [1 << power for power in range(10, 25, 2)]
+SIZES = [1 << power for power in range(10, 23, 2)]
+IN_CACHE = 1 << 21  # or many threads would be bound by memory
 
 
 def physical_cores() -> int:
@@ -19,18 +20,20 @@ def physical_cores() -> int:
 
 def against_one_thread(row: Row, size: int, **options: int) -> Times:
     arrays = row.arrays(np, size)
-    one = partial(row.call, ours("precise", target="cpu"), *arrays)
-    many = partial(row.call, ours("precise", target="parallel", **options), *arrays)
-    if not np.array_equal(one(), many()):
+    expected = np.asarray(row.call(ours("precise", target="cpu"), *arrays))
+    out = np.zeros_like(expected)
+    one = partial(row.call, ours("precise", target="cpu", out=out), *arrays)
+    many = partial(row.call, ours("precise", target="parallel", out=out, **options), *arrays)
+    if not np.array_equal(many(), expected):
         raise SystemExit(f"{row.title}: the targets differ")
-    return race({"cpu": one, "parallel": many})
+    return race({"cpu": one, "parallel": many}, batch=0.001, rounds=25)
 
 
 def efficiency() -> None:
     counts = sorted({min(2, physical_cores()), physical_cores()})
     print_head("Speed-up for each thread.", ["Workload", *(f"{n} threads" for n in counts)])
     for row in COMPUTE_BOUND_ON_CPU:
-        races = {n: against_one_thread(row, row.size, threads=n) for n in counts}
+        races = {n: against_one_thread(row, min(row.size, IN_CACHE), threads=n) for n in counts}
         print_row(row.title, *(f"{t['cpu'] / t['parallel'] / n:.0%}" for n, t in races.items()))
 
 

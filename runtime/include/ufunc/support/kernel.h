@@ -176,14 +176,14 @@ UF_INLINE void uf_gather_pack(char *elements, size_t size, uint32_t pack, const 
 UF_INLINE uf_chunk16 uf_load_pack(size_t size, uint32_t pack, const uf_grid *grid,
                                   const uf_kernel_operand *operand, uint32_t first)
 {
-    uf_chunk16 words = *(const uf_chunk16 *)operand->value;
+    uf_chunk16 words = {{0}};
     char elements[16] = {0};
 
-    if (operand->access == UF_ACCESS_DENSE)
+    if (operand->access == UF_ACCESS_DENSE) {
         uf_read_chunk(&words, operand->data + first * size, pack * size);
-    if (__builtin_expect(operand->access <= UF_ACCESS_DENSE, 1))
-        return words;
-    if (operand->access == UF_ACCESS_ROWS) {
+    } else if (operand->access == UF_ACCESS_VALUE) {
+        words = *(const uf_chunk16 *)operand->value;
+    } else if (operand->access == UF_ACCESS_ROWS) {
         uf_read_chunk(&words, uf_address(grid, operand, first), pack * size);
     } else {
         uf_gather_pack(elements, size, pack, grid, operand, first);

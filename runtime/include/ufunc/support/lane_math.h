@@ -36,18 +36,22 @@
     ((isa) == UF_ISA_AVX512 || ((isa) == UF_ISA_AVX2 && sizeof(type) == sizeof(float)))
 #endif
 
-/* Our own version is FASTER than libmvec's, or a SPARE for where there is no libmvec, or there is
- * NONE. To compare the two, define UF_PREFER_OWN_MATH as 0 or 1. */
+/* Our own version is FASTER than libmvec's, or so only on vectors that are NARROW, or a SPARE for
+ * where there is no libmvec, or there is NONE. To compare the two, define UF_PREFER_OWN_MATH as 0
+ * or 1. */
 #ifdef UF_PREFER_OWN_MATH
-#define UF_PREFERS_FASTER(since) UF_PREFER_OWN_MATH
-#define UF_PREFERS_SPARE(since) UF_PREFER_OWN_MATH
+#define UF_PREFERS_FASTER(isa, since) UF_PREFER_OWN_MATH
+#define UF_PREFERS_SPARE(isa, since) UF_PREFER_OWN_MATH
+#define UF_PREFERS_NARROW(isa, since) UF_PREFER_OWN_MATH
 #else
-#define UF_PREFERS_FASTER(since) true
-#define UF_PREFERS_SPARE(since) !UF_HAS_LIBMVEC(since)
+#define UF_PREFERS_NARROW(isa, since) ((isa) != UF_ISA_AVX512 || !UF_HAS_LIBMVEC(since))
+#define UF_PREFERS_FASTER(isa, since) true
+#define UF_PREFERS_SPARE(isa, since) !UF_HAS_LIBMVEC(since)
 #endif
-#define UF_PREFERS_NONE(since) false
+#define UF_PREFERS_NONE(isa, since) false
 
 #define UF_CALL_FASTER(name, arity) uf_own_##name(result, UF_ARGUMENTS_##arity(x, y))
+#define UF_CALL_NARROW UF_CALL_FASTER
 #define UF_CALL_SPARE UF_CALL_FASTER
 #define UF_CALL_NONE(name, arity) (void)0
 
@@ -67,7 +71,7 @@
         UF_INLINE UF_AS_WRITTEN void uf_##name##_inlined(uf_isa isa, type result[],              \
                                                          const type x[], const type y[])         \
     {                                                                                            \
-        if (UF_PREFERS_##own(since) && UF_HAS_FMA(isa))                                          \
+        if (UF_PREFERS_##own(isa, since) && UF_HAS_FMA(isa))                                     \
             UF_CALL_##own(name, arity);                                                          \
         else                                                                                     \
             uf_##name##_library(isa, result, x, y);                                              \
