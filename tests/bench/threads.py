@@ -2,6 +2,7 @@
 
 import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -29,12 +30,30 @@ def against_one_thread(row: Row, size: int, **options: int) -> Times:
     return race({"cpu": one, "parallel": many}, batch=0.001, rounds=25)
 
 
+def ceiling(row: Row, size: int, threads: int) -> float:
+    """What the machine gives: the speed of a `cpu` call while as many run as there are threads."""
+    arrays = row.arrays(np, size)
+    outs = [row.call(ours("precise"), *arrays) for _ in range(threads)]
+    calls = [partial(row.call, ours("precise", target="cpu", out=out), *arrays) for out in outs]
+    with ThreadPoolExecutor(threads) as pool:
+        times = race({"one": calls[0], "all": lambda: list(pool.map(lambda call: call(), calls))})
+    return times["one"] / times["all"]
+
+
 def efficiency() -> None:
     counts = sorted({min(2, physical_cores()), physical_cores()})
-    print_head("Speed-up for each thread.", ["Workload", *(f"{n} threads" for n in counts)])
+    print_head(
+        "Speed-up for each thread, and in brackets that of as many separate calls.",
+        ["Workload", *(f"{n} threads" for n in counts)],
+    )
     for row in COMPUTE_BOUND_ON_CPU:
-        races = {n: against_one_thread(row, min(row.size, IN_CACHE), threads=n) for n in counts}
-        print_row(row.title, *(f"{t['cpu'] / t['parallel'] / n:.0%}" for n, t in races.items()))
+        size, cells = min(row.size, IN_CACHE), []
+        for n in counts:
+            times = against_one_thread(row, size, threads=n)
+            cells.append(
+                f"{times['cpu'] / times['parallel'] / n:.0%} ({ceiling(row, size, n):.0%})"
+            )
+        print_row(row.title, *cells)
 
 
 def never_slower() -> None:
