@@ -197,7 +197,8 @@ static void print_statement(Printer *p, const Node *node)
         print_body(p, KID(node, 1));
         return;
     case N_EACH_LANE:
-        put(&p->out, "UF_EACH_LANE(l, UF_LANES)");
+        put(&p->out, node->integer ? format("UF_EACH_OF_FEW(l, %d)", (int)node->integer)
+                                   : "UF_EACH_LANE(l, UF_LANES)");
         print_body(p, KID(node, 0));
         return;
     case N_CASE:

@@ -270,19 +270,6 @@ static void jump(Rewriter *r, NodeKind kind, Loc loc)
     emit_for_lanes(r, make_assignment(lane_of(r->region->mask), zero_of(&int_type, loc)));
 }
 
-static bool changes(const Node *node, const Symbol *local)
-{
-    if (!node)
-        return false;
-    if ((is_update(node) || is_op(node, N_UNARY, "&")) && KID(node, 0)->kind == N_SYMBOL &&
-        KID(node, 0)->symbol == local)
-        return true;
-    EACH(kid, node->kids)
-        if (changes(kid, local))
-            return true;
-    return false;
-}
-
 /* `for (int k = 0; ...; k++)` counts alike on all lanes that are still in it. Then k stays one
  * variable, and this returns its declaration. */
 static Node *shared_counter(Rewriter *r, const Node *loop)

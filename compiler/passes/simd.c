@@ -2,7 +2,7 @@
 #include "passes/lanes.h"
 #include "passes/variants.h"
 
-enum { FEW = 4 }; /* fewer iterations than this are not worth a block of masked lanes */
+enum { FEW = 4 }; /* fewer iterations than this are not worth a block of their own */
 
 typedef struct Builder {
     Sharing sharing;
@@ -111,12 +111,37 @@ static void fold_parts(const Builder *b, Reduced reduced, Symbol *parts, Node *b
                                 refer_to(reduced.variable)));
 }
 
-/* The last few iterations go through the lanes too if there is vector math, which is then both
- * faster and the same for each. Otherwise the loop as it was written finishes the work. */
+static bool needs_all_lanes(const Node *node)
+{
+    return node->kind == N_LANE_MATH || is_op(node, N_BUILTIN, "uf_any") ||
+           (node->kind == N_CALL && callee_of(node) && callee_of(node)->scalar);
+}
+
+static void narrow(Node *node, void *lanes)
+{
+    if (node->kind == N_EACH_LANE)
+        node->integer = *(int *)lanes;
+}
+
+/* As many blocks of so many lanes as are left to do. */
+static Node *whole_blocks(const Builder *b, int lanes)
+{
+    Node *block = block_of_iterations(b, false),
+         *width = lanes < LANES ? number(lanes) : all_lanes(b);
+
+    if (lanes < LANES)
+        walk(block, narrow, &lanes);
+    return make_node(N_LOOP, NULL, b->loc, NULL, make_binary(">=", &int_type, left_to_do(b), width),
+                     with_text(make_assignment(refer_to(b->done), copy_tree(width)), "+="), block);
+}
+
+/* The last few iterations go through masked lanes if there is vector math, which is then both
+ * faster and the same for each. If there is just an inner loop, as in a product of small matrices,
+ * they go through narrower blocks. The loop as it was written finishes what is left. */
 static Node *share(Builder *b, Node *loop)
 {
     Count *count = &b->sharing.counts.items[0];
-    bool masks = gains_from_lanes(b->sharing.body);
+    bool gains = gains_from_lanes(b->sharing.body);
     Node *whole = make_leaf(N_BLOCK, NULL, b->loc), *shared = make_leaf(N_BLOCK, NULL, b->loc);
 
     settle_start(count, whole);
@@ -125,11 +150,12 @@ static Node *share(Builder *b, Node *loop)
         Node *start = make_assignment(in_lane(b->parts.items[reduced_at]), neutral_value(reduced));
         PUSH(shared->kids, make_node(N_EACH_LANE, NULL, b->loc, start));
     }
-    PUSH(shared->kids, make_node(N_LOOP, NULL, b->loc, NULL,
-                                 make_binary(">=", &int_type, left_to_do(b), all_lanes(b)),
-                                 with_text(make_assignment(refer_to(b->done), all_lanes(b)), "+="),
-                                 block_of_iterations(b, false)));
-    if (masks) {
+    Node *blocks = whole_blocks(b, LANES);
+    PUSH(shared->kids, blocks);
+    if (gains && !find_node(blocks, needs_all_lanes)) {
+        PUSH(shared->kids, whole_blocks(b, 2 * FEW));
+        PUSH(shared->kids, whole_blocks(b, FEW));
+    } else if (gains) {
         PUSH(shared->kids,
              make_node(N_IF, NULL, b->loc, make_binary(">", &int_type, left_to_do(b), number(0)),
                        block_of_iterations(b, true), NULL));
@@ -145,7 +171,7 @@ static Node *share(Builder *b, Node *loop)
     PUSH(whole->kids, make_declaration(b->done, number(0)));
     PUSH(whole->kids, make_node(N_IF, NULL, b->loc,
                                 make_binary(">=", &int_type, refer_to(b->trips),
-                                            masks ? number(FEW) : all_lanes(b)),
+                                            gains ? number(FEW) : all_lanes(b)),
                                 shared, NULL));
     PUSH(whole->kids, rest);
     return whole;

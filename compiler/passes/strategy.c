@@ -161,6 +161,34 @@ static bool reads_table(const Node *index)
            !(array->symbol->own.bits & (USE_WRITE | USE_ESCAPE));
 }
 
+static bool is_floating(const Node *node)
+{
+    return node->type && node->type->kind == TY_FLOAT;
+}
+
+static bool is_wide_variable(const Node *node)
+{
+    return node->kind == N_SYMBOL && node->type->kind == TY_INT && node->type->size > 4;
+}
+
+static bool tests_change_in(const Node *condition, const Node *body)
+{
+    if (!condition)
+        return false;
+    EACH(kid, condition->kids)
+        if (tests_change_in(kid, body))
+            return true;
+    return is_wide_variable(condition) && changes(body, condition->symbol);
+}
+
+/* Few such integers fit a vector, and each takes a processor a cycle. Lanes that must wait for the
+ * slowest of them lose more than they gain. */
+static bool runs_on_wide_integers(const Node *loop)
+{
+    return !find_node(loop, is_floating) &&
+           tests_change_in(KID(loop, 1), KID(loop, loop->kind == N_LOOP ? 3 : 0));
+}
+
 static const char *own_obstacle(const Node *node, bool in_lanes)
 {
     if (node->kind == N_CALL && !(in_lanes && is_lane_call(node)))
@@ -168,8 +196,9 @@ static const char *own_obstacle(const Node *node, bool in_lanes)
                    ? obstacle_to_vectors(callee_of(node)->body, false)
                    : "a call that cannot be inlined";
     if (node->kind == N_BUILTIN && !node->library)
-        return starts_with(node->text, "uf_div") || starts_with(node->text, "uf_mod")
-                   ? "integer division"
+        return (starts_with(node->text, "uf_div") || starts_with(node->text, "uf_mod")) &&
+                       node->type->size > 4
+                   ? "division of 64-bit integers"
                : is_one_of(node->text, "uf_cdiv uf_cdivf uf_cmul uf_cmulf")
                    ? "complex multiplication or division"
                    : NULL;
@@ -180,6 +209,8 @@ static const char *own_obstacle(const Node *node, bool in_lanes)
     if (node->kind == N_INDEX && !node->is_in_step && KID(node, 1)->kind != N_INT &&
         !reads_table(node))
         return "indexing through a pointer or into a local array";
+    if (is_loop(node) && runs_on_wide_integers(node))
+        return "a loop that ends on a 64-bit integer's value";
     if (node->type && is_long_double(node->type))
         return "long double";
     return node->kind == N_SWITCH       ? "a switch"

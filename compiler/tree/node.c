@@ -198,6 +198,19 @@ bool lends_pointer(const Node *node)
     return find_node(node, takes_pointer) != NULL;
 }
 
+bool changes(const Node *node, const Symbol *local)
+{
+    if (!node)
+        return false;
+    if ((is_update(node) || is_op(node, N_UNARY, "&")) && KID(node, 0)->kind == N_SYMBOL &&
+        KID(node, 0)->symbol == local)
+        return true;
+    EACH(kid, node->kids)
+        if (changes(kid, local))
+            return true;
+    return false;
+}
+
 static bool is_entered(const Node *node, bool inside_switch)
 {
     if (!node || node->type)

@@ -46,7 +46,7 @@ typedef enum NodeKind {
     N_CONTINUE,
     N_RETURN,    /* value? */
     N_ASSEMBLY,  /* operands, of which `integer` are outputs; `text` has a line break for each */
-    N_EACH_LANE, /* block: runs it for each lane */
+    N_EACH_LANE, /* block: runs it for each lane, or for the first `integer` of them */
 } NodeKind;
 
 typedef struct Reduction {
@@ -215,6 +215,9 @@ bool has_effects(const Node *node);
 
 /* Whether `node` has a call that is handed a pointer, and so could change a variable. */
 bool lends_pointer(const Node *node);
+
+/* Whether `node` updates a variable, or takes its address. */
+bool changes(const Node *node, const Symbol *local);
 
 /* Whether control can arrive inside a statement from outside it. */
 bool has_entry(const Node *statement);

@@ -169,7 +169,15 @@ static void exchange(const sweep *s, int k, int64_t count, bool into_buffer, con
             row *= rows;
             buffer.data += row * f->size;
         }
-        for (int64_t i = 0, end; i < row && !by_columns; i = end + 1) {
+        bool sifts = mask && f->usable && memchr(mask + done, 0, (size_t)row);
+        if (sifts) {
+            array.data = start;
+            buffer.data +=
+                f->size * uf_exchange_selected(buffer.data, &array,
+                                               &(uf_row){(char *)mask + done, 1, UF_BOOL, false},
+                                               row, into_buffer);
+        }
+        for (int64_t i = 0, end; i < row && !by_columns && !sifts; i = end + 1) {
             const char *gap = mask ? memchr(mask + done + i, 0, (size_t)(row - i)) : NULL;
             end = gap ? gap - (mask + done) : row;
             if (end == i)

@@ -27,6 +27,27 @@ UF_INLINE void cast_between(uf_row to, uf_dtype to_dtype, uf_row from, uf_dtype 
                         uf_read_number(from.data + i * from.step, from_dtype));
 }
 
+/* The usual promotions get a loop with constant steps, which vectorises. */
+UF_INLINE void cast_rows(uf_row to, uf_dtype to_dtype, uf_row from, uf_dtype from_dtype,
+                         int64_t count)
+{
+    const int64_t to_size = (int64_t)uf_item_size(to_dtype),
+                  from_size = (int64_t)uf_item_size(from_dtype);
+    bool is_usual =
+        (to_dtype == UF_INT32 || to_dtype == UF_INT64 || to_dtype == UF_FLOAT32 ||
+         to_dtype == UF_FLOAT64) &&
+        (from_dtype <= UF_INT64 ||
+         (to_dtype >= UF_FLOAT32 && (from_dtype == UF_FLOAT32 || from_dtype == UF_FLOAT64)));
+
+    if (is_usual && to.step == to_size && from.step == from_size) {
+        for (int64_t i = 0; i < count; i++)
+            uf_write_number(to.data + i * to_size, to_dtype,
+                            uf_read_number(from.data + i * from_size, from_dtype));
+    } else {
+        cast_between(to, to_dtype, from, from_dtype, count);
+    }
+}
+
 #define EACH_DTYPE(X) \
     X(UF_BOOL)        \
     X(UF_INT8)        \
@@ -44,9 +65,9 @@ UF_INLINE void cast_between(uf_row to, uf_dtype to_dtype, uf_row from, uf_dtype 
     X(UF_COMPLEX64)   \
     X(UF_COMPLEX128)
 
-#define CAST_TO(dtype)                                    \
-    case dtype:                                           \
-        cast_between(to, dtype, from, from_dtype, count); \
+#define CAST_TO(dtype)                                 \
+    case dtype:                                        \
+        cast_rows(to, dtype, from, from_dtype, count); \
         break;
 
 UF_INLINE void cast_from(uf_row to, uf_row from, uf_dtype from_dtype, int64_t count)
@@ -117,6 +138,44 @@ void uf_convert(const uf_row *to, const uf_row *from, int64_t count)
                 uf_write_number(after, to->dtype, uf_read_number(before, from->dtype));
             copy_in_order(to->data + i * to->step, same ? before : after, to);
         }
+    }
+}
+
+/* Every element is copied, to a place of no consequence unless it is selected: there is no branch.
+ */
+UF_INLINE int64_t exchange_selected(char *dense, uf_row row, uf_row mask, int64_t count,
+                                    bool gathers, int64_t size)
+{
+    int64_t used = 0;
+    char spare[16];
+
+    for (int64_t i = 0; i < count; i++) {
+        bool is_selected = mask.data[i * mask.step];
+        char *const places[] = {spare, row.data + i * row.step};
+        if (gathers)
+            memmove(dense + used * size, places[1], (size_t)size);
+        else
+            memmove(places[is_selected], dense + used * size, (size_t)size);
+        used += is_selected;
+    }
+    return used;
+}
+
+#define EXCHANGE_SIZED(size)                                                      \
+    case size:                                                                    \
+        return gathers ? exchange_selected(dense, *row, *mask, count, true, size) \
+                       : exchange_selected(dense, *row, *mask, count, false, size);
+
+int64_t uf_exchange_selected(char *dense, const uf_row *row, const uf_row *mask, int64_t count,
+                             bool gathers)
+{
+    switch (uf_dtypes[row->dtype].size) {
+        EXCHANGE_SIZED(1)
+        EXCHANGE_SIZED(2)
+        EXCHANGE_SIZED(4)
+        EXCHANGE_SIZED(8)
+    default:
+        EXCHANGE_SIZED(16)
     }
 }
 

@@ -62,20 +62,6 @@ char *uf_fetch_row(const uf_tile *tile, int64_t first, int64_t depth, char *buff
     return buffer;
 }
 
-/* Every element is stored, and the next takes its place unless it is selected: there is no branch.
- */
-UF_INLINE int64_t keep_selected(char *to, const char *row, const char *mask, int64_t mask_step,
-                                int64_t count, int64_t size)
-{
-    int64_t kept = 0;
-
-    for (int64_t i = 0; i < count; i++) {
-        memmove(to + kept * size, row + i * size, (size_t)size);
-        kept += mask[i * mask_step] != 0;
-    }
-    return kept;
-}
-
 int64_t uf_fetch_selected(const uf_tile *tile, int64_t *next, int64_t depth, char *buffer)
 {
     const uf_fold *fold = &tile->folding->fold;
@@ -84,12 +70,11 @@ int64_t uf_fetch_selected(const uf_tile *tile, int64_t *next, int64_t depth, cha
 
     while (count < depth && *next < tile->task.end) {
         int64_t run = uf_min(uf_min(depth - count, tile->task.end - *next), run_from(fold, *next));
-        const char *mask = uf_task_element(fold, &tile->task, UF_FOLD_MASK, *next);
-        const char *row = uf_fetch_row(tile, *next, run, buffer + count * size);
-        char *to = buffer + count * size;
-        count += size == 4   ? keep_selected(to, row, mask, mask_step, run, 4)
-                 : size == 8 ? keep_selected(to, row, mask, mask_step, run, 8)
-                             : keep_selected(to, row, mask, mask_step, run, size);
+        uf_row mask = {uf_task_element(fold, &tile->task, UF_FOLD_MASK, *next), mask_step, UF_BOOL,
+                       false};
+        uf_row row = {uf_fetch_row(tile, *next, run, buffer + count * size), size,
+                      dtype_in_loop(tile->folding, UF_FOLD_IN), false};
+        count += uf_exchange_selected(buffer + count * size, &row, &mask, run, true);
         *next += run;
     }
     return count;

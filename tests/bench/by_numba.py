@@ -113,7 +113,7 @@ class OnCpu:
 
 
 def with_all_axes(args: list[Any]) -> Callable[[Any], Any]:
-    """On a GPU, numba-cuda 0.30 gets wrong results from an array that has fewer axes than another."""
+    """numba-cuda 0.30 gets wrong results from an array that has fewer axes than another."""
     most = max(a.ndim for a in args)
     return lambda a: a.reshape((1,) * (most - a.ndim) + a.shape) if 0 < a.ndim < most else a
 

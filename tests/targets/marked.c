@@ -39,7 +39,8 @@ static void compare(const Way *way, int which, int rows, int n)
 /* The lengths cross each change of method: lanes, a warp, a thread block, and unstaged blocks. */
 TEST_TIMES(a_marked_function_matches_plain_c, WAYS *LENGTH(functions))
 {
-    static const int lengths[] = {0, 1, 2, 3, 4, 5, 31, 32, 33, 64, 101, 2048, 2049, 7001};
+    static const int lengths[] = {0,  1,  2,  3,  4,   5,    8,    13,  31,
+                                  32, 33, 47, 64, 101, 2048, 2049, 7001};
 
     for (int i = 0; i < LENGTH(lengths); i++)
         compare(&ways[_i % WAYS], _i / WAYS, lengths[i] < 200 ? 37 : 3, lengths[i]);

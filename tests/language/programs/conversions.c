@@ -303,3 +303,17 @@ EXACT(integers_of_128_bits)
     negative /= n | 1;
     return (double)(uint64_t)(state >> 75) + (double)(int)(negative % 1000) + (negative < 0);
 }
+
+/* Dividends at and beside the largest multiples, where a rounded quotient would be wrong. */
+EXACT(extreme_quotients)
+{
+    unsigned divisor =
+        (0xffffffffu >> (n & 31)) - (unsigned)(x + 100) % 2 * (n % 32 != 31 && n % 32 != -1);
+    unsigned multiple = 0xffffffffu / divisor * divisor - (x > 0);
+    int half = (int)(divisor / 2 | 1) * (n < 0 ? -1 : 1);
+    int other = (0x7fffffff / half * half - (x > 50)) * (x < -50 ? -1 : 1);
+    unsigned mixed = multiple / divisor + 3 * (multiple % divisor) + 5 * (unsigned)(other / half) +
+                     7 * (unsigned)(other % half);
+
+    return mixed + (half == -1 ? 0.5 : (-0x7fffffff - 1) / half);
+}

@@ -52,13 +52,34 @@ UF_INLINE double uf_div(double a, double b)
     {                                            \
         return b == 0 ? 0 : a % b;               \
     }
-UF_SIGNED_DIVISION(int32, int32_t, uint32_t)
 UF_SIGNED_DIVISION(int64, int64_t, uint64_t)
-UF_UNSIGNED_DIVISION(uint32, uint32_t)
 UF_UNSIGNED_DIVISION(uint64, uint64_t)
 #ifdef __SIZEOF_INT128__
 UF_SIGNED_DIVISION(int128, __int128_t, __uint128_t)
 UF_UNSIGNED_DIVISION(uint128, __uint128_t)
+#endif
+
+/* A CPU has no vector instruction that divides integers. But for 32 bits, a quotient of doubles is
+ * never rounded up to a whole number that the true one does not reach. */
+#if defined __CUDACC__ || defined UF_FP_FAST
+UF_SIGNED_DIVISION(int32, int32_t, uint32_t)
+UF_UNSIGNED_DIVISION(uint32, uint32_t)
+#else
+#define UF_DIVISION_BY_DOUBLES(name, type, is_signed)                                             \
+    UF_INLINE type uf_div_##name(type a, type b)                                                  \
+    {                                                                                             \
+        type negates = -(type)((is_signed) & (b == (type)-1)), is_zero = -(type)(b == 0);         \
+        type safe = (b & ~negates) | ((negates | is_zero) & 1);                                   \
+        type quotient = __builtin_constant_p(safe) ? a / safe : (type)((double)a / (double)safe); \
+        return (type)(((uint32_t)(quotient ^ negates) - (uint32_t)negates) & ~(uint32_t)is_zero); \
+    }                                                                                             \
+    UF_INLINE type uf_mod_##name(type a, type b)                                                  \
+    {                                                                                             \
+        return (type)(((uint32_t)a - (uint32_t)uf_div_##name(a, b) * (uint32_t)b) &               \
+                      -(uint32_t)(b != 0));                                                       \
+    }
+UF_DIVISION_BY_DOUBLES(int32, int32_t, 1)
+UF_DIVISION_BY_DOUBLES(uint32, uint32_t, 0)
 #endif
 
 /* Written as comparisons, which vectorise and which CUDA has. `s` is the suffix of <math.h>. */

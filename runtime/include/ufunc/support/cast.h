@@ -106,4 +106,13 @@ UF_INLINE void uf_write_number(void *to, int dtype, uf_number n)
     }
 }
 
+UF_INLINE size_t uf_item_size(int dtype)
+{
+    return dtype <= UF_UINT8                                                ? 1
+           : dtype == UF_COMPLEX128                                         ? 16
+           : dtype == UF_INT64 || dtype == UF_UINT64 || dtype >= UF_FLOAT64 ? 8
+           : dtype == UF_INT32 || dtype == UF_UINT32 || dtype == UF_FLOAT32 ? 4
+                                                                            : 2;
+}
+
 #endif

@@ -108,15 +108,6 @@ UF_INLINE void uf_copy_chunk(char *to, const char *from, size_t size)
     UF_EACH_CHUNK(UF_COPY_CHUNK)
 }
 
-UF_INLINE size_t uf_item_size(int dtype)
-{
-    return dtype <= UF_UINT8                                                ? 1
-           : dtype == UF_COMPLEX128                                         ? 16
-           : dtype == UF_INT64 || dtype == UF_UINT64 || dtype >= UF_FLOAT64 ? 8
-           : dtype == UF_INT32 || dtype == UF_UINT32 || dtype == UF_FLOAT32 ? 4
-                                                                            : 2;
-}
-
 /* One copy of the reading and writing of every dtype serves all the kernels of a file. */
 UF_OUTLINE uf_number uf_read_any(const char *memory, int dtype)
 {

@@ -25,7 +25,6 @@ enum { UF_LANES = 32 };
 /* UF_LANES / 2, and so on down to 1, each as a constant. */
 #define UF_EACH_HALF(half) \
     _Pragma("GCC unroll 5") for (int half = UF_LANES / 2; half > 0; half /= 2)
-#define UF_UNROLL_BATCH _Pragma("GCC unroll 8")
 
 UF_INLINE bool uf_any_nonzero(const int32_t codes[], int lanes)
 {
