@@ -130,6 +130,39 @@ static Node *blend(const Rewriter *r, Node *node, Node *idle)
                : make_node(N_CHOICE, node->type, node->loc, mask, node, idle);
 }
 
+static bool may_overflow(const Node *node)
+{
+    bool divides = node->kind == N_BINARY && is_one_of(node->text, "/ %");
+    bool is_helper = node->kind == N_BUILTIN && !node->library;
+
+    return node->type && node->type->kind == TY_INT && !divides && !is_helper && can_fail(node);
+}
+
+static bool is_local(const Node *node)
+{
+    return node->kind == N_SYMBOL && node->symbol->kind == SYM_LOCAL;
+}
+
+bool needs_a_lane(const Rewriter *r, const Node *node)
+{
+    return r->region->mask && find_node(node, may_overflow) && find_node(node, is_local);
+}
+
+Node *even_if_idle(const Rewriter *r, Node *node)
+{
+    if (!needs_a_lane(r, node))
+        return node;
+    if (!is_real(node->type)) {
+        EACH(kid, node->kids)
+            KID(node, kid_at) = even_if_idle(r, kid);
+        return node;
+    }
+    Node *safe = for_any_lane(node);
+    return safe ? safe
+                : make_node(N_CHOICE, node->type, node->loc, any_lane(r->region->mask), node,
+                            zero_of(node->type, node->loc));
+}
+
 void emit_guarded(Rewriter *r, Node *node)
 {
     emit_for_lanes(r, r->region->mask

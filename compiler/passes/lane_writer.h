@@ -36,6 +36,12 @@ void emit_store(Rewriter *r, Node *target, Node *node, Node *idle);
 /* The same where nothing reads the idle lanes' values, which need only be harmless. */
 void emit_start(Rewriter *r, Node *target, Node *node);
 
+/* An expression that all lanes share is evaluated even when none is running. If it overflowed
+ * there, the C compiler could conclude that a loop never gets so far, and drop the test that ends
+ * it. These say whether that could happen, and give a form in which it cannot. */
+bool needs_a_lane(const Rewriter *r, const Node *node);
+Node *even_if_idle(const Rewriter *r, Node *node);
+
 Symbol *new_lane_array(const char *name, const Type *type, Loc loc);
 Symbol *declare_lanes(Rewriter *r, const char *name, const Type *type, Loc loc);
 

@@ -19,8 +19,7 @@ static void bind(Rewriter *r, const Symbol *local, Node *node)
     map_put(&r->locals, key_of(local), node);
 }
 
-/* Whether all lanes have the same value for it, which is safe to compute even if none is running.
- */
+/* Whether all lanes have the same value for it, which touches no memory. */
 static bool is_uniform(const Rewriter *r, const Node *node)
 {
     if (node->kind == N_SYMBOL)
@@ -202,6 +201,14 @@ static void expression_statement(Rewriter *r, const Node *node)
         emit_guarded(r, rest);
 }
 
+static Node *shared_declaration(Rewriter *r, const Node *node)
+{
+    Node *shared = per_lane(r, node);
+
+    KID(shared, 0) = even_if_idle(r, KID(shared, 0));
+    return shared;
+}
+
 static void declaration(Rewriter *r, const Node *node)
 {
     const Symbol *local = node->symbol;
@@ -209,7 +216,7 @@ static void declaration(Rewriter *r, const Node *node)
 
     if (initialiser && !(local->own.bits & (USE_WRITE | USE_ESCAPE)) &&
         is_uniform(r, initialiser)) {
-        emit(r, per_lane(r, node));
+        emit(r, shared_declaration(r, node));
         return;
     }
     Symbol *array = declare_lanes(r, local->name, local->type, local->loc);
@@ -245,8 +252,8 @@ static void branch(Rewriter *r, const Node *node)
     const Node *yes = KID(node, 1), *no = KID(node, 2);
 
     if (is_uniform(r, KID(node, 0))) {
-        Node *choice =
-            make_node(N_IF, NULL, node->loc, per_lane(r, KID(node, 0)), nested(r, yes), NULL);
+        Node *condition = even_if_idle(r, per_lane(r, KID(node, 0)));
+        Node *choice = make_node(N_IF, NULL, node->loc, condition, nested(r, yes), NULL);
         KID(choice, 2) = no ? nested(r, no) : NULL;
         emit(r, choice);
         return;
@@ -281,7 +288,7 @@ static Node *shared_counter(Rewriter *r, const Node *loop)
         KID(step, 0)->kind != N_SYMBOL || KID(step, 0)->symbol != start->symbol ||
         changes(KID(loop, 1), start->symbol) || changes(KID(loop, 3), start->symbol))
         return NULL;
-    Node *counter = per_lane(r, start);
+    Node *counter = shared_declaration(r, start);
     return step->kind != N_ASSIGN || is_uniform(r, KID(step, 1)) ? counter : NULL;
 }
 
@@ -294,6 +301,16 @@ static void test(Rewriter *r, const Node *condition, Loc loc)
         emit_store(r, lane_of(running), truth_of(value(r, condition)), zero_of(&int_type, loc));
     emit(r, make_node(N_IF, NULL, loc, make_unary("!", &int_type, any_lane(running)),
                       make_leaf(N_BREAK, NULL, loc), NULL));
+}
+
+/* A shared counter takes its step even after the last lane has jumped out of the body. */
+static Node *shared_step(Rewriter *r, const Node *loop)
+{
+    Node *step = per_lane(r, KID(loop, 2)), *next = updated_value(step, copy_tree(KID(step, 0)));
+    bool may_empty = jumps_out(KID(loop, 3), N_BREAK) || jumps_out(KID(loop, 3), N_RETURN);
+
+    return may_empty && needs_a_lane(r, next) ? make_assignment(KID(step, 0), even_if_idle(r, next))
+                                              : step;
 }
 
 static void masked_loop(Rewriter *r, const Node *node, Node *counter)
@@ -314,10 +331,10 @@ static void masked_loop(Rewriter *r, const Node *node, Node *counter)
         statement(r, step);
     if (!tests_first)
         test(r, KID(node, 1), node->loc);
+    Node *advance = counter ? shared_step(r, node) : NULL;
     r->region = region.outer;
     Node *turn = emit_into(r, before);
-    emit(r, make_node(N_LOOP, NULL, node->loc, counter, NULL, counter ? per_lane(r, step) : NULL,
-                      turn));
+    emit(r, make_node(N_LOOP, NULL, node->loc, counter, NULL, advance, turn));
 }
 
 static void loop(Rewriter *r, const Node *node)

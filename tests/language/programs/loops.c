@@ -216,3 +216,44 @@ NEAR(math_under_a_mask)
         sum += i & 1 ? 2 + sin(x) : pow(fabs(x), 0.3);
     return sum + 10;
 }
+
+/* In these, what is the same for every lane would overflow just where no lane gets to it. */
+
+EXACT(a_product_that_no_lane_reaches)
+{
+    double sum = x;
+    for (int k = 0; k < 40; k++) {
+        if (k < n % 20) {
+            int large = k * 100000000;
+            sum += large;
+        }
+    }
+    return sum;
+}
+
+EXACT(a_condition_that_no_lane_reaches)
+{
+    double sum = x;
+    for (int k = 0; k < 40; k++) {
+        if (k > n % 20)
+            continue;
+        if (k * 100000000 / 7 % 2 || (1 << k) > 1000)
+            sum += (int)(k * 1e8);
+    }
+    return sum;
+}
+
+EXACT(a_step_that_no_lane_reaches)
+{
+    for (int k = 2147483640;; k++) {
+        if (k - 2147483640 == (n & 7))
+            break;
+        x = x / 2 + k;
+    }
+    for (int k = 1; k > 0; k *= 2) {
+        if (k >> 30 || k == n)
+            return x + k;
+        x += 1;
+    }
+    return 0;
+}
