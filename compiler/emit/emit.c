@@ -22,12 +22,6 @@ const char *dtype_constant(uf_dtype dtype)
     return format("UF_%s", upper(dtype_name(dtype)));
 }
 
-Value *add_item(Value *list)
-{
-    PUSH(list->items, NEW(Value));
-    return list->items.items[list->items.count - 1];
-}
-
 static bool is_half(uf_dtype dtype)
 {
     return dtype == UF_FLOAT16 || dtype == UF_BFLOAT16;
@@ -76,11 +70,6 @@ static Value *describe_operand(const Loop *loop, int k, Map *taken)
     set_text(value, "store", is_half(operand.dtype) ? format("uf_to_%s", dtype) : "");
     set_flag(value, "is_read", operand.role & UF_READS);
     return value;
-}
-
-const char *text_of(const Value *record, const char *name)
-{
-    return ((const Value *)map_get(&record->fields, name))->text;
 }
 
 /* A comma-separated list with `pattern` for each of `operands`, in which $ stands for its name. */

@@ -14,9 +14,6 @@ typedef struct Emitter {
     Symbols host_roots, device_roots;
 } Emitter;
 
-Value *add_item(Value *list);
-const char *text_of(const Value *record, const char *name);
-
 /* "UF_FLOAT32" */
 const char *dtype_constant(uf_dtype dtype);
 

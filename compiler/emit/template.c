@@ -54,6 +54,17 @@ Value *set_list(Value *record, const char *name)
     return set(record, name, (Value){.kind = VALUE_LIST});
 }
 
+Value *add_item(Value *list)
+{
+    PUSH(list->items, NEW(Value));
+    return list->items.items[list->items.count - 1];
+}
+
+const char *text_of(const Value *record, const char *name)
+{
+    return ((const Value *)map_get(&record->fields, name))->text;
+}
+
 static void fail(Renderer *r, const Reading *reading, const char *message)
 {
     if (!r->error)

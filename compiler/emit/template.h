@@ -37,6 +37,12 @@ void set_flag(Value *record, const char *name, bool flag);
 /* Makes an empty list. */
 Value *set_list(Value *record, const char *name);
 
+/* Appends an empty record to a list, and returns it. */
+Value *add_item(Value *list);
+
+/* What set_text gave the field. */
+const char *text_of(const Value *record, const char *name);
+
 /* Appends the template's expansion to `out`. Returns NULL, or "name:line: what is wrong". */
 const char *render(const Template templates[], const char *name, const Value *values, Text *out);
 

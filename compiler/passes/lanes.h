@@ -26,9 +26,6 @@ const char *obstacle_to_vectors(const Node *node, bool in_lanes);
 /* A call that is made once for all the lanes. */
 bool is_lane_call(const Node *node);
 
-/* Whether `node` has a jump of this kind to outside itself. */
-bool jumps_out(const Node *node, NodeKind kind);
-
 /* The rewritten function. It takes the instruction set, a uf_memo if there are steady parts, an
  * array for the results unless it is void, and an array for each parameter: of its values, or for a
  * pointer, of what it points to. */

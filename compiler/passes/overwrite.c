@@ -2,7 +2,6 @@
  * output need not be zeroed first. It knows one way: stores to neighbouring elements, in a nest of
  * loops that takes them over the whole block. One store, or no loop, will do. */
 #include "passes/access.h"
-#include "passes/lanes.h"
 
 typedef struct Nest {
     Symbol *output;

@@ -65,19 +65,6 @@ static Estimate estimate(const Node *node, Map *known)
     return sum;
 }
 
-bool jumps_out(const Node *node, NodeKind kind)
-{
-    if (!node || node->kind == kind)
-        return node != NULL;
-    if (kind != N_RETURN &&
-        (node->kind == N_LOOP || node->kind == N_DO || (node->kind == N_SWITCH && kind == N_BREAK)))
-        return false;
-    EACH(kid, node->kids)
-        if (jumps_out(kid, kind))
-            return true;
-    return false;
-}
-
 static bool is_variable(const Node *node)
 {
     return node->kind == N_SYMBOL &&

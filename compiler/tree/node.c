@@ -228,6 +228,19 @@ bool has_entry(const Node *statement)
     return is_entered(statement, false);
 }
 
+bool jumps_out(const Node *node, NodeKind kind)
+{
+    if (!node || node->kind == kind)
+        return node != NULL;
+    if (kind != N_RETURN &&
+        (node->kind == N_LOOP || node->kind == N_DO || (node->kind == N_SWITCH && kind == N_BREAK)))
+        return false;
+    EACH(kid, node->kids)
+        if (jumps_out(kid, kind))
+            return true;
+    return false;
+}
+
 void walk(Node *node, void (*visit)(Node *, void *), void *context)
 {
     if (!node)

@@ -222,6 +222,9 @@ bool changes(const Node *node, const Symbol *local);
 /* Whether control can arrive inside a statement from outside it. */
 bool has_entry(const Node *statement);
 
+/* Whether `node` has a jump of this kind to outside itself. */
+bool jumps_out(const Node *node, NodeKind kind);
+
 /* Calls `visit` on every node, parents first. */
 void walk(Node *node, void (*visit)(Node *, void *), void *context);
 

@@ -58,16 +58,8 @@ static record *record_of(uint64_t kind)
 
 static double serial_seconds(const uf_job *job)
 {
-    double picoseconds = job->loop->cost;
+    double picoseconds = uf_picoseconds_each(job);
 
-    for (int i = 0; job->signature && i < job->signature->count; i++)
-        picoseconds *= job->signature->dimensions[i].formula ? 1 : (double)job->sizes[i];
-    for (int k = 0; k < job->operands; k++) {
-        double bytes = uf_dtypes[job->loop->dtypes[k]].size;
-        for (int j = 0; j < uf_rank(job, k); j++)
-            bytes *= (double)job->sizes[job->signature->shapes[k][j]];
-        picoseconds += UF_PICOSECONDS_PER_BYTE * bytes;
-    }
     for (int axis = 0; axis < job->ndim; axis++)
         picoseconds *= (double)job->shape[axis];
     return picoseconds * 1e-12;

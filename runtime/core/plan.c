@@ -191,3 +191,18 @@ int64_t uf_scratch_bytes(const uf_job *job, uf_formula *formula)
 
     return fits && bytes <= UF_MAX_BLOCK ? bytes : -1;
 }
+
+double uf_picoseconds_each(const uf_job *job)
+{
+    double picoseconds = job->loop->cost;
+
+    for (int i = 0; job->signature && i < job->signature->count; i++)
+        picoseconds *= job->signature->dimensions[i].formula ? 1 : (double)job->sizes[i];
+    for (int k = 0; k < job->operands; k++) {
+        double bytes = uf_dtypes[job->loop->dtypes[k]].size;
+        for (int j = 0; j < uf_rank(job, k); j++)
+            bytes *= (double)job->sizes[job->signature->shapes[k][j]];
+        picoseconds += UF_PICOSECONDS_PER_BYTE * bytes;
+    }
+    return picoseconds;
+}

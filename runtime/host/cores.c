@@ -152,20 +152,6 @@ static void lay_out(feeder *f)
     }
 }
 
-/* A function most often has a loop over each of its dimensions. */
-static double picoseconds_of(const feeder *f)
-{
-    const uf_signature *signature = f->job->signature;
-    double picoseconds = f->job->loop->cost;
-
-    for (int i = 0; i < signature->count; i++)
-        if (!signature->dimensions[i].formula)
-            picoseconds *= (double)f->job->sizes[i];
-    for (int k = 0; k < f->job->operands; k++)
-        picoseconds += UF_PICOSECONDS_PER_BYTE * (double)f->feeds[k].block.bytes;
-    return picoseconds;
-}
-
 uf_status uf_host_run_cores(const uf_job *job, const uf_plan *plan, int threads,
                             uf_failure *failure, uf_error *err)
 {
@@ -180,7 +166,8 @@ uf_status uf_host_run_cores(const uf_job *job, const uf_plan *plan, int threads,
     lay_out(&f);
     f.scratch = f.locals + locals;
     *failure = uf_share(
-        &(uf_work){run_range, &f, plan->count, 1, picoseconds_of(&f), job->loop->flags}, threads);
+        &(uf_work){run_range, &f, plan->count, 1, uf_picoseconds_each(job), job->loop->flags},
+        threads);
     return f.lacks_memory ? uf_fail(err, UF_ERR_MEMORY, "no host memory for %lld bytes of scratch",
                                     (long long)f.scratch)
                           : UF_OK;

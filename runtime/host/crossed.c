@@ -162,7 +162,7 @@ static void run_tile(const crossing *c, uf_plan *tile, char *buffers)
 
     for (int k = 0; buffers && k < tile->arrays; k++) {
         int64_t size = uf_dtypes[job->arrays[k]->dtype].size;
-        int role = k < job->operands ? job->roles[k] : UF_READS;
+        int role = uf_role(job, k);
         if (c->offset[k] < 0)
             continue;
         turnings[k] = (turning){tile->data[k],      buffers + c->offset[k], tile->stride[0][k],
@@ -203,8 +203,8 @@ void uf_host_run_crossed(const uf_job *job, const uf_plan *plan, int axis, doubl
                     uf_divide_up(plan->length[0], WIDTH) * uf_divide_up(plan->length[axis], HEIGHT);
 
     for (int k = 0; k < plan->arrays; k++) {
-        bool is_turned = uf_runs_across(job, plan, k, axis) &&
-                         !(job->masked && k < job->operands && job->roles[k] & UF_WRITES);
+        bool is_turned =
+            uf_runs_across(job, plan, k, axis) && !(job->masked && uf_role(job, k) & UF_WRITES);
         c.offset[k] = is_turned ? c.bytes : -1;
         c.bytes += is_turned ? HEIGHT * pitch_of(uf_dtypes[job->arrays[k]->dtype].size) : 0;
     }

@@ -3,8 +3,6 @@
 
 #include "core/plan.h"
 
-enum { UF_PICOSECONDS_PER_BYTE = 12 };
-
 typedef struct uf_work {
     uf_failure (*run)(void *context, int64_t first, int64_t end);
     void *context;
