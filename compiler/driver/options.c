@@ -113,7 +113,6 @@ static bool parse_own(Parser *p)
         {"-v", &o->verbose},
         {"-MD -MMD", &o->writes_dependencies},
         {"-MP", &o->adds_phony_targets},
-        {"-Werror", &p->diag->warnings_are_errors},
         {"-w", &p->diag->hides_warnings},
     };
     const char *value;
@@ -122,7 +121,9 @@ static bool parse_own(Parser *p)
     for (int i = 0; i < COUNT_OF(switches); i++)
         if (is_one_of(p->argument, switches[i].names))
             return *switches[i].flag = true;
-    if (equal(p->argument, "--emit"))
+    if (is_one_of(p->argument, "-Werror -Wno-error"))
+        p->diag->warnings_are_errors = equal(p->argument, "-Werror");
+    else if (equal(p->argument, "--emit"))
         set_product(p, SOURCES);
     else if (equal(p->argument, "--python"))
         set_product(p, PYTHON_MODULE);

@@ -90,6 +90,8 @@ TEST(widening_to_double_is_a_warning_and_keeps_the_value_of_c)
     assert_contains(output, "double");
     assert_contains(read_text("k.uf.c"), "(float)((double)x * 0.5)");
     assert_refused("ufuncc -Werror k.c -o libk.so", 1, "double");
+    assert_refused("ufuncc -Wno-error -Werror k.c --emit -o k", 1, "double");
+    assert_contains(succeed("ufuncc -Werror -Wno-error k.c --emit -o k"), "warning:");
 }
 
 TEST(a_source_in_utf16_is_refused)
