@@ -47,7 +47,7 @@ Sum constant_sum(int64_t value)
     return with_term((Sum){0}, (Term){.coefficient = value});
 }
 
-static Sum variable_sum(Symbol *variable)
+Sum variable_sum(Symbol *variable)
 {
     Term term = {.coefficient = 1};
 
@@ -148,9 +148,15 @@ static Node *as_itself(const Symbol *variable, void *unused)
     return make_reference(make_local(key_of(variable), &long_type, variable->loc), variable->loc);
 }
 
+static bool narrows(const Node *node)
+{
+    return node->kind == N_CAST && node->type->size < 4;
+}
+
+/* Equal formulas are one value, unless a cast, which a formula drops, could change it. */
 static bool as_opaque(Scope *scope, const Node *node, Sum *sum)
 {
-    Node *formula = as_formula(node, as_itself, NULL);
+    Node *formula = find_node(node, narrows) ? NULL : as_formula(node, as_itself, NULL);
     const char *key = formula ? formula_text(formula) : format("node %p", (const void *)node);
 
     EACH(variable, scope->varying)

@@ -31,6 +31,7 @@ typedef struct Term {
 typedef LIST(Term) Sum;
 
 Sum constant_sum(int64_t value);
+Sum variable_sum(Symbol *variable);
 Sum difference(Sum a, Sum b);
 Sum product(Sum a, Sum b);
 bool same_sum(Sum a, Sum b);

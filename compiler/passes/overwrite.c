@@ -8,7 +8,8 @@ typedef struct Nest {
     Scope scope;
     Symbols changed, exposed; /* anywhere in the function */
     LIST(Count) counts;
-    bool has_ended; /* its innermost loop has, so the counters no longer say what was stored */
+    LIST(Sum) lengths; /* of the dimensions, none of which is negative */
+    bool has_ended;    /* its innermost loop has, so the counters no longer say what was stored */
 
     /* The stores of one iteration. Their offsets are in bytes from the first. */
     Access first;
@@ -139,33 +140,62 @@ static void name_parameter(Node *size, void *loop)
             size->symbol = l->function->params.items[parameter.param];
 }
 
-static bool block_bytes(Scope *scope, const Loop *loop, Operand operand, Sum *bytes)
+static bool find_length(Scope *scope, const Loop *loop, Dimension dimension, Sum *length)
 {
-    *bytes = constant_sum(innermost(loop->function->params.items[operand.param]->type->base)->size);
+    Node *formula = dimension.formula ? copy_tree(dimension.formula)
+                    : dimension.fixed
+                        ? make_number(&long_type, dimension.fixed, NOWHERE)
+                        : make_reference(make_local(dimension.name, &long_type, NOWHERE), NOWHERE);
+
+    walk(formula, name_parameter, (void *)loop);
+    return as_sum(scope, formula, length);
+}
+
+static bool block_bytes(Nest *nest, const Loop *loop, Operand operand, Sum *bytes)
+{
+    Sum length;
+
+    EACH(dimension, loop->signature->dimensions)
+        if (find_length(&nest->scope, loop, dimension, &length))
+            PUSH(nest->lengths, length);
+    *bytes = constant_sum(innermost(nest->output->type->base)->size);
     EACH(i, operand.shape) {
-        Dimension dimension = loop->signature->dimensions.items[i];
-        Node *formula =
-            dimension.formula ? copy_tree(dimension.formula)
-            : dimension.fixed
-                ? make_number(&long_type, dimension.fixed, NOWHERE)
-                : make_reference(make_local(dimension.name, &long_type, NOWHERE), NOWHERE);
-        Sum length;
-        walk(formula, name_parameter, (void *)loop);
-        if (!as_sum(scope, formula, &length))
+        if (!find_length(&nest->scope, loop, loop->signature->dimensions.items[i], &length))
             return false;
         *bytes = product(*bytes, length);
     }
     return true;
 }
 
+static bool is_length(const Nest *nest, Sum sum)
+{
+    EACH(length, nest->lengths)
+        if (same_sum(length, sum))
+            return true;
+    return false;
+}
+
+static bool may_be_negative(const Nest *nest, Sum sum)
+{
+    bool may = false;
+
+    EACH(term, sum) {
+        may |= term.coefficient < 0;
+        EACH(factor, term.factors)
+            may |= !is_length(nest, variable_sum(factor));
+    }
+    return may && !is_length(nest, sum);
+}
+
 /* The stores must leave no gap, and each counter must step over exactly what they and the counters
- * before it fill. */
+ * before it fill. Two negative bounds could have the right product, and store nothing. */
 static bool fills(Nest *nest, Sum whole)
 {
     int64_t size = nest->first.node->type->size, run = nest->highest - nest->lowest + size;
     Sum filled = constant_sum(run), bound, counter;
     Sum rest = difference(nest->first.bytes, constant_sum(-nest->lowest));
     Symbols used = {0};
+    int doubtful = 0;
 
     if (run != (int64_t)nest->offsets.count * size)
         return false;
@@ -178,10 +208,12 @@ static bool fills(Nest *nest, Sum whole)
                 continue;
             rest = difference(rest, product(filled, counter));
             filled = product(filled, bound);
+            doubtful += may_be_negative(nest, bound);
             PUSH(used, count.counter);
         }
     }
-    return used.count == nest->counts.count && rest.count == 0 && same_sum(filled, whole);
+    return used.count == nest->counts.count && doubtful < 2 && rest.count == 0 &&
+           same_sum(filled, whole);
 }
 
 bool is_overwritten(const Loop *loop, Operand operand)
@@ -201,7 +233,7 @@ bool is_overwritten(const Loop *loop, Operand operand)
                  .exposed = exposed_in(function->body)};
     EACH(variable, nest.exposed)
         add_symbol(&nest.changed, variable);
-    if (!block_bytes(&nest.scope, loop, operand, &whole))
+    if (!block_bytes(&nest, loop, operand, &whole))
         return false;
     EACH(statement, function->body->kids) {
         if (!follow(&nest, statement))

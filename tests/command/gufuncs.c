@@ -178,7 +178,9 @@ static const struct {
     {"int k, *p = &k; for (k = 0; k < n * n; k++) { (*y)[k] = 1; ++*p; }", 1},
 };
 
-/* For y[2], y[2][2] or y[n][2]. */
+#define SQUARE "for (int i = 0; i < m; i++) for (int j = 0; j < m; j++) "
+
+/* For y with these bounds. */
 static const struct {
     const char *bounds, *body;
     int is_zeroed;
@@ -201,6 +203,13 @@ static const struct {
     {"[2][2]", "y[0][0] = 1; y[1][0] = 2; y[1][1] = 3;", 1},
     {"[n][2]", "y[0][0] = 1; y[0][1] = 2;", 1},
     {"[n][2]", FOR "{ y[i][0] = 1; y[0][1] = 2; }", 1},
+    {"[n * (n - 1)]", FOR "for (int j = 0; j < n - 1; j++) y[i * (n - 1) + j] = 1;", 0},
+    {"[n - 1][n - 1]", "int m = n - 1;" SQUARE "y[i][j] = 1;", 0},
+    {"[(n + 1) * (n + 1)]", "int m = n + 1;" SQUARE "y[i * m + j] = 1;", 0},
+    {"[(n - 2) * (n - 2)]", "int m = n - 2;" SQUARE "y[i * m + j] = 1;", 1},
+    {"[n * n]", "int m = 0 - n;" SQUARE "y[i * m + j] = 1;", 1},
+    {"[n / 2]", "for (int i = 0; i < n / 2; i++) y[i] = 1;", 0},
+    {"[n / 2]", "for (int i = 0; i < (unsigned char)n / 2; i++) y[i] = 1;", 1},
 };
 
 static int is_zeroed(const char *bounds, const char *body)
