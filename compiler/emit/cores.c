@@ -15,11 +15,15 @@ static const char *formula_code(const Node *formula)
         return format("size[%d]", formula->symbol->mark);
     if (formula->kind == N_INT)
         return formula->integer == INT64_MIN ? "INT64_MIN" : format("%" PRId64, formula->integer);
+    if (formula->kind == N_CAST)
+        return format("(int64_t)(%s)%s", scalar_name(formula->type), formula_code(KID(formula, 0)));
     const char *left = formula_code(KID(formula, 0)), *right = formula_code(KID(formula, 1));
     if (formula->kind == N_CHOICE)
         return format("(%s ? %s : %s)", left, right, formula_code(KID(formula, 2)));
     if (formula->kind == N_BUILTIN)
         return format("(int64_t)%s(%s, %s)", formula->text, left, right);
+    if (formula->type->is_unsigned)
+        return format("(int64_t)((uint64_t)%s %s (uint64_t)%s)", left, formula->text, right);
     for (int i = 0; i < COUNT_OF(checked); i++)
         if (equal(formula->text, checked[i][0]))
             return format("uf_checked_%s(%s, %s, fits)", checked[i][1], left, right);

@@ -1,7 +1,6 @@
 /* Local arrays of variable length, in scratch memory that the runtime sets aside before the call.
  */
 #include "passes/variants.h"
-#include "tree/formula.h"
 
 enum { MAX_CALLS = 10000, MAX_FORMULA = 1000 }; /* beyond these we give up measuring */
 
@@ -57,6 +56,7 @@ void take_from_scratch(Symbol *copy, Symbol *scratch)
 
 typedef struct Measure {
     Rooms *rooms;
+    bool wraps;    /* its formulas follow C's types, where others are checked and signed */
     Symbols chain; /* the calls that led here */
     int calls;
     const Node *unknown;
@@ -66,11 +66,6 @@ typedef struct Frame {
     Measure *measure;
     Map formulas; /* of the variables that never change */
 } Frame;
-
-static Node *meaning_of(const Symbol *variable, void *frame)
-{
-    return copy_tree(map_get(&((Frame *)frame)->formulas, key_of(variable)));
-}
 
 static void count_node(Node *node, void *count)
 {
@@ -87,43 +82,82 @@ static void define(Frame *frame, const Symbol *variable, Node *formula)
         map_put(&frame->formulas, key_of(variable), formula);
 }
 
-/* The helper of support/arith.h that a formula must call for `node`, or NULL. A division by zero
- * gives 0, and an unsigned remainder, as in n + -n % 8, is not the signed one. */
-static const char *division_helper(const Node *node)
+static Node *constant(int64_t value)
 {
-    if (node->kind == N_BUILTIN && !node->library)
-        return starts_with(node->text, "uf_div_")   ? "uf_div_int64"
-               : starts_with(node->text, "uf_mod_") ? node->text
-                                                    : NULL;
-    return is_op(node, N_BINARY, "%") && node->type->is_unsigned
-               ? format("uf_mod_uint%d", 8 * (int)node->type->size)
-               : NULL;
+    return make_number(&long_type, value, NOWHERE);
 }
 
-static Node *formula_of(Frame *frame, const Node *value);
-
-/* Replaces such a division with a variable that stands for it. */
-static void name_division(Node *node, void *frame)
+static Node *helper_call(const char *name, Node *left, Node *right)
 {
-    const char *helper = division_helper(node);
+    return with_text(make_node(N_BUILTIN, &long_type, NOWHERE, left, right), name);
+}
 
-    if (!helper)
-        return;
-    Node *left = formula_of(frame, KID(node, 0)), *right = formula_of(frame, KID(node, 1));
-    Symbol *result = make_local("result", &long_type, node->loc);
+static Node *converted(const Measure *m, Node *formula, const Type *type)
+{
+    if (type->kind == TY_BOOL)
+        return make_binary("!=", &long_type, formula, constant(0));
+    return m->wraps && type->size < 8 ? make_node(N_CAST, unqualified(type), NOWHERE, formula)
+                                      : formula;
+}
 
-    if (left && right)
-        define(frame, result,
-               with_text(make_node(N_BUILTIN, &long_type, node->loc, left, right), helper));
-    *node = *refer_to(result);
+/* `op` on operands of this type. A division by zero gives 0, as it does in the function. */
+static Node *operation(const Measure *m, const char *op, const Type *type, Node *left, Node *right)
+{
+    bool is_unsigned = m->wraps && type->is_unsigned, is_shift = is_one_of(op, "<< >>");
+
+    if (is_one_of(op, "/ %"))
+        return converted(
+            m,
+            helper_call(format("uf_%s_%sint64", *op == '/' ? "div" : "mod", is_unsigned ? "u" : ""),
+                        left, right),
+            type);
+    if (m->wraps && is_shift)
+        right = make_binary("&", &long_type, right, constant(63));
+    if (m->wraps && is_one_of(op, "+ - * << ^"))
+        return converted(m, make_binary(op, &size_type, left, right), type);
+    return make_binary(op, is_unsigned ? &size_type : &long_type, left, right);
 }
 
 static Node *formula_of(Frame *frame, const Node *value)
 {
-    Node *copy = value && is_integer(value->type) ? copy_tree(value) : NULL;
+    const Measure *m = frame->measure;
+    Node *kids[3] = {0};
 
-    walk(copy, name_division, frame);
-    return as_formula(copy, meaning_of, frame);
+    if (!value || !value->type || !is_integer(value->type) || value->type->size > 8 ||
+        value->kids.count > COUNT_OF(kids))
+        return NULL;
+    EACH(kid, value->kids)
+        if (!(kids[kid_at] = formula_of(frame, kid)))
+            return NULL;
+    switch (value->kind) {
+    case N_SYMBOL:
+        return copy_tree(map_get(&frame->formulas, key_of(value->symbol)));
+    case N_INT:
+        return constant(value->integer);
+    case N_CAST:
+        return converted(m, kids[0], value->type);
+    case N_CHOICE:
+        return make_node(N_CHOICE, &long_type, NOWHERE, kids[0], kids[1], kids[2]);
+    case N_UNARY:
+        if (!is_one_of(value->text, "+ - ~ !"))
+            return NULL;
+        return operation(m,
+                         *value->text == '~'   ? "^"
+                         : *value->text == '!' ? "=="
+                                               : value->text,
+                         value->type, constant(*value->text == '~' ? -1 : 0), kids[0]);
+    case N_BINARY:
+        return equal(value->text, ",")
+                   ? kids[1]
+                   : operation(m, value->text, KID(value, 0)->type, kids[0], kids[1]);
+    case N_BUILTIN:
+        if (!starts_with(value->text, "uf_div_") && !starts_with(value->text, "uf_mod_"))
+            return NULL;
+        return operation(m, starts_with(value->text, "uf_div_") ? "/" : "%", value->type, kids[0],
+                         kids[1]);
+    default:
+        return NULL;
+    }
 }
 
 static void measure_node(Node *node, void *context);
@@ -162,13 +196,10 @@ static void measure_node(Node *node, void *context)
     frame->measure->unknown = count ? NULL : node;
 }
 
-const Node *measure_scratch(const Loop *loop, const Symbol *variant, Rooms *rooms)
+static const Node *measure_with(const Loop *loop, const Symbol *variant, Measure measure)
 {
-    Measure measure = {.rooms = rooms};
     Frame frame = {.measure = &measure};
 
-    if (!variant->scratch)
-        return NULL;
     EACH(size, loop->sizes) {
         Symbol *named = make_local(size.name, &long_type, NOWHERE);
         named->mark = size.dimension;
@@ -176,4 +207,22 @@ const Node *measure_scratch(const Loop *loop, const Symbol *variant, Rooms *room
     }
     walk(variant->body, measure_node, &frame);
     return measure.unknown;
+}
+
+/* Each length is worked out in both ways: see uf_local_length in support/sizes.h. */
+const Node *measure_scratch(const Loop *loop, const Symbol *variant, Rooms *rooms)
+{
+    Rooms checked = {0}, wrapped = {0};
+
+    if (!variant->scratch)
+        return NULL;
+    const Node *unknown = measure_with(loop, variant, (Measure){.rooms = &wrapped, .wraps = true});
+    if (unknown || (unknown = measure_with(loop, variant, (Measure){.rooms = &checked})))
+        return unknown;
+    EACH(room, wrapped) {
+        if (room.count->kind != N_SYMBOL)
+            room.count = helper_call("uf_local_length", room.count, checked.items[room_at].count);
+        PUSH(*rooms, room);
+    }
+    return NULL;
 }

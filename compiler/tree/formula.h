@@ -1,6 +1,6 @@
 /* Formulas: integer arithmetic on the sizes of a gufunc's core dimensions. They are trees with no
- * casts, and are worked out in checked 64-bit signed arithmetic. That of a local array
- * may also call a helper for division: see passes/scratch.c. */
+ * casts, and are worked out in checked 64-bit signed arithmetic. That of a local array,
+ * which passes/scratch.c makes, may also have casts, unsigned operators and calls of helpers. */
 #ifndef TREE_FORMULA_H
 #define TREE_FORMULA_H
 

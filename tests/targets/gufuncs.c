@@ -95,6 +95,18 @@ TEST_EVERY_WAY(the_length_of_a_local_array_divides_as_in_c)
     assert_call(plain, rounded_lengths, (409604, 409608), &x, &z);
 }
 
+TEST_EVERY_WAY(the_length_of_a_local_array_wraps_as_in_c)
+{
+    uf_array x = MATRIX(2, 2, 1, 0, 2, 0), longer = MATRIX(2, 5, 1, 0, 0, 0, 0, 2, 0, 0, 0, 0);
+
+    assert_call(plain, compared_length, (50000, 100000), &x);
+    assert_call(plain, narrowed_length, (65535, 131070), &x);
+    assert_call(plain, masked_length, (65537, 131074), &x);
+    assert_call(plain, unreached_length, (-1, -2), &x);
+    assert_call(plain, compared_length, (1, 2), &longer);
+    assert_call(plain, unreached_length, (4, 8), &longer);
+}
+
 TEST_EVERY_WAY(fixed_dimensions_are_checked)
 {
     uf_array r = MATRIX(3, 3, 0, -1, 0, 1, 0, 0, 0, 0, 1), points = MATRIX(2, 3, 1, 2, 3, 4, 5, 6);

@@ -201,3 +201,33 @@ double rounded_lengths(size_t n, size_t m, const double x[n], const double z[m])
         sum += second[i];
     return sum;
 }
+
+static double count_in_local(size_t length)
+{
+    double ones[length], sum = 0;
+
+    for (size_t i = 0; i < length; i++)
+        ones[i] = 1;
+    for (size_t i = 0; i < length; i++)
+        sum += ones[i];
+    return sum;
+}
+
+/* For a short x, these lengths are far greater than they would be in signed arithmetic. Each has a
+ * ufunc to itself, so that it cannot borrow another's scratch. */
+#define WITH_LENGTH(name, length)             \
+    UF_GUVECTORIZE()                          \
+    double name(size_t n, const double x[n])  \
+    {                                         \
+        return x[0] * count_in_local(length); \
+    }
+WITH_LENGTH(compared_length, n - 3 > 8 ? 50000 : 1)
+WITH_LENGTH(narrowed_length, (unsigned short)(n - 3) + !n)
+WITH_LENGTH(masked_length, ((((n - 3) >> 48) + 7) & ~7u) | 1)
+
+/* For a short x, the length would be enormous. */
+UF_GUVECTORIZE()
+double unreached_length(size_t n, const double x[n])
+{
+    return n < 3 ? -x[0] : x[0] * count_in_local((n - 3) / 2 * 3 + 1);
+}

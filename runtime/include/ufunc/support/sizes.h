@@ -49,6 +49,15 @@ UF_INLINE int64_t uf_checked_shift_right(int64_t a, int64_t b, bool *fits)
     return b >= 0 && b < 64 ? a >> b : 0;
 }
 
+/* The length of a local array: the greater of its values in C's own types and in checked
+ * arithmetic. But one that wrapping around makes billions longer, as it does (n - 1) / 2, is taken
+ * for an array that the function never gets to: in C it would overflow the stack. */
+UF_INLINE int64_t uf_local_length(int64_t in_c, int64_t checked)
+{
+    bool is_absurd = in_c > INT32_MAX && in_c - INT32_MAX > checked;
+    return is_absurd || checked > in_c ? checked : in_c;
+}
+
 /* `total`, and what uf_take takes for so many items. An array whose length would be negative is one
  * that the function never gets to. */
 UF_INLINE int64_t uf_room(int64_t total, int64_t count, int64_t size, int64_t alignment, bool *fits)
