@@ -10,8 +10,11 @@ enum {
     JOINT_BYTES = 24 << 10,   /* for all of those: larger blocks leave more shared memory unused */
     MAX_CREWS = 1 << 14,      /* with workspaces in global memory */
     TEAM_ELEMENTS = 32,       /* a smaller block is not worth a team, */
-    WARP_ELEMENTS = 2048,     /* and a larger one is worth a whole thread block */
-    ELEMENTS_PER_THREAD = 16,
+    SOLO_BYTES =
+        800, /* nor are blocks of which a warp can stage 32 and leave room for other warps */
+    WARP_ELEMENTS = 2048,  /* a larger block is worth a whole thread block, */
+    WARP_BYTES = 32 << 10, /* or one twice as large, if a warp can stage all in this */
+    ELEMENTS_PER_THREAD = 32,
 };
 
 typedef struct arguments {
@@ -38,11 +41,11 @@ static int64_t round_up(int64_t bytes, int64_t multiple)
 }
 
 /* The threads of a warp read their blocks in step, so blocks a multiple of many banks apart would
- * make them queue. */
-static int64_t pitch_for(int64_t bytes, int64_t size, uint32_t shift)
+ * make them queue. Padding by less than the `unit` in which they are copied would cost more. */
+static int64_t pitch_for(int64_t bytes, int64_t unit, uint32_t shift)
 {
-    int64_t pad = uf_max(size, 4);
-    return shift > 1 && bytes % (4 * pad) == 0 ? bytes + pad : bytes;
+    int64_t pad = uf_max(unit, 4);
+    return shift > 1 && bytes % uf_min(4 * pad, 32) == 0 ? bytes + pad : bytes;
 }
 
 /* The widest chunk that all of these are multiples of. */
@@ -94,7 +97,8 @@ static void choose_staging(layout *l, int k, bool if_needed)
     bool repeats = l->piece->job->roles[k] == UF_READS && uf_run_length(plan, k, 0) == plan->count;
     uint64_t bits = start_bits(&operand->start) | (uint64_t)block->bytes;
 
-    operand->pitch = repeats ? 0 : pitch_for(block->bytes, block->size, cores->shift);
+    operand->pitch =
+        repeats ? 0 : pitch_for(block->bytes, usable ? unit_of(bits) : block->size, cores->shift);
     if (block->bytes == 0 || (usable && if_needed)) {
         operand->staging = UF_NOT_STAGED;
         operand->pitch = 0;
@@ -141,13 +145,15 @@ static int64_t lay_out(layout *l, uint32_t shift, bool if_needed)
 static uint32_t team_size(const layout *l)
 {
     const uf_kernels *kernels = l->piece->kernels;
-    int64_t largest = 0;
+    int64_t largest = 0, bytes = 0;
 
-    for (int k = 0; k < l->piece->job->operands; k++)
+    for (int k = 0; k < l->piece->job->operands; k++) {
         largest = uf_max(largest, l->blocks[k].elements);
-    if (!kernels->team || largest < TEAM_ELEMENTS)
+        bytes += l->blocks[k].bytes;
+    }
+    if (!kernels->team || largest < TEAM_ELEMENTS || bytes <= SOLO_BYTES)
         return 1;
-    if (largest <= WARP_ELEMENTS)
+    if (largest <= WARP_ELEMENTS * (bytes <= WARP_BYTES ? 2 : 1))
         return UF_WARP;
     return (uint32_t)uf_power_of_two(largest / ELEMENTS_PER_THREAD, kernels->widest_team);
 }

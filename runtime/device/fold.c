@@ -7,8 +7,10 @@
 enum {
     ENOUGH_THREADS = 1 << 18,
     FEW_THREADS = 1 << 14,
-    BATCH = 8,     /* elements that a thread of the tree kernel loads at once */
-    LONG_RUN = 64, /* for one thread */
+    BATCH = 8,      /* elements that a thread of the tree kernel loads at once */
+    SHORT_RUN = 16, /* of elements for one thread, */
+    LONG_RUN = 64,  /* and one that dwarfs the cost of starting it */
+    NEIGHBOURS = 4, /* threads that it takes to use a fair part of a cache line */
 };
 
 static int64_t tree_lanes(const uf_fold *fold)
@@ -18,9 +20,10 @@ static int64_t tree_lanes(const uf_fold *fold)
     /* A small fold, like that of a large one's partials, is bound by latency. */
     if (fold->is_inner && fold->kept <= FEW_THREADS / worthwhile)
         return worthwhile;
-    /* A warp for each row, or more while there are too few rows. */
+    /* Up to a warp for each row, or more while there are too few rows. */
     if (fold->is_inner)
-        return uf_max(uf_min(worthwhile, UF_WARP),
+        return uf_max(uf_max(uf_power_of_two(fold->span / LONG_RUN, UF_WARP),
+                             uf_power_of_two(fold->span / SHORT_RUN, NEIGHBOURS)),
                       uf_power_of_two(uf_min(fold->span / LONG_RUN, ENOUGH_THREADS / fold->kept),
                                       UF_KERNEL_THREADS));
     if (fold->kept >= ENOUGH_THREADS)

@@ -6,17 +6,28 @@
 #include "fold.h"
 #include "kernel.h"
 
+/* Of a power of two. A GPU has no instruction that divides. */
+UF_INLINE uint32_t uf_log2(uint32_t power)
+{
+#ifdef __CUDACC__
+    return (uint32_t)__popc(power - 1);
+#else
+    return (uint32_t)__builtin_ctz(power);
+#endif
+}
+
 /* This thread's task, and its lane in it. A thread with no task gets a position of -1. The threads
  * of a warp are neighbours along whichever axis is nearest in memory. */
 UF_INLINE uf_task uf_my_task(const uf_fold *fold, uint32_t *lane)
 {
-    uint32_t lanes = (uint32_t)fold->lanes, tasks = UF_KERNEL_THREADS / lanes;
+    uint32_t lanes = (uint32_t)fold->lanes, shift = uf_log2(lanes),
+             tasks = UF_KERNEL_THREADS >> shift;
     uint64_t number = (uint64_t)blockIdx.x * tasks +
-                      (fold->is_inner ? threadIdx.x / lanes : threadIdx.x & (tasks - 1));
-    int64_t segment = (int64_t)(number / (uint64_t)fold->kept);
+                      (fold->is_inner ? threadIdx.x >> shift : threadIdx.x & (tasks - 1));
+    int64_t segment = number < (uint64_t)fold->kept ? 0 : (int64_t)(number / (uint64_t)fold->kept);
     uf_task none = {-1, 0, 0, 0, {NULL, NULL, NULL}};
 
-    *lane = fold->is_inner ? threadIdx.x & (lanes - 1) : threadIdx.x / tasks;
+    *lane = fold->is_inner ? threadIdx.x & (lanes - 1) : threadIdx.x >> uf_log2(tasks);
     return segment < fold->segments
                ? uf_task_at(fold, (int64_t)number - segment * fold->kept, segment)
                : none;
@@ -26,7 +37,7 @@ UF_INLINE uf_task uf_my_task(const uf_fold *fold, uint32_t *lane)
 UF_INLINE uint32_t uf_fellow_thread(const uf_fold *fold, uint32_t distance)
 {
     return threadIdx.x +
-           distance * (fold->is_inner ? 1 : UF_KERNEL_THREADS / (uint32_t)fold->lanes);
+           distance * (fold->is_inner ? 1 : UF_KERNEL_THREADS >> uf_log2((uint32_t)fold->lanes));
 }
 
 /* With nothing to start from, the first element is the first total. */
