@@ -123,7 +123,7 @@ uf_status uf_check_array(const uf_array *array, const char *name, uf_error *err)
     if (array->flags & UF_WEAK && array->ndim != 0)
         return uf_fail(err, UF_ERR_ARGUMENT, "%s is a weak number, so it cannot have axes", name);
     UF_TRY(uf_check_shape(array->ndim, array->shape, name, err));
-    if (uf_size(array) == 0)
+    if (uf_is_empty(array))
         return UF_OK;
     if (!uf_data(array))
         return uf_fail(err, UF_ERR_ARGUMENT, "%s has elements, but its data is NULL", name);
@@ -144,16 +144,6 @@ uf_status uf_check_writable(const uf_array *array, const char *name, uf_error *e
                 "%s cannot be written: its stride along axis %d is 0, so its elements share memory",
                 name, axis);
     return UF_OK;
-}
-
-void uf_byte_range(const uf_array *array, int64_t *low, int64_t *high)
-{
-    *low = 0;
-    *high = uf_dtypes[array->dtype].size;
-    for (int axis = 0; axis < array->ndim; axis++) {
-        int64_t reach = array->strides[axis] * (array->shape[axis] - 1);
-        *(reach < 0 ? low : high) += reach;
-    }
 }
 
 bool uf_is_dense(const uf_array *array)

@@ -70,7 +70,24 @@ uf_status uf_check_array(const uf_array *array, const char *name, uf_error *err)
 uf_status uf_check_writable(const uf_array *array, const char *name, uf_error *err);
 
 /* The bytes that a non-empty array touches are among [data + *low, data + *high). */
-void uf_byte_range(const uf_array *array, int64_t *low, int64_t *high);
+static inline void uf_byte_range(const uf_array *array, int64_t *low, int64_t *high)
+{
+    *low = 0;
+    *high = uf_dtypes[array->dtype].size;
+    for (int axis = 0; axis < array->ndim; axis++) {
+        int64_t reach = array->strides[axis] * (array->shape[axis] - 1);
+        *low += uf_min(reach, 0);
+        *high += uf_max(reach, 0);
+    }
+}
+
+static inline bool uf_is_empty(const uf_array *array)
+{
+    for (int axis = 0; axis < array->ndim; axis++)
+        if (array->shape[axis] == 0)
+            return true;
+    return false;
+}
 
 /* Whether the elements fill their byte range, with the axes in any order and direction. */
 bool uf_is_dense(const uf_array *array);

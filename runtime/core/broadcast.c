@@ -77,6 +77,10 @@ void uf_output_order(const uf_prepared *call, int order[])
     uf_order wanted = call->options->order;
     bool fortran = wanted == UF_ORDER_F || wanted == UF_ORDER_A;
 
+    if (job->ndim == 1) {
+        order[0] = 0;
+        return;
+    }
     for (int k = 0; wanted == UF_ORDER_A && k < uf_array_count(job); k++)
         fortran &= !job->arrays[k] || uf_is_fortran(job->arrays[k]);
     uf_order_axes(job->arrays, job->signature ? job->signature->ranks : NULL,

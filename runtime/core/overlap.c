@@ -18,7 +18,7 @@ bool uf_may_share(const uf_array *a, const uf_array *b)
     int64_t a_low, a_high, b_low, b_high;
     int64_t distance = (int64_t)((uintptr_t)uf_data(b) - (uintptr_t)uf_data(a));
 
-    if (a->memory != b->memory || uf_size(a) == 0 || uf_size(b) == 0)
+    if (a->memory != b->memory || uf_is_empty(a) || uf_is_empty(b))
         return false;
     uf_byte_range(a, &a_low, &a_high);
     uf_byte_range(b, &b_low, &b_high);

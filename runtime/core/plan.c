@@ -124,15 +124,6 @@ int64_t uf_run_length(const uf_plan *plan, int array, int64_t step)
     return run;
 }
 
-bool uf_is_aligned(const uf_plan *plan, int array, int axis, int64_t bytes)
-{
-    uintptr_t bits = (uintptr_t)plan->data[array];
-
-    for (; axis < plan->ndim; axis++)
-        bits |= (uintptr_t)plan->stride[axis][array];
-    return (bits & (uintptr_t)(bytes - 1)) == 0;
-}
-
 bool uf_runs_across(const uf_job *job, const uf_plan *plan, int array, int axis)
 {
     return uf_magnitude(plan->stride[axis][array]) == uf_dtypes[job->arrays[array]->dtype].size &&

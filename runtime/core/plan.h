@@ -96,7 +96,14 @@ int64_t uf_run_length(const uf_plan *plan, int array, int64_t step);
 
 /* Whether `array` is aligned to `bytes` (a power of two) at every step along axes from `axis` out.
  */
-bool uf_is_aligned(const uf_plan *plan, int array, int axis, int64_t bytes);
+static inline bool uf_is_aligned(const uf_plan *plan, int array, int axis, int64_t bytes)
+{
+    uintptr_t bits = (uintptr_t)plan->data[array];
+
+    for (; axis < plan->ndim; axis++)
+        bits |= (uintptr_t)plan->stride[axis][array];
+    return (bits & (uintptr_t)(bytes - 1)) == 0;
+}
 
 /* Whether `array` is transposed: far apart along axis 0, but with neighbours along `axis`. */
 bool uf_runs_across(const uf_job *job, const uf_plan *plan, int array, int axis);

@@ -183,14 +183,19 @@ static const uf_loop *exact_match(const uf_prepared *call)
     const uf_loop *loop = call->ufunc->loops, *end = loop + call->ufunc->nloops;
     while (loop < end && loop->dtypes[0] != job->arrays[0]->dtype)
         loop++;
-    for (int k = 1; loop < end && k < job->operands; k++)
-        if (job->arrays[k] && job->arrays[k]->dtype != loop->dtypes[k])
+    for (int k = 0; loop < end && k < job->operands; k++)
+        if (job->arrays[k] &&
+            (job->arrays[k]->dtype != loop->dtypes[k] || job->arrays[k]->flags & UF_WEAK))
             return NULL;
     return loop < end ? loop : NULL;
 }
 
 uf_status uf_resolve(uf_prepared *call, bool feeds_back, uf_error *err)
 {
+    if (!feeds_back && (call->job.loop = exact_match(call))) {
+        call->narrowed = 0;
+        return UF_OK;
+    }
     bool weak = numbers_are_weak(call);
     const rules passes[] = {
         {weak ? UF_CAST_SAFE : UF_CAST_NO, weak, false, feeds_back},
@@ -200,10 +205,6 @@ uf_status uf_resolve(uf_prepared *call, bool feeds_back, uf_error *err)
     };
     const uf_loop *near = NULL;
 
-    if (!weak && !feeds_back && (call->job.loop = exact_match(call))) {
-        call->narrowed = 0;
-        return UF_OK;
-    }
     for (size_t i = 0; i < sizeof passes / sizeof passes[0]; i++) {
         call->job.loop = search(call, passes[i], &near);
         if (call->job.loop)

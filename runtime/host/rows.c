@@ -145,6 +145,11 @@ uf_failure uf_host_sweep(const uf_job *job, const uf_plan *plan, int64_t first, 
     r.blocks = job->loop->blocks[uf_host_isa()];
     if (!set_up(&r, splats))
         return uf_host_buffered(job, plan, first, end);
+    if (plan->ndim == 1 && !r.repeated) { /* a small call would notice the cursor */
+        for (int k = 0; k < job->operands; k++)
+            r.data[k] = plan->data[k] + first * plan->stride[0][k];
+        return run_row(&r, first, end - first);
+    }
     while (failure.code == 0 && first < end) {
         uf_seek(&cursor, plan, first);
         int64_t count = uf_min(end - first, uf_left_in_row(&cursor, plan));

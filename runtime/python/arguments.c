@@ -80,7 +80,9 @@ int py_parse_call(const py_ufunc *ufunc, PyObject *const args[], Py_ssize_t coun
     }
     arguments->nin = nin;
     arguments->nout = nout;
-    arguments->keywords = ufunc->presets;
+    memcpy(arguments->keywords.of, ufunc->presets.of, sizeof ufunc->presets.of);
+    for (int i = 0; i < ufunc->definition->nsizes; i++)
+        arguments->keywords.sizes[i] = ufunc->presets.sizes[i];
     for (int k = 0; k < nin + nout; k++)
         *operand_slot(arguments, k) = k < count ? args[k] : NULL;
     for (Py_ssize_t i = 0; names && i < PyTuple_GET_SIZE(names); i++)

@@ -42,7 +42,6 @@ static int compute_at(py_frame *frame, const uf_ufunc *ufunc, const py_arguments
 {
     py_selection selection;
     uf_array values;
-    uf_prepared call;
     uf_error err;
 
     selection.kept = kept;
@@ -52,8 +51,9 @@ static int compute_at(py_frame *frame, const uf_ufunc *ufunc, const py_arguments
     PY_TRY(py_read_options(frame->who, &arguments->keywords, &frame->options));
     PY_TRY(py_view_all(frame));
     PY_TRY(py_select(&selection, &frame->operands[0], items, &frame->operands[1]));
-    PY_TRY(prepare_at(frame, ufunc, &selection, arguments->nin == 3 ? &values : NULL, &call));
-    return py_run_prepared(frame, &call, 1);
+    PY_TRY(
+        prepare_at(frame, ufunc, &selection, arguments->nin == 3 ? &values : NULL, &frame->call));
+    return py_run_prepared(frame, &frame->call, 1);
 }
 
 static PyObject *update_at(const char *who, const py_definition *definition,

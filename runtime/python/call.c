@@ -88,19 +88,19 @@ static int compute(py_frame *frame, py_ufunc *ufunc, const py_arguments *argumen
     const py_definition *definition = ufunc->definition;
     bool has_where = frame->where != NULL;
     int skips = 0;
-    uf_prepared call;
+    uf_prepared *call = &frame->call;
 
     if (!context_for(ufunc, is_outer))
         PY_TRY(py_refuse_masks(frame));
     else if (must_skip_masked(definition->ufunc))
         PY_TRY(skips = py_skip_masked(frame, arguments->nin));
-    PY_TRY(prepare(frame, definition, &arguments->keywords, is_outer, &call));
+    PY_TRY(prepare(frame, definition, &arguments->keywords, is_outer, call));
     if (has_where)
         PY_TRY(warn_of_gaps(frame, arguments));
-    PY_TRY(py_allocate_outputs(frame, &frame->operands[arguments->nin], &call));
+    PY_TRY(py_allocate_outputs(frame, &frame->operands[arguments->nin], call));
     if (skips)
         zero_fresh_outputs(frame);
-    return py_run_prepared(frame, &call, 1);
+    return py_run_prepared(frame, call, 1);
 }
 
 static PyObject *dispatch(const char *who, py_ufunc *ufunc, const py_arguments *arguments,

@@ -95,7 +95,7 @@ static int add_fold_operands(py_frame *frame, py_arguments *arguments)
 static int compute_fold(py_frame *frame, const uf_ufunc *ufunc, const py_arguments *arguments,
                         fold_preparer *prepare_method)
 {
-    uf_prepared call;
+    uf_prepared *call = &frame->call;
 
     if (ufunc->signature) {
         PyErr_Format(PyExc_RuntimeError, "%s: a gufunc has no such method", frame->who);
@@ -103,12 +103,12 @@ static int compute_fold(py_frame *frame, const uf_ufunc *ufunc, const py_argumen
     }
     PY_TRY(py_read_options(frame->who, &arguments->keywords, &frame->options));
     PY_TRY(py_make_strong(&frame->operands[0]));
-    PY_TRY(prepare_method(frame, ufunc, &arguments->keywords, &call));
+    PY_TRY(prepare_method(frame, ufunc, &arguments->keywords, call));
     PY_TRY(py_refuse_masks(frame));
-    PY_TRY(py_allocate_outputs(frame, &frame->operands[arguments->nin], &call));
+    PY_TRY(py_allocate_outputs(frame, &frame->operands[arguments->nin], call));
 
     /* The segments of reduceat may overlap. */
-    return py_run_prepared(frame, &call,
+    return py_run_prepared(frame, call,
                            arguments->nin == 2 ? uf_size(&frame->operands[1].array) : 1);
 }
 

@@ -7,7 +7,7 @@
 
 #include "python/options.h"
 
-#include "core/plan.h"
+#include "core/call.h"
 
 typedef struct py_operand {
     const struct py_frame *frame;
@@ -38,11 +38,13 @@ typedef struct py_frame {
     py_operand *where;       /* may be NULL */
     const py_operand *model; /* results are of its kind; NULL for NumPy's */
     bool is_overridden;      /* an operand has its own __array_ufunc__ */
+    uf_prepared call;
     int count;
     py_operand operands[UF_MAX_ARRAYS];
 } py_frame;
 
-/* A frame is too large for the stack of calls that nest through __array_ufunc__. */
+/* A frame is too large for the stack: calls nest through __array_ufunc__, and a small one would
+ * notice each page of stack that is probed for it. */
 py_frame *py_open(const char *who, const char *loops);
 
 /* Takes NULL too. */

@@ -27,7 +27,7 @@ typedef enum py_key {
 /* Their values, borrowed; NULL for one that was not given. */
 typedef struct py_keywords {
     PyObject *of[KEY_COUNT];
-    PyObject *sizes[UF_MAX_SIZES]; /* in the order of py_definition.sizes */
+    PyObject *sizes[UF_MAX_SIZES]; /* one for each of py_definition.sizes; the rest are unset */
 } py_keywords;
 
 /* For those to which None means the default. */

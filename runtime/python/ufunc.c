@@ -43,7 +43,7 @@ py_ufunc *py_new_stand_in(py_ufunc *ufunc, const py_keywords *presets)
     self->original = Py_NewRef(ufunc->original ? ufunc->original : (PyObject *)ufunc);
     for (int key = 0; key < KEY_COUNT; key++)
         self->presets.of[key] = Py_XNewRef(presets->of[key]);
-    for (int i = 0; i < UF_MAX_SIZES; i++)
+    for (int i = 0; i < self->definition->nsizes; i++)
         self->presets.sizes[i] = Py_XNewRef(presets->sizes[i]);
     if (!(self->name = PyUnicode_FromFormat("%U.%s", self->module_name, self->definition->name)))
         Py_CLEAR(self);

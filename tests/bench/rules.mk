@@ -8,7 +8,7 @@ BENCH_UFUNCC = PYTHON='$(TEST_PYTHON)' $(RUN_UFUNCC) -Werror
 WITH_CUDA = --targets=cpu,parallel,cuda --cuda-arch=$(GPU_ARCH)
 
 # $(call BENCH,SCRIPT ARGUMENT...) runs in the folder of the first prerequisite, where the charts go.
-BENCH = cd $(<D) && $(AS_USER) PYTHONPATH=. PYTHONDONTWRITEBYTECODE=1 '$(TEST_PYTHON)' $(CURDIR)/tests/bench/$(1)
+BENCH = cd $(<D) && $(AS_USER) PYTHONPATH="$$PWD" PYTHONDONTWRITEBYTECODE=1 '$(TEST_PYTHON)' $(CURDIR)/tests/bench/$(1)
 
 $(VENV)/peers: tests/bench/requirements.txt $(VENV)/ready
 	$(VENV)/bin/pip install -q --disable-pip-version-check -r $<
