@@ -26,7 +26,7 @@ def race(
     batch: float = 0.02,
     rounds: int = 9,
 ) -> Times:
-    """Median seconds for a call. They take turns for `batch` seconds each.
+    """Median seconds for a call. Each has run before, and they take turns for `batch` seconds each.
 
     `wait` ends a batch, and is given its last result.
     """
@@ -34,12 +34,14 @@ def race(
     times: dict[str, list[float]] = {name: [] for name in runs}
     for name, run in runs.items():
         calls[name] = 1
-        if time_batch(run, 1, wait) < PATIENCE / 5:
+        if (once := time_batch(run, 1, wait)) > PATIENCE / 5:
+            times[name].append(once)
+        else:
             calls[name] = math.ceil(batch / min(time_batch(run, 2, wait) for _ in range(2)))
     for turn in range(rounds):
         for name, run in runs.items():
             spent = sum(times[name]) * calls[name]
-            if turn >= 3 and spent > PATIENCE:
+            if len(times[name]) >= 3 and spent > PATIENCE:
                 continue
             if spent <= turn * PATIENCE / 5:
                 wait(run())  # or it would pay for the caches and pages that the one before left
