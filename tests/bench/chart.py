@@ -37,7 +37,7 @@ def draw(path: Path, title: str, rows: dict[str, Times], peers: list[str]) -> No
     parts = [text(WIDTH / 2, 24, f"{title}: each peer's time as a multiple of ours")]
     for k, peer in enumerate(peers):
         parts += [dot(LEFT + 135 * k, 48, k), text(LEFT + 135 * k + 10, 52, peer, "start")]
-    for tick in (2.0**power for power in range(low, high + 1)):
+    for tick in (2.0**power for power in range(low, high + 1) if high - low < 10 or power % 2 == 0):
         parts.append(
             line(across(tick), TOP - 14, across(tick), bottom, "#ddd" if tick != 1 else "#000")
         )
