@@ -153,7 +153,7 @@ static uint32_t team_size(const layout *l)
     }
     if (!kernels->team || largest < TEAM_ELEMENTS || bytes <= SOLO_BYTES)
         return 1;
-    if (largest <= WARP_ELEMENTS * (bytes <= WARP_BYTES ? 2 : 1))
+    if (largest <= WARP_ELEMENTS || (largest <= 2L * WARP_ELEMENTS && bytes <= WARP_BYTES))
         return UF_WARP;
     return (uint32_t)uf_power_of_two(largest / ELEMENTS_PER_THREAD, kernels->widest_team);
 }
