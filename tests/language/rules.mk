@@ -101,8 +101,14 @@ $(MATH_BUILDS:%=$(MATH)/%/accuracy.o): $(MATH)/%/accuracy.o: tests/language/math
 $(MATH_BUILDS:%=$(MATH)/%/accuracy): %/accuracy: %/accuracy.o $(TEST_SUPPORT) %/libkernel.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
 
-check-vector-math: $(MATH_BUILDS:%=$(MATH)/%/accuracy)
-	for program in $^; do $$program && UF_ISA=avx2 $$program || exit 1; done
+# AVX2 has the same C as AVX-512, so the sanitizers, which make it slow, need to see only one.
+.PHONY: $(MATH_BUILDS:%=check-vector-math-%) check-vector-math-sse2
+check-vector-math: $(MATH_BUILDS:%=check-vector-math-%) check-vector-math-sse2
+$(MATH_BUILDS:%=check-vector-math-%): check-vector-math-%: $(MATH)/%/accuracy
+	$<
+	$(if $(SANITIZE),,UF_ISA=avx2 $<)
+
+check-vector-math-sse2: $(MATH)/precise/accuracy
 	UF_ISA=sse2 $<
 
 # make bench-math: our math functions, spares too, against the C library's.

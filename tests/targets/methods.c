@@ -290,8 +290,9 @@ TEST_EVERY_WAY(rows_and_columns_of_every_length_are_totalled)
     for (int i = 0; i < 80 + LENGTH(longer); i++) {
         int64_t length = i < 80 ? i + 1 : longer[i - 80], height = 17;
         uf_array x = FILLED(0, UF_FLOAT32, height, length), totals[2] = {{0}, {0}};
-        for (int64_t at = 0; at < height * length; at++)
-            put(&x, at, (double)(at % length % 97 + at / length));
+        for (int64_t row = 0; row < height; row++)
+            for (int64_t j = 0; j < length; j++)
+                put(&x, row * length + j, (double)(j % 97 + row));
         for (int axis = 0; axis < 2; axis++)
             assert_ok(reduce_with(way, &add_ufunc_info, (uf_options){0}, x, &(uf_axes){1, {axis}},
                                   &totals[axis]));

@@ -39,7 +39,7 @@ UF_INLINE void uf_own_powf(float result[], const float x[], const float y[])
         t[l] = uf_clamp(y[l] * __builtin_fma(n[l], M_LN2, rest[l]), most);
     uf_moderate_exp(t, t, 0, 0);
     UF_EACH_LANE(l, UF_LANES)
-        result[l] = (float)t[l] + ((x[l] > 0) & (x[l] < INFINITY) ? 0 : NAN);
+        result[l] = (float)t[l] + (((x[l] > 0) & (x[l] < INFINITY)) ? 0 : NAN);
     uf_redo_nansf(result, x, y, powf);
 }
 

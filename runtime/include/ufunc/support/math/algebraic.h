@@ -6,7 +6,7 @@ UF_INLINE void UF_F(uf_own_hypot)(uf_real result[], const uf_real x[], const uf_
     UF_EACH_LANE(l, UF_LANES) {
         uf_real sum = UF_FMA(x[l], x[l], y[l] * y[l]);
         bool is_safe = (sum >= UF_BY_TYPE(0x1p-120f, 0x1p-1016)) & (sum < INFINITY);
-        result[l] = UF_SQRT(sum) + (is_safe | (UF_ABS(x[l]) + UF_ABS(y[l]) == 0) ? 0 : NAN);
+        result[l] = UF_SQRT(sum) + ((is_safe | (UF_ABS(x[l]) + UF_ABS(y[l]) == 0)) ? 0 : NAN);
     }
     UF_F(uf_redo_nans)(result, x, y, UF_F(hypot));
 }
