@@ -1,4 +1,5 @@
 /* Calling a ufunc or a gufunc, and outer, which differs only in how it lines its inputs up. */
+#include "python/library.h"
 #include "python/ufunc.h"
 
 static int add_operands(py_frame *frame, const py_definition *definition,
@@ -120,11 +121,63 @@ static PyObject *dispatch(const char *who, py_ufunc *ufunc, const py_arguments *
     return result;
 }
 
+/* The commonest call has only NumPy's own arrays, by position, and one result. Nothing in it can
+ * override, wrap or have a stream, and looking for that would be a third of a small one. */
+static bool is_plain_call(const py_ufunc *self, PyObject *const args[], Py_ssize_t count)
+{
+    const uf_ufunc *ufunc = self->definition->ufunc;
+    bool is_plain = count == ufunc->nin && ufunc->nout == 1 && !ufunc->signature && !self->original;
+
+    for (int k = 0; is_plain && k < count; k++)
+        is_plain = PyArray_CheckExact(args[k]) && PyArray_ISNOTSWAPPED((PyArrayObject *)args[k]) &&
+                   ufunc->roles[k] == UF_READS;
+    return is_plain;
+}
+
+/* Only the result is added to the frame: the caller keeps the inputs alive. False, with no
+ * exception, for a call that is refused or gives a scalar. */
+static bool prepare_plainly(py_frame *frame, const py_definition *definition,
+                            PyObject *const args[])
+{
+    const uf_ufunc *ufunc = definition->ufunc;
+    uf_array *arrays[UF_MAX_OPERANDS];
+
+    (void)py_add(frame, NULL, definition->keywords[ufunc->nin], true);
+    arrays[ufunc->nin] = &frame->operands[0].array;
+    for (int k = 0; k < ufunc->nin; k++) {
+        arrays[k] = &frame->operands[1 + k].array;
+        py_view_layout(arrays[k], (PyArrayObject *)args[k]);
+        arrays[k]->dtype = py_dtype_of(PyArray_DESCR((PyArrayObject *)args[k]));
+        arrays[k]->memory = UF_HOST_MEMORY;
+        arrays[k]->device = 0;
+    }
+    return uf_prepare(&frame->call, ufunc, arrays, ufunc->nin + 1, NULL, NULL) == UF_OK &&
+           frame->call.job.ndim > 0;
+}
+
+/* False if the call is left to `dispatch`. Otherwise *result is as that would give it. */
+static bool call_plainly(const py_definition *definition, PyObject *const args[], PyObject **result)
+{
+    py_frame *frame = py_open(definition->name, definition->loops);
+    bool is_taken = !frame || prepare_plainly(frame, definition, args);
+    bool is_done = frame && is_taken &&
+                   py_allocate_outputs(frame, frame->operands, &frame->call) == 0 &&
+                   py_run_prepared(frame, &frame->call, 1) == 0;
+
+    *result = is_done ? Py_NewRef(frame->operands[0].object) : NULL;
+    py_close(frame);
+    return is_taken;
+}
+
 PyObject *py_call(PyObject *ufunc, PyObject *const args[], size_t count, PyObject *names)
 {
     py_ufunc *self = (py_ufunc *)ufunc;
     py_arguments arguments;
+    PyObject *result;
 
+    if (!names && is_plain_call(self, args, PyVectorcall_NARGS(count)) &&
+        call_plainly(self->definition, args, &result))
+        return result;
     if (py_parse_call(self, args, PyVectorcall_NARGS(count), names, &arguments) < 0)
         return NULL;
     return dispatch(self->definition->name, self, &arguments, false);

@@ -47,4 +47,7 @@ int py_set_on_gpu(py_operand *operand, int device);
 /* Sets the dtype and byte order from anything that numpy.dtype accepts. */
 int py_set_dtype(py_operand *operand, PyObject *dtype);
 
+/* Fills in all but the dtype and the kind of memory. */
+void py_view_layout(uf_array *array, PyArrayObject *source);
+
 #endif

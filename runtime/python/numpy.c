@@ -1,10 +1,8 @@
 /* NumPy arrays, Python numbers, and whatever NumPy can convert. */
 #include "python/library.h"
 
-static int view_ndarray(py_operand *operand, PyArrayObject *source)
+void py_view_layout(uf_array *array, PyArrayObject *source)
 {
-    uf_array *array = &operand->array;
-
     array->data = PyArray_DATA(source);
     array->ndim = PyArray_NDIM(source);
     array->flags = PyArray_ISWRITEABLE(source) ? 0 : UF_READONLY;
@@ -12,6 +10,11 @@ static int view_ndarray(py_operand *operand, PyArrayObject *source)
         array->shape[axis] = PyArray_DIMS(source)[axis];
         array->strides[axis] = PyArray_STRIDES(source)[axis];
     }
+}
+
+static int view_ndarray(py_operand *operand, PyArrayObject *source)
+{
+    py_view_layout(&operand->array, source);
     return py_set_dtype(operand, (PyObject *)PyArray_DESCR(source));
 }
 

@@ -25,7 +25,8 @@ FIRST_RESULTS = {
     "CuPy": """import cupy as cp
 y = cp.ElementwiseKernel('T x', 'T y', 'y = 2 * x + x')(cp.asarray(x)).get()""",
     "Numba": """import numba; np.row_stack = np.vstack
-y = numba.vectorize(['f4(f4)'], target='cuda')(lambda x: 2 * x + x)(x)""",
+def thrice(x): return x + x + x
+y = numba.vectorize(['f4(f4)'], target='cuda')(thrice)(x)""",
     "JAX": "import jax; y = np.asarray(jax.jit(lambda x: 2 * x + x)(x))",
     "PyTorch": """import torch
 y = torch.compile(lambda x: 2 * x + x)(torch.from_numpy(x).cuda()).cpu().numpy()""",

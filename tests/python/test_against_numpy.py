@@ -1,5 +1,7 @@
 """Seeded random calls, which must give what NumPy gives or raise what it raises."""
 
+from types import SimpleNamespace
+
 import kernels
 import numpy as np
 import pytest
@@ -71,3 +73,20 @@ def test_random_calls(name, place):
         return compare(ours, theirs, inputs, keywords, place)
 
     assert CALLS * 0.5 < count_successes(name, CALLS, try_one) < CALLS * 0.95
+
+
+@pytest.mark.host
+@pytest.mark.parametrize("name", ["add", "copysign"])
+def test_random_calls_with_no_keyword(name):
+    """These take a shorter way through the binding, unless they are refused."""
+    ours, theirs = TWINS[name]
+    unnamed = SimpleNamespace(
+        memory=None, put=np.copy, get=np.asarray, call=lambda function, *args: function(*args)
+    )
+
+    def try_one(rng):
+        inputs, _ = random_call(rng, ours, True)
+        inputs = [x if isinstance(x, View) else random_view(rng, [3], "d", True) for x in inputs]
+        return compare(ours, theirs, inputs, {}, unnamed)
+
+    assert CALLS * 0.4 < count_successes(name, CALLS, try_one) < CALLS * 0.95
