@@ -87,6 +87,8 @@ def test_random_calls_with_no_keyword(name):
     def try_one(rng):
         inputs, _ = random_call(rng, ours, True)
         inputs = [x if isinstance(x, View) else random_view(rng, [3], "d", True) for x in inputs]
+        if rng.random() < 0.2:
+            inputs[0] = random_view(rng, [4], "f", True)  # which seldom broadcasts
         return compare(ours, theirs, inputs, {}, unnamed)
 
     assert CALLS * 0.4 < count_successes(name, CALLS, try_one) < CALLS * 0.95
