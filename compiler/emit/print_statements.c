@@ -1,5 +1,7 @@
 #include "emit/printer.h"
 
+enum { SHORT_LOOP = 80 }; /* nodes */
+
 static void print_statement(Printer *p, const Node *node);
 
 void new_line(Printer *p)
@@ -116,11 +118,39 @@ static void print_if(Printer *p, const Node *node)
         print_body(p, KID(node, 2));
 }
 
+/* The nodes in some arithmetic on variables, and very many for any other code. */
+static int weight_of(const Node *node)
+{
+    int weight = node != NULL;
+
+    if (!node || node->kind == N_SYMBOL)
+        return node && is_pointer(node->type) ? SHORT_LOOP : weight;
+    if (node->kind == N_INDEX || node->kind == N_CALL || node->kind == N_LOOP ||
+        node->kind == N_DO ||
+        (node->kind == N_BUILTIN && node->library && !(node->library->flags & LIB_INLINE)))
+        return SHORT_LOOP;
+    for (int i = 0; i < node->kids.count && weight < SHORT_LOOP; i++)
+        weight += weight_of(KID(node, i));
+    return weight;
+}
+
+/* nvcc may leave a loop with two ways out rolled. If it is short, counting is much of its time. */
+static bool wants_unrolling(const Node *loop)
+{
+    const Node *condition = KID(loop, 1), *body = KID(loop, 3);
+
+    return condition && weight_of(condition) + weight_of(body) < SHORT_LOOP &&
+           (is_op(condition, N_BINARY, "&&") || jumps_out(body, N_BREAK) ||
+            jumps_out(body, N_RETURN));
+}
+
 static void print_loop(Printer *p, const Node *node)
 {
     const Node *start = KID(node, 0), *condition = KID(node, 1), *step = KID(node, 2);
     int scope = p->scope.count;
 
+    if (p->is_device && wants_unrolling(node))
+        put(&p->out, "UF_UNROLL_BY_4 ");
     if (!start && condition && !step) {
         print_head(p, "while", condition);
     } else {

@@ -16,14 +16,20 @@
 #define UF_INLINE static __device__ __forceinline__
 #define UF_OUTLINE static __device__ __noinline__ __attribute__((unused))
 #define UF_TABLE static __device__
+#define UF_TERMS                                                                     \
+    static __constant__ /* one instruction loads a double, where a literal takes two \
+                         */
 #define UF_UNROLL _Pragma("unroll")
+#define UF_UNROLL_BY_4 _Pragma("unroll 4")
 #define UF_KEEP_ROLLED _Pragma("unroll 1")
 #else
 #define UF_FUNCTION static inline
 #define UF_INLINE static inline __attribute__((always_inline))
 #define UF_OUTLINE static __attribute__((noinline, unused))
 #define UF_TABLE static
+#define UF_TERMS static const
 #define UF_UNROLL
+#define UF_UNROLL_BY_4
 #define UF_KEEP_ROLLED
 #endif
 
