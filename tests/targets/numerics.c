@@ -172,6 +172,8 @@ TEST_EVERY_WAY(math_functions_are_within_4_ulp)
     for (uf_dtype dtype = UF_FLOAT32; dtype <= UF_FLOAT64; dtype++) {
         check_accuracy(way, &logarithm_ufunc_info, logl, dtype, -1, 30);
         check_accuracy(way, &sine_ufunc_info, sinl, dtype, -1000, 1000);
+        check_accuracy(way, &tail_ufunc_info, erfcl, dtype, -3, 3);
+        check_accuracy(way, &tail_ufunc_info, erfcl, dtype, -7, dtype == UF_FLOAT32 ? 11 : 28);
     }
 }
 

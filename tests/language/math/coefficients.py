@@ -86,7 +86,8 @@ def print_table(name: str, kind: str, values: list[Real]) -> None:
     suffix = "f" if kind == "float" else ""
     digits = [float(rounded(value, PRECISIONS[kind])).hex().split("p") for value in values]
     items = ", ".join(f"{m.rstrip('0').rstrip('.')}p{e}{suffix}" for m, e in digits)
-    print(f"static const {kind} uf_{name}{suffix}[] = {{{items}}};")
+    storage = "UF_TABLE const" if kind == "float" else "UF_TERMS"
+    print(f"{storage} {kind} uf_{name}{suffix}[] = {{{items}}};")
 
 
 def print_fit(fit: Fit, kind: str) -> None:
@@ -197,6 +198,7 @@ def fits(single: bool) -> list[Fit]:
 def main() -> None:
     print("/* Minimax fits, lowest power first. Made by tests/language/math/coefficients.py. */")
     print("#ifndef UFUNC_SUPPORT_MATH_COEFFICIENTS_H\n#define UFUNC_SUPPORT_MATH_COEFFICIENTS_H")
+    print('\n#include "../base.h"')
     for single, double in zip(fits(True), fits(False), strict=True):
         print(f"\n/* {single.comment} */")
         print_fit(single, "float")

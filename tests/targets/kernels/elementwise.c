@@ -93,6 +93,12 @@ uf_t sine(uf_t x)
     return sin(x);
 }
 
+UF_VECTORIZE(types = (float32, float64))
+uf_t tail(uf_t x)
+{
+    return erfc(x);
+}
+
 UF_VECTORIZE()
 double piecewise(double x)
 {
