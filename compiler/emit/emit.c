@@ -173,6 +173,8 @@ static void describe_methods(const Loop *loop, const Value *operands, Value *val
     set_text(value, "in_apply", loop->nin == 2 ? "&a, &b, &out" : "&a, &out");
     /* Only a light reorderable function is worth inlining in them all. */
     set_text(value, "apply_storage", reorders(loop) && loop->is_light ? "UF_INLINE" : "UF_OUTLINE");
+    set_flag(value, "is_light", loop->is_light);
+    set_flag(value, "is_narrow", loop->is_light && widest_operand(loop) <= 2);
     set_number(value, "ahead", reorders(loop) ? 4 : 1);
 }
 
@@ -213,6 +215,21 @@ static void describe_host(Emitter *e, const Loop *loop, unsigned targets, Value 
     }
 }
 
+/* The function that casts a pack to an operand's dtype. Loops share them. */
+static const char *caster_for(Emitter *e, uf_dtype dtype, int pack)
+{
+    const char *name = format("uf_cast_to_%d_%s", pack, dtype_name(dtype));
+
+    EACH(known, e->casters->items)
+        if (equal(text_of(known, "name"), name))
+            return name;
+    Value *caster = add_item(e->casters);
+    set_text(caster, "name", name);
+    set_text(caster, "dtype", dtype_constant(dtype));
+    set_number(caster, "count", pack);
+    return name;
+}
+
 static void describe_device(Emitter *e, const Loop *loop, unsigned targets, Value *value)
 {
     set_flag(value, "on_cuda", targets & TARGET(UF_CUDA));
@@ -223,8 +240,15 @@ static void describe_device(Emitter *e, const Loop *loop, unsigned targets, Valu
     set_number(value, "kernel_index", e->kernels->items.count);
     if (targets & DEVICE_TARGETS)
         PUSH(e->kernels->items, value);
-    if (targets & DEVICE_TARGETS && !loop->signature)
-        PUSH(e->device_roots, loop->function);
+    if (!(targets & DEVICE_TARGETS) || loop->signature)
+        return;
+    PUSH(e->device_roots, loop->function);
+
+    const Value *operands = map_get(&value->fields, "operands");
+    EACH(operand, loop->operands)
+        if (pack_of(loop) > 1 && operand.role & UF_READS)
+            set_text(operands->items.items[operand_at], "caster",
+                     caster_for(e, operand.dtype, pack_of(loop)));
 }
 
 static Value *describe_loop(Emitter *e, const Ufunc *ufunc, const Loop *loop)
@@ -362,6 +386,7 @@ bool emit_program(const Program *program, const EmitOptions *options, Emitted *e
     e.ufuncs = set_list(&e.values, "ufuncs");
     e.loops = set_list(&e.values, "loops");
     e.kernels = set_list(&e.values, "kernels");
+    e.casters = set_list(&e.values, "casters");
     EACH(ufunc, program->ufuncs)
         describe_ufunc(&e, ufunc);
     EACH(export, program->exports)

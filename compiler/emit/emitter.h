@@ -10,7 +10,7 @@ typedef struct Emitter {
     const EmitOptions *options;
     Names *names;
     Value values;
-    Value *ufuncs, *loops, *kernels;
+    Value *ufuncs, *loops, *kernels, *casters;
     Symbols host_roots, device_roots;
 } Emitter;
 

@@ -83,7 +83,7 @@ static void define(Declaring *d, Symbol *symbol)
     static const char *const purposes[] = {
         [VARIANT_SOLO] = "with its local arrays in scratch memory",
         [VARIANT_SIMD] = "with UF_LANES iterations of a marked loop at once",
-        [VARIANT_TEAM] = "as every thread of a team runs it: see <ufunc/support/cores.h>"};
+        [VARIANT_TEAM] = "as every thread of a team runs it: see <ufunc/support/team.h>"};
     Printer *p = d->printer;
 
     if (!symbol->is_defined || (symbol->is_shared && symbol->kind == SYM_FUNCTION))

@@ -16,11 +16,10 @@ typedef struct Builder {
     bool shares, failed;
 } Builder;
 
-/* A function of support/cores.h, on the team and perhaps on the bytes of a variable. */
+/* A function of support/team.h, on the team and perhaps on the bytes of a variable. */
 static Node *team_call(const Builder *b, const char *name, Symbol *variable)
 {
-    Node *call = make_node(N_BUILTIN, equal(name, "uf_team_rank") ? b->team->type : &void_type,
-                           b->team->loc, refer_to(b->team));
+    Node *call = make_node(N_BUILTIN, &void_type, b->team->loc, refer_to(b->team));
 
     if (variable) {
         PUSH(call->kids, convert(make_address(refer_to(variable)), pointer_to(&void_type)));
@@ -29,9 +28,15 @@ static Node *team_call(const Builder *b, const char *name, Symbol *variable)
     return with_text(call, name);
 }
 
+/* One that gives a number. */
+static Node *team_number(const Builder *b, const char *name)
+{
+    return with_text(make_node(N_BUILTIN, b->team->type, b->team->loc, refer_to(b->team)), name);
+}
+
 static Node *if_rank(const Builder *b, const char *op, Node *then)
 {
-    Node *test = make_binary(op, &int_type, team_call(b, "uf_team_rank", NULL),
+    Node *test = make_binary(op, &int_type, team_number(b, "uf_team_rank"),
                              make_number(b->team->type, 0, then->loc));
     return make_node(N_IF, NULL, then->loc, test, then, NULL);
 }
@@ -206,34 +211,44 @@ static Node *expression(Builder *b, Node *node, bool needs_value)
 
 /* Marked loops */
 
-/* Each step swaps values between pairs of threads, until thread 0 has folded them all. */
-static void reduce(const Builder *b, Reduced reduced, Symbol *start, Node *block)
+/* Each step swaps values between pairs of lanes, until the first of `count` has folded them all. */
+static Node *fold_lanes(const Builder *b, Reduced reduced, Symbol *start, const char *count,
+                        Loc loc)
 {
-    Loc loc = block->loc;
     Symbol *distance = make_local("distance", b->team->type, loc),
            *other = make_local("other", reduced.variable->type, loc);
     Node *swap = team_call(b, "uf_team_swap", other);
 
     PUSH(swap->kids, refer_to(distance));
-    PUSH(
-        block->kids,
+    return make_node(
+        N_LOOP, NULL, loc, make_declaration(distance, make_number(distance->type, 1, loc)),
+        make_binary("<", &int_type, refer_to(distance), team_number(b, count)),
+        with_text(make_assignment(refer_to(distance), make_number(distance->type, 2, loc)), "*="),
         make_node(
-            N_LOOP, NULL, loc, make_declaration(distance, make_number(distance->type, 1, loc)),
-            make_binary("<", &int_type, refer_to(distance), refer_to(b->team)),
-            with_text(make_assignment(refer_to(distance), make_number(distance->type, 2, loc)),
-                      "*="),
-            make_node(
-                N_BLOCK, NULL, loc, make_declaration(other, refer_to(reduced.variable)), swap,
-                fold_into(reduced, refer_to(reduced.variable), refer_to(other), refer_to(start)))));
-    PUSH(block->kids, team_call(b, "uf_team_broadcast", reduced.variable));
+            N_BLOCK, NULL, loc, make_declaration(other, refer_to(reduced.variable)), swap,
+            fold_into(reduced, refer_to(reduced.variable), refer_to(other), refer_to(start))));
 }
 
-/* for (turn = rank; turn < trips; turn += team), over all the collapsed loops at once. */
+/* Each warp folds its lanes, and then the totals of all the warps. */
+static void reduce(const Builder *b, Reduced reduced, Symbol *start, Node *block)
+{
+    PUSH(block->kids, fold_lanes(b, reduced, start, "uf_team_lanes", block->loc));
+    PUSH(block->kids, team_call(b, "uf_team_regroup", reduced.variable));
+    PUSH(block->kids, fold_lanes(b, reduced, start, "uf_team_warps", block->loc));
+    PUSH(block->kids, team_call(b, "uf_team_agree", reduced.variable));
+}
+
+/* Each thread takes every `team`th turn, of all the collapsed loops at once. */
 static Node *dealt_out(const Builder *b, const Sharing *s, Symbols trips)
 {
     Loc loc = s->body->loc;
-    Symbol *turn = make_local("turn", &long_type, loc);
-    Node *body = make_leaf(N_BLOCK, NULL, loc), *all = NULL;
+    Symbol *turn = make_local("turn", &long_type, loc),
+           *taken = make_local("taken", &long_type, loc);
+    Node *dealt =
+        make_binary("*", &long_type, refer_to(taken), convert(refer_to(b->team), &long_type));
+    Node *mine =
+        make_binary("+", &long_type, dealt, convert(team_number(b, "uf_team_rank"), &long_type));
+    Node *body = make_node(N_BLOCK, NULL, loc, make_declaration(turn, mine)), *all = NULL;
 
     for (int i = s->counts.count - 1; i >= 0; i--) {
         Count count = s->counts.items[i];
@@ -247,12 +262,12 @@ static Node *dealt_out(const Builder *b, const Sharing *s, Symbols trips)
                   : refer_to(trips.items[i]);
     }
     PUSH(body->kids, s->body);
+    Node *share =
+        with_text(make_node(N_BUILTIN, &long_type, loc, refer_to(b->team), all), "uf_team_share");
     return make_node(
-        N_LOOP, NULL, loc,
-        make_declaration(turn, convert(team_call(b, "uf_team_rank", NULL), &long_type)),
-        make_binary("<", &int_type, refer_to(turn), all),
-        with_text(make_assignment(refer_to(turn), convert(refer_to(b->team), &long_type)), "+="),
-        body);
+        N_LOOP, NULL, loc, make_declaration(taken, make_number(&long_type, 0, loc)),
+        make_binary("<", &int_type, refer_to(taken), share),
+        with_text(make_assignment(refer_to(taken), make_number(&long_type, 1, loc)), "+="), body);
 }
 
 static Symbol *snapshot(const char *name, Node *value, Node *block)

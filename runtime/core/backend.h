@@ -44,6 +44,9 @@ typedef struct uf_backend {
     uf_status (*launch)(uf_launcher *kernel, const uf_geometry *geometry, const void *arguments,
                         void *stream, uf_error *err);
 
+    /* The most shared memory that a kernel can ask for; 0 if that is not known. */
+    int64_t (*shared_limit)(int device);
+
     /* A stable sort of `count` keys from 0 to 2^bits - 1, and where each of them was. With no
      * `scratch`, it only says how many bytes of that it needs. */
     uf_status (*sort)(void *scratch, size_t *bytes, int64_t *sorted, int64_t *order,

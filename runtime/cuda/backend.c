@@ -52,6 +52,17 @@ static uf_status launch(uf_launcher *kernel, const uf_geometry *geometry, const 
                           err);
 }
 
+static int64_t shared_limit(int device)
+{
+    int bytes;
+
+    return uf_cuda_status(
+               cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
+               "cudaDeviceGetAttribute", NULL)
+               ? 0
+               : bytes;
+}
+
 /* In sort.cu. */
 cudaError_t uf_radix_sort(void *scratch, size_t *bytes, int64_t *sorted, int64_t *order,
                           const int64_t *keys, int64_t count, int bits, cudaStream_t stream);
@@ -104,6 +115,7 @@ const uf_backend uf_cuda_backend = {
     .release = uf_cuda_release,
     .transfer = transfer,
     .launch = launch,
+    .shared_limit = shared_limit,
     .sort = sort,
     .trim = uf_cuda_trim,
     .measure = uf_cuda_measure,

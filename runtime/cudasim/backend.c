@@ -164,11 +164,18 @@ static uf_status transfer(void *to, const void *from, size_t bytes, uf_direction
     return UF_OK;
 }
 
+static int64_t shared_limit(int device)
+{
+    (void)device;
+    return 163 << 10; /* as on an A100 */
+}
+
 static uf_status launch(uf_launcher *kernel, const uf_geometry *geometry, const void *arguments,
                         void *stream, uf_error *err)
 {
     if (geometry->blocks == 0 || geometry->blocks > INT32_MAX || geometry->threads > 1024 ||
-        geometry->shared_bytes > 48 << 10)
+        geometry->shared_bytes > (geometry->shared_limit ? geometry->shared_limit : 48U << 10) ||
+        geometry->shared_limit > shared_limit(0))
         return uf_fail(err, UF_ERR_DEVICE, "the launch is beyond the limits of a GPU");
     return kernel(geometry, arguments, stream) == 0
                ? UF_OK
@@ -238,6 +245,7 @@ const uf_backend uf_cudasim_backend = {
     .release = release,
     .transfer = transfer,
     .launch = launch,
+    .shared_limit = shared_limit,
     .sort = sort,
     .trim = trim,
     .measure = measure,

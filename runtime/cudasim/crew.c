@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <ufunc/abi.h>
 
-enum { MAX_CREW = 1024, STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 16 };
+enum { MAX_CREW = 1024, DONE = 2 * MAX_CREW, STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 16 };
 
 static void begin_fiber(void);
 
@@ -69,16 +69,17 @@ static struct {
     char *stacks[MAX_CREW];
     context fibers[MAX_CREW], scheduler;
     void *watched[MAX_CREW], *watched_scheduler; /* the same, for ThreadSanitizer */
-    bool is_done[MAX_CREW];
+    uint32_t awaited[MAX_CREW];                  /* the size of the group that each waits for */
     uint32_t current;
     void (*thread)(void *, uint32_t);
     void *argument;
 } crew;
 
-void uf_simulate_barrier(void)
+void uf_simulate_barrier(uint32_t group)
 {
     context *own = &crew.fibers[crew.current];
 
+    crew.awaited[crew.current] = group;
     __tsan_switch_to_fiber(crew.watched_scheduler, 0);
     uf_switch_fiber(own, &crew.scheduler);
 }
@@ -88,8 +89,7 @@ static void begin_fiber(void)
 {
     for (;;) {
         crew.thread(crew.argument, crew.current);
-        crew.is_done[crew.current] = true;
-        uf_simulate_barrier();
+        uf_simulate_barrier(DONE);
     }
 }
 
@@ -118,17 +118,21 @@ int uf_simulate_crew(uint32_t size, void (*thread)(void *, uint32_t), void *argu
     crew.watched_scheduler = __tsan_get_current_fiber();
     for (uint32_t rank = 0; hired && rank < size; rank++) {
         hired = hire(rank);
-        crew.is_done[rank] = false;
+        crew.awaited[rank] = 0;
     }
-    for (uint32_t left = hired ? size : 0, round = 0; left > 0; round++) {
+    /* Those that wait for the smallest groups go on, since a larger group is waiting for them. */
+    for (uint32_t round = 0, least = 0; hired && least != DONE; round++) {
+        uint32_t released = least;
+        least = DONE;
         for (uint32_t turn = 0; turn < size; turn++) {
             crew.current = round % 2 ? turn : size - 1 - turn;
-            if (crew.is_done[crew.current])
-                continue;
-            context *next = &crew.fibers[crew.current];
-            __tsan_switch_to_fiber(crew.watched[crew.current], 0);
-            uf_switch_fiber(&crew.scheduler, next);
-            left -= crew.is_done[crew.current];
+            if (crew.awaited[crew.current] == released) {
+                context *next = &crew.fibers[crew.current];
+                __tsan_switch_to_fiber(crew.watched[crew.current], 0);
+                uf_switch_fiber(&crew.scheduler, next);
+            }
+            if (crew.awaited[crew.current] < least)
+                least = crew.awaited[crew.current];
         }
     }
     uf_drop_lock(UF_CREW_LOCK);

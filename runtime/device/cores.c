@@ -4,17 +4,16 @@
 #include "device/piece.h"
 
 enum {
-    SHARED_BYTES = 47 << 10, /* what every GPU gives a thread block, less what teams talk through */
+    STATIC_BYTES = 1 << 10,                   /* of shared memory, through which teams talk */
+    SHARED_BYTES = (48 << 10) - STATIC_BYTES, /* what every GPU gives a thread block unasked */
     GLOBAL_BYTES = 128 << 20, /* of all workspaces in global memory, unless one alone needs more */
     WARPS = 4,                /* in a thread block, at most, where each is a crew */
     JOINT_BYTES = 24 << 10,   /* for all of those: larger blocks leave more shared memory unused */
-    MAX_CREWS = 1 << 14,      /* with workspaces in global memory */
-    TEAM_ELEMENTS = 32,       /* a smaller block is not worth a team, */
-    SOLO_BYTES =
-        800, /* nor are blocks of which a warp can stage 32 and leave room for other warps */
-    WARP_ELEMENTS = 2048,  /* a larger block is worth a whole thread block, */
-    WARP_BYTES = 32 << 10, /* or one twice as large, if a warp can stage all in this */
-    ELEMENTS_PER_THREAD = 32,
+    MAX_CREWS = 1 << 14,      /* with workspaces in global memory; enough to fill a GPU */
+    TEAM_ELEMENTS = 32,       /* a smaller block is not worth a team */
+    THREAD_BYTES = 256,       /* more for each of a team would leave room for too few threads */
+    SHIFT_BYTES = 4 << 10,    /* a smaller shift does not repay its setting up */
+    ALL_BANKS = 128,          /* bytes */
 };
 
 typedef struct arguments {
@@ -41,11 +40,13 @@ static int64_t round_up(int64_t bytes, int64_t multiple)
 }
 
 /* The threads of a warp read their blocks in step, so blocks a multiple of many banks apart would
- * make them queue. Padding by less than the `unit` in which they are copied would cost more. */
-static int64_t pitch_for(int64_t bytes, int64_t unit, uint32_t shift)
+ * make them queue. A team is best kept its own width from the next, but padding by less than the
+ * `unit` in which they are copied would cost more. */
+static int64_t pitch_for(const uf_core_grid *cores, const uf_block *block, int64_t unit)
 {
-    int64_t pad = uf_max(unit, 4);
-    return shift > 1 && bytes % uf_min(4 * pad, 32) == 0 ? bytes + pad : bytes;
+    int64_t pad = uf_max(uf_max(unit, 4), cores->team * block->size);
+    bool collides = cores->shift > 1 && pad < ALL_BANKS && block->bytes % uf_max(2 * pad, 16) == 0;
+    return collides ? block->bytes + pad : block->bytes;
 }
 
 /* The widest chunk that all of these are multiples of. */
@@ -86,6 +87,26 @@ static uf_core_operand describe(const uf_piece *piece, int k, const uf_block *bl
     return operand;
 }
 
+/* Whether each block is a run of halves, which need only be widened. */
+static bool holds_halves(const layout *l, int k)
+{
+    const uf_block *block = &l->blocks[k];
+    const uf_kernel_operand *start = &l->launch.operands[k].start;
+
+    return block->through != block->dtype && start->dtype == (int32_t)block->through &&
+           start->access != UF_ACCESS_VALUE && l->launch.cores.grid.ndim == 1 &&
+           start_bits(start) % 2 == 0 && block->ndim == 1 &&
+           (block->elements == 1 || block->stride[0] == 2);
+}
+
+/* For UF_STAGED_BLOCKS and UF_STAGED_HALVES. */
+static void stage_by_block(uf_core_operand *operand, uf_staging staging, int32_t unit)
+{
+    operand->staging = staging;
+    operand->unit = unit;
+    operand->units = uf_make_extent(uf_min(operand->bytes, INT32_MAX) / unit);
+}
+
 /* Sets how an operand is staged. With `if_needed`, one that the function can use stays put. */
 static void choose_staging(layout *l, int k, bool if_needed)
 {
@@ -94,19 +115,22 @@ static void choose_staging(layout *l, int k, bool if_needed)
     const uf_block *block = &l->blocks[k];
     const uf_plan *plan = &l->piece->plan;
     bool usable = block->is_dense && operand->start.access == UF_ACCESS_STRIDED;
+    bool halves = holds_halves(l, k);
     bool repeats = l->piece->job->roles[k] == UF_READS && uf_run_length(plan, k, 0) == plan->count;
-    uint64_t bits = start_bits(&operand->start) | (uint64_t)block->bytes;
+    uint64_t bits = start_bits(&operand->start) * (halves ? 2 : 1) | (uint64_t)block->bytes;
 
     operand->pitch =
-        repeats ? 0 : pitch_for(block->bytes, usable ? unit_of(bits) : block->size, cores->shift);
+        repeats ? 0 : pitch_for(cores, block, usable || halves ? unit_of(bits) : block->size);
+    bits |= (uint64_t)operand->pitch;
     if (block->bytes == 0 || (usable && if_needed)) {
         operand->staging = UF_NOT_STAGED;
         operand->pitch = 0;
         operand->unit = unit_of(bits);
+    } else if (halves) {
+        stage_by_block(operand, UF_STAGED_HALVES, unit_of(bits) == 16 ? 16 : 4);
     } else if (!usable) {
         bool across = uf_magnitude(operand->start.stride[0]) < uf_magnitude(block->stride[0]);
         operand->staging = across ? UF_STAGED_ACROSS : UF_STAGED_ELEMENTS;
-        operand->unit = (int32_t)block->size;
     } else if (repeats || cores->shift == 1) {
         operand->staging = UF_STAGED_RUN;
         operand->unit = unit_of(start_bits(&operand->start));
@@ -116,9 +140,7 @@ static void choose_staging(layout *l, int k, bool if_needed)
         operand->unit =
             unit_of((uintptr_t)operand->start.data | (uint64_t)(block->bytes * cores->shift));
     } else {
-        operand->staging = UF_STAGED_BLOCKS;
-        operand->unit = unit_of(bits | (uint64_t)operand->pitch);
-        operand->units = uf_make_extent(uf_min(block->bytes, SHARED_BYTES) / operand->unit);
+        stage_by_block(operand, UF_STAGED_BLOCKS, unit_of(bits));
     }
 }
 
@@ -141,37 +163,85 @@ static int64_t lay_out(layout *l, uint32_t shift, bool if_needed)
     return cores->workspace_bytes = used + round_up(shift * cores->scratch_pitch, 16);
 }
 
+static int64_t bytes_each(const layout *l)
+{
+    int64_t bytes = 0;
+
+    for (int k = 0; k < l->piece->job->operands; k++)
+        bytes += l->blocks[k].bytes;
+    return bytes;
+}
+
 /* It depends on the core sizes alone, so that results do too. */
 static uint32_t team_size(const layout *l)
 {
     const uf_kernels *kernels = l->piece->kernels;
-    int64_t largest = 0, bytes = 0;
+    int64_t largest = 0;
 
-    for (int k = 0; k < l->piece->job->operands; k++) {
+    for (int k = 0; k < l->piece->job->operands; k++)
         largest = uf_max(largest, l->blocks[k].elements);
-        bytes += l->blocks[k].bytes;
-    }
-    if (!kernels->team || largest < TEAM_ELEMENTS || bytes <= SOLO_BYTES)
+    if (!kernels->team || largest < TEAM_ELEMENTS)
         return 1;
-    if (largest <= WARP_ELEMENTS || (largest <= 2L * WARP_ELEMENTS && bytes <= WARP_BYTES))
-        return UF_WARP;
-    return (uint32_t)uf_power_of_two(largest / ELEMENTS_PER_THREAD, kernels->widest_team);
+    int64_t team = uf_power_of_two(uf_divide_up(bytes_each(l), THREAD_BYTES), kernels->widest_team);
+    return team == UF_WARP / 2 ? UF_WARP
+                               : (uint32_t)uf_max(team, 2); /* a warp has a leaner kernel */
+}
+
+static uint32_t full_shift(const layout *l)
+{
+    const uf_core_grid *cores = &l->launch.cores;
+    uint32_t shift = cores->crew / cores->team;
+    int64_t bytes = uf_max(bytes_each(l) + l->scratch, 1);
+
+    while (cores->team == 1 && shift * bytes < SHIFT_BYTES &&
+           l->piece->plan.count / shift > MAX_CREWS)
+        shift *= 2;
+    return shift;
+}
+
+/* A team that is a whole thread block may ask for more than the usual, as long as a second one fits
+ * beside it: the one computes while the other copies. */
+static int64_t shared_limit(const layout *l)
+{
+    const uf_place *place = l->piece->place;
+
+    if (l->launch.cores.team <= UF_WARP)
+        return SHARED_BYTES;
+    return uf_max(place->backend->shared_limit(place->device) / 2 - STATIC_BYTES, SHARED_BYTES);
+}
+
+/* NULL if there is none for this team, these sizes and this layout. */
+static uf_launcher *staged_kernel(const layout *l)
+{
+    const uf_kernels *kernels = l->piece->kernels;
+    uint32_t team = l->launch.cores.team;
+
+    for (int i = 0; i < l->piece->job->signature->count; i++)
+        if (l->launch.cores.size[i] > UF_MAX_STAGED_SIZE)
+            return NULL;
+    for (int k = 0; k < l->piece->job->operands; k++) {
+        const uf_core_operand *operand = &l->launch.operands[k];
+        if (operand->staging >= UF_STAGED_ELEMENTS && operand->start.access != UF_ACCESS_VALUE)
+            return NULL;
+    }
+    return team == 1         ? kernels->solo_staged
+           : team < UF_WARP  ? kernels->lanes_staged
+           : team == UF_WARP ? kernels->warp_staged
+                             : kernels->block_staged;
 }
 
 /* Stages everything in shared memory if it fits, and otherwise only what the function cannot use as
  * it lies. */
-static uf_launcher *choose_kernel(layout *l, uint32_t team)
+static uf_launcher *choose_kernel(layout *l, int64_t limit)
 {
     const uf_kernels *kernels = l->piece->kernels;
-    uf_launcher *staged = team == 1         ? kernels->solo_staged
-                          : team == UF_WARP ? kernels->warp_staged
-                                            : NULL;
-    uf_launcher *any = team == 1 ? kernels->solo : kernels->team;
-    uint32_t shift = team == 1 ? UF_WARP : 1;
+    uf_launcher *any = l->launch.cores.team == 1 ? kernels->solo : kernels->team;
+    uint32_t shift = full_shift(l);
 
-    l->launch.cores.crew = team == 1 ? UF_WARP : team;
-    if (lay_out(l, shift, false) <= SHARED_BYTES)
+    if (lay_out(l, shift, false) <= limit) {
+        uf_launcher *staged = staged_kernel(l);
         return staged ? staged : any;
+    }
     shift = (uint32_t)uf_min(shift, l->piece->plan.count);
     while (lay_out(l, shift, true) > global_bytes(l->piece) && shift > 1)
         shift /= 2;
@@ -196,10 +266,13 @@ uf_status uf_launch_cores(const uf_piece *piece, const uf_grid *grid)
                                                : job->loop->cores->scratch);
     if (l.scratch < 0)
         return uf_fail(piece->err, UF_ERR_MEMORY, "the local arrays are too large");
-    uf_launcher *kernel = choose_kernel(&l, team);
+    cores->team = team;
+    cores->crew = (uint32_t)uf_max(team, UF_WARP);
+    int64_t limit = shared_limit(&l);
+    uf_launcher *kernel = choose_kernel(&l, limit);
 
     int64_t bytes = cores->workspace_bytes, crews = uf_divide_up(piece->plan.count, cores->shift);
-    bool is_shared = bytes <= SHARED_BYTES;
+    bool is_shared = bytes <= limit;
     int64_t together =
         team > UF_WARP || !is_shared
             ? 1
@@ -210,7 +283,8 @@ uf_status uf_launch_cores(const uf_piece *piece, const uf_grid *grid)
     }
     uf_geometry geometry = {(uint32_t)uf_divide_up(crews, together),
                             (uint32_t)together * cores->crew, cores->crew,
-                            is_shared ? (uint32_t)(together * bytes) : 0};
+                            is_shared ? (uint32_t)(together * bytes) : 0,
+                            is_shared && bytes > SHARED_BYTES ? (uint32_t)limit : 0};
     uf_status status =
         place->backend->launch(kernel, &geometry, &l.launch, place->stream, piece->err);
     return uf_release_bytes(cores->global, crews * bytes, place, status, piece->err);

@@ -9,26 +9,41 @@ typedef struct arguments {
     uf_kernel_operand operands[UF_MAX_OPERANDS];
 } arguments;
 
-static uf_access choose_access(const uf_piece *p, int k, uf_dtype dtype)
+/* Whether no pack straddles the end of a run of so many elements. */
+static bool holds_packs(const uf_piece *p, int64_t run)
+{
+    return run % p->kernels->pack == 0 || run == p->plan.count;
+}
+
+static uf_access choose_access(const uf_piece *p, const uf_grid *grid, int k, uf_dtype dtype)
 {
     const uf_plan *plan = &p->plan;
-    int64_t size = uf_dtypes[dtype].size, pack = p->kernels->pack;
+    uf_dtype stored = p->job->arrays[k]->dtype;
+    int64_t size = uf_dtypes[stored].size, pack = p->kernels->pack;
 
     if (p->job->arrays[k]->memory == UF_HOST_MEMORY)
         return UF_ACCESS_VALUE;
-    if (p->job->arrays[k]->dtype != dtype || !uf_is_aligned(plan, k, 0, size))
+    if (!uf_is_aligned(plan, k, 0, size))
         return UF_ACCESS_CONVERTED;
+    bool is_spaced =
+        plan->length[0] > 1 && holds_packs(p, uf_run_length(plan, k, plan->stride[0][k]));
+    if (stored != dtype)
+        return pack > 1 && is_spaced && uf_has_quick_cast(stored, dtype) ? UF_ACCESS_CAST
+                                                                         : UF_ACCESS_CONVERTED;
     if (uf_run_length(plan, k, size) == plan->count &&
         (uintptr_t)plan->data[k] % (uintptr_t)(pack * size) == 0)
         return UF_ACCESS_DENSE;
     if (plan->length[0] % pack == 0 && plan->stride[0][k] == size &&
         uf_is_aligned(plan, k, 1, pack * size))
         return UF_ACCESS_ROWS;
-    int64_t repeated = uf_run_length(plan, k, 0);
-    if (repeated % pack == 0 || repeated == plan->count)
+    if (holds_packs(p, uf_run_length(plan, k, 0)))
         return UF_ACCESS_REPEATED;
-    return plan->length[0] > 1 && plan->length[0] % pack == 0 ? UF_ACCESS_SPACED
-                                                              : UF_ACCESS_STRIDED;
+    if (is_spaced)
+        return UF_ACCESS_SPACED;
+    return grid->ndim > 1 &&
+                   holds_packs(p, (int64_t)grid->extent[0].length * grid->extent[1].length)
+               ? UF_ACCESS_WRAPPED
+               : UF_ACCESS_STRIDED;
 }
 
 static bool suits_packs(const uf_piece *p, const arguments *launch)
@@ -68,7 +83,7 @@ uf_status uf_launch_elements(const uf_piece *p, const uf_grid *grid)
         bool is_mask = k == p->job->operands;
         uf_dtype dtype = is_mask ? UF_BOOL : p->job->loop->dtypes[k];
         *(is_mask ? &launch.grid.where : &launch.operands[k]) =
-            uf_piece_operand(p, k, choose_access(p, k, dtype), dtype);
+            uf_piece_operand(p, k, choose_access(p, grid, k, dtype), dtype);
     }
     int64_t packed = suits_packs(p, &launch) ? count - count % pack : 0;
     UF_TRY(launch_range(p, p->kernels->packed, &launch, 0, packed, pack));

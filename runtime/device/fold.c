@@ -7,10 +7,12 @@
 enum {
     ENOUGH_THREADS = 1 << 18,
     FEW_THREADS = 1 << 14,
-    BATCH = 8,      /* elements that a thread of the tree kernel loads at once */
-    SHORT_RUN = 16, /* of elements for one thread, */
-    LONG_RUN = 64,  /* and one that dwarfs the cost of starting it */
-    NEIGHBOURS = 4, /* threads that it takes to use a fair part of a cache line */
+    BATCH = 8,          /* elements that a thread of the tree kernel loads at once */
+    SHORT_RUN = 16,     /* of elements for one thread, */
+    LONG_RUN = 64,      /* and one that dwarfs the cost of starting it */
+    SHORT_ROW = 4096,   /* a thread of the rows kernel adds up to 32 batches in a row, */
+    SHORT_COLUMN = 128, /* and so it does here */
+    NEIGHBOURS = 4,     /* threads that it takes to use a fair part of a cache line */
 };
 
 static int64_t tree_lanes(const uf_fold *fold)
@@ -33,14 +35,44 @@ static int64_t tree_lanes(const uf_fold *fold)
     return uf_min(worthwhile, UF_KERNEL_THREADS / width);
 }
 
+/* Whether every element is wanted, and is aligned and a fixed stride from the last. */
+static bool is_regular(const uf_fold *fold)
+{
+    uintptr_t bits = (uintptr_t)fold->data[UF_FOLD_IN];
+
+    for (int axis = 0; axis <= fold->kept_axes; axis++)
+        bits |= (uintptr_t)fold->axes[axis].stride[UF_FOLD_IN];
+    return !fold->data[UF_FOLD_MASK] && fold->folded_axes == 1 &&
+           bits % uf_dtypes[fold->dtype[UF_FOLD_IN]].size == 0;
+}
+
+/* Whether the tasks are short, and so many that each thread can have several. */
+static bool has_many_short_tasks(const uf_fold *fold)
+{
+    if (!fold->is_inner)
+        return fold->folded <= SHORT_COLUMN && fold->kept >= ENOUGH_THREADS;
+    return fold->folded <= SHORT_ROW && fold->kept >= uf_max(fold->folded, UF_KERNEL_THREADS);
+}
+
+static bool suits_rows_kernel(const uf_folding *f)
+{
+    const uf_fold *fold = &f->fold;
+
+    return uf_kernels_of(f->loop, f->place)->rows && fold->goal == UF_TOTALS && !fold->starts &&
+           fold->folded > 0 && has_many_short_tasks(fold) && is_regular(fold) &&
+           fold->kept_axes == 1 && !fold->converted[UF_FOLD_IN] && !fold->converted[UF_FOLD_OUT] &&
+           uf_magnitude(fold->axes[0].stride[UF_FOLD_IN]) <=
+               INT32_MAX / (UF_KERNEL_THREADS * UF_FOLD_ROWS);
+}
+
 static int64_t lanes_of(const uf_folding *f)
 {
     const uf_fold *fold = &f->fold;
 
     if (!f->reorders || fold->goal == UF_UPDATES)
         return 1;
-    if (fold->goal == UF_RUNNING)
-        return fold->is_inner && fold->span >= UF_WARP / 2 ? UF_WARP : 1;
+    if (fold->goal == UF_RUNNING || suits_rows_kernel(f))
+        return fold->is_inner ? uf_power_of_two(uf_divide_up(fold->span, UF_FOLD_RUN), UF_WARP) : 1;
     return tree_lanes(fold);
 }
 
@@ -52,7 +84,7 @@ int64_t uf_device_span(const uf_folding *f)
         uf_min(ENOUGH_THREADS / lanes / fold->kept, fold->folded / (lanes * LONG_RUN / 2));
 
     /* Running totals in segments read the input twice, which only a real shortage repays. */
-    if (segments < (fold->goal == UF_RUNNING ? 8 : 2))
+    if (suits_rows_kernel(f) || segments < (fold->goal == UF_RUNNING ? 8 : 2))
         return fold->folded;
     return uf_divide_up(uf_divide_up(fold->folded, segments), lanes * BATCH) * lanes * BATCH;
 }
@@ -63,12 +95,20 @@ uf_status uf_device_fold(const uf_folding *f, uf_error *err)
     uf_launcher *kernel = kernels->fold;
     uf_fold fold = f->fold;
     uint32_t crew = 1;
+    int64_t tasks = fold.kept;
 
+    fold.is_cast = fold.converted[UF_FOLD_IN] &&
+                   uf_has_quick_cast(fold.dtype[UF_FOLD_IN], f->loop->dtypes[0]) &&
+                   is_regular(&fold);
     fold.lanes = (int32_t)lanes_of(f);
     if (fold.goal == UF_UPDATES) {
         kernel = kernels->at;
         fold.segments = fold.folded;
         fold.span = 1;
+    } else if (suits_rows_kernel(f)) {
+        kernel = kernels->rows;
+        crew = UF_WARP;
+        tasks = uf_divide_up(tasks, UF_FOLD_ROWS);
     } else if (fold.goal != UF_RUNNING && f->reorders) {
         kernel = kernels->tree;
         crew = fold.lanes > 1 ? UF_KERNEL_THREADS : 1;
@@ -78,6 +118,6 @@ uf_status uf_device_fold(const uf_folding *f, uf_error *err)
     }
     if ((double)fold.kept * (double)fold.segments * fold.lanes / UF_KERNEL_THREADS >= INT32_MAX)
         return uf_fail(err, UF_ERR_MEMORY, "there are too many results for one launch");
-    uf_geometry geometry = uf_geometry_for(fold.kept * fold.segments * fold.lanes, crew);
+    uf_geometry geometry = uf_geometry_for(tasks * fold.segments * fold.lanes, crew);
     return f->place->backend->launch(kernel, &geometry, &fold, f->place->stream, err);
 }

@@ -8,7 +8,10 @@
 #include <limits.h>
 #include <string.h>
 
-enum { CUT_MULTIPLE = 256 }; /* cutting an axis at a multiple of this keeps both parts aligned */
+enum {
+    CUT_MULTIPLE = 256, /* cutting an axis at a multiple of this keeps both parts aligned */
+    WIDEST_TILE = 64,   /* each column costs a warp a cache line of the transposed operand */
+};
 
 typedef struct run {
     uf_piece piece;
@@ -170,10 +173,10 @@ static uf_status launch_tiled(run *r, int axis)
 {
     uf_plan *plan = &r->piece.plan;
     int64_t height = plan->length[axis], width = plan->length[0];
-    int64_t side =
-        uf_min(uf_max(UF_KERNEL_THREADS / UF_WARP * (int64_t)r->piece.kernels->pack, UF_WARP),
-               uf_power_of_two(width + 1, INT64_MAX) / 2);
-    int64_t odd_rows = height % UF_WARP, odd_columns = width % side;
+    int64_t line = uf_max(8 * (int64_t)r->piece.kernels->pack, UF_WARP); /* elements in 128 bytes */
+    int64_t rows = uf_power_of_two(height / 2 + 1, line);
+    int64_t columns = uf_power_of_two(width / 2 + 1, uf_min(line, WIDEST_TILE));
+    int64_t odd_rows = height % rows, odd_columns = width % columns;
 
     if (odd_rows > 0) {
         reframe(r, axis, height - odd_rows, odd_rows);
@@ -185,8 +188,8 @@ static uf_status launch_tiled(run *r, int axis)
         UF_TRY(launch_all(r));
         reframe(r, 0, odd_columns - width, width - odd_columns);
     }
-    split_axis(plan, 0, side, 0);
-    split_axis(plan, axis + 1, UF_WARP, 1);
+    split_axis(plan, 0, columns, 0);
+    split_axis(plan, axis + 1, rows, 1);
     return launch_all(r);
 }
 

@@ -18,11 +18,16 @@ static inline const uf_kernels *uf_kernels_of(const uf_loop *loop, const uf_plac
     return place->backend->target == UF_CUDA ? loop->cuda : loop->cudasim;
 }
 
+static inline bool uf_has_quick_cast(uf_dtype from, uf_dtype to)
+{
+    return UF_TAKES_CASTS(to) && from <= UF_FLOAT64 && uf_dtypes[from].size <= uf_dtypes[to].size;
+}
+
 /* Thread blocks of the usual size, for at least so many threads. */
 static inline uf_geometry uf_geometry_for(int64_t threads, uint32_t crew)
 {
     return (uf_geometry){(uint32_t)uf_divide_up(threads, UF_KERNEL_THREADS), UF_KERNEL_THREADS,
-                         crew, 0};
+                         crew, 0, 0};
 }
 
 #endif

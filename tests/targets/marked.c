@@ -36,11 +36,12 @@ static void compare(const Way *way, int which, int rows, int n)
     uf_free(&y);
 }
 
-/* The lengths cross each change of method: lanes, a warp, a thread block, and unstaged blocks. */
+/* The lengths cross each change of method: lanes, part of a warp, a warp, a thread block, more
+ * shared memory than usual, and unstaged blocks. */
 TEST_TIMES(a_marked_function_matches_plain_c, WAYS *LENGTH(functions))
 {
-    static const int lengths[] = {0,  1,  2,  3,  4,   5,    8,    13,  31,
-                                  32, 33, 47, 64, 101, 2048, 2049, 7001};
+    static const int lengths[] = {0,  1,  2,  3,   4,   5,    8,    13,   31,  32,
+                                  33, 47, 64, 101, 129, 2048, 2049, 4000, 7001};
 
     for (int i = 0; i < LENGTH(lengths); i++)
         compare(&ways[_i % WAYS], _i / WAYS, lengths[i] < 200 ? 37 : 3, lengths[i]);

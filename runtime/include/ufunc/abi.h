@@ -55,10 +55,16 @@ typedef enum uf_access {
     UF_ACCESS_DENSE,     /* element i is at data + i * itemsize: one wide access, no index maths */
     UF_ACCESS_ROWS,      /* a pack is contiguous and aligned: one wide access */
     UF_ACCESS_REPEATED,  /* a pack is one element, repeated */
-    UF_ACCESS_STRIDED,   /* each element is found by itself */
-    UF_ACCESS_CONVERTED, /* the same, and it has another dtype or is not aligned */
     UF_ACCESS_SPACED,    /* the elements of a pack are stride[0] apart */
+    UF_ACCESS_WRAPPED,   /* a pack may run on into the next rows, but no further axis changes */
+    UF_ACCESS_STRIDED,   /* each element is found by itself */
+    UF_ACCESS_CAST,      /* spaced, and of a dtype that the loop's takes casts from */
+    UF_ACCESS_CONVERTED, /* strided, and of another dtype or not aligned */
 } uf_access;
+
+/* Whether kernels have a quick cast to this dtype from each that is neither wider nor complex. */
+#define UF_TAKES_CASTS(dtype) \
+    ((dtype) >= UF_INT16 && (dtype) != UF_FLOAT16 && (dtype) != UF_BFLOAT16)
 
 typedef struct __attribute__((aligned(16))) uf_kernel_operand {
     uint64_t value[2]; /* full of copies, in the loop's dtype */
@@ -81,6 +87,7 @@ typedef struct uf_geometry {
     uint32_t blocks, threads; /* in the grid, and in a thread block */
     uint32_t crew;            /* so many consecutive threads wait for each other at barriers */
     uint32_t shared_bytes;
+    uint32_t shared_limit; /* if not 0, the kernel must ask to be allowed so many */
 } uf_geometry;
 
 /* Queues a kernel and returns a cudaError_t. Each library launches its own kernels, because it may
@@ -93,22 +100,27 @@ typedef struct uf_kernels {
     int32_t pack;         /* elements in a pack */
 
     /* A gufunc has these instead, which take the arguments of abi_cores.h. Those that are `staged`
-     * find every block in shared memory. All but `solo` may be NULL. */
+     * find every block in shared memory, and stage none element by element. All but `solo` may be
+     * NULL. */
     int32_t widest_team;
     uf_launcher *solo, *solo_staged; /* a thread per element of the loop shape */
-    uf_launcher *team, *warp_staged; /* a team of threads for each, or exactly a warp */
+    uf_launcher *team;               /* a team of threads for each, */
+    uf_launcher *lanes_staged, *warp_staged,
+        *block_staged; /* which is under, just or over a warp */
 
     /* These take a uf_fold of abi_fold.h. They are NULL where the loop does not suit them. */
     uf_launcher *fold; /* a thread per task, in order */
     uf_launcher *tree; /* `lanes` threads per task, for totals */
-    uf_launcher *scan; /* a warp per task, for running totals */
+    uf_launcher *rows; /* `lanes` threads per UF_FOLD_ROWS plain tasks, for totals */
+    uf_launcher *scan; /* `lanes` threads per task, for running totals */
     uf_launcher *at;
-    const void *reserved[12];
+    const void *reserved[9];
 } uf_kernels;
 
-/* For cudasim: runs `thread` for each number below `crew`, taking turns at uf_simulate_barrier. */
+/* For cudasim: runs `thread` for each number below `crew`, taking turns at uf_simulate_barrier,
+ * which waits for a group of so many of them. */
 UF_API int uf_simulate_crew(uint32_t crew, void (*thread)(void *, uint32_t), void *context);
-UF_API void uf_simulate_barrier(void);
+UF_API void uf_simulate_barrier(uint32_t group);
 
 /* Ufuncs */
 

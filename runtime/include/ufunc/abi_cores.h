@@ -10,6 +10,7 @@ enum {
     UF_MAX_CORE_OPERANDS = 16,
     UF_MAX_CORE_DIMS = 6, /* in one operand */
     UF_MAX_SIZES = 16,    /* different dimensions in a signature */
+    UF_MAX_STAGED_SIZE = (1 << 15) - 1,
 };
 
 /* A number worked out from the sizes. Clears *fits if it overflows or divides by zero. */
@@ -51,6 +52,7 @@ typedef enum uf_staging {
     UF_NOT_STAGED,      /* the function works on the operand itself */
     UF_STAGED_RUN,      /* the blocks of a shift are one run of bytes */
     UF_STAGED_BLOCKS,   /* each block is a run */
+    UF_STAGED_HALVES,   /* the same, in the loop's half type, and the loop shape has one axis */
     UF_STAGED_ELEMENTS, /* each element is found and converted by itself */
     UF_STAGED_ACROSS,   /* the same, with neighbouring threads in neighbouring blocks */
 } uf_staging;
@@ -58,10 +60,10 @@ typedef enum uf_staging {
 typedef struct uf_core_operand {
     uf_kernel_operand start; /* of each block */
     int32_t staging;         /* a uf_staging */
-    int32_t unit;            /* bytes that move at once */
+    int32_t unit;            /* bytes of the workspace that move at once */
     int64_t bytes;           /* in a dense block */
     int64_t offset, pitch;   /* block i of a shift is at offset + i * pitch in the workspace */
-    uf_extent units;         /* in a block, for UF_STAGED_BLOCKS */
+    uf_extent units;         /* in a block, for UF_STAGED_BLOCKS and UF_STAGED_HALVES */
     int16_t dtype, through;  /* the function's, and the loop's */
     int32_t ndim;
     int64_t length[UF_MAX_CORE_DIMS], stride[UF_MAX_CORE_DIMS]; /* innermost first */
@@ -76,6 +78,7 @@ typedef struct uf_core_grid {
     char *global;   /* the workspaces of all crews; NULL if they are in shared memory */
     int64_t workspace_bytes;
     int64_t scratch_offset, scratch_pitch;
+    uint32_t team; /* threads for each element: the crew, or a power of two that is less */
 } uf_core_grid;
 
 #endif

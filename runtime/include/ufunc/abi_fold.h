@@ -9,6 +9,9 @@
 
 enum { UF_FOLD_IN, UF_FOLD_MASK, UF_FOLD_OUT, UF_FOLD_ARRAYS };
 
+/* What a thread loads at once: elements of a row, and in the `rows` kernel, so many rows. */
+enum { UF_FOLD_RUN = 4, UF_FOLD_ROWS = 4 };
+
 typedef struct uf_fold_axis {
     int64_t length;
     int64_t stride[UF_FOLD_ARRAYS]; /* in bytes */
@@ -43,8 +46,9 @@ typedef struct __attribute__((aligned(16))) uf_fold {
     /* For UF_UPDATES. On a device the offsets are sorted, and `order` has their positions. */
     const int64_t *offsets, *order;
 
-    int32_t is_inner;                   /* the input's nearest neighbours are folded together */
-    int32_t lanes;                      /* threads in a task */
+    int32_t is_inner; /* the input's nearest neighbours are folded together */
+    int32_t lanes;    /* threads in a task */
+    int32_t is_cast; /* the input would be plain but for a dtype that the loop's takes casts from */
     int32_t kept_axes, folded_axes;     /* each at least 1 */
     uf_fold_axis axes[UF_MAX_DIMS + 2]; /* the kept, then the folded; both innermost first */
 } uf_fold;

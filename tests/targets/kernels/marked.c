@@ -314,3 +314,18 @@ void with_records(int n, const double x[n], double y[n])
     if (n > 0)
         y[0] = creal(turn) * cimag(turn);
 }
+
+/* Teams in one warp meet different numbers of barriers. */
+UF_GUVECTORIZE(out = (y))
+void unevenly(int n, const double x[n], double y[n])
+{
+    for (int round = 0; n > 0 && round < x[0]; round++) {
+        double sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (int i = 0; i < n; i++)
+            sum += x[i];
+#pragma omp simd
+        for (int i = 0; i < n; i++)
+            y[n - 1 - i] += sum + i;
+    }
+}

@@ -17,7 +17,8 @@
     X(running_total)   \
     X(searching)       \
     X(lending)         \
-    X(with_records)
+    X(with_records)    \
+    X(unevenly)
 
 #define DECLARE_MARKED(name) void name(int n, const double x[n], double y[n]);
 EACH_MARKED(DECLARE_MARKED)

@@ -6,15 +6,7 @@
 #include "fold.h"
 #include "kernel.h"
 
-/* Of a power of two. A GPU has no instruction that divides. */
-UF_INLINE uint32_t uf_log2(uint32_t power)
-{
-#ifdef __CUDACC__
-    return (uint32_t)__popc(power - 1);
-#else
-    return (uint32_t)__builtin_ctz(power);
-#endif
-}
+#define UF_RUN_CHUNK(size) (UF_FOLD_RUN * (size) < 16 ? UF_FOLD_RUN * (size) : 16)
 
 /* This thread's task, and its lane in it. A thread with no task gets a position of -1. The threads
  * of a warp are neighbours along whichever axis is nearest in memory. */
@@ -82,6 +74,54 @@ UF_INLINE bool uf_fold_load(void *local, int dtype, size_t size, const uf_fold *
 UF_INLINE bool uf_fold_is_plain(const uf_fold *fold)
 {
     return !fold->data[UF_FOLD_MASK] && !fold->converted[UF_FOLD_IN] && fold->folded_axes == 1;
+}
+
+/* The address of the UF_FOLD_RUN positions from `i` on, if they can move as whole chunks. */
+UF_INLINE char *uf_dense_run(size_t size, const uf_fold *fold, const uf_task *task, int array,
+                             int64_t i)
+{
+    char *first = task->data[array] + i * fold->axes[fold->kept_axes].stride[array];
+    bool is_dense = !fold->converted[array] && fold->folded_axes == 1 &&
+                    fold->axes[fold->kept_axes].stride[array] == (int64_t)size;
+
+    return is_dense && i + UF_FOLD_RUN <= task->end && (uintptr_t)first % UF_RUN_CHUNK(size) == 0
+               ? first
+               : NULL;
+}
+
+/* Loads those positions, as far as the task goes. */
+UF_INLINE void uf_fold_load_run(void *run, int dtype, size_t size, const uf_fold *fold,
+                                const uf_task *task, int64_t i)
+{
+    const char *dense = uf_dense_run(size, fold, task, UF_FOLD_IN, i);
+
+    if (dense) {
+        UF_UNROLL
+        for (size_t at = 0; at < UF_FOLD_RUN * size; at += UF_RUN_CHUNK(size))
+            uf_read_chunk((char *)run + at, dense + at, UF_RUN_CHUNK(size));
+        return;
+    }
+    UF_UNROLL
+    for (int k = 0; k < UF_FOLD_RUN; k++)
+        uf_fold_load((char *)run + k * size, dtype, size, fold, task, i + k);
+}
+
+UF_INLINE void uf_fold_store_run(const void *run, int dtype, size_t size, const uf_fold *fold,
+                                 const uf_task *task, int64_t i)
+{
+    char *dense = uf_dense_run(size, fold, task, UF_FOLD_OUT, i);
+
+    if (dense) {
+        UF_UNROLL
+        for (size_t at = 0; at < UF_FOLD_RUN * size; at += UF_RUN_CHUNK(size))
+            uf_write_chunk(dense + at, (const char *)run + at, UF_RUN_CHUNK(size));
+        return;
+    }
+    UF_UNROLL
+    for (int k = 0; k < UF_FOLD_RUN; k++)
+        if (i + k < task->end)
+            uf_fold_write((const char *)run + k * size, dtype, size, fold,
+                          uf_task_element(fold, task, UF_FOLD_OUT, i + k));
 }
 
 /* Loads what a task starts from, if anything. */

@@ -119,13 +119,55 @@ UF_OUTLINE void uf_write_any(char *memory, int dtype, uf_number number)
     uf_write_number(memory, dtype, number);
 }
 
+/* Converts `count` elements, `stride` bytes apart, into a dense run. They are aligned, and their
+ * dtypes suit UF_TAKES_CASTS. `from` chooses a copy of the loop, and so all its loads are in flight
+ * at once. */
+#define UF_CAST_CASE(dtype, stored, value)                                                       \
+    case dtype:                                                                                  \
+        UF_UNROLL                                                                                \
+        for (int k = 0; k < count && sizeof(stored) <= uf_item_size(to); k++, first += stride) { \
+            const stored x = *(const stored *)first;                                             \
+            value;                                                                               \
+            uf_write_number(run + k * uf_item_size(to), to, n);                                  \
+        }                                                                                        \
+        break;
+#define UF_CAST_INTEGER(dtype, stored)                                       \
+    UF_CAST_CASE(dtype, stored, n.integer = (int64_t)x; n.is_integer = true; \
+                 n.is_unsigned = dtype == UF_UINT64)
+
+UF_INLINE void uf_cast_run(char *run, int to, int count, const char *first, int64_t stride,
+                           int from)
+{
+    uf_number n = {false, false, 0, 0, 0};
+
+    UF_MUST_ALIGN((uintptr_t)first | (uintptr_t)stride, uf_item_size(from));
+    if (!UF_TAKES_CASTS(to))
+        return;
+    switch (from) {
+        UF_INTEGER_DTYPES(UF_CAST_INTEGER)
+        UF_CAST_CASE(UF_BOOL, uint8_t, n.integer = x != 0; n.is_integer = true)
+        UF_CAST_CASE(UF_FLOAT16, uint16_t, n.re = uf_from_float16(x))
+        UF_CAST_CASE(UF_BFLOAT16, uint16_t, n.re = uf_from_bfloat16(x))
+        UF_CAST_CASE(UF_FLOAT32, float, n.re = x)
+        UF_CAST_CASE(UF_FLOAT64, double, n.re = x)
+    }
+}
+
+#define UF_CASTER(name, dtype, count)                                       \
+    UF_OUTLINE uf_chunk16 name(const char *first, int64_t stride, int from) \
+    {                                                                       \
+        uf_chunk16 run = {{0}};                                             \
+        uf_cast_run((char *)&run, dtype, count, first, stride, from);       \
+        return run;                                                         \
+    }
+
 /* Loads element `i` into `local`, which has `dtype` and `size` bytes. */
 UF_INLINE void uf_load(void *local, int dtype, size_t size, const uf_grid *grid,
                        const uf_kernel_operand *operand, uint32_t i)
 {
     if (operand->access == UF_ACCESS_VALUE)
         uf_read_chunk(local, (const char *)operand->value, size);
-    else if (operand->access == UF_ACCESS_CONVERTED)
+    else if (operand->access >= UF_ACCESS_CAST)
         uf_write_number(local, dtype, uf_read_any(uf_address(grid, operand, i), operand->dtype));
     else
         uf_read_chunk(local, uf_address(grid, operand, i), size);
@@ -134,62 +176,10 @@ UF_INLINE void uf_load(void *local, int dtype, size_t size, const uf_grid *grid,
 UF_INLINE void uf_store(const void *local, int dtype, size_t size, const uf_grid *grid,
                         const uf_kernel_operand *operand, uint32_t i)
 {
-    if (operand->access == UF_ACCESS_CONVERTED)
+    if (operand->access >= UF_ACCESS_CAST)
         uf_write_any(uf_address(grid, operand, i), operand->dtype, uf_read_number(local, dtype));
     else
         uf_write_chunk(uf_address(grid, operand, i), local, size);
-}
-
-/* A pack whose elements are not side by side. */
-UF_INLINE void uf_gather_pack(char *elements, size_t size, uint32_t pack, const uf_grid *grid,
-                              const uf_kernel_operand *operand, uint32_t first)
-{
-    if (operand->access == UF_ACCESS_SPACED) {
-        const char *start = uf_address(grid, operand, first);
-        UF_UNROLL
-        for (uint32_t k = 0; k < pack; k++)
-            uf_read_chunk(elements + k * size, start + (int32_t)k * operand->stride[0], size);
-    } else if (operand->access == UF_ACCESS_STRIDED) {
-        UF_UNROLL
-        for (uint32_t k = 0; k < pack; k++)
-            uf_read_chunk(elements + k * size, uf_address(grid, operand, first + k), size);
-    } else {
-        uf_read_chunk(elements, uf_address(grid, operand, first), size);
-        UF_UNROLL
-        for (uint32_t k = 1; k < pack; k++)
-            memcpy(elements + k * size, elements, size);
-    }
-}
-
-/* The `pack` elements from number `first` on, each of `size` bytes. Every thread takes the same
- * branch. They stay in whole words: taking bytes out would wait for this load before the next
- * operand's could start. */
-UF_INLINE uf_chunk16 uf_load_pack(size_t size, uint32_t pack, const uf_grid *grid,
-                                  const uf_kernel_operand *operand, uint32_t first)
-{
-    uf_chunk16 words = {{0}};
-    char elements[16] = {0};
-
-    if (operand->access == UF_ACCESS_DENSE) {
-        uf_read_chunk(&words, operand->data + first * size, pack * size);
-    } else if (operand->access == UF_ACCESS_VALUE) {
-        words = *(const uf_chunk16 *)operand->value;
-    } else if (operand->access == UF_ACCESS_ROWS) {
-        uf_read_chunk(&words, uf_address(grid, operand, first), pack * size);
-    } else {
-        uf_gather_pack(elements, size, pack, grid, operand, first);
-        memcpy(&words, elements, sizeof words);
-    }
-    return words;
-}
-
-/* Outputs of a packed kernel are UF_ACCESS_DENSE or UF_ACCESS_ROWS. */
-UF_INLINE void uf_store_pack(const void *local, size_t size, uint32_t pack, const uf_grid *grid,
-                             const uf_kernel_operand *operand, uint32_t first)
-{
-    bool dense = operand->access == UF_ACCESS_DENSE;
-    uf_write_chunk(dense ? operand->data + first * size : uf_address(grid, operand, first), local,
-                   pack * size);
 }
 
 #endif

@@ -8,8 +8,9 @@
 
 #ifdef __CUDACC__
 
-/* The bound keeps a kernel within the registers that so many threads can have. */
-#define UF_KERNEL_OF(threads) static __global__ __launch_bounds__(threads) void
+/* The bound keeps a kernel within the registers that so many threads can have, or so many such
+ * thread blocks. */
+#define UF_KERNEL_OF(...) static __global__ __launch_bounds__(__VA_ARGS__) void
 #define UF_ARGUMENTS const __grid_constant__
 #define UF_SHARED __shared__
 #define UF_KERNEL_TABLE(name) \
@@ -18,18 +19,29 @@
 /* The launch's shared_bytes. */
 extern __shared__ UF_ALIGNED(16) char uf_shared[];
 
-/* Waits for the crew, which is a warp or the whole thread block. */
-UF_INLINE void uf_barrier(uint32_t crew)
+/* Of a power of two. A GPU has no instruction that divides. */
+UF_INLINE uint32_t uf_log2(uint32_t power)
 {
-    if (crew == UF_WARP)
-        __syncwarp();
+    return (uint32_t)__popc(power - 1);
+}
+
+/* A group is a power of two of consecutive threads: some or all of a warp, or the thread block. */
+UF_INLINE uint32_t uf_lanes_of(uint32_t group)
+{
+    return ~0u >> (UF_WARP - group) << (threadIdx.x & (UF_WARP - group));
+}
+
+UF_INLINE void uf_barrier(uint32_t group)
+{
+    if (group <= UF_WARP)
+        __syncwarp(uf_lanes_of(group));
     else
         __syncthreads();
 }
 
-UF_INLINE uint32_t uf_shuffle_word(uint32_t word, uint32_t lane)
+UF_INLINE uint32_t uf_shuffle_word(uint32_t group, uint32_t word, uint32_t lane)
 {
-    return __shfl_sync(~0u, word, (int)lane);
+    return __shfl_sync(uf_lanes_of(group), word, (int)lane, (int)group);
 }
 
 /* Bytes for each thread of a kernel that may recurse. nvcc works out what any other needs. */
@@ -43,15 +55,24 @@ static inline cudaError_t uf_reserve_stack(size_t bytes)
     return result || limit >= bytes ? result : cudaDeviceSetLimit(cudaLimitStackSize, bytes);
 }
 
+static inline int uf_launch(const void *kernel, size_t stack, const uf_geometry *geometry,
+                            const void *arguments, void *stream)
+{
+    void *list[] = {(void *)arguments};
+    cudaError_t result = uf_reserve_stack(stack);
+
+    if (!result && geometry->shared_limit)
+        result = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                      (int)geometry->shared_limit);
+    return result ? result
+                  : cudaLaunchKernel(kernel, dim3(geometry->blocks), dim3(geometry->threads), list,
+                                     geometry->shared_bytes, (cudaStream_t)stream);
+}
+
 #define UF_LAUNCHER(kernel, type, stack)                                                         \
     static int kernel##_launch(const uf_geometry *geometry, const void *arguments, void *stream) \
     {                                                                                            \
-        void *list[] = {(void *)arguments};                                                      \
-        cudaError_t result = uf_reserve_stack(stack);                                            \
-        return result ? result                                                                   \
-                      : cudaLaunchKernel((const void *)kernel, dim3(geometry->blocks),           \
-                                         dim3(geometry->threads), list, geometry->shared_bytes,  \
-                                         (cudaStream_t)stream);                                  \
+        return uf_launch((const void *)kernel, stack, geometry, arguments, stream);              \
     }
 
 #else /* cudasim: the threads of a launch take turns on the calling thread. */
@@ -64,7 +85,7 @@ static _Thread_local struct {
 
 static _Thread_local char *uf_shared;
 
-#define UF_KERNEL_OF(threads) static inline void
+#define UF_KERNEL_OF(...) static inline void
 #define UF_ARGUMENTS const
 #define UF_SHARED static _Thread_local
 #define UF_KERNEL_TABLE(name) \
@@ -76,23 +97,27 @@ static inline void atomicMin(unsigned long long *least, unsigned long long value
         *least = value;
 }
 
-static inline void uf_barrier(uint32_t crew)
+static inline uint32_t uf_log2(uint32_t power)
+{
+    return (uint32_t)__builtin_ctz(power);
+}
+
+static inline void uf_barrier(uint32_t group)
 {
     uint32_t me = threadIdx.x;
 
-    (void)crew;
-    uf_simulate_barrier();
+    uf_simulate_barrier(group);
     threadIdx.x = me;
 }
 
-static inline uint32_t uf_shuffle_word(uint32_t word, uint32_t lane)
+static inline uint32_t uf_shuffle_word(uint32_t group, uint32_t word, uint32_t lane)
 {
     static _Thread_local uint32_t words[1024];
 
     words[threadIdx.x] = word;
-    uf_barrier(UF_WARP);
-    word = words[threadIdx.x / UF_WARP * UF_WARP + lane % UF_WARP];
-    uf_barrier(UF_WARP);
+    uf_barrier(group);
+    word = words[(threadIdx.x & -group) + (lane & (group - 1))];
+    uf_barrier(group);
     return word;
 }
 
@@ -144,15 +169,15 @@ static inline int uf_simulate(const uf_geometry *geometry, uf_simulation s)
 
 #endif
 
-/* Replaces `size` bytes at `local` with those that another lane of the warp has there. Every thread
- * of the crew must call it. */
-UF_INLINE void uf_shuffle(void *local, size_t size, uint32_t lane)
+/* Replaces `size` bytes at `local` with those that another lane of the group has there. The group
+ * is at most a warp, and all its threads must call this. */
+UF_INLINE void uf_shuffle(uint32_t group, void *local, size_t size, uint32_t lane)
 {
     for (size_t at = 0; at < size; at += 4) {
         size_t bytes = size - at < 4 ? size - at : 4;
         uint32_t word = 0;
         memcpy(&word, (char *)local + at, bytes);
-        word = uf_shuffle_word(word, lane);
+        word = uf_shuffle_word(group, word, lane);
         memcpy((char *)local + at, &word, bytes);
     }
 }
