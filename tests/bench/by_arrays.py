@@ -55,6 +55,9 @@ class Formulas:
         """Once it is fused, this beats a batched matrix product on blocks so small."""
         return (a[..., None] * b[..., None, :, :]).sum(-2)
 
+    def dot(self, a: Any, b: Any) -> Any:
+        return (a * b).sum(-1)
+
     def softmax(self, x: Any) -> Any:
         y = self.xp.exp(x - x.max(-1, keepdims=True))
         return y / y.sum(-1, keepdims=True)

@@ -35,7 +35,7 @@ $(BUILD)/tests/bench/auto: tests/bench/auto.c tests/bench/travel_workloads.c $(P
 TEST_PROGRAMS += $(if $(NVCC),$(BUILD)/tests/bench/auto)
 
 CPU_BENCHES := bench-peers bench-threads bench-python bench-startup
-GPU_BENCHES := bench-peers-gpu bench-travel bench-auto bench-python-gpu bench-startup-gpu
+GPU_BENCHES := bench-peers-gpu bench-shapes-gpu bench-travel bench-auto bench-python-gpu bench-startup-gpu
 .PHONY: run-bench run-bench-gpu $(CPU_BENCHES) $(GPU_BENCHES)
 $(GPU_BENCHES): has-gpu
 
@@ -61,6 +61,9 @@ bench-startup: $(BENCH_DIR)/precise.so
 
 bench-peers-gpu: $(GPU_WORKLOADS)
 	$(call BENCH,gpu.py $(ROWS))
+
+bench-shapes-gpu: $(BENCH_DIR)/gpu/precise.so
+	$(call BENCH,gpu_shapes.py)
 
 bench-travel: $(BENCH_DIR)/gpu/travel_workloads.so
 	$(call BENCH,travel.py)

@@ -9,7 +9,7 @@ float axpy(float a, float x, float y)
     return a * x + y;
 }
 
-UF_VECTORIZE(types = (uint8, float32, float64), identity = 0)
+UF_VECTORIZE(types = (uint8, float16, float32, float64), identity = 0)
 uf_t plus(uf_t a, uf_t b)
 {
     return a + b;
@@ -100,10 +100,10 @@ void product(size_t m, size_t n, size_t p, const uf_t a[m][n], const uf_t b[n][p
     }
 }
 
-UF_GUVECTORIZE()
-void softmax(size_t n, const float x[n], float y[n])
+UF_GUVECTORIZE(types = (float16, float32))
+void softmax(size_t n, const uf_t x[n], uf_t y[n])
 {
-    float top = -INFINITY, sum = 0;
+    uf_t top = -INFINITY, sum = 0;
 
 #pragma omp simd reduction(max : top)
     for (size_t i = 0; i < n; i++)
@@ -116,4 +116,15 @@ void softmax(size_t n, const float x[n], float y[n])
 #pragma omp simd
     for (size_t i = 0; i < n; i++)
         y[i] /= sum;
+}
+
+UF_GUVECTORIZE()
+float dot(size_t n, const float a[n], const float b[n])
+{
+    float sum = 0;
+
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < n; i++)
+        sum += a[i] * b[i];
+    return sum;
 }

@@ -1,0 +1,143 @@
+"""The same kinds of work on other shapes and dtypes, against the speed of a copy on the GPU."""
+
+import importlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from by_arrays import Eager
+from race import print_head, print_row, race
+
+cp: Any = importlib.import_module("cupy")
+precise: Any = importlib.import_module("precise")
+formulas = Eager(cp, None)
+
+BYTES = 1 << 29  # in the largest array
+Case = tuple[str, Callable[..., Any], Callable[..., Any], list[Any]]  # name, ours, CuPy's, operands
+
+
+def data(dtype: str, *shape: int, widest: int = 0) -> Any:
+    """Zeros and ones, whose sums are exact. A length of -1 fills the array up."""
+    known = abs(int(cp.asarray(shape).prod()))
+    rest = BYTES // (widest or cp.dtype(dtype).itemsize) // known
+    lengths = [rest if length < 0 else length for length in shape]
+    return cp.random.default_rng(known).integers(0, 2, lengths, "uint8").astype(dtype)
+
+
+def sums() -> Iterator[Case]:
+    def case(name: str, *operands: Any) -> Case:
+        return name, precise.plus, cp.add, list(operands)
+
+    yield case("float16", data("f2", -1), data("f2", -1))
+    yield case("(n,1) + (n,)", data("f4", 11584, 1), data("f4", 11584))
+    yield case("(n,1001) + (1001,)", data("f4", -1, 1001), data("f4", 1001))
+    yield case("(n,3) + (n,1)", data("f4", 1 << 25, 3), data("f4", 1 << 25, 1))
+    yield case("uint8 (n,3) + (3,)", data("u1", -1, 3), data("u1", 3))
+    for dtype, name, side in [
+        ("u1", "uint8", 23040),
+        ("f2", "float16", 16384),
+        ("f8", "float64", 8192),
+    ]:
+        yield case(f"{name} `a + b.T`", data(dtype, side, side), data(dtype, side, side).T)
+
+
+def casts() -> Iterator[Case]:
+    for a, b, widest in [
+        ("uint8", "float32", 4),
+        ("float16", "float32", 4),
+        ("float32", "float64", 8),
+        ("int32", "float32", 8),
+    ]:
+        operands = [data(dtype, -1, widest=widest) for dtype in (a, b)]
+        yield f"{a} + {b}", precise.plus, cp.add, operands
+
+
+def row_sums() -> Iterator[Case]:
+    for n in (3, 8, 20, 100, 500, 3000):
+        yield (
+            str(n),
+            partial(precise.plus.reduce, axis=1),
+            partial(cp.sum, axis=1),
+            [data("f4", -1, n)],
+        )
+
+
+def column_sums() -> Iterator[Case]:
+    for n in (3, 100, 1 << 24):
+        yield f"{n:,}", precise.plus.reduce, partial(cp.sum, axis=0), [data("f4", -1, n)]
+
+
+def narrow_sums() -> Iterator[Case]:
+    for dtype, into in [
+        ("uint8", "uint8"),
+        ("float16", "float16"),
+        ("float16", "float32"),
+        ("float32", "float64"),
+    ]:
+        options = {"axis": 1, "dtype": into}
+        yield (
+            dtype if into == dtype else f"{dtype} as {into}",
+            partial(precise.plus.reduce, **options),
+            partial(cp.sum, **options),
+            [data(dtype, -1, 1 << 14)],
+        )
+
+
+def running_sums() -> Iterator[Case]:
+    for n in (8, 100, 4096, 1 << 27):
+        ours = partial(precise.plus.accumulate, axis=1)
+        yield f"{n:,}", ours, partial(cp.cumsum, axis=1), [data("f4", -1, n)]
+
+
+def softmaxes() -> Iterator[Case]:
+    for n in (10, 32, 64, 100, 256, 512, 1001, 1024, 4096, 8192, 16384, 65536):
+        yield f"{n:,}", precise.softmax, formulas.softmax, [data("f4", -1, n)]
+    yield "1,024 in float16", precise.softmax, formulas.softmax, [data("f2", -1, 1024)]
+
+
+def dots() -> Iterator[Case]:
+    for n in (3, 16, 100, 1024, 8192, 65536):
+        yield f"{n:,}", precise.dot, formulas.dot, [data("f4", -1, n), data("f4", -1, n)]
+
+
+def products() -> Iterator[Case]:
+    for n in (2, 4, 5, 8, 16):
+        yield f"{n}x{n}", precise.product, cp.matmul, [data("f4", -1, n, n), data("f4", -1, n, n)]
+
+
+FAMILIES = {
+    "`a+b`": sums,
+    "Casts": casts,
+    "Sums of rows of": row_sums,
+    "Column sums, in rows of": column_sums,
+    "Sums of long rows of": narrow_sums,
+    "`accumulate` along rows of": running_sums,
+    "Softmax of": softmaxes,
+    "Marked dot product of": dots,
+    "Matmul": products,
+}
+
+
+def share_of_copy(case: Case) -> float:
+    name, ours, reference, operands = case
+    result, expected = ours(*operands), reference(*operands)
+    if result.dtype != expected.dtype or not cp.allclose(result, expected, 4e-3):
+        raise SystemExit(f"{name}: CuPy gives other results than ours")
+    half = sum(array.nbytes for array in (*operands, result)) // 1024 * 512
+    source, target = cp.cuda.alloc(half), cp.cuda.alloc(half)
+    times = race(
+        {
+            "ours": partial(ours, *operands),
+            "copy": lambda: target.copy_from_device_async(source, half),
+        },
+        lambda _: cp.cuda.Device().synchronize(),
+        batch=0.005,
+        rounds=5,
+    )
+    return times["copy"] / times["ours"]
+
+
+if __name__ == "__main__":
+    print_head("Other shapes, in float32 unless it says so.", ["Workload", "Of a copy's speed"])
+    for title, cases in FAMILIES.items():
+        print_row(title, "; ".join(f"{case[0]}: {share_of_copy(case):.0%}" for case in cases()))
