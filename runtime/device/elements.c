@@ -46,15 +46,24 @@ static uf_access choose_access(const uf_piece *p, const uf_grid *grid, int k, uf
                : UF_ACCESS_STRIDED;
 }
 
+/* A spaced pack is worth storing only if the next thread's is nearer than its own elements. */
+static bool stores_well(const uf_kernel_operand *operand)
+{
+    if (operand->access == UF_ACCESS_SPACED)
+        return operand->stride[1] != 0 &&
+               uf_magnitude(operand->stride[1]) < uf_magnitude(operand->stride[0]);
+    return operand->access == UF_ACCESS_DENSE || operand->access == UF_ACCESS_ROWS;
+}
+
 static bool suits_packs(const uf_piece *p, const arguments *launch)
 {
     if (!p->kernels->packed || p->job->masked ||
         (p->plan.count < TWO_LAUNCHES && p->plan.count % p->kernels->pack != 0))
         return false;
     for (int k = 0; k < p->job->operands; k++) {
-        int access = launch->operands[k].access;
-        bool wide = access == UF_ACCESS_DENSE || access == UF_ACCESS_ROWS;
-        if (access == UF_ACCESS_CONVERTED || (p->job->roles[k] & UF_WRITES && !wide))
+        const uf_kernel_operand *operand = &launch->operands[k];
+        if (operand->access == UF_ACCESS_CONVERTED ||
+            (p->job->roles[k] & UF_WRITES && !stores_well(operand)))
             return false;
     }
     return true;

@@ -12,7 +12,8 @@ enum {
     LONG_RUN = 64,      /* and one that dwarfs the cost of starting it */
     SHORT_ROW = 4096,   /* a thread of the rows kernel adds up to 32 batches in a row, */
     SHORT_COLUMN = 128, /* and so it does here */
-    NEIGHBOURS = 4,     /* threads that it takes to use a fair part of a cache line */
+    BLOCK_ROWS = UF_KERNEL_THREADS * UF_FOLD_ROWS, /* at most, in one of its thread blocks */
+    NEIGHBOURS = 4, /* threads that it takes to use a fair part of a cache line */
 };
 
 static int64_t tree_lanes(const uf_fold *fold)
@@ -35,34 +36,44 @@ static int64_t tree_lanes(const uf_fold *fold)
     return uf_min(worthwhile, UF_KERNEL_THREADS / width);
 }
 
-/* Whether every element is wanted, and is aligned and a fixed stride from the last. */
-static bool is_regular(const uf_fold *fold)
+static uf_fold_layout layout_of(const uf_folding *f)
 {
+    const uf_fold *fold = &f->fold;
+    uf_dtype stored = (uf_dtype)fold->dtype[UF_FOLD_IN];
     uintptr_t bits = (uintptr_t)fold->data[UF_FOLD_IN];
 
-    for (int axis = 0; axis <= fold->kept_axes; axis++)
+    for (int axis = 0; axis < fold->kept_axes + fold->folded_axes; axis++)
         bits |= (uintptr_t)fold->axes[axis].stride[UF_FOLD_IN];
-    return !fold->data[UF_FOLD_MASK] && fold->folded_axes == 1 &&
-           bits % uf_dtypes[fold->dtype[UF_FOLD_IN]].size == 0;
+    if (fold->data[UF_FOLD_MASK] || bits % uf_dtypes[stored].size != 0)
+        return UF_ANY_LAYOUT;
+    if (fold->converted[UF_FOLD_IN])
+        return fold->folded_axes == 1 && uf_has_quick_cast(stored, f->loop->dtypes[0])
+                   ? UF_CAST
+                   : UF_ANY_LAYOUT;
+    if (fold->folded_axes == 1)
+        return UF_PLAIN;
+    return fold->folded_axes == 2 && fold->folded <= INT32_MAX ? UF_PAIRED : UF_ANY_LAYOUT;
 }
 
 /* Whether the tasks are short, and so many that each thread can have several. */
 static bool has_many_short_tasks(const uf_fold *fold)
 {
-    if (!fold->is_inner)
-        return fold->folded <= SHORT_COLUMN && fold->kept >= ENOUGH_THREADS;
-    return fold->folded <= SHORT_ROW && fold->kept >= uf_max(fold->folded, UF_KERNEL_THREADS);
+    if (fold->axes[0].length < UF_KERNEL_THREADS || fold->folded == 0)
+        return false;
+    return fold->is_inner ? fold->folded <= SHORT_ROW && fold->kept >= fold->folded
+                          : fold->folded <= SHORT_COLUMN && fold->kept >= ENOUGH_THREADS;
 }
 
+/* It counts rows, and finds those of a thread block, in 32 bits. */
 static bool suits_rows_kernel(const uf_folding *f)
 {
     const uf_fold *fold = &f->fold;
+    bool is_near = fold->kept_axes <= 2 && fold->kept <= INT32_MAX - BLOCK_ROWS &&
+                   uf_magnitude(fold->axes[0].stride[UF_FOLD_IN]) <= INT32_MAX / BLOCK_ROWS;
 
     return uf_kernels_of(f->loop, f->place)->rows && fold->goal == UF_TOTALS && !fold->starts &&
-           fold->folded > 0 && has_many_short_tasks(fold) && is_regular(fold) &&
-           fold->kept_axes == 1 && !fold->converted[UF_FOLD_IN] && !fold->converted[UF_FOLD_OUT] &&
-           uf_magnitude(fold->axes[0].stride[UF_FOLD_IN]) <=
-               INT32_MAX / (UF_KERNEL_THREADS * UF_FOLD_ROWS);
+           has_many_short_tasks(fold) && is_near && layout_of(f) == UF_PLAIN &&
+           !fold->converted[UF_FOLD_OUT];
 }
 
 static int64_t lanes_of(const uf_folding *f)
@@ -97,9 +108,6 @@ uf_status uf_device_fold(const uf_folding *f, uf_error *err)
     uint32_t crew = 1;
     int64_t tasks = fold.kept;
 
-    fold.is_cast = fold.converted[UF_FOLD_IN] &&
-                   uf_has_quick_cast(fold.dtype[UF_FOLD_IN], f->loop->dtypes[0]) &&
-                   is_regular(&fold);
     fold.lanes = (int32_t)lanes_of(f);
     if (fold.goal == UF_UPDATES) {
         kernel = kernels->at;
@@ -108,9 +116,15 @@ uf_status uf_device_fold(const uf_folding *f, uf_error *err)
     } else if (suits_rows_kernel(f)) {
         kernel = kernels->rows;
         crew = UF_WARP;
-        tasks = uf_divide_up(tasks, UF_FOLD_ROWS);
+        fold.sheet_blocks =
+            uf_make_extent(uf_divide_up(fold.axes[0].length * fold.lanes, BLOCK_ROWS));
+        tasks = fold.kept / fold.axes[0].length * fold.sheet_blocks.length *
+                (UF_KERNEL_THREADS / fold.lanes);
     } else if (fold.goal != UF_RUNNING && f->reorders) {
         kernel = kernels->tree;
+        fold.layout = layout_of(f);
+        if (fold.layout == UF_PAIRED && fold.folded > 0)
+            fold.inner_folded = uf_make_extent(fold.axes[fold.kept_axes].length);
         crew = fold.lanes > 1 ? UF_KERNEL_THREADS : 1;
     } else if (fold.lanes > 1) {
         kernel = kernels->scan;

@@ -167,13 +167,39 @@ static void split_axis(uf_plan *plan, int of, int64_t length, int at)
     }
 }
 
+static bool stores_whole_packs(const uf_piece *piece)
+{
+    for (int k = 0; k < piece->job->operands; k++) {
+        int64_t size = uf_dtypes[piece->job->arrays[k]->dtype].size;
+        if (piece->job->roles[k] & UF_WRITES &&
+            (piece->plan.stride[0][k] != size ||
+             !uf_is_aligned(&piece->plan, k, 1, piece->kernels->pack * size)))
+            return false;
+    }
+    return true;
+}
+
+/* Spreads each pack over axis 0, so that neighbouring threads have neighbouring elements. That is
+ * the next best thing where a pack cannot be stored at once. */
+static void interleave(uf_plan *plan, int64_t pack)
+{
+    int64_t lanes = plan->length[0] / pack;
+
+    split_axis(plan, 0, pack, 0);
+    for (int k = 0; k < plan->arrays; k++) {
+        plan->stride[1][k] = plan->stride[0][k];
+        plan->stride[0][k] *= lanes;
+    }
+}
+
 /* With a transposed operand, a thread block gets a tile in place of part of a row. It then uses all
  * of each cache line that it fetches, of every operand. The edges that are left go row by row. */
 static uf_status launch_tiled(run *r, int axis)
 {
     uf_plan *plan = &r->piece.plan;
     int64_t height = plan->length[axis], width = plan->length[0];
-    int64_t line = uf_max(8 * (int64_t)r->piece.kernels->pack, UF_WARP); /* elements in 128 bytes */
+    int64_t pack = r->piece.kernels->pack,
+            line = uf_max(8 * pack, UF_WARP); /* elements in 128 bytes */
     int64_t rows = uf_power_of_two(height / 2 + 1, line);
     int64_t columns = uf_power_of_two(width / 2 + 1, uf_min(line, WIDEST_TILE));
     int64_t odd_rows = height % rows, odd_columns = width % columns;
@@ -190,6 +216,8 @@ static uf_status launch_tiled(run *r, int axis)
     }
     split_axis(plan, 0, columns, 0);
     split_axis(plan, axis + 1, rows, 1);
+    if (pack > 1 && !stores_whole_packs(&r->piece) && columns > pack && plan->ndim < UF_KERNEL_DIMS)
+        interleave(plan, pack);
     return launch_all(r);
 }
 

@@ -13,6 +13,8 @@ uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *fa
 /* Refuses arrays that claim to be on the device but are not, where the back end can tell. */
 uf_status uf_check_reach(const uf_job *job, const uf_place *place, uf_error *err);
 
+uf_extent uf_make_extent(int64_t length);
+
 static inline const uf_kernels *uf_kernels_of(const uf_loop *loop, const uf_place *place)
 {
     return place->backend->target == UF_CUDA ? loop->cuda : loop->cudasim;

@@ -12,8 +12,6 @@ typedef struct uf_piece {
     uf_plan plan; /* the job's, narrowed */
 } uf_piece;
 
-uf_extent uf_make_extent(int64_t length);
-
 /* Array k as a kernel finds it. A UF_ACCESS_VALUE is converted to `dtype`. */
 uf_kernel_operand uf_piece_operand(const uf_piece *piece, int k, uf_access access, uf_dtype dtype);
 

@@ -39,6 +39,7 @@ def sums() -> Iterator[Case]:
         ("f8", "float64", 8192),
     ]:
         yield case(f"{name} `a + b.T`", data(dtype, side, side), data(dtype, side, side).T)
+    yield case("`a + b.T` of odd size", data("f4", 11001, 11001), data("f4", 11001, 11001).T)
 
 
 def casts() -> Iterator[Case]:
@@ -65,6 +66,12 @@ def row_sums() -> Iterator[Case]:
 def column_sums() -> Iterator[Case]:
     for n in (3, 100, 1 << 24):
         yield f"{n:,}", precise.plus.reduce, partial(cp.sum, axis=0), [data("f4", -1, n)]
+
+
+def image_sums() -> Iterator[Case]:
+    for axis in [1, (2, 3), (0, 2, 3)]:
+        ours = partial(precise.plus.reduce, axis=axis)
+        yield str(axis), ours, partial(cp.sum, axis=axis), [data("f4", -1, 32, 56, 56)]
 
 
 def narrow_sums() -> Iterator[Case]:
@@ -110,6 +117,7 @@ FAMILIES = {
     "Casts": casts,
     "Sums of rows of": row_sums,
     "Column sums, in rows of": column_sums,
+    "Sums of (n,32,56,56) over": image_sums,
     "Sums of long rows of": narrow_sums,
     "`accumulate` along rows of": running_sums,
     "Softmax of": softmaxes,

@@ -16,7 +16,7 @@ TEST(public_structs_keep_their_sizes)
     ck_assert_uint_eq(sizeof(uf_core_loop), 112);
     ck_assert_uint_eq(sizeof(uf_core_operand), 224);
     ck_assert_uint_eq(sizeof(uf_core_grid), 368);
-    ck_assert_uint_eq(sizeof(uf_fold), 2304);
+    ck_assert_uint_eq(sizeof(uf_fold), 2336);
     ck_assert_uint_eq(sizeof(uf_grid), 192);
     ck_assert_uint_eq(sizeof(uf_kernel_operand), 64);
 }

@@ -75,6 +75,7 @@ TEST_EVERY_WAY(a_pack_may_span_rows_and_a_tile_may_be_tall)
             check_mix(way, RANDOM(*t, 80, 16, 3, n), RANDOM(*t, 80, 16, 1, n));
         }
         check_mix(way, RANDOM(*t, 80, 300, 208), swapped(RANDOM(*t, 80, 208, 300), 0, 1));
+        check_mix(way, RANDOM(*t, 80, 301, 333), swapped(RANDOM(*t, 80, 333, 301), 0, 1));
     }
 }
 
@@ -111,6 +112,29 @@ TEST_EVERY_WAY(many_short_rows_and_columns_are_summed)
     uf_array wide = RANDOM(UF_FLOAT64, 100, 5, (1 << 18) + 7);
     check_sums(way, wide, 0, UF_FLOAT64);
     uf_free(&wide);
+}
+
+TEST_EVERY_WAY(the_kept_or_the_folded_axes_may_have_a_gap)
+{
+    Random random = {6};
+    uf_array x = RANDOM(UF_FLOAT64, 9, 701, 3, 379), middle = {0}, outer = {0};
+    double totals[3] = {0};
+
+    assert_ok(reduce_with(way, &add_ufunc_info, (uf_options){0}, x, &(uf_axes){1, {1}}, &middle));
+    assert_ok(reduce_with(way, &add_ufunc_info, (uf_options){0}, x, &(uf_axes){2, {0, 2}}, &outer));
+    for (int i = 0; i < 701 * 379; i++) {
+        double sum = 0;
+        for (int j = 0; j < 3; j++) {
+            double element = get(&x, (i / 379 * 3 + j) * 379 + i % 379);
+            sum += element;
+            totals[j] += element;
+        }
+        require(get(&middle, i) == sum, "sum %d is wrong", i);
+    }
+    assert_values(&outer, totals[0], totals[1], totals[2]);
+    uf_free(&x);
+    uf_free(&middle);
+    uf_free(&outer);
 }
 
 /* An odd length gives the rows every alignment. */

@@ -24,6 +24,15 @@ typedef enum uf_fold_goal {
     UF_UPDATES,  /* at: each element is folded into the output at its own offset */
 } uf_fold_goal;
 
+/* What a kernel may count on when it reads the input. In all but the first, there is no mask and
+ * the elements are aligned. */
+typedef enum uf_fold_layout {
+    UF_ANY_LAYOUT,
+    UF_PLAIN,  /* it has the loop's dtype, and one folded axis */
+    UF_PAIRED, /* it has two, with under 2^31 positions */
+    UF_CAST,   /* it has one, and a dtype that the loop's takes casts from */
+} uf_fold_layout;
+
 typedef struct __attribute__((aligned(16))) uf_fold {
     uint64_t start[2]; /* in the output's dtype of the loop */
     int32_t has_start;
@@ -46,9 +55,11 @@ typedef struct __attribute__((aligned(16))) uf_fold {
     /* For UF_UPDATES. On a device the offsets are sorted, and `order` has their positions. */
     const int64_t *offsets, *order;
 
-    int32_t is_inner; /* the input's nearest neighbours are folded together */
-    int32_t lanes;    /* threads in a task */
-    int32_t is_cast; /* the input would be plain but for a dtype that the loop's takes casts from */
+    int32_t is_inner;       /* the input's nearest neighbours are folded together */
+    int32_t lanes;          /* threads in a task */
+    int32_t layout;         /* a uf_fold_layout */
+    uf_extent inner_folded; /* the first folded axis, if the layout is UF_PAIRED */
+    uf_extent sheet_blocks; /* of the rows kernel: its thread blocks along the first kept axis */
     int32_t kept_axes, folded_axes;     /* each at least 1 */
     uf_fold_axis axes[UF_MAX_DIMS + 2]; /* the kept, then the folded; both innermost first */
 } uf_fold;

@@ -70,10 +70,22 @@ UF_INLINE bool uf_fold_load(void *local, int dtype, size_t size, const uf_fold *
     return true;
 }
 
-/* Whether every element is wanted as it lies, and is a fixed stride from the last. */
-UF_INLINE bool uf_fold_is_plain(const uf_fold *fold)
+/* A quick uf_task_element, for an input that is UF_PAIRED. */
+UF_INLINE char *uf_paired_element(const uf_fold *fold, const uf_task *task, uint32_t i)
 {
-    return !fold->data[UF_FOLD_MASK] && !fold->converted[UF_FOLD_IN] && fold->folded_axes == 1;
+    const uf_fold_axis *axes = fold->axes + fold->kept_axes;
+    uint32_t outer = uf_quotient(i, fold->inner_folded),
+             inner = i - outer * fold->inner_folded.length;
+
+    return task->data[UF_FOLD_IN] +
+           (inner * axes[0].stride[UF_FOLD_IN] + outer * axes[1].stride[UF_FOLD_IN]);
+}
+
+/* A position among at most two kept axes. */
+UF_INLINE char *uf_row_in_sheet(const uf_fold *fold, int array, uint32_t sheet, uint32_t row)
+{
+    return fold->data[array] +
+           (sheet * fold->axes[1].stride[array] + row * fold->axes[0].stride[array]);
 }
 
 /* The address of the UF_FOLD_RUN positions from `i` on, if they can move as whole chunks. */

@@ -71,13 +71,21 @@ UF_INLINE uf_chunk16 uf_load_pack(size_t size, uint32_t pack,
     return words;
 }
 
-/* For an output that is UF_ACCESS_DENSE or UF_ACCESS_ROWS. */
+/* For an output that is UF_ACCESS_DENSE, UF_ACCESS_ROWS or UF_ACCESS_SPACED. */
 UF_INLINE void uf_store_pack(const void *local, size_t size, uint32_t pack, const uf_grid *grid,
                              const uf_kernel_operand *operand, uint32_t first)
 {
     bool is_dense = operand->access == UF_ACCESS_DENSE;
-    uf_write_chunk(is_dense ? operand->data + first * size : uf_address(grid, operand, first),
-                   local, pack * size);
+    char *start = is_dense ? operand->data + first * size : uf_address(grid, operand, first);
+
+    if (operand->access != UF_ACCESS_SPACED) {
+        uf_write_chunk(start, local, pack * size);
+        return;
+    }
+    UF_UNROLL
+    for (uint32_t k = 0; k < pack; k++)
+        uf_write_chunk(start + (int32_t)k * operand->stride[0], (const char *)local + k * size,
+                       size);
 }
 
 #endif
