@@ -56,7 +56,8 @@ static void print_function(Printer *p, Symbol *function)
 
 typedef struct Declaring {
     Printer *printer;
-    int mark; /* of the symbols that have been declared */
+    int mark;    /* of the symbols that have been declared */
+    Map guarded; /* those whose products are printed as uf_mul */
 } Declaring;
 
 static void declare(Declaring *d, Symbol *symbol)
@@ -101,6 +102,8 @@ static void define(Declaring *d, Symbol *symbol)
         putf(&p->out, "/* %s, %s. */\n", ascii_name(symbol->name), purposes[symbol->variant]);
     mark_line(p, symbol->loc);
     put(&p->out, "\n");
+    if (!p->is_device)
+        p->guards_products = map_get(&d->guarded, key_of(symbol)) != NULL;
     if (symbol->kind == SYM_FUNCTION)
         print_function(p, symbol);
     else
@@ -109,10 +112,37 @@ static void define(Declaring *d, Symbol *symbol)
     symbol->mark = d->mark;
 }
 
+static bool has_neighbours(const Node *node)
+{
+    if (!node->type)
+        return false;
+    bool moves = (node->kind == N_BINARY || is_update(node)) && is_pointer(node->type);
+    return moves || node->kind == N_INDEX || node->type->kind == TY_COMPLEX ||
+           is_aggregate(node->type);
+}
+
+/* On the host, products need a guard only in code that can put numbers side by side: see uf_mul. */
+static Map find_guarded(Symbols roots)
+{
+    Map guarded = {0};
+
+    EACH(root, roots) {
+        Symbols reached = reachable((Symbols){.items = &root, .count = 1});
+        bool needs_guard = false;
+        EACH(symbol, reached)
+            needs_guard |= symbol->kind == SYM_FUNCTION && find_node(symbol->body, has_neighbours);
+        EACH(symbol, reached)
+            if (needs_guard)
+                map_put(&guarded, key_of(symbol), symbol);
+    }
+    return guarded;
+}
+
 const char *print_definitions(Printer *p, Symbols roots)
 {
     Symbols symbols = reachable(roots), declared = {0};
-    Declaring declaring = {p, fresh_mark()};
+    Map guarded = p->is_device ? (Map){0} : find_guarded(roots);
+    Declaring declaring = {p, fresh_mark(), guarded};
 
     EACH(symbol, symbols)
         if (symbol->kind == SYM_GLOBAL)

@@ -127,11 +127,11 @@ static bool is_power_of_two(const Node *node)
     return node->kind == N_FLOAT && fabs(frexp(node->real, &exponent)) == 0.5;
 }
 
-/* nvcc makes a product of a division by what it finds to be a power of two. */
+/* A compiler makes a product of a division by what it finds to be a power of two. */
 static bool is_guarded_product(const Printer *p, const Node *node)
 {
     if (!p->guards_products || p->is_static || node->kind != N_BINARY ||
-        node->type->kind != TY_FLOAT)
+        node->type->kind != TY_FLOAT || is_long_double(node->type))
         return false;
     const Node *right = KID(node, 1);
     return equal(node->text, "*") ||

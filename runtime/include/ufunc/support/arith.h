@@ -20,6 +20,15 @@ UF_INLINE double uf_div(double a, double b)
     asm("mul.rn.f64 %0, %1, 0d3FF0000000000000;" : "=d"(a) : "d"(a / b));
     return a;
 }
+#elif __GNUC__ == 12 && !defined __clang__ && !defined UF_ALLOW_FMA
+/* The same for products. Whatever it is told, gcc 12 fuses them where a difference and a sum lie
+ * side by side in a vector, as the parts of a complex product do. */
+#undef uf_mulf
+#undef uf_mul
+#define uf_mulf(a, b) __builtin_assoc_barrier((a) * (b))
+#define uf_mul(a, b) __builtin_assoc_barrier((a) * (b))
+#define uf_divf(a, b) __builtin_assoc_barrier((a) / (b))
+#define uf_div(a, b) __builtin_assoc_barrier((a) / (b))
 #else
 #define uf_divf(a, b) ((a) / (b))
 #define uf_div(a, b) ((a) / (b))
