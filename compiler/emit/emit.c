@@ -111,6 +111,7 @@ static void describe_calls(Emitter *e, const Loop *loop, const Value *operands, 
     const char *call =
         format("%s(%s)", global_name(e->names, loop->function), join(arguments, ", "));
     set_text(value, "call", result ? format("%s = %s", result, call) : call);
+    set_text(value, "arrays", join(arrays, ", "));
     set_text(value, "element_parameters", join(params, ", "));
     if (loop->lanes)
         set_text(value, "lanes_call",
@@ -191,7 +192,7 @@ static void describe_host(Emitter *e, const Loop *loop, unsigned targets, Value 
     set_flag(value, "has_blocks", on_host && loop->strategy != BY_ELEMENT);
     set_flag(value, "has_totals",
              on_host && reorders(loop) && loop->strategy == BY_BLOCK && !loop->obstacle &&
-                 loop->is_light);
+                 !loop->shortcut && loop->is_light);
     set_flag(value, "has_memo", loop->steady_parts > 0);
     set_flag(value, "by_lanes", loop->strategy == BY_LANES);
     /* A block of bytes must be longer to fill a vector. */
@@ -289,6 +290,7 @@ static Value *describe_loop(Emitter *e, const Ufunc *ufunc, const Loop *loop)
         describe_calls(e, loop, operands, value);
     describe_methods(loop, operands, value);
     describe_host(e, loop, ufunc->targets, value);
+    describe_shortcut(e, loop, ufunc->targets, value);
     describe_device(e, loop, ufunc->targets, value);
     return value;
 }

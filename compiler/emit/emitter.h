@@ -20,4 +20,7 @@ const char *dtype_constant(uf_dtype dtype);
 /* cores.c: what only a gufunc has. `value` already has the loop's operands. */
 void describe_cores(Emitter *e, const Loop *loop, unsigned targets, Value *value);
 
+/* shortcut.c: `value` already has all else that the host's templates need. */
+void describe_shortcut(Emitter *e, const Loop *loop, unsigned targets, Value *value);
+
 #endif

@@ -6,10 +6,16 @@ static const char *host_strategy(const Loop *loop)
     case BY_ELEMENT:
         return format("not vectorised, because of %s: one call for each element", loop->obstacle);
     case BY_BLOCK:
-        return loop->obstacle
-                   ? format("not vectorised, because of %s: inlined in a loop over blocks",
-                            loop->obstacle)
-                   : "vectorised: inlined in a loop over blocks, for the C compiler to widen";
+        return format(
+            "%s%s",
+            loop->obstacle
+                ? format("not vectorised, because of %s: inlined in a loop over blocks",
+                         loop->obstacle)
+                : "vectorised: inlined in a loop over blocks, for the C compiler to widen",
+            loop->divisors.count > 0 ? "; division by a scalar operand is a multiplication"
+            : loop->shortcut
+                ? "; a block that gives a NaN is done again, by C's rules for complex numbers"
+                : "");
     default:
         return format(
             "vectorised: rewritten for lanes, with vector math and masks%s%s",

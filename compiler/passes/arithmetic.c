@@ -1,6 +1,6 @@
 /* Rewrites arithmetic into what C and CUDA C++ both have and mean the same by: complex numbers
  * become structs, and integer division becomes a helper that cannot trap. */
-#include "passes/passes.h"
+#include "passes/arithmetic.h"
 
 #include <complex.h>
 
@@ -31,13 +31,25 @@ static Node *helper(const char *name, const Type *result, Node *first, Node *sec
     return with_text(call, format("uf_%s%s", name, math_suffix(first->type)));
 }
 
-static Node *part_of(Node *number, int part)
+bool is_helper(const Node *node, const char *names)
 {
-    if (is_complex_constant(number))
-        return KID(number, part);
+    if (node->kind != N_BUILTIN || !starts_with(node->text, "uf_c"))
+        return false;
+    const char *name = node->text + strlen("uf_");
+    return is_one_of(ends_with(name, "f") ? substring(name, strlen(name) - 1) : name, names);
+}
+
+Node *complex_member(Node *number, int part)
+{
     Node *member = make_node(N_MEMBER, number->type->base, number->loc, number);
+
     member->field = &PARTS[number->type->base->size == 8][part];
     return member;
+}
+
+static Node *part_of(Node *number, int part)
+{
+    return is_complex_constant(number) ? KID(number, part) : complex_member(number, part);
 }
 
 static Node *truth(Node *node)
@@ -150,6 +162,12 @@ static bool may_trap(const char *op, const Type *type, const Node *divisor)
 {
     return (*op == '/' || *op == '%') && is_integer(type) &&
            (divisor->kind != N_INT || divisor->integer == 0 || divisor->integer == -1);
+}
+
+bool is_integer_division(const Node *node)
+{
+    return node->kind == N_BUILTIN && !node->library && node->kids.count == 2 &&
+           (starts_with(node->text, "uf_div_") || starts_with(node->text, "uf_mod_"));
 }
 
 static Node *lower_binary(Node *node)

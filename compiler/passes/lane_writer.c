@@ -1,5 +1,6 @@
 #include "passes/lane_writer.h"
 
+#include "passes/complex_lanes.h"
 #include "passes/lanes.h"
 
 void emit(Rewriter *r, Node *node)
@@ -117,16 +118,16 @@ static Node *for_any_lane(Node *node)
     return copy;
 }
 
-/* `node` on the lanes that are running, and `idle` on the rest. If they may evaluate it too, the C
- * compiler sees no branch, and so makes no masked store, which some processors do slowly. */
-static Node *blend(const Rewriter *r, Node *node, Node *idle)
+/* If idle lanes may evaluate it too, the C compiler sees no branch, and so makes no masked store,
+ * which some processors do slowly. */
+Node *blend(const Rewriter *r, Node *node, Node *idle)
 {
     if (!r->region->mask)
         return node;
     Node *safe = for_any_lane(node), *mask = lane_of(r->region->mask);
     return safe && for_any_lane(idle)
                ? with_text(make_node(N_BUILTIN, node->type, node->loc, mask, safe, idle),
-                           "uf_select")
+                           is_integer(node->type) ? "uf_select_bits" : "uf_select")
                : make_node(N_CHOICE, node->type, node->loc, mask, node, idle);
 }
 
@@ -175,6 +176,8 @@ void emit_store(Rewriter *r, Node *target, Node *node, Node *idle)
 {
     if (is_real(target->type))
         emit_for_lanes(r, make_assignment(target, blend(r, node, idle ? idle : copy_tree(target))));
+    else if (target->type->kind == TY_COMPLEX)
+        emit_complex_store(r, target, node, idle != NULL);
     else
         emit_guarded(r, initialise_later(target, node));
 }

@@ -14,6 +14,8 @@ typedef struct Region {
 typedef struct Rewriter {
     Map *variants; /* the functions rewritten so far */
     Symbol *isa, *result, *memo;
+    const Node *original;   /* the code that is being rewritten */
+    bool is_in_marked_loop; /* where a lane's number is part of its work */
     SteadyParts steady;
     Nodes declarations;
     Node *block; /* where statements go */
@@ -29,6 +31,9 @@ void emit_guarded(Rewriter *r, Node *node);
 
 /* Directs statements into `block`, and returns where they went before. */
 Node *emit_into(Rewriter *r, Node *block);
+
+/* `node` on the lanes that are running, and `idle` on the rest. */
+Node *blend(const Rewriter *r, Node *node, Node *idle);
 
 /* Idle lanes get `idle`, or for NULL keep their value. */
 void emit_store(Rewriter *r, Node *target, Node *node, Node *idle);

@@ -1,6 +1,8 @@
 #include "passes/lanes.h"
 
-#include "passes/lane_writer.h"
+#include "passes/complex_lanes.h"
+#include "passes/divisors.h"
+#include "passes/stragglers.h"
 
 static Symbol *rewrite(Symbol *function, bool masked, uint64_t by_pointee, Map *variants,
                        SteadyParts steady);
@@ -58,7 +60,7 @@ static Node *per_lane(Rewriter *r, const Node *node)
     if (node->kind == N_SYMBOL && node->symbol->kind == SYM_LOCAL)
         return copy_tree(stand_in(r, node->symbol));
     if (node->kind != N_DECLARE)
-        return with_kids(r, node, per_lane);
+        return in_parts(with_kids(r, node, per_lane));
 
     Symbol *local = NEW(Symbol);
     *local = *node->symbol;
@@ -66,13 +68,20 @@ static Node *per_lane(Rewriter *r, const Node *node)
     return make_declaration(local, KID(node, 0) ? per_lane(r, KID(node, 0)) : NULL);
 }
 
-static Node *call_vector_math(Rewriter *r, const Node *node)
+static Node *as_it_is(Rewriter *r, const Node *node)
+{
+    (void)r;
+    return (Node *)node;
+}
+
+static Node *call_vector_math(Rewriter *r, const Node *node,
+                              Node *(*argument)(Rewriter *, const Node *))
 {
     /* libmvec is slow on any lane that is outside the function's domain. */
     double harmless = starts_with(node->text, "acosh") ? 2 : 0.5;
-    Symbol *x = new_temporary(r, "argument", value(r, KID(node, 0)),
+    Symbol *x = new_temporary(r, "argument", argument(r, KID(node, 0)),
                               make_real(node->type, harmless, node->loc));
-    Symbol *y = node->kids.count > 1 ? new_temporary(r, "argument", value(r, KID(node, 1)),
+    Symbol *y = node->kids.count > 1 ? new_temporary(r, "argument", argument(r, KID(node, 1)),
                                                      make_real(node->type, harmless, node->loc))
                                      : x;
     Symbol *result = declare_lanes(r, format("%s_of", node->text), node->type, node->loc);
@@ -100,6 +109,10 @@ static Node *call_function(Rewriter *r, const Node *node)
         PUSH(call->kids, refer_to(result));
     EACH(param, callee->params) {
         Node *argument = value(r, KID(node, param_at + 1));
+        if (param->type == &divisors_type) {
+            PUSH(call->kids, argument);
+            continue;
+        }
         bool is_variable = is_op(argument, N_UNARY, "&") && KID(argument, 0)->kind == N_LANE &&
                            !KID(argument, 0)->type->is_volatile;
         by_pointee |= (uint64_t)is_variable << param_at;
@@ -144,12 +157,18 @@ static Node *computed(Rewriter *r, const Node *node)
 {
     if (!gains(r, node) || is_uniform(r, node))
         return per_lane(r, node);
+    if (is_complex_product(node))
+        return emit_complex_product(r, with_kids(r, node, value));
+    if (is_prepared_division(node))
+        return emit_prepared_division(r, with_kids(r, node, value));
+    if (is_polar(node))
+        return call_vector_math(r, polar_in_parts(r, with_kids(r, node, value)), as_it_is);
     if (is_lane_call(node))
-        return node->kind == N_CALL ? call_function(r, node) : call_vector_math(r, node);
+        return node->kind == N_CALL ? call_function(r, node) : call_vector_math(r, node, value);
     if (node->kind == N_CHOICE || is_op(node, N_BINARY, "&&") || is_op(node, N_BINARY, "||"))
         return branch_for_value(r, node);
     if (!is_op(node, N_BINARY, ","))
-        return with_kids(r, node, value);
+        return in_parts(with_kids(r, node, value));
     statement(r, KID(node, 0));
     return value(r, KID(node, 1));
 }
@@ -191,6 +210,11 @@ static void expression_statement(Rewriter *r, const Node *node)
         statement(r, KID(node, 1));
         return;
     }
+    if (is_op(node, N_ASSIGN, "=") && node->type->kind == TY_COMPLEX) {
+        Node *assignment = with_kids(r, node, value);
+        emit_store(r, KID(assignment, 0), KID(assignment, 1), NULL);
+        return;
+    }
     Node *rest = value(r, node), *object = is_update(rest) ? KID(rest, 0) : NULL;
     while (object && object->kind == N_MEMBER)
         object = KID(object, 0);
@@ -219,12 +243,17 @@ static void declaration(Rewriter *r, const Node *node)
         emit(r, shared_declaration(r, node));
         return;
     }
-    Symbol *array = declare_lanes(r, local->name, local->type, local->loc);
-    bind(r, local, lane_of(array));
+    bool is_split = can_split(local, r->original);
+    Node *own = is_split ? declare_parts(r, local->name, local->type, local->loc)
+                         : lane_of(declare_lanes(r, local->name, local->type, local->loc));
+    bind(r, local, own);
     if (initialiser)
-        emit_start(r, lane_of(array), value(r, initialiser));
+        emit_start(r, copy_tree(own), value(r, initialiser));
     else if (is_real(local->type))
-        emit_for_lanes(r, make_assignment(lane_of(array), zero_of(local->type, node->loc)));
+        emit_for_lanes(r, make_assignment(copy_tree(own), zero_of(local->type, node->loc)));
+    else if (is_split)
+        EACH(part, own->kids)
+            emit_for_lanes(r, make_assignment(copy_tree(part), zero_of(part->type, node->loc)));
 }
 
 static Node *nested(Rewriter *r, const Node *node)
@@ -334,7 +363,10 @@ static void masked_loop(Rewriter *r, const Node *node, Node *counter)
     Node *advance = counter ? shared_step(r, node) : NULL;
     r->region = region.outer;
     Node *turn = emit_into(r, before);
-    emit(r, make_node(N_LOOP, NULL, node->loc, counter, NULL, advance, turn));
+    Node *whole = make_node(N_LOOP, NULL, node->loc, counter, NULL, advance, turn);
+    if (!r->is_in_marked_loop)
+        gather_stragglers(r, whole, region.mask);
+    emit(r, whole);
 }
 
 static void loop(Rewriter *r, const Node *node)
@@ -389,8 +421,12 @@ static Symbol *add_parameter(Symbol *function, Symbol *param)
     return param;
 }
 
-static void bind_parameter(Rewriter *r, Symbol *rewritten, const Symbol *param, bool by_pointee)
+static void bind_parameter(Rewriter *r, Symbol *rewritten, Symbol *param, bool by_pointee)
 {
+    if (param->type == &divisors_type) {
+        bind(r, param, refer_to(add_parameter(rewritten, param)));
+        return;
+    }
     Symbol *array = add_parameter(
         rewritten,
         new_lane_array(param->name, by_pointee ? unqualified(param->type->base) : param->type,
@@ -399,6 +435,10 @@ static void bind_parameter(Rewriter *r, Symbol *rewritten, const Symbol *param, 
 
     if (by_pointee && changes(rewritten->scalar->body, param))
         node = lane_of(new_temporary(r, param->name, convert(node, param->type), NULL));
+    if (can_split(param, r->original)) {
+        node = declare_parts(r, param->name, param->type, param->loc);
+        emit_complex_store(r, node, lane_of(array), true);
+    }
     bind(r, param, node);
 }
 
@@ -454,6 +494,7 @@ static Symbol *rewrite(Symbol *function, bool masked, uint64_t by_pointee, Map *
 
     Region region = {.exit = N_RETURN};
     Rewriter r = {.variants = variants,
+                  .original = function->body,
                   .steady = steady,
                   .block = make_leaf(N_BLOCK, NULL, loc),
                   .region = &region};
@@ -491,6 +532,8 @@ Node *rewrite_iterations(const Node *body, Symbol *isa, StandIns stand_ins, Node
     Region region = {.exit = N_CONTINUE};
     Rewriter r = {.variants = NEW(Map),
                   .isa = isa,
+                  .original = body,
+                  .is_in_marked_loop = true,
                   .block = make_leaf(N_BLOCK, NULL, body->loc),
                   .region = &region};
 

@@ -1,5 +1,8 @@
 /* Judges what a function costs, and what stands between it and vector instructions. */
+#include "passes/complex_lanes.h"
+#include "passes/divisors.h"
 #include "passes/lanes.h"
+#include "passes/shortcut.h"
 
 enum {
     HEAVY_NODES = 6000, /* with every call inlined */
@@ -73,6 +76,8 @@ static bool is_variable(const Node *node)
 
 static bool is_vector_math(const Node *node)
 {
+    if (is_polar(node))
+        return find_node(node, is_variable);
     if (node->kind != N_BUILTIN || !node->library || !node->library->libmvec ||
         is_long_double(node->type))
         return false;
@@ -91,7 +96,8 @@ bool is_lane_call(const Node *node)
             callee->body && !obstacle_to_lanes(callee) && gains_from_lanes(callee->body);
         callee->is_judged = true;
     }
-    return callee ? callee->suits_lanes : is_vector_math(node);
+    return callee ? callee->suits_lanes
+                  : is_vector_math(node) || is_complex_product(node) || is_prepared_division(node);
 }
 
 static bool is_loop(const Node *node)
@@ -183,12 +189,9 @@ static const char *own_obstacle(const Node *node, bool in_lanes)
                    ? obstacle_to_vectors(callee_of(node)->body, false)
                    : "a call that cannot be inlined";
     if (node->kind == N_BUILTIN && !node->library)
-        return (starts_with(node->text, "uf_div") || starts_with(node->text, "uf_mod")) &&
-                       node->type->size > 4
-                   ? "division of 64-bit integers"
-               : is_one_of(node->text, "uf_cdiv uf_cdivf uf_cmul uf_cmulf")
-                   ? "complex multiplication or division"
-                   : NULL;
+        return is_integer_division(node) && node->type->size > 4 ? "division of 64-bit integers"
+               : is_complex_product(node) && !in_lanes ? "complex multiplication or division"
+                                                       : NULL;
     if (node->kind == N_BUILTIN && !(node->library->flags & LIB_INLINE) &&
         find_node(node, is_variable) &&
         (is_vector_math(node) ? !in_lanes : !starts_with(node->text, "pow")))
@@ -215,20 +218,51 @@ const char *obstacle_to_vectors(const Node *node, bool in_lanes)
     return obstacle;
 }
 
-static bool spares_scalar_work(const Loop *loop)
+static bool spares_scalar_work(SteadyParts parts)
 {
-    SteadyParts parts = find_steady_parts(loop);
-
     EACH(part, parts)
         if (obstacle_to_vectors(part.node, false))
             return true;
     return false;
 }
 
-void choose_strategy(Loop *loop)
+/* False if the function cannot be rewritten, or would gain nothing. */
+static bool choose_lanes(Loop *loop)
 {
     Symbol *function = loop->function;
-    Estimate whole = estimate_call(function, &(Map){0});
+
+    if (obstacle_to_lanes(function))
+        return false;
+    SteadyParts steady = find_steady_parts(loop);
+    if (!gains_from_lanes(function->body) && !spares_scalar_work(steady))
+        return false;
+    loop->strategy = BY_LANES;
+    loop->obstacle = obstacle_to_vectors(function->body, true);
+    loop->lanes = rewrite_for_lanes(function, steady);
+    loop->steady_parts = steady.count;
+    EACH(part, steady)
+        loop->steady_cost += part.is_nested ? 0 : estimate(part.node, &(Map){0}).cycles;
+    return true;
+}
+
+static void choose_vectors(Loop *loop)
+{
+    Symbol *function = loop->function;
+
+    loop->strategy = BY_BLOCK;
+    simplify_products(loop);
+    if (loop->shortcut || choose_lanes(loop))
+        return;
+    loop->obstacle = gains_from_lanes(function->body) ? obstacle_to_lanes(function)
+                                                      : obstacle_to_vectors(function->body, false);
+    /* In a loop each division waits for the last, and a processor's own is then as fast. */
+    if (loop->is_light && !(loop->flags & UF_LOOP_UNEVEN) && !obstacle_to_lanes(function))
+        prepare_divisors(loop);
+}
+
+void choose_strategy(Loop *loop)
+{
+    Estimate whole = estimate_call(loop->function, &(Map){0});
 
     loop->cost = whole.cycles;
     loop->flags |= whole.has_loop ? UF_LOOP_UNEVEN : 0;
@@ -242,19 +276,7 @@ void choose_strategy(Loop *loop)
         loop->obstacle = !loop->is_heavy       ? "effects"
                          : whole.nodes == MOST ? "recursion"
                                                : "too much code to inline";
-    } else if (!obstacle_to_lanes(function) &&
-               (gains_from_lanes(function->body) || spares_scalar_work(loop))) {
-        SteadyParts steady = find_steady_parts(loop);
-        loop->strategy = BY_LANES;
-        loop->obstacle = obstacle_to_vectors(function->body, true);
-        loop->lanes = rewrite_for_lanes(function, steady);
-        loop->steady_parts = steady.count;
-        EACH(part, steady)
-            loop->steady_cost += part.is_nested ? 0 : estimate(part.node, &(Map){0}).cycles;
     } else {
-        loop->strategy = BY_BLOCK;
-        loop->obstacle = gains_from_lanes(function->body)
-                             ? obstacle_to_lanes(function)
-                             : obstacle_to_vectors(function->body, false);
+        choose_vectors(loop);
     }
 }

@@ -112,6 +112,13 @@ typedef enum Strategy {
     BY_LANES,   /* the function rewritten to work on a block at once */
 } Strategy;
 
+/* An input that a function divides by, once it is converted to `type`. */
+typedef struct Divisor {
+    int operand;
+    const Type *type;
+    int bits; /* of the dividend */
+} Divisor;
+
 /* One function under one binding of uf_t. */
 typedef struct Loop {
     const Annotation *annotation;
@@ -136,6 +143,10 @@ typedef struct Loop {
     Symbol *lanes;        /* the rewritten function */
     int steady_parts;     /* that it computes once where they depend only on scalars */
     int64_t steady_cost;  /* their share of `cost` */
+
+    /* Of BY_BLOCK: see passes/shortcut.h */
+    Symbol *shortcut;       /* may be NULL */
+    LIST(Divisor) divisors; /* if it has any, it works on lanes and takes them last, prepared */
 
     /* Of a gufunc */
     Signature *signature; /* NULL if no operand has a core dimension */

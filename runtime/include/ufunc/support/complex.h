@@ -129,13 +129,39 @@ UF_INLINE uf_complex64 uf_cnarrow(uf_complex128 z)
     return uf_cmakef((float)z.re, (float)z.im);
 }
 
-/* In double, the textbook formula cannot overflow. */
-UF_FUNCTION uf_complex64 uf_cdivf(uf_complex64 a, uf_complex64 b)
+/* Like uf_cproduct, uf_cquotient has no branch, and is right unless both its parts are NaN.
+ *
+ * In double, the textbook formula cannot overflow. */
+UF_INLINE uf_complex64 uf_cquotientf(uf_complex64 a, uf_complex64 b)
 {
     uf_complex128 wide = uf_cwiden(b);
     double norm = uf_mul(wide.re, wide.re) + uf_mul(wide.im, wide.im);
-    return uf_cdiv_mendf(uf_cnarrow(uf_cdiv_real(uf_cproduct(uf_cwiden(a), uf_conj(wide)), norm)),
-                         a, b);
+    return uf_cnarrow(uf_cdiv_real(uf_cproduct(uf_cwiden(a), uf_conj(wide)), norm));
+}
+
+UF_FUNCTION uf_complex64 uf_cdivf(uf_complex64 a, uf_complex64 b)
+{
+    return uf_cdiv_mendf(uf_cquotientf(a, b), a, b);
+}
+
+UF_INLINE int uf_is_tiny(double x)
+{
+    return (fabs(x) < 0x1p-300) & (x != 0);
+}
+
+/* uf_cdiv, for parts so moderate that no step underflows or overflows. Its scaling then changes no
+ * bit. */
+UF_INLINE uf_complex128 uf_cquotient(uf_complex128 a, uf_complex128 b)
+{
+    bool steep = fabs(b.re) < fabs(b.im);
+    int moderate = (fabs(a.re) + fabs(a.im) + fabs(b.re) + fabs(b.im) < 0x1p300) &
+                   !(uf_is_tiny(a.re) | uf_is_tiny(a.im) | uf_is_tiny(b.re) | uf_is_tiny(b.im));
+    double large = steep ? b.im : b.re, small = steep ? b.re : b.im;
+    double ratio = small / large, norm = uf_mul(small, ratio) + large + (moderate ? 0 : NAN);
+    double of_re = steep ? ratio : 1, of_im = steep ? 1 : ratio;
+    return uf_cdiv_real(uf_cmake(uf_mul(a.re, of_re) + uf_mul(a.im, of_im),
+                                 uf_mul(a.im, of_re) - uf_mul(a.re, of_im)),
+                        norm);
 }
 
 /* Smith's method, after scaling away overflow and underflow (Baudin and Smith, 2012). */

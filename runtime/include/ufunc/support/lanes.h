@@ -51,6 +51,15 @@ UF_INLINE int uf_first_failed(const int32_t codes[], int32_t *code)
         (on) ? uf_a : uf_b;     \
     })
 
+/* The same for integers, where `on` is 0 or 1. gcc would join many choices on one mask into a
+ * branch, and make masked stores of that, which some processors do slowly. */
+#define uf_select_bits(on, a, b)                                              \
+    __extension__({                                                           \
+        __auto_type uf_a = (a);                                               \
+        __auto_type uf_b = (b);                                               \
+        (__typeof__(uf_a))(uf_b ^ ((uf_a ^ uf_b) & -(__typeof__(uf_a))(on))); \
+    })
+
 /* Whether any lane of a mask is on. */
 #define uf_any(mask) uf_any_nonzero(mask, UF_LANES)
 

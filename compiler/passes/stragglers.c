@@ -1,0 +1,88 @@
+#include "passes/stragglers.h"
+
+enum { FEW_LANES = 8 }; /* UF_FEW_LANES, in support/stragglers.h */
+
+typedef struct Narrowing {
+    Symbol *mask;
+    Symbols arrays; /* that the loop uses */
+    Map copies;     /* each of those -> its short copy */
+    bool is_possible;
+} Narrowing;
+
+static bool tests_mask(const Node *node, const Symbol *mask)
+{
+    return is_op(node, N_BUILTIN, "uf_any") && KID(node, 0)->symbol == mask;
+}
+
+/* A lane cannot move if something points into it, or if its array is handed to a function whole. */
+static void narrow(Narrowing *n, Node *node)
+{
+    if (node->kind == N_EACH_LANE)
+        node->integer = FEW_LANES;
+    if (node->kind == N_LANE || tests_mask(node, n->mask)) {
+        Symbol *array = KID(node, 0)->symbol, *copy = map_get(&n->copies, key_of(array));
+        if (!copy) {
+            copy = new_lane_array(format("few_%s", array->name), array->type, array->loc);
+            map_put(&n->copies, key_of(array), copy);
+            PUSH(n->arrays, array);
+        }
+        n->is_possible &= is_real(array->type);
+        KID(node, 0) = refer_to(copy);
+        node->text = node->kind == N_LANE ? NULL : "uf_any_of_few";
+        return;
+    }
+    n->is_possible &= node->kind != N_SYMBOL || !node->symbol->is_varying;
+    EACH(kid, node->kids)
+        if (kid)
+            narrow(n, kid);
+}
+
+static void move_lanes(const Narrowing *n, const char *how, Symbol *from, Node *block)
+{
+    EACH(array, n->arrays) {
+        Node *move = make_node(N_BUILTIN, &void_type, block->loc,
+                               refer_to(map_get(&n->copies, key_of(array))), refer_to(array),
+                               refer_to(from));
+        PUSH(block->kids, with_text(move, how));
+    }
+}
+
+/* Moves the lanes out, runs the `narrower` loop from its step on, and moves them back. */
+static Node *finish(const Narrowing *n, Node *narrower)
+{
+    Loc loc = narrower->loc;
+    Symbol *from = new_lane_array("from", &int_type, loc);
+    Node *block = make_node(N_BLOCK, NULL, loc, make_declaration(from, NULL));
+    Node *find = make_node(N_BUILTIN, &void_type, loc, refer_to(from), refer_to(n->mask));
+
+    EACH(array, n->arrays)
+        PUSH(block->kids, make_declaration(map_get(&n->copies, key_of(array)), NULL));
+    PUSH(block->kids, with_text(find, "uf_find_stragglers"));
+    move_lanes(n, "uf_move_out", from, block);
+    KID(narrower, 0) = copy_tree(KID(narrower, 2));
+    PUSH(block->kids, narrower);
+    move_lanes(n, "uf_move_back", from, block);
+    PUSH(block->kids, make_leaf(N_BREAK, NULL, loc));
+    return block;
+}
+
+void gather_stragglers(Rewriter *r, Node *loop, Symbol *mask)
+{
+    Loc loc = loop->loc;
+    Symbol *turns = make_local("turns", integer_type(4, true), loc);
+    Node *count = make_unary("++", turns->type, refer_to(turns));
+    Narrowing n = {.mask = mask, .is_possible = true};
+    /* Without a step, gcc forgets that it is to leave the short loops inside this one rolled. */
+    Node *narrower =
+        make_node(N_LOOP, NULL, loc, NULL, NULL, copy_tree(KID(loop, 2) ? KID(loop, 2) : count),
+                  copy_tree(KID(loop, 3)));
+
+    narrow(&n, narrower);
+    if (!n.is_possible)
+        return;
+    Node *test =
+        with_text(make_node(N_BUILTIN, &bool_type, loc, refer_to(r->isa), refer_to(mask), count),
+                  "uf_few_are_left");
+    emit(r, make_declaration(turns, zero_of(turns->type, loc)));
+    PUSH(KID(loop, 3)->kids, make_node(N_IF, NULL, loc, test, finish(&n, narrower), NULL));
+}
