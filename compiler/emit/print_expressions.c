@@ -215,10 +215,14 @@ static void print_lane_math(Printer *p, const Node *node)
     const char *definition =
         format("UF_LANE_FUNCTION(%s, %s, %d, %d, %s)", node->text, scalar_name(KID(node, 1)->type),
                (int)node->integer, function->libmvec, own);
+    bool is_power = starts_with(node->text, "pow");
 
+    if (is_power)
+        definition = format("%s\nUF_SIGNED_POWER(%s, %s)", definition,
+                            math_suffix(KID(node, 1)->type), scalar_name(KID(node, 1)->type));
     if (!has_string(p->lane_math, definition))
         PUSH(p->lane_math, definition);
-    putf(&p->out, "uf_%s_%s", node->text,
+    putf(&p->out, "uf_%s%s_%s", is_power ? "signed_" : "", node->text,
          p->math_calls++ < INLINED_MATH_CALLS ? "lanes" : "shared");
     print_arguments(p, node, 0);
 }

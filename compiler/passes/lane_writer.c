@@ -118,6 +118,15 @@ static Node *for_any_lane(Node *node)
     return copy;
 }
 
+/* Bit operations repay their cost in a loop, and on integers no wider than its mask. */
+static const char *selector(const Rewriter *r, const Type *type)
+{
+    for (const Region *region = r->region; region; region = region->outer)
+        if (region->exit == N_BREAK && is_integer(type) && type->size <= int_type.size)
+            return "uf_select_bits";
+    return "uf_select";
+}
+
 /* If idle lanes may evaluate it too, the C compiler sees no branch, and so makes no masked store,
  * which some processors do slowly. */
 Node *blend(const Rewriter *r, Node *node, Node *idle)
@@ -127,7 +136,7 @@ Node *blend(const Rewriter *r, Node *node, Node *idle)
     Node *safe = for_any_lane(node), *mask = lane_of(r->region->mask);
     return safe && for_any_lane(idle)
                ? with_text(make_node(N_BUILTIN, node->type, node->loc, mask, safe, idle),
-                           is_integer(node->type) ? "uf_select_bits" : "uf_select")
+                           selector(r, node->type))
                : make_node(N_CHOICE, node->type, node->loc, mask, node, idle);
 }
 

@@ -150,7 +150,7 @@ static Node *branch_for_value(Rewriter *r, const Node *node)
 /* Whether it is worth cutting into several loops over the lanes. */
 static bool gains(const Rewriter *r, const Node *node)
 {
-    return gains_from_lanes(node) || holds_steady_part(r->steady, node);
+    return needs_lanes(node) || holds_steady_part(r->steady, node);
 }
 
 static Node *computed(Rewriter *r, const Node *node)
@@ -269,7 +269,7 @@ static void under_mask(Rewriter *r, const Node *node, Symbol *mask, NodeKind exi
     Region region = {mask, exit, r->region};
 
     r->region = &region;
-    if (exit == N_IF && gains_from_lanes(node))
+    if (exit == N_IF && needs_lanes(node))
         emit(r, make_node(N_IF, NULL, node->loc, any_lane(mask), nested(r, node), NULL));
     else
         statement(r, node);

@@ -13,7 +13,11 @@ enum { LANES = 32 }; /* UF_LANES, in support/lanes.h */
 
 /* These take functions that are not recursive, and follow their calls. */
 
-/* Whether a function has vector math or loops that would gain from the rewriting. */
+/* Whether code has work that vectorises only by the rewriting: math calls, loops or complex
+ * products. */
+bool needs_lanes(const Node *node);
+
+/* Whether that gains so much as to repay a block in which only a few lanes are in use. */
 bool gains_from_lanes(const Node *node);
 
 /* Why a function cannot be rewritten, or NULL. */

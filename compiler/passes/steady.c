@@ -67,7 +67,7 @@ static bool is_costly(const Node *node)
 static bool stays_whole(const Node *node)
 {
     return node->kind == N_SWITCH || node->kind == N_BLOCK_VALUE ||
-           ((node->kind == N_LOOP || node->kind == N_DO) && !gains_from_lanes(node));
+           ((node->kind == N_LOOP || node->kind == N_DO) && !needs_lanes(node));
 }
 
 /* Within a part that depends on `enclosing`, only one that depends on less can save more. */

@@ -93,7 +93,7 @@ bool is_lane_call(const Node *node)
 
     if (callee && !callee->is_judged) {
         callee->suits_lanes =
-            callee->body && !obstacle_to_lanes(callee) && gains_from_lanes(callee->body);
+            callee->body && !obstacle_to_lanes(callee) && needs_lanes(callee->body);
         callee->is_judged = true;
     }
     return callee ? callee->suits_lanes
@@ -106,16 +106,27 @@ static bool is_loop(const Node *node)
     return node->kind == N_LOOP || (node->kind == N_DO && !once);
 }
 
-bool gains_from_lanes(const Node *node)
+static bool has_lane_work(const Node *node, bool counts_products)
 {
     if (!node || node->kind == N_SWITCH || node->kind == N_BLOCK_VALUE)
         return false;
-    if (is_lane_call(node) || (is_loop(node) && !obstacle_to_vectors(node, true)))
+    if ((is_lane_call(node) && (counts_products || !is_complex_product(node))) ||
+        (is_loop(node) && !obstacle_to_vectors(node, true)))
         return true;
     EACH(kid, node->kids)
-        if (gains_from_lanes(kid))
+        if (has_lane_work(kid, counts_products))
             return true;
     return false;
+}
+
+bool needs_lanes(const Node *node)
+{
+    return has_lane_work(node, true);
+}
+
+bool gains_from_lanes(const Node *node)
+{
+    return has_lane_work(node, false);
 }
 
 static bool blocks_lanes(const Node *node)
@@ -178,8 +189,12 @@ static bool tests_change_in(const Node *condition, const Node *body)
  * slowest of them lose more than they gain. */
 static bool runs_on_wide_integers(const Node *loop)
 {
+    const Node *condition = KID(loop, 1);
+    bool is_for = loop->kind == N_LOOP, has_counter = is_for && KID(loop, 0);
+
     return !find_node(loop, is_floating) &&
-           tests_change_in(KID(loop, 1), KID(loop, loop->kind == N_LOOP ? 3 : 0));
+           (tests_change_in(condition, KID(loop, is_for ? 3 : 0)) ||
+            (is_for && !has_counter && tests_change_in(condition, KID(loop, 2))));
 }
 
 static const char *own_obstacle(const Node *node, bool in_lanes)
@@ -234,7 +249,7 @@ static bool choose_lanes(Loop *loop)
     if (obstacle_to_lanes(function))
         return false;
     SteadyParts steady = find_steady_parts(loop);
-    if (!gains_from_lanes(function->body) && !spares_scalar_work(steady))
+    if (!needs_lanes(function->body) && !spares_scalar_work(steady))
         return false;
     loop->strategy = BY_LANES;
     loop->obstacle = obstacle_to_vectors(function->body, true);
@@ -253,8 +268,8 @@ static void choose_vectors(Loop *loop)
     simplify_products(loop);
     if (loop->shortcut || choose_lanes(loop))
         return;
-    loop->obstacle = gains_from_lanes(function->body) ? obstacle_to_lanes(function)
-                                                      : obstacle_to_vectors(function->body, false);
+    loop->obstacle = needs_lanes(function->body) ? obstacle_to_lanes(function)
+                                                 : obstacle_to_vectors(function->body, false);
     /* In a loop each division waits for the last, and a processor's own is then as fast. */
     if (loop->is_light && !(loop->flags & UF_LOOP_UNEVEN) && !obstacle_to_lanes(function))
         prepare_divisors(loop);

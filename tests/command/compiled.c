@@ -55,6 +55,47 @@ TEST(the_benchmarks_vectorise)
         assert_vectorised(partly_vector[i], "", false);
 }
 
+/* How many instructions of a loop in libk.so match, for AVX2 and for AVX-512. */
+static void assert_instructions(const char *loop, const char *pattern, bool is_wanted)
+{
+    for (int i = 0; i < 2; i++) {
+        const char *isa = i ? "avx512" : "avx2";
+        succeed("objdump -d --no-show-raw-insn --disassemble=%s_blocks_%s libk.so >code && grep -q "
+                "ret code",
+                loop, isa);
+        ck_assert_msg((shell("grep -Eq '%s' code", pattern).status == 0) == is_wanted,
+                      "%s for %s %s %s", loop, isa, is_wanted ? "lacks" : "has", pattern);
+    }
+}
+
+TEST(complex_products_and_division_by_a_scalar_vectorise)
+{
+    if (shell("test $(uname -m) = x86_64 && command -v objdump && test -z \"$SANITIZE\"").status) {
+        skip("complex_products_and_division_by_a_scalar_vectorise",
+             "it needs x86-64, objdump and no sanitizer");
+        return;
+    }
+    write_source("#include <complex.h>\n"
+                 "UF_VECTORIZE() double complex scale(double complex a, double complex b) { return "
+                 "a * b; }\n"
+                 "UF_VECTORIZE() int escape(double complex c) {\n"
+                 "    int n = 0;\n"
+                 "    for (double complex z = c; n < 99 && creal(z) < 2; z = z * z + c) n++;\n"
+                 "    return n;\n"
+                 "}\n"
+                 "static long rest(long a, long b) { return a % b; }\n"
+                 "UF_VECTORIZE() long wrap(long a, long b) { return rest(a + b, b); }\n");
+    const char *report = succeed("ufuncc --targets=cpu --explain k.c -o libk.so");
+    assert_contains(report, "a block that gives a NaN is done again");
+    assert_contains(report, "division by a scalar operand is a multiplication");
+    assert_instructions("scale_complex128", "vmulpd.*[yz]mm", true);
+    assert_instructions("scale_complex128", "vfn?m", false);
+    assert_instructions("escape_complex128", "vmulpd.*[yz]mm", true);
+    assert_instructions("wrap_int64", "vpmuludq.*[yz]mm", true);
+    succeed("objdump -d --disassemble=escape_complex128_blocks_avx2 libk.so | grep -q "
+            "uf_find_stragglers");
+}
+
 /* The linker sends the calls of tgamma through a counter. The first blocks never reach it. */
 TEST(work_on_a_scalar_is_done_once)
 {

@@ -111,6 +111,25 @@ $(MATH_BUILDS:%=check-vector-math-%): check-vector-math-%: $(MATH)/%/accuracy
 check-vector-math-sse2: $(MATH)/precise/accuracy
 	UF_ISA=sse2 $<
 
+# Division by scalars and complex arithmetic, on each instruction set that this processor has.
+
+SHORTCUTS := $(LANGUAGE)/shortcuts
+
+$(SHORTCUTS)/libkernels.a: tests/language/shortcuts/kernels.c $(PRODUCT)
+	@mkdir -p $(@D)
+	$(RUN_UFUNCC) -Werror --targets=cpu $(if $(SANITIZE),-O0) $< -o $@
+
+$(SHORTCUTS)/%.o: private TEST_FLAGS = -isystem $(SHORTCUTS)
+$(SHORTCUTS)/division.o $(SHORTCUTS)/complex.o: $(SHORTCUTS)/libkernels.a
+
+$(SHORTCUTS)/run: $(addprefix $(SHORTCUTS)/,main.o division.o complex.o) $(TEST_SUPPORT) $(SHORTCUTS)/libkernels.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
+
+check-shortcuts: $(SHORTCUTS)/run
+	$<
+	UF_ISA=avx2 $<
+	UF_ISA=sse2 $<
+
 # make bench-math: our math functions, spares too, against the C library's.
 
 $(MATH)/libprefer_%.so: tests/bench/math_workloads.c tests/bench/math_rows.h $(PRODUCT)
@@ -147,9 +166,9 @@ check-perlin-gpu: $(PRODUCT)
 	+$(PERLIN) BUILD=$(abspath $(LANGUAGE))/perlin_gpu NVCC='$(NVCC)' TARGETS=cuda ONLY=cuda
 
 TEST_PROGRAMS += $(addprefix $(LANGUAGE)/,differential generate math/precise/accuracy commands/run \
-                     $(if $(NVCC),libprograms_gpu.so))
-CHECKS += check-programs check-random check-vector-math check-sources check-perlin
-C_CHECKS += check-programs check-random check-vector-math check-sources
+                     shortcuts/run $(if $(NVCC),libprograms_gpu.so))
+CHECKS += check-programs check-random check-vector-math check-shortcuts check-sources check-perlin
+C_CHECKS += check-programs check-random check-vector-math check-shortcuts check-sources
 GPU_CHECKS += check-programs-gpu check-random-gpu check-perlin-gpu
 
 # make bench-reading: the time and memory that ufuncc itself takes.

@@ -114,6 +114,52 @@ EXACT(complex_iteration)
     return turns + creal(z);
 }
 
+static void turn_in_place(double complex *z, double complex by)
+{
+    *z *= by;
+}
+
+/* Its variables are kept in parts, but for the one whose address is taken. */
+EXACT(complex_variables_in_lanes)
+{
+    double complex z = x + n * I, w, lent = 1, list[2] = {z, I}, *none = n > 0 ? &list[1] : NULL;
+    float complex single = (w = z * I) / 3;
+    z = CMPLX(cimag(z), creal(z));
+    __imag__ w += 1;
+    if (none)
+        *none = z * w;
+    switch (n & 3) {
+    case 1:
+        w = -conj(z) * w;
+        break;
+    case 2:
+        single *= single;
+    }
+    for (int k = 0; k < n % 4; k++)
+        turn_in_place(&lent, k ? w : single);
+    return part(z + w / 2 + single - lent + list[1] * (n < 9 ? z * z : 2), (int)x);
+}
+
+/* An infinity that the plain formula loses would keep the loop going. */
+EXACT(complex_overflow_ends_a_loop)
+{
+    double complex z = CMPLX(n % 7 ? 2 + fabs(x) : INFINITY, n % 2 ? NAN : n);
+    int turns = 0;
+    do
+        z *= z + I;
+    while (++turns < 30 && !isinf(creal(z)) && !isinf(cimag(z)));
+    return turns;
+}
+
+/* Nothing here can turn a NaN into a number. */
+EXACT(complex_arithmetic_alone)
+{
+    static const double values[] = {0.5, 1, INFINITY, NAN};
+    double complex a =
+        __builtin_complex(values[n > 45 ? 2 : 0], values[n % 47 == 0 || n == 49 ? 3 : 1]);
+    return part(a * (x + 2 * I) / (n + I) + x, n);
+}
+
 /* The error in either part of a result is measured against the size of the whole. */
 static double part_and_size(double complex z, int k)
 {

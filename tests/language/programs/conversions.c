@@ -317,3 +317,25 @@ EXACT(extreme_quotients)
 
     return mixed + (half == -1 ? 0.5 : (-0x7fffffff - 1) / half);
 }
+
+static long floor_quotient(long a, long b)
+{
+    return a / b - (a % b != 0 && (a < 0) != (b < 0));
+}
+
+/* Where n is a scalar, it is prepared once for each type that it is converted to. */
+EXACT(division_by_an_operand)
+{
+    int whole = (int)(x * 1e7);
+    if (n == 0)
+        return 0;
+    switch (whole & 3) {
+    case 1:
+        whole /= n;
+        break;
+    case 2:
+        whole += (short)whole % n;
+    }
+    return (double)floor_quotient(whole * 1000L, n) + (unsigned)whole / n + (signed char)whole / n +
+           (x > 0 ? (unsigned char)whole % (unsigned)n : whole / (unsigned char)(n | 1));
+}

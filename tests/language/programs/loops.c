@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 EXACT(escape_time)
@@ -256,4 +257,34 @@ EXACT(a_step_that_no_lane_reaches)
         x += 1;
     }
     return 0;
+}
+
+/* Most lanes leave at once, and the few that go on change every kind of variable. */
+EXACT(stragglers)
+{
+    int8_t small = 0;
+    bool odd = false;
+    float sum = 0;
+    for (int k = 3; k < (n % 9 ? 5 : 60 + n); k += 2) {
+        odd = !odd;
+        if (k % 5 == 0)
+            continue;
+        small = (int8_t)(small + odd);
+        sum += (float)k;
+        if (k > x + 120)
+            return -k;
+        x *= 0.99;
+    }
+    return x + small + sum + odd;
+}
+
+/* A lane that is pointed to cannot move. */
+EXACT(straggler_behind_a_pointer)
+{
+    double other = 0, *chosen = n & 1 ? &x : &other;
+    for (int left = n % 9 ? 2 : 40; left > 0; left--) {
+        *chosen += 1;
+        x += other;
+    }
+    return x;
 }

@@ -96,4 +96,27 @@
             uf_##name##_shared(isa, result, x, y);                                               \
     }
 
+/* Vector forms of pow leave a negative base to scalar code. With a whole exponent it has a power
+ * all the same, which is that of its size but for the sign. `form` is lanes or shared. */
+#define UF_SIGNED_POWER_FORM(s, type, form)                                              \
+    UF_INLINE void uf_signed_pow##s##_##form(uf_isa isa, type result[], const type x[],  \
+                                             const type y[])                             \
+    {                                                                                    \
+        type base[UF_LANES];                                                             \
+        __typeof__(uf_real_bits##s(0)) signs = 0;                                        \
+        UF_EACH_LANE(l, UF_LANES)                                                        \
+            signs |= uf_real_bits##s(x[l]);                                              \
+        if (!(signs >> (8 * sizeof signs - 1))) {                                        \
+            uf_pow##s##_##form(isa, result, x, y);                                       \
+            return;                                                                      \
+        }                                                                                \
+        UF_EACH_LANE(l, UF_LANES)                                                        \
+            base[l] = ((x[l] < 0) & (trunc##s(y[l]) == y[l])) ? -x[l] : x[l];            \
+        uf_pow##s##_shared(isa, result, base, y);                                        \
+        UF_EACH_LANE(l, UF_LANES)                                                        \
+            result[l] *= ((base[l] > x[l]) & (trunc##s(y[l] / 2) != y[l] / 2)) ? -1 : 1; \
+    }
+#define UF_SIGNED_POWER(s, type) \
+    UF_SIGNED_POWER_FORM(s, type, lanes) UF_SIGNED_POWER_FORM(s, type, shared)
+
 #endif
