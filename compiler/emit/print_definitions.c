@@ -121,18 +121,38 @@ static bool has_neighbours(const Node *node)
            is_aggregate(node->type);
 }
 
-/* On the host, products need a guard only in code that can put numbers side by side: see uf_mul. */
+/* Whether a C compiler could make a difference of it, or of a sum with it. */
+static bool may_subtract(const Node *node)
+{
+    if (node->kind == N_SYMBOL)
+        return node->symbol->kind == SYM_GLOBAL;
+    if (!node->type || (node->type->kind != TY_FLOAT && node->type->kind != TY_COMPLEX))
+        return false;
+    if (node->kind == N_BUILTIN)
+        return !equal(node->text, "uf_select");
+    return node->kind == N_FLOAT  ? node->real < 0
+           : node->kind == N_CAST ? is_integer(KID(node, 0)->type)
+                                  : node->text && node->text[0] == '-';
+}
+
+static bool any_has(Symbols symbols, bool (*matches)(const Node *))
+{
+    EACH(symbol, symbols)
+        if (symbol->kind == SYM_FUNCTION && find_node(symbol->body, matches))
+            return true;
+    return false;
+}
+
+/* On the host, products need a guard only in code that can put a difference beside a sum: see
+ * uf_mul in support/arith.h. */
 static Map find_guarded(Symbols roots)
 {
     Map guarded = {0};
 
     EACH(root, roots) {
         Symbols reached = reachable((Symbols){.items = &root, .count = 1});
-        bool needs_guard = false;
-        EACH(symbol, reached)
-            needs_guard |= symbol->kind == SYM_FUNCTION && find_node(symbol->body, has_neighbours);
-        EACH(symbol, reached)
-            if (needs_guard)
+        if (any_has(reached, has_neighbours) && any_has(reached, may_subtract))
+            EACH(symbol, reached)
                 map_put(&guarded, key_of(symbol), symbol);
     }
     return guarded;

@@ -140,6 +140,15 @@ EXACT(complex_variables_in_lanes)
     return part(z + w / 2 + single - lent + list[1] * (n < 9 ? z * z : 2), (int)x);
 }
 
+EXACT(complex_initialisers_in_lanes)
+{
+    const double complex zero = {0}, braced = {x + I};
+    struct wave wave = {.amplitude = (float complex){n}};
+    if (n > 3)
+        wave.phases[1] = braced * (double complex){x};
+    return part(x > 0 ? zero + braced * wave.amplitude : wave.phases[1], n);
+}
+
 /* An infinity that the plain formula loses would keep the loop going. */
 EXACT(complex_overflow_ends_a_loop)
 {

@@ -137,7 +137,7 @@ TEST(size_and_angle_are_within_4_ulp)
 {
     const int n = LENGTH(EDGES);
     uf_complex128 z[COUNT];
-    double sizes[COUNT], angles[COUNT];
+    double sizes[COUNT] = {0}, angles[COUNT] = {0};
     uf_array in = uf_view(z, UF_COMPLEX128, 1, SHAPE), size = uf_view(sizes, UF_FLOAT64, 1, SHAPE),
              angle = uf_view(angles, UF_FLOAT64, 1, SHAPE);
     Random random = {5};

@@ -2,20 +2,27 @@
 #include <stdint.h>
 #include <ufunc.h>
 
-UF_VECTORIZE(types = (int8, uint8, int16, uint16, int32, uint32, int64, uint64))
-void divide(uf_t a, uf_t b, uf_t *quotient, uf_t *rest)
-{
-    *quotient = a / b;
-    *rest = a % b;
-}
+#define DIVISION(ufunc, dividend, other)                                       \
+    UF_VECTORIZE(name = ufunc)                                                 \
+    void ufunc##_##dividend(dividend a, other b, other *quotient, other *rest) \
+    {                                                                          \
+        *quotient = (other)(a / b);                                            \
+        *rest = (other)(a % b);                                                \
+    }
+
+DIVISION(divide, int8_t, int8_t)
+DIVISION(divide, uint8_t, uint8_t)
+DIVISION(divide, int16_t, int16_t)
+DIVISION(divide, uint16_t, uint16_t)
+DIVISION(divide, int32_t, int32_t)
+DIVISION(divide, uint32_t, uint32_t)
+DIVISION(divide, int64_t, int64_t)
+DIVISION(divide, uint64_t, uint64_t)
 
 /* A divisor of another sign and size, and results that keep all their bits. */
-UF_VECTORIZE(types = (int8, uint16, int32))
-void divide_by_long(uf_t a, int64_t b, int64_t *quotient, int64_t *rest)
-{
-    *quotient = a / b;
-    *rest = a % b;
-}
+DIVISION(divide_by_long, int8_t, int64_t)
+DIVISION(divide_by_long, uint16_t, int64_t)
+DIVISION(divide_by_long, int32_t, int64_t)
 
 UF_VECTORIZE(status)
 int share(int32_t a, int32_t b, int32_t *each)

@@ -19,8 +19,7 @@ UF_OUTLINE uf_divisor uf_make_divisor(uint64_t value, bool is_signed, int bits)
 {
     bool is_negative = is_signed && (int64_t)value < 0;
     uint64_t size = is_negative ? 0 - value : value;
-    uf_divisor d = {
-        .value = value, .negative = (int8_t)-is_negative, .nonzero = (int8_t) - (size != 0)};
+    uf_divisor d = {.value = value, .negative = is_negative ? -1 : 0, .nonzero = size ? -1 : 0};
 
     if (size == 0 || size > UINT64_MAX >> (64 - bits))
         return d;
@@ -94,57 +93,51 @@ UF_VECTOR_DIVISIONS(avx512, 64)
  *
  * uf_divide_NAME gives the sizes of the quotients of a block, from which uf_div_of_NAME and
  * uf_mod_of_NAME finish a lane. uf_div_by_NAME and uf_mod_by_NAME do it all, for one element. */
-#define UF_DIVISION_BY(name, bits, promoted, wide)                                             \
-    UF_INLINE uint##bits##_t uf_size_##name(name##_t a)                                        \
-    {                                                                                          \
-        uint64_t sign = 0 - ((uint64_t)a >> 63);                                               \
-        return (uint##bits##_t)((name##_t) - 1 > 0 ? (uint64_t)a                               \
-                                : (bits) < 64      ? (uint64_t)__builtin_llabs((long long)a)   \
-                                                   : ((uint64_t)a ^ sign) - sign);                  \
-    }                                                                                          \
-    UF_INLINE uint##bits##_t uf_divide_size_##name(uint##bits##_t n, const uf_divisor *d)      \
-    {                                                                                          \
-        wide product = (wide)n * (uint##bits##_t)d->reciprocal + (uint##bits##_t)d->increment; \
-        return (uint##bits##_t)(product >> (bits)) >> d->shift;                                \
-    }                                                                                          \
-    UF_INLINE void uf_divide_##name(uf_isa isa, uint##bits##_t sizes[], const name##_t a[],    \
-                                    const uf_divisor by[], int k)                              \
-    {                                                                                          \
-        UF_EACH_LANE(l, UF_LANES)                                                              \
-            sizes[l] = uf_size_##name(a[l]);                                                   \
-        if (!UF_DIVIDE_IN_VECTORS(isa, bits, sizes, &by[k]))                                   \
-            UF_EACH_LANE(l, UF_LANES)                                                          \
-                sizes[l] = uf_divide_size_##name(sizes[l], &by[k]);                            \
-    }                                                                                          \
-    UF_INLINE promoted##_t uf_div_of_##name(name##_t a, uint##bits##_t size,                   \
-                                            const uf_divisor by[], int k)                      \
-    {                                                                                          \
-        int##bits##_t sign =                                                                   \
-            (int##bits##_t)(((name##_t) - 1 > 0 ? 0 : a >> ((bits)-1)) ^ by[k].negative);      \
-        return (promoted##_t)((size ^ sign) - sign);                                           \
-    }                                                                                          \
-    UF_INLINE promoted##_t uf_mod_of_##name(name##_t a, uint##bits##_t size,                   \
-                                            const uf_divisor by[], int k)                      \
-    {                                                                                          \
-        uint##bits##_t quotient = (uint##bits##_t)uf_div_of_##name(a, size, by, k);            \
-        return (name##_t)((a - 1U * quotient * (uint##bits##_t)by[k].value) &                  \
-                          (uint##bits##_t)by[k].nonzero);                                      \
-    }                                                                                          \
-    UF_INLINE promoted##_t uf_div_by_##name(name##_t a, const uf_divisor by[], int k)          \
-    {                                                                                          \
-        return uf_div_of_##name(a, uf_divide_size_##name(uf_size_##name(a), &by[k]), by, k);   \
-    }                                                                                          \
-    UF_INLINE promoted##_t uf_mod_by_##name(name##_t a, const uf_divisor by[], int k)          \
-    {                                                                                          \
-        return uf_mod_of_##name(a, uf_divide_size_##name(uf_size_##name(a), &by[k]), by, k);   \
+#define UF_DIVISION_BY(name, type, is_signed, bits, word, promoted, wide)                        \
+    UF_INLINE word uf_size_##name(type a)                                                        \
+    {                                                                                            \
+        word sign = (is_signed) ? (word)(a >> (bits - 1)) : 0;                                   \
+        return (is_signed) && bits < 64 ? (word)__builtin_llabs((long long)a)                    \
+                                        : (word)((a ^ sign) - sign);                             \
+    }                                                                                            \
+    UF_INLINE word uf_divide_size_##name(word n, const uf_divisor *d)                            \
+    {                                                                                            \
+        return (word)(((wide)n * (word)d->reciprocal + (word)d->increment) >> bits) >> d->shift; \
+    }                                                                                            \
+    UF_INLINE void uf_divide_##name(uf_isa isa, word sizes[], const type a[],                    \
+                                    const uf_divisor by[], int k)                                \
+    {                                                                                            \
+        UF_EACH_LANE(l, UF_LANES)                                                                \
+            sizes[l] = uf_size_##name(a[l]);                                                     \
+        if (!UF_DIVIDE_IN_VECTORS(isa, bits, sizes, &by[k]))                                     \
+            UF_EACH_LANE(l, UF_LANES)                                                            \
+                sizes[l] = uf_divide_size_##name(sizes[l], &by[k]);                              \
+    }                                                                                            \
+    UF_INLINE promoted uf_div_of_##name(type a, word size, const uf_divisor by[], int k)         \
+    {                                                                                            \
+        int##bits##_t sign = ((is_signed) ? a >> (bits - 1) : 0) ^ by[k].negative;               \
+        return (promoted)((size ^ sign) - sign);                                                 \
+    }                                                                                            \
+    UF_INLINE promoted uf_mod_of_##name(type a, word size, const uf_divisor by[], int k)         \
+    {                                                                                            \
+        word multiple = 1U * (word)uf_div_of_##name(a, size, by, k) * (word)by[k].value;         \
+        return (type)((a - multiple) & (word)by[k].nonzero);                                     \
+    }                                                                                            \
+    UF_INLINE promoted uf_div_by_##name(type a, const uf_divisor by[], int k)                    \
+    {                                                                                            \
+        return uf_div_of_##name(a, uf_divide_size_##name(uf_size_##name(a), &by[k]), by, k);     \
+    }                                                                                            \
+    UF_INLINE promoted uf_mod_by_##name(type a, const uf_divisor by[], int k)                    \
+    {                                                                                            \
+        return uf_mod_of_##name(a, uf_divide_size_##name(uf_size_##name(a), &by[k]), by, k);     \
     }
-UF_DIVISION_BY(int8, 8, int32, uint32_t)
-UF_DIVISION_BY(uint8, 8, int32, uint32_t)
-UF_DIVISION_BY(int16, 16, int32, uint32_t)
-UF_DIVISION_BY(uint16, 16, int32, uint32_t)
-UF_DIVISION_BY(int32, 32, int32, uint64_t)
-UF_DIVISION_BY(uint32, 32, uint32, uint64_t)
-UF_DIVISION_BY(int64, 64, int64, __uint128_t)
-UF_DIVISION_BY(uint64, 64, uint64, __uint128_t)
+UF_DIVISION_BY(int8, int8_t, true, 8, uint8_t, int, uint32_t)
+UF_DIVISION_BY(uint8, uint8_t, false, 8, uint8_t, int, uint32_t)
+UF_DIVISION_BY(int16, int16_t, true, 16, uint16_t, int, uint32_t)
+UF_DIVISION_BY(uint16, uint16_t, false, 16, uint16_t, int, uint32_t)
+UF_DIVISION_BY(int32, int32_t, true, 32, uint32_t, int32_t, uint64_t)
+UF_DIVISION_BY(uint32, uint32_t, false, 32, uint32_t, uint32_t, uint64_t)
+UF_DIVISION_BY(int64, int64_t, true, 64, uint64_t, int64_t, __uint128_t)
+UF_DIVISION_BY(uint64, uint64_t, false, 64, uint64_t, uint64_t, __uint128_t)
 
 #endif
