@@ -55,12 +55,15 @@ static uf_fold_layout layout_of(const uf_folding *f)
     return fold->folded_axes == 2 && fold->folded <= INT32_MAX ? UF_PAIRED : UF_ANY_LAYOUT;
 }
 
-/* Whether the tasks are short, and so many that each thread can have several. */
+/* Whether the tasks are short, and so many that each thread can have several. The tree
+ * kernel has wide loads for narrow elements, and so takes over sooner. */
 static bool has_many_short_tasks(const uf_fold *fold)
 {
+    int64_t short_row = SHORT_ROW / 4 * uf_min(uf_dtypes[fold->dtype[UF_FOLD_IN]].size, 4);
+
     if (fold->axes[0].length < UF_KERNEL_THREADS || fold->folded == 0)
         return false;
-    return fold->is_inner ? fold->folded <= SHORT_ROW && fold->kept >= fold->folded
+    return fold->is_inner ? fold->folded <= short_row && fold->kept >= fold->folded
                           : fold->folded <= SHORT_COLUMN && fold->kept >= ENOUGH_THREADS;
 }
 

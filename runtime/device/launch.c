@@ -201,7 +201,8 @@ static uf_status launch_tiled(run *r, int axis)
     int64_t pack = r->piece.kernels->pack,
             line = uf_max(8 * pack, UF_WARP); /* elements in 128 bytes */
     int64_t rows = uf_power_of_two(height / 2 + 1, line);
-    int64_t columns = uf_power_of_two(width / 2 + 1, uf_min(line, WIDEST_TILE));
+    bool spreads = pack > 1 && !stores_whole_packs(&r->piece);
+    int64_t columns = uf_power_of_two(width / 2 + 1, spreads ? line : uf_min(line, WIDEST_TILE));
     int64_t odd_rows = height % rows, odd_columns = width % columns;
 
     if (odd_rows > 0) {
@@ -216,7 +217,7 @@ static uf_status launch_tiled(run *r, int axis)
     }
     split_axis(plan, 0, columns, 0);
     split_axis(plan, axis + 1, rows, 1);
-    if (pack > 1 && !stores_whole_packs(&r->piece) && columns > pack && plan->ndim < UF_KERNEL_DIMS)
+    if (spreads && columns > pack && plan->ndim < UF_KERNEL_DIMS)
         interleave(plan, pack);
     return launch_all(r);
 }
