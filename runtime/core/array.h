@@ -5,6 +5,8 @@
 #include "core/dtype.h"
 #include "core/error.h"
 
+enum { UF_CACHE_LINE = 64 };
+
 static inline char *uf_data(const uf_array *array)
 {
     return array->flags & UF_WEAK ? (char *)&array->value : array->data;

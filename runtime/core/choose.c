@@ -58,7 +58,7 @@ static record *record_of(uint64_t kind)
 
 static double serial_seconds(const uf_job *job)
 {
-    double picoseconds = uf_picoseconds_each(job);
+    double picoseconds = uf_picoseconds_each(job, NULL);
 
     for (int axis = 0; axis < job->ndim; axis++)
         picoseconds *= (double)job->shape[axis];

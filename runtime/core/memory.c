@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20 };
 
 static void *allocate_host(size_t bytes)
 {
     bool huge = bytes >= 2 * (size_t)HUGE_PAGE;
     void *memory;
 
-    if (posix_memalign(&memory, huge ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
+    if (posix_memalign(&memory, huge ? HUGE_PAGE : UF_CACHE_LINE, bytes) != 0)
         return NULL;
 #ifdef MADV_HUGEPAGE
     /* Page faults are most of the cost of filling a fresh array. It is only a hint. */

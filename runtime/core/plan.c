@@ -1,7 +1,7 @@
 #include "core/plan.h"
 
 /* Less than this is in the cache however it is visited. */
-enum { TILED_ELEMENTS = 1 << 14, TILED_SIDE = 32, CACHE_LINE = 64 };
+enum { TILED_ELEMENTS = 1 << 14, TILED_SIDE = 32 };
 
 typedef enum verdict { UNDECIDED, STAYS_OUTSIDE, GOES_INSIDE } verdict;
 
@@ -127,7 +127,7 @@ int64_t uf_run_length(const uf_plan *plan, int array, int64_t step)
 bool uf_runs_across(const uf_job *job, const uf_plan *plan, int array, int axis)
 {
     return uf_magnitude(plan->stride[axis][array]) == uf_dtypes[job->arrays[array]->dtype].size &&
-           uf_magnitude(plan->stride[0][array]) >= CACHE_LINE;
+           uf_magnitude(plan->stride[0][array]) >= UF_CACHE_LINE;
 }
 
 int uf_crossing_axis(const uf_job *job, const uf_plan *plan)
@@ -183,9 +183,10 @@ int64_t uf_scratch_bytes(const uf_job *job, uf_formula *formula)
     return fits && bytes <= UF_MAX_BLOCK ? bytes : -1;
 }
 
-double uf_picoseconds_each(const uf_job *job)
+double uf_picoseconds_each(const uf_job *job, const uf_plan *plan)
 {
     double picoseconds = job->loop->cost;
+    bool has_scalar = false;
 
     for (int i = 0; job->signature && i < job->signature->count; i++)
         picoseconds *= job->signature->dimensions[i].formula ? 1 : (double)job->sizes[i];
@@ -193,7 +194,10 @@ double uf_picoseconds_each(const uf_job *job)
         double bytes = uf_dtypes[job->loop->dtypes[k]].size;
         for (int j = 0; j < uf_rank(job, k); j++)
             bytes *= (double)job->sizes[job->signature->shapes[k][j]];
-        picoseconds += UF_PICOSECONDS_PER_BYTE * bytes;
+        if (plan && plan->stride[0][k] == 0)
+            has_scalar = true;
+        else
+            picoseconds += UF_PICOSECONDS_PER_BYTE * bytes;
     }
-    return picoseconds;
+    return picoseconds - (has_scalar ? job->loop->spared : 0);
 }

@@ -313,7 +313,7 @@ static uf_failure run_chunk(sweep *s, int64_t first, int64_t count)
 
 uf_failure uf_host_buffered(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end)
 {
-    _Alignas(64) char scratch[SCRATCH_BYTES];
+    _Alignas(UF_CACHE_LINE) char scratch[SCRATCH_BYTES];
     uf_failure failure = {0};
     sweep s;
 

@@ -11,7 +11,6 @@
 enum {
     PACKED_BYTES = 16 << 10, /* for a chunk of small blocks, which should stay in the first cache */
     STACK_BYTES = 24 << 10,
-    CACHE_LINE = 64,
     SHORT_RUN = 16,
 };
 
@@ -113,11 +112,12 @@ static uf_failure run_chunks(const feeder *f, int64_t first, int64_t end, char *
 
 static uf_failure run_range(void *context, int64_t first, int64_t end)
 {
-    _Alignas(CACHE_LINE) char small[STACK_BYTES];
+    _Alignas(UF_CACHE_LINE) char small[STACK_BYTES];
     feeder *f = context;
     void *large = NULL;
 
-    if (f->scratch > STACK_BYTES && posix_memalign(&large, CACHE_LINE, (size_t)f->scratch) != 0) {
+    if (f->scratch > STACK_BYTES &&
+        posix_memalign(&large, UF_CACHE_LINE, (size_t)f->scratch) != 0) {
         f->lacks_memory = true;
         return (uf_failure){0};
     }
@@ -147,8 +147,8 @@ static void lay_out(feeder *f)
         feed *feed = &f->feeds[k];
         feed->offset = f->locals;
         if (feed->is_packed)
-            f->locals +=
-                (feed->block.bytes * (feed->repeats ? 1 : f->chunk) + CACHE_LINE - 1) & -CACHE_LINE;
+            f->locals += (feed->block.bytes * (feed->repeats ? 1 : f->chunk) + UF_CACHE_LINE - 1) &
+                         -UF_CACHE_LINE;
     }
 }
 
@@ -166,7 +166,7 @@ uf_status uf_host_run_cores(const uf_job *job, const uf_plan *plan, int threads,
     lay_out(&f);
     f.scratch = f.locals + locals;
     *failure = uf_share(
-        &(uf_work){run_range, &f, plan->count, 1, uf_picoseconds_each(job), job->loop->flags},
+        &(uf_work){run_range, &f, plan->count, 1, uf_picoseconds_each(job, plan), job->loop->flags},
         threads);
     return f.lacks_memory ? uf_fail(err, UF_ERR_MEMORY, "no host memory for %lld bytes of scratch",
                                     (long long)f.scratch)

@@ -10,7 +10,6 @@
 enum {
     WIDTH = 256, /* of a tile, along axis 0 */
     HEIGHT = 64,
-    PAD = 64,    /* bytes after each row of a buffer, so that its columns spread over the cache */
     COLUMNS = 4, /* that are turned together */
     VECTOR = 16, /* bytes that every processor moves at once */
     AHEAD = 16,  /* columns between the one that is fetched and the one that is turned */
@@ -31,9 +30,10 @@ typedef struct turning {
     int64_t width, height;
 } turning;
 
+/* The gap after each row of a buffer spreads its columns over the cache. */
 static int64_t pitch_of(int64_t size)
 {
-    return WIDTH * size + PAD;
+    return WIDTH * size + UF_CACHE_LINE;
 }
 
 static inline __attribute__((always_inline)) void
@@ -107,7 +107,7 @@ static inline __attribute__((always_inline)) void turn_sized(turning t, int64_t 
 
     for (; j + COLUMNS <= t.width; j += COLUMNS) {
         for (int64_t next = j + AHEAD; next < uf_min(j + AHEAD + COLUMNS, t.width); next++)
-            for (int64_t i = 0; i < t.height; i += 64 / size)
+            for (int64_t i = 0; i < t.height; i += UF_CACHE_LINE / size)
                 __builtin_prefetch(t.array + next * t.column_stride + i * t.row_stride, 0, 2);
         if (inward)
             turn_columns(turn_squares(t, j, size, true), j, COLUMNS, size, true);
@@ -183,7 +183,7 @@ static void run_tile(const crossing *c, uf_plan *tile, char *buffers)
 static uf_failure run_tiles(void *context, int64_t first, int64_t end)
 {
     const crossing *c = context;
-    char *buffers = c->bytes > 0 ? aligned_alloc(PAD, (size_t)c->bytes) : NULL;
+    char *buffers = c->bytes > 0 ? aligned_alloc(UF_CACHE_LINE, (size_t)c->bytes) : NULL;
     uf_plan tile;
 
     for (int64_t number = first; number < end; number++) {

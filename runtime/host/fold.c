@@ -142,7 +142,7 @@ static void fold_serially(const uf_tile *tile, char *totals, int64_t step, char 
  * through its own stretch, and then adds the total of all the stretches before it. */
 static void scan_in_lanes(const uf_tile *tile, char *totals, char *row)
 {
-    _Alignas(64) char turned[UF_ROW_BYTES], carries[(UF_MAX_LANES + 1) * 16];
+    _Alignas(UF_CACHE_LINE) char turned[UF_ROW_BYTES], carries[(UF_MAX_LANES + 1) * 16];
     int64_t lanes = tile->folding->loop->lanes, stretch = tile->depth / lanes, size = tile->size;
     int64_t pitch = lanes * size;
     uf_dtype dtype = tile->folding->loop->dtypes[0];
@@ -191,7 +191,7 @@ static void fold_alone(const uf_tile *tile, char *totals, int64_t next, char *bu
 /* With no start value, the first position is the first total. */
 static void fold_in_order(const uf_tile *tile, char *totals, bool has_begun)
 {
-    _Alignas(64) char buffer[UF_ROW_BYTES];
+    _Alignas(UF_CACHE_LINE) char buffer[UF_ROW_BYTES];
     bool is_running = tile->folding->fold.goal == UF_RUNNING;
 
     for (int64_t next = tile->task.first; next < tile->task.end; next++, has_begun = true) {
@@ -218,7 +218,7 @@ static bool reordered_totals(const uf_tile *tile, char *totals)
 
 static void fold_tile(const uf_tile *tile)
 {
-    _Alignas(64) char totals[UF_ROW_BYTES + 16], more[UF_ROW_BYTES];
+    _Alignas(UF_CACHE_LINE) char totals[UF_ROW_BYTES + 16], more[UF_ROW_BYTES];
     const uf_fold *fold = &tile->folding->fold;
     bool has_begun = begin(tile, totals), present = true;
 
@@ -241,7 +241,7 @@ static void fold_tile(const uf_tile *tile)
 
 static void update_tile(const uf_tile *tile)
 {
-    _Alignas(64) char before[UF_ROW_BYTES], buffer[UF_ROW_BYTES], after[UF_ROW_BYTES];
+    _Alignas(UF_CACHE_LINE) char before[UF_ROW_BYTES], buffer[UF_ROW_BYTES], after[UF_ROW_BYTES];
     const uf_folding *f = tile->folding;
     uf_row real = {NULL, tile->stride[UF_FOLD_OUT], f->fold.dtype[UF_FOLD_OUT],
                    f->swapped[UF_FOLD_OUT]};

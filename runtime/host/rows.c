@@ -6,8 +6,7 @@
 #include "host/run.h"
 
 enum {
-    SPLAT_BYTES = 2048, /* for a block of copies of each repeated operand */
-    CACHE_LINE = 64,
+    SPLAT_BYTES = 2048,    /* for a block of copies of each repeated operand */
     WORTH_ALIGNING = 2048, /* elements */
 };
 
@@ -48,7 +47,7 @@ static bool set_up(rows *r, char splats[])
         r->repeated |= (uint32_t)1 << k;
         r->values[k] = NULL;
         r->data[k] = splats + used;
-        used += (job->loop->lanes * uf_dtypes[dtype].size + CACHE_LINE - 1) & -CACHE_LINE;
+        used += (job->loop->lanes * uf_dtypes[dtype].size + UF_CACHE_LINE - 1) & -UF_CACHE_LINE;
         if (used > SPLAT_BYTES)
             return false;
     }
@@ -90,7 +89,7 @@ static int64_t before_blocks(const rows *r, int64_t count)
 
     if (count < WORTH_ALIGNING || !r->job->loop->strided || r->repeated >> last & 1)
         return 0;
-    return (int64_t)(-(uintptr_t)r->data[last] % CACHE_LINE) / r->plan->stride[0][last];
+    return (int64_t)(-(uintptr_t)r->data[last] % UF_CACHE_LINE) / r->plan->stride[0][last];
 }
 
 static uf_failure run_row(const rows *r, int64_t first, int64_t count)
@@ -135,7 +134,7 @@ static uf_failure run_rows(rows *r, const uf_cursor *cursor, int64_t first, int6
 
 uf_failure uf_host_sweep(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end)
 {
-    _Alignas(CACHE_LINE) char splats[SPLAT_BYTES];
+    _Alignas(UF_CACHE_LINE) char splats[SPLAT_BYTES];
     uf_failure failure = {0};
     uf_cursor cursor;
     rows r;

@@ -25,15 +25,9 @@ uf_status uf_host_run(const uf_job *job, int threads, uf_failure *failure, uf_er
     if (job->signature)
         return uf_host_run_cores(job, &p.plan, threads, failure, err);
 
-    uf_work work = {sweep, &p, p.plan.count, job->loop->lanes, job->loop->cost, job->loop->flags};
-    bool has_scalar = false;
-    for (int k = 0; k < job->operands; k++) {
-        if (p.plan.stride[0][k] == 0)
-            has_scalar = true;
-        else
-            work.picoseconds += UF_PICOSECONDS_PER_BYTE * uf_dtypes[job->arrays[k]->dtype].size;
-    }
-    work.picoseconds -= has_scalar ? job->loop->spared : 0;
+    uf_work work = {
+        sweep,           &p, p.plan.count, job->loop->lanes, uf_picoseconds_each(job, &p.plan),
+        job->loop->flags};
     int crossing = uf_crossing_axis(job, &p.plan);
     if (crossing)
         uf_host_run_crossed(job, &p.plan, crossing, work.picoseconds, threads);

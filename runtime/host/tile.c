@@ -177,7 +177,7 @@ static bool fold_batch(pile *p, int64_t first)
 
 void uf_row_totals(const uf_tile *tile, char *totals)
 {
-    _Alignas(64) char buffer[UF_ROW_BYTES];
+    _Alignas(UF_CACHE_LINE) char buffer[UF_ROW_BYTES];
     const uf_fold *fold = &tile->folding->fold;
     int64_t pitch = tile->stride[UF_FOLD_IN];
     uf_tile one = *tile;
@@ -197,7 +197,7 @@ void uf_row_totals(const uf_tile *tile, char *totals)
 
 bool uf_pairwise_totals(const uf_tile *tile, char *totals)
 {
-    _Alignas(64) char memory[LEVELS + 1][UF_ROW_BYTES];
+    _Alignas(UF_CACHE_LINE) char memory[LEVELS + 1][UF_ROW_BYTES];
     int64_t next = tile->task.first, count = tile->width * tile->depth, depth;
     int64_t pitch = tile->width * tile->size;
     pile p = {.tile = tile, .batch = memory[LEVELS]};
