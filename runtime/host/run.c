@@ -25,9 +25,10 @@ uf_status uf_host_run(const uf_job *job, int threads, uf_failure *failure, uf_er
     if (job->signature)
         return uf_host_run_cores(job, &p.plan, threads, failure, err);
 
-    uf_work work = {
-        sweep,           &p, p.plan.count, job->loop->lanes, uf_picoseconds_each(job, &p.plan),
-        job->loop->flags};
+    /* Without a strided loop, part of a block takes as long as all of it. */
+    int64_t grain = job->loop->strided ? 1 : job->loop->lanes;
+    uf_work work = {sweep,           &p, p.plan.count, grain, uf_picoseconds_each(job, &p.plan),
+                    job->loop->flags};
     int crossing = uf_crossing_axis(job, &p.plan);
     if (crossing)
         uf_host_run_crossed(job, &p.plan, crossing, work.picoseconds, threads);

@@ -7,8 +7,8 @@
 enum {
     MAX_THREADS = 1024,
     PICOSECONDS_PER_THREAD = 8000000, /* less work than this does not repay waking a thread */
-    EVEN_TASK = 12,                   /* times that is a task, where items are alike in cost */
-    TASKS_PER_THREAD = 32,            /* at most */
+    EVEN_TASK = 3,                    /* times that is a task, where items are alike in cost */
+    TASKS_PER_THREAD = 128,           /* at most */
 };
 
 typedef struct shares {
@@ -42,14 +42,13 @@ static bool run_on_team(const uf_work *work, int threads, uf_failure *failure)
     if (threads <= 1)
         return false;
 
-    /* Items can differ in cost, and in a long job so do the threads in speed. */
+    /* Items can differ in cost, and threads in speed. */
     double each = worth / threads / (work->flags & UF_LOOP_UNEVEN ? 1 : EVEN_TASK);
     int64_t tasks = threads * (each < 1                  ? 1
                                : each < TASKS_PER_THREAD ? (int64_t)each
                                                          : TASKS_PER_THREAD);
     shares all = {work, uf_divide_up(work->count, tasks), {0}};
-    if (all.size > work->grain)
-        all.size = (all.size + work->grain - 1) & -work->grain;
+    all.size = (all.size + work->grain - 1) & -work->grain;
     if (!uf_team_run(&(uf_tasks){run_share, &all, uf_divide_up(work->count, all.size), threads}))
         return false;
     *failure = all.failure;

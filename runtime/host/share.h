@@ -7,7 +7,7 @@ typedef struct uf_work {
     uf_failure (*run)(void *context, int64_t first, int64_t end);
     void *context;
     int64_t count;      /* of items */
-    int64_t grain;      /* a power of two, of which a thread would rather have a multiple */
+    int64_t grain;      /* a power of two, of which each task but the last has a multiple */
     double picoseconds; /* for one item */
     uint32_t flags;     /* the loop's */
 } uf_work;

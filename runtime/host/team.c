@@ -3,6 +3,8 @@
  * a deputy of our own. The deputy serves all other threads, and all of a forked child's. */
 #include "host/team.h"
 
+#include "core/array.h"
+
 #include <omp.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -11,6 +13,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    MAX_RANGES = 128, /* more threads than this share them */
+    PATIENCE = 8,     /* regions */
+};
 
 static atomic_bool has_leader, forked;
 static pthread_key_t leadership; /* set in the leader, and given up as it exits */
@@ -23,18 +30,50 @@ static struct {
     const uf_tasks *tasks;
 } deputy;
 
+/* Consecutive tasks, which are first of all one thread's. */
+typedef struct range {
+    _Alignas(UF_CACHE_LINE) _Atomic int64_t next;
+    int64_t end;
+} range;
+
+static void drain(const uf_tasks *tasks, range *r)
+{
+    for (int64_t task; r->next < r->end && (task = r->next++) < r->end;)
+        tasks->run(tasks->context, task);
+}
+
+/* libgomp ends the threads that a region leaves out, and starting them again takes longer than a
+ * small job does. So a team stays as large as it was until several regions in a row need less. */
+static int team_for(int threads)
+{
+    static _Thread_local int size, smaller;
+
+    if (threads >= size || size > omp_get_max_threads() || ++smaller > PATIENCE) {
+        size = threads;
+        smaller = 0;
+    }
+    return size;
+}
+
+/* Each thread starts on a range of its own, where it meets the data that its cache held last time
+ * and pages that no other is touching. Then it helps with the others, whose threads may be slow. */
 static void open_region(const uf_tasks *tasks)
 {
-    /* With a task per thread, each thread meets the data that its cache held last time. */
-    if (tasks->count <= tasks->threads) {
-#pragma omp parallel for num_threads(tasks->threads) schedule(static)
-        for (int64_t task = 0; task < tasks->count; task++)
-            tasks->run(tasks->context, task);
-        return;
+    const int count = (int)uf_min(uf_min(tasks->threads, tasks->count), MAX_RANGES);
+    range ranges[MAX_RANGES];
+
+    for (int i = 0; i < count; i++) {
+        atomic_init(&ranges[i].next, tasks->count * i / count);
+        ranges[i].end = tasks->count * (i + 1) / count;
     }
-#pragma omp parallel for num_threads(tasks->threads) schedule(dynamic)
-    for (int64_t task = 0; task < tasks->count; task++)
-        tasks->run(tasks->context, task);
+#pragma omp parallel num_threads(team_for(tasks->threads))
+    {
+        int own = omp_get_thread_num();
+        /* With a task for each thread, looking for more would only take time. */
+        bool helps = tasks->count > tasks->threads || omp_get_num_threads() < tasks->threads;
+        for (int i = 0; own < tasks->threads && i < (helps ? count : 1); i++)
+            drain(tasks, &ranges[(own + i) % count]);
+    }
 }
 
 static void await(sem_t *semaphore)
