@@ -97,6 +97,49 @@ int py_parse_call(const py_ufunc *ufunc, PyObject *const args[], Py_ssize_t coun
     return py_spread_out(who, arguments);
 }
 
+int py_parse_fold(const py_ufunc *ufunc, const py_method *method, PyObject *const args[],
+                  Py_ssize_t count, PyObject *names, py_arguments *arguments)
+{
+    static const py_key keys[] = {KEY_AXIS,     KEY_DTYPE,   KEY_OUT,
+                                  KEY_KEEPDIMS, KEY_INITIAL, KEY_WHERE};
+    enum { MOST = 1 + sizeof keys / sizeof keys[0] };
+    const char *who = PyUnicode_AsUTF8(method->name);
+    int nin = method->nin, positions = method->is_reduce ? MOST : nin + 3;
+    PyObject *params[MOST] = {py_names.array, py_names.indices};
+    PyObject **slots[MOST] = {&arguments->inputs[0], &arguments->inputs[1]};
+
+    if (count > positions) {
+        PyErr_Format(PyExc_TypeError,
+                     "%s() takes at most %d positional arguments, but %zd were given", who,
+                     positions, count);
+        return -1;
+    }
+    arguments->nin = nin;
+    arguments->nout = 1;
+    arguments->inputs[0] = arguments->inputs[1] = arguments->outputs[0] = NULL;
+    arguments->keywords = ufunc->presets;
+    for (int i = nin; i < positions; i++) {
+        params[i] = py_key_names[keys[i - nin]];
+        slots[i] = &arguments->keywords.of[keys[i - nin]];
+    }
+    for (int i = 0; i < count; i++)
+        *slots[i] = args[i];
+    for (Py_ssize_t i = 0; names && i < PyTuple_GET_SIZE(names); i++) {
+        PyObject *name = PyTuple_GET_ITEM(names, i);
+        int position = py_find_name(name, params, positions),
+            key = py_find_name(name, py_key_names, KEY_COUNT);
+        if (position < 0 && key < KEY_TARGET)
+            return refuse_name(who, "%s() got an unexpected keyword argument %R", name);
+        if (position >= 0 && position < count)
+            return refuse_name(who, "%s() got multiple values for argument %R", name);
+        *(position >= 0 ? slots[position] : &arguments->keywords.of[key]) = args[count + i];
+    }
+    for (int k = 0; k < nin; k++)
+        if (!arguments->inputs[k])
+            return refuse_name(who, "%s() is missing the input %R", params[k]);
+    return 0;
+}
+
 PyObject *py_keyword_dict(const py_ufunc *ufunc, const py_keywords *given)
 {
     int nsizes = ufunc->definition->nsizes;

@@ -77,15 +77,16 @@ static PyObject *update_at(const char *who, const py_definition *definition,
 /* A hook is looked for in the three arguments as they are, and not within a tuple of indices. */
 PyObject *py_at(PyObject *ufunc, PyObject *args, PyObject *kwargs)
 {
-    static char *names[] = {"", "", "", PY_PLACE_NAMES};
+    static char *names[] = {"", "", "", "target", "threads", "stream", "device", NULL};
     static const char *const roles[] = {"array", "indices", "values"};
     py_ufunc *self = (py_ufunc *)ufunc;
     py_arguments given = {.keywords = self->presets};
     uf_text who = py_method_name(self, "at");
-    PyObject **inputs = given.inputs, *result = NULL;
+    PyObject **inputs = given.inputs, **of = given.keywords.of, *result = NULL;
 
     if (!PyArg_ParseTupleAndKeywords(args, kwargs, "OO|O$OOOO:at", names, &inputs[0], &inputs[1],
-                                     &inputs[2], PY_PLACE_SLOTS(given.keywords.of)))
+                                     &inputs[2], &of[KEY_TARGET], &of[KEY_THREADS], &of[KEY_STREAM],
+                                     &of[KEY_DEVICE]))
         return NULL;
     if (inputs[2] == Py_None)
         inputs[2] = NULL;

@@ -26,7 +26,7 @@
 /* clang-format off */
 #define PY_NAMES(X)                                                                         \
     X(__array_ufunc__) X(__array_wrap__) X(__call__)                                        \
-    X(accumulate) X(at) X(outer) X(reduce) X(reduceat)                                      \
+    X(accumulate) X(at) X(outer) X(reduce) X(reduceat) X(array) X(indices)                  \
     X(__cuda_array_interface__) X(__dlpack__) X(__dlpack_c_exchange_api__)                  \
     X(__dlpack_device__) X(data) X(data_ptr) X(device_id) X(dtype) X(is_conj) X(is_neg)     \
     X(new_empty_strided) X(ptr) X(requires_grad) X(shape) X(strides)

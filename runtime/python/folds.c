@@ -112,62 +112,40 @@ static int compute_fold(py_frame *frame, const uf_ufunc *ufunc, const py_argumen
                            arguments->nin == 2 ? uf_size(&frame->operands[1].array) : 1);
 }
 
-static PyObject *dispatch_fold(py_ufunc *ufunc, PyObject *method, py_arguments *arguments,
-                               fold_preparer *prepare_method)
+static PyObject *dispatch_fold(py_ufunc *ufunc, const py_method *method, PyObject *const args[],
+                               Py_ssize_t count, PyObject *names, fold_preparer *prepare_method)
 {
-    uf_text who = py_method_name(ufunc, PyUnicode_AsUTF8(method));
-    py_frame *frame = py_open(who.text, ufunc->definition->loops);
+    uf_text who = py_method_name(ufunc, PyUnicode_AsUTF8(method->name));
+    py_arguments arguments;
     PyObject *result = NULL;
 
-    if (frame && add_fold_operands(frame, arguments) == 0) {
+    if (py_parse_fold(ufunc, method, args, count, names, &arguments) < 0)
+        return NULL;
+    py_frame *frame = py_open(who.text, ufunc->definition->loops);
+    if (frame && add_fold_operands(frame, &arguments) == 0) {
         if (frame->is_overridden)
-            result = py_override(ufunc, method, arguments, frame);
-        else if (compute_fold(frame, ufunc->definition->ufunc, arguments, prepare_method) == 0)
-            result = py_return(NULL, arguments, frame);
+            result = py_override(ufunc, method->name, &arguments, frame);
+        else if (compute_fold(frame, ufunc->definition->ufunc, &arguments, prepare_method) == 0)
+            result = py_return(NULL, &arguments, frame);
     }
     py_close(frame);
     return result;
 }
 
-PyObject *py_reduce(PyObject *ufunc, PyObject *args, PyObject *kwargs)
+PyObject *py_reduce(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names)
 {
-    static char *names[] = {"array",    "axis",    "dtype", "out",
-                            "keepdims", "initial", "where", PY_PLACE_NAMES};
-    py_ufunc *self = (py_ufunc *)ufunc;
-    py_arguments given = {.nin = 1, .nout = 1, .keywords = self->presets};
-    PyObject **of = given.keywords.of;
-
-    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "O|OOOOOO$OOOO:reduce", names, &given.inputs[0],
-                                     &of[KEY_AXIS], &of[KEY_DTYPE], &of[KEY_OUT], &of[KEY_KEEPDIMS],
-                                     &of[KEY_INITIAL], &of[KEY_WHERE], PY_PLACE_SLOTS(of)))
-        return NULL;
-    return dispatch_fold(self, py_names.reduce, &given, prepare_reduce);
+    py_method method = {.name = py_names.reduce, .nin = 1, .is_reduce = true};
+    return dispatch_fold((py_ufunc *)ufunc, &method, args, count, names, prepare_reduce);
 }
 
-PyObject *py_accumulate(PyObject *ufunc, PyObject *args, PyObject *kwargs)
+PyObject *py_accumulate(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names)
 {
-    static char *names[] = {"array", "axis", "dtype", "out", PY_PLACE_NAMES};
-    py_ufunc *self = (py_ufunc *)ufunc;
-    py_arguments given = {.nin = 1, .nout = 1, .keywords = self->presets};
-    PyObject **of = given.keywords.of;
-
-    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "O|OOO$OOOO:accumulate", names, &given.inputs[0],
-                                     &of[KEY_AXIS], &of[KEY_DTYPE], &of[KEY_OUT],
-                                     PY_PLACE_SLOTS(of)))
-        return NULL;
-    return dispatch_fold(self, py_names.accumulate, &given, prepare_accumulate);
+    py_method method = {.name = py_names.accumulate, .nin = 1};
+    return dispatch_fold((py_ufunc *)ufunc, &method, args, count, names, prepare_accumulate);
 }
 
-PyObject *py_reduceat(PyObject *ufunc, PyObject *args, PyObject *kwargs)
+PyObject *py_reduceat(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names)
 {
-    static char *names[] = {"array", "indices", "axis", "dtype", "out", PY_PLACE_NAMES};
-    py_ufunc *self = (py_ufunc *)ufunc;
-    py_arguments given = {.nin = 2, .nout = 1, .keywords = self->presets};
-    PyObject **of = given.keywords.of;
-
-    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "OO|OOO$OOOO:reduceat", names, &given.inputs[0],
-                                     &given.inputs[1], &of[KEY_AXIS], &of[KEY_DTYPE], &of[KEY_OUT],
-                                     PY_PLACE_SLOTS(of)))
-        return NULL;
-    return dispatch_fold(self, py_names.reduceat, &given, prepare_reduceat);
+    py_method method = {.name = py_names.reduceat, .nin = 2};
+    return dispatch_fold((py_ufunc *)ufunc, &method, args, count, names, prepare_reduceat);
 }

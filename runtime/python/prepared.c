@@ -2,7 +2,7 @@
 #include "python/ufunc.h"
 
 enum {
-    BRIEF_PICOSECONDS = 2000000, /* less work than this does not repay releasing the GIL */
+    BRIEF_PICOSECONDS = 25000000, /* less work is over before the GIL could go and come back */
     PICOSECONDS_PER_ELEMENT = 1000,
 };
 

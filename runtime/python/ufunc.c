@@ -186,16 +186,16 @@ static PyGetSetDef ufunc_attributes[] = {
 #define AND_PLACE "target=None, threads=None, stream=None, device=None)\n--\n\n"
 
 static PyMethodDef ufunc_methods[] = {
-    {"reduce", PY_METHOD(py_reduce), METH_VARARGS | METH_KEYWORDS,
+    {"reduce", PY_METHOD(py_reduce), METH_FASTCALL | METH_KEYWORDS,
      "reduce($self, /, array, axis=0, dtype=None, out=None, keepdims=False, initial=..., "
      "where=True, *, " AND_PLACE
      "Folds the array along an axis, a tuple of axes, or all of them for None.\n\n"
      "It starts from `initial`, else from the identity, else from the first element; initial=None "
      "asks for the last of these."},
-    {"accumulate", PY_METHOD(py_accumulate), METH_VARARGS | METH_KEYWORDS,
+    {"accumulate", PY_METHOD(py_accumulate), METH_FASTCALL | METH_KEYWORDS,
      "accumulate($self, /, array, axis=0, dtype=None, out=None, *, " AND_PLACE
      "Keeps each step of the fold along an axis."},
-    {"reduceat", PY_METHOD(py_reduceat), METH_VARARGS | METH_KEYWORDS,
+    {"reduceat", PY_METHOD(py_reduceat), METH_FASTCALL | METH_KEYWORDS,
      "reduceat($self, /, array, indices, axis=0, dtype=None, out=None, *, " AND_PLACE
      "Folds from each index up to the next, and from the last to the end."},
     {"outer", PY_METHOD(py_outer), METH_FASTCALL | METH_KEYWORDS,

@@ -35,16 +35,22 @@ typedef struct py_arguments {
     py_keywords keywords;
 } py_arguments;
 
-/* For PyArg_ParseTupleAndKeywords: the keywords with which each method ends, and where they go. */
-#define PY_PLACE_NAMES "target", "threads", "stream", "device", NULL
-#define PY_PLACE_SLOTS(of) \
-    &(of)[KEY_TARGET], &(of)[KEY_THREADS], &(of)[KEY_STREAM], &(of)[KEY_DEVICE]
+/* reduce, accumulate or reduceat. */
+typedef struct py_method {
+    PyObject *name;
+    int nin;        /* the array, and then any indices */
+    bool is_reduce; /* it takes keepdims, initial and where too */
+} py_method;
 
 /* arguments.c */
 
 /* Sorts the arguments of a plain call. */
 int py_parse_call(const py_ufunc *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names,
                   py_arguments *arguments);
+
+/* The same for a fold. */
+int py_parse_fold(const py_ufunc *ufunc, const py_method *method, PyObject *const args[],
+                  Py_ssize_t count, PyObject *names, py_arguments *arguments);
 
 /* Spreads the keyword `out`, if it was given, over `outputs`. */
 int py_spread_out(const char *who, py_arguments *arguments);
@@ -85,9 +91,9 @@ uf_text py_method_name(const py_ufunc *ufunc, const char *method);
 
 /* folds.c */
 
-PyObject *py_reduce(PyObject *ufunc, PyObject *args, PyObject *kwargs);
-PyObject *py_accumulate(PyObject *ufunc, PyObject *args, PyObject *kwargs);
-PyObject *py_reduceat(PyObject *ufunc, PyObject *args, PyObject *kwargs);
+PyObject *py_reduce(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names);
+PyObject *py_accumulate(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names);
+PyObject *py_reduceat(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names);
 
 /* at.c */
 
