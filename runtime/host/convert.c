@@ -13,7 +13,12 @@ UF_INLINE void copy_sized(uf_row to, uf_row from, int64_t count, int64_t size)
         memcpy(item, from.data, (size_t)size);
         for (int64_t i = 0; i < count; i++)
             memcpy(to.data + i * size, item, (size_t)size);
+    } else if (to.step == size) {
+#pragma GCC unroll 8
+        for (int64_t i = 0; i < count; i++)
+            memcpy(to.data + i * size, from.data + i * from.step, (size_t)size);
     } else {
+#pragma GCC unroll 4
         for (int64_t i = 0; i < count; i++)
             memcpy(to.data + i * to.step, from.data + i * from.step, (size_t)size);
     }

@@ -12,6 +12,7 @@ enum {
         384, /* the same where other tasks could fill the lanes, though with a transposition */
     ENOUGH_TASKS = 256,   /* for the threads of any machine */
     LEAST_WORK = 1 << 15, /* elements in a segment */
+    TURN = 256,           /* positions of one task that the scalar loop folds at a time */
 };
 
 typedef struct tiling {
@@ -19,34 +20,69 @@ typedef struct tiling {
     int axis;             /* the kept axis along which a tile is wide */
     int64_t width, depth; /* of a full tile's rows */
     int64_t tiles;
-    bool by_rows;
+    uf_fold_way way;
 } tiling;
 
-/* Whether each task is a contiguous row that fits a buffer. */
+/* Whether each task is a row that fits a buffer. One that must be gathered there is long enough to
+ * repay it. */
 static bool has_short_rows(const uf_folding *f, int64_t capacity)
 {
     const uf_fold *fold = &f->fold;
+    bool is_dense =
+        fold->dtype[UF_FOLD_IN] == f->loop->dtypes[1] &&
+        fold->axes[fold->kept_axes].stride[UF_FOLD_IN] == uf_dtypes[f->loop->dtypes[1]].size;
 
     return f->loop->totals && fold->is_inner && fold->folded <= capacity &&
            fold->folded_axes == 1 && !fold->starts && !fold->data[UF_FOLD_MASK] &&
-           fold->dtype[UF_FOLD_IN] == f->loop->dtypes[1] &&
-           fold->axes[fold->kept_axes].stride[UF_FOLD_IN] == uf_dtypes[f->loop->dtypes[1]].size;
+           (is_dense || fold->folded >= FEW_LANES);
+}
+
+/* Whether running totals are worth making in lanes, where each also rounds fewer times. */
+static bool scans_in_lanes(const uf_folding *f)
+{
+    return f->fold.goal == UF_RUNNING && f->reorders && f->loop->lanes > 1 &&
+           !(f->loop->totals && uf_is_integer(f->loop->dtypes[0]));
+}
+
+/* Whether a fold in order is best left to the scalar loop, on the arrays where they lie. Lanes
+ * would need a transposition, or be left empty by an axis of this length. */
+static bool suits_scalar_loop(const uf_folding *f, int64_t length)
+{
+    const uf_fold *fold = &f->fold;
+    bool lies_ready = !fold->data[UF_FOLD_MASK] && !fold->converted[UF_FOLD_IN] &&
+                      !(fold->goal == UF_RUNNING && fold->converted[UF_FOLD_OUT]);
+
+    return lies_ready && f->loop->strided && !(f->loop->flags & UF_LOOP_IN_ORDER) &&
+           fold->goal != UF_UPDATES && fold->folded_axes == 1 &&
+           (fold->is_inner ? fold->span >= FEW_LANES
+                           : length < FEW_LANES && fold->span >= LONG_FOLD);
+}
+
+/* So few rows are one batch, which is folded in order in any case. */
+static bool goes_pairwise(const uf_folding *f)
+{
+    const uf_fold *fold = &f->fold;
+    bool is_one_batch =
+        fold->folded <= UF_FOLD_BATCH && !fold->is_inner && !fold->data[UF_FOLD_MASK];
+
+    return f->reorders && (fold->goal == UF_PARTIALS || (fold->goal == UF_TOTALS && !is_one_batch));
 }
 
 static tiling tiling_of(const uf_folding *f)
 {
     const uf_fold *fold = &f->fold;
-    bool is_pairwise = f->reorders && (fold->goal == UF_TOTALS || fold->goal == UF_PARTIALS);
+    bool is_pairwise = goes_pairwise(f);
     int64_t capacity = UF_ROW_BYTES;
-    tiling t = {.folding = f};
+    tiling t = {.folding = f, .way = is_pairwise ? UF_PAIRWISE : UF_IN_ORDER};
 
     for (int k = 0; k <= f->inputs; k++)
         capacity = uf_min(capacity, UF_ROW_BYTES / uf_dtypes[f->loop->dtypes[k]].size);
-    t.by_rows = is_pairwise && has_short_rows(f, capacity);
-    if (t.by_rows)
+    if (is_pairwise && has_short_rows(f, capacity)) {
+        t.way = UF_BY_ROWS;
         capacity = uf_min(capacity, LEAST_WORK / fold->folded);
+    }
     bool is_long =
-        !t.by_rows && fold->span >= (fold->is_inner && is_pairwise ? LONG_ROW : LONG_FOLD);
+        t.way != UF_BY_ROWS && fold->span >= (fold->is_inner && is_pairwise ? LONG_ROW : LONG_FOLD);
     for (int i = 1; i < fold->kept_axes && !(is_pairwise && is_long); i++)
         if (fold->axes[t.axis].length < FEW_LANES &&
             fold->axes[i].length > fold->axes[t.axis].length)
@@ -56,6 +92,11 @@ static tiling tiling_of(const uf_folding *f)
         fold->data[UF_FOLD_MASK] || f->loop->flags & UF_LOOP_IN_ORDER ||
         (is_long && (fold->is_inner || (!is_pairwise && length < 4 && fold->goal != UF_UPDATES)));
     t.width = alone ? 1 : uf_min(length, capacity);
+    if (!is_pairwise && suits_scalar_loop(f, length) &&
+        !(alone && scans_in_lanes(f) && fold->span >= capacity)) {
+        t.way = UF_DIRECTLY;
+        t.width = fold->is_inner ? uf_min(length, uf_divide_up(capacity, fold->span)) : length;
+    }
     t.depth = t.width == 1 || (is_pairwise && is_long)
                   ? uf_power_of_two(capacity / t.width + 1, INT64_MAX) / 2
                   : 1;
@@ -71,7 +112,7 @@ int64_t uf_host_span(const uf_folding *f)
         uf_min(ENOUGH_TASKS / t.tiles, fold->folded / uf_divide_up(LEAST_WORK, t.width));
 
     /* Running totals in segments read the input twice, which only a real shortage repays. */
-    if (t.by_rows || segments < (fold->goal == UF_RUNNING ? 16 : 2))
+    if (t.way == UF_BY_ROWS || segments < (fold->goal == UF_RUNNING ? 16 : 2))
         return fold->folded;
     return uf_divide_up(uf_divide_up(fold->folded, segments), t.depth) * t.depth;
 }
@@ -93,7 +134,7 @@ static uf_tile tile_number(const tiling *t, int64_t number)
                      step,
                      t->depth,
                      uf_dtypes[t->folding->loop->dtypes[0]].size,
-                     t->by_rows};
+                     t->way};
 }
 
 /* The tile's partials, or with `back` those of an earlier segment. */
@@ -176,7 +217,7 @@ static void fold_alone(const uf_tile *tile, char *totals, int64_t next, char *bu
             continue;
         }
         char *row = uf_fetch_row(tile, first, depth, buffer);
-        if (f->fold.goal == UF_RUNNING && f->reorders && depth == tile->depth && f->loop->lanes > 1)
+        if (scans_in_lanes(f) && depth == tile->depth)
             scan_in_lanes(tile, totals, row);
         else
             fold_serially(tile, totals, f->fold.goal == UF_RUNNING ? tile->size : 0, row, depth);
@@ -188,6 +229,29 @@ static void fold_alone(const uf_tile *tile, char *totals, int64_t next, char *bu
     }
 }
 
+/* Carries the tasks on from position `next`, which is not their first. They take turns, since they
+ * may share cache lines. */
+static void fold_directly(const uf_tile *tile, char *totals, int64_t next)
+{
+    const uf_fold *fold = &tile->folding->fold;
+    uf_host_loop *scalar = tile->folding->loop->scalar;
+    const int64_t *along = fold->axes[fold->kept_axes].stride;
+    bool is_running = fold->goal == UF_RUNNING;
+    int64_t step = is_running ? along[UF_FOLD_OUT] : 0;
+    int32_t code;
+
+    for (; next < tile->task.end; next += TURN) {
+        char *in = uf_task_element(fold, &tile->task, UF_FOLD_IN, next);
+        char *out = is_running ? uf_task_element(fold, &tile->task, UF_FOLD_OUT, next - 1) : totals;
+        for (int64_t i = 0; i < tile->width; i++) {
+            char *total = out + i * (is_running ? tile->stride[UF_FOLD_OUT] : tile->size);
+            scalar((char *[]){total, in + i * tile->stride[UF_FOLD_IN], total + step},
+                   (int64_t[]){step, along[UF_FOLD_IN], step}, uf_min(TURN, tile->task.end - next),
+                   &code);
+        }
+    }
+}
+
 /* With no start value, the first position is the first total. */
 static void fold_in_order(const uf_tile *tile, char *totals, bool has_begun)
 {
@@ -195,7 +259,11 @@ static void fold_in_order(const uf_tile *tile, char *totals, bool has_begun)
     bool is_running = tile->folding->fold.goal == UF_RUNNING;
 
     for (int64_t next = tile->task.first; next < tile->task.end; next++, has_begun = true) {
-        if (has_begun && tile->depth > 1) {
+        if (tile->way == UF_DIRECTLY && next > tile->task.first) {
+            fold_directly(tile, totals, next);
+            return;
+        }
+        if (tile->way == UF_IN_ORDER && has_begun && tile->depth > 1) {
             fold_alone(tile, totals, next, buffer);
             return;
         }
@@ -211,9 +279,9 @@ static void fold_in_order(const uf_tile *tile, char *totals, bool has_begun)
 
 static bool reordered_totals(const uf_tile *tile, char *totals)
 {
-    if (tile->by_rows)
+    if (tile->way == UF_BY_ROWS)
         uf_row_totals(tile, totals);
-    return tile->by_rows || uf_pairwise_totals(tile, totals);
+    return tile->way == UF_BY_ROWS || uf_pairwise_totals(tile, totals);
 }
 
 static void fold_tile(const uf_tile *tile)
@@ -222,7 +290,7 @@ static void fold_tile(const uf_tile *tile)
     const uf_fold *fold = &tile->folding->fold;
     bool has_begun = begin(tile, totals), present = true;
 
-    if (!tile->folding->reorders || fold->goal == UF_RUNNING)
+    if (tile->way == UF_IN_ORDER || tile->way == UF_DIRECTLY)
         fold_in_order(tile, totals, has_begun);
     else if (!has_begun)
         present = reordered_totals(tile, totals);

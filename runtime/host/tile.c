@@ -18,28 +18,41 @@ static int64_t run_from(const uf_fold *fold, int64_t first)
     return length - (fold->folded_axes == 1 ? first : first % length);
 }
 
-/* Copies a row from the input, or to the output, along whichever of its sides is longer. */
+/* Some lines of elements in one of the arrays. */
+typedef struct grid {
+    char *data;
+    int64_t lines, pitch;
+    int64_t length, step;
+} grid;
+
+/* Copies a grid from the input, or to the output, along whichever of its sides is longer. */
+static void copy_grid(const uf_folding *f, int array, grid g, char *buffer)
+{
+    int64_t size = uf_dtypes[dtype_in_loop(f, array)].size;
+    bool across = g.lines > g.length;
+    uf_row real = {g.data, across ? g.pitch : g.step, f->fold.dtype[array], f->swapped[array]};
+    uf_row dense = {buffer, across ? g.length * size : size, dtype_in_loop(f, array), false};
+
+    for (int64_t i = 0; i < (across ? g.length : g.lines); i++) {
+        real.data = g.data + i * (across ? g.step : g.pitch);
+        dense.data = buffer + i * (across ? size : g.length * size);
+        uf_convert(array == UF_FOLD_OUT ? &real : &dense, array == UF_FOLD_OUT ? &dense : &real,
+                   across ? g.lines : g.length);
+    }
+}
+
 static void copy_row(const uf_tile *tile, int array, int64_t first, int64_t depth, char *row)
 {
-    const uf_folding *f = tile->folding;
-    const uf_fold *fold = &f->fold;
-    int64_t size = uf_dtypes[dtype_in_loop(f, array)].size;
-    const int64_t real_steps[] = {tile->stride[array], fold->axes[fold->kept_axes].stride[array]};
-    const int64_t row_steps[] = {size, size * tile->width};
+    const uf_fold *fold = &tile->folding->fold;
+    int64_t size = uf_dtypes[dtype_in_loop(tile->folding, array)].size;
 
-    for (int64_t end = first + depth, run; first < end; first += run, row += run * row_steps[1]) {
-        run = uf_min(end - first, run_from(fold, first));
-        const int64_t lengths[] = {tile->width, run};
-        int along = run > tile->width;
-        char *start = uf_task_element(fold, &tile->task, array, first);
-        for (int64_t i = 0; i < lengths[!along]; i++) {
-            uf_row real = {start + i * real_steps[!along], real_steps[along], fold->dtype[array],
-                           f->swapped[array]};
-            uf_row dense = {row + i * row_steps[!along], row_steps[along], dtype_in_loop(f, array),
-                            false};
-            uf_convert(array == UF_FOLD_OUT ? &real : &dense, array == UF_FOLD_OUT ? &dense : &real,
-                       lengths[along]);
-        }
+    for (int64_t end = first + depth; first < end;) {
+        grid g = {uf_task_element(fold, &tile->task, array, first),
+                  uf_min(end - first, run_from(fold, first)),
+                  fold->axes[fold->kept_axes].stride[array], tile->width, tile->stride[array]};
+        copy_grid(tile->folding, array, g, row);
+        first += g.lines;
+        row += g.lines * g.length * size;
     }
 }
 
@@ -164,7 +177,7 @@ static bool fold_batch(pile *p, int64_t first)
     const uf_tile *tile = p->tile;
     const uf_fold *fold = &tile->folding->fold;
 
-    if (!totals_of(tile) || p->rows > 0 || tile->task.data[UF_FOLD_MASK] ||
+    if (!totals_of(tile) || tile->width == 1 || p->rows > 0 ||
         UF_FOLD_BATCH * tile->depth > uf_min(tile->task.end - first, run_from(fold, first)) ||
         !lies_ready(tile, first, tile->depth))
         return false;
@@ -175,24 +188,67 @@ static bool fold_batch(pile *p, int64_t first)
     return true;
 }
 
-void uf_row_totals(const uf_tile *tile, char *totals)
+/* The total of each line of a grid in the input. A line fits a buffer. */
+static void total_lines(const uf_tile *tile, grid g, char *totals)
 {
     _Alignas(UF_CACHE_LINE) char buffer[UF_ROW_BYTES];
-    const uf_fold *fold = &tile->folding->fold;
-    int64_t pitch = tile->stride[UF_FOLD_IN];
-    uf_tile one = *tile;
+    int64_t bytes = g.length * tile->size;
 
-    one.width = 1;
-    if (lies_ready(&one, 0, fold->folded)) {
-        totals_of(tile)->of_rows(totals, one.task.data[UF_FOLD_IN], pitch, tile->width,
-                                 fold->folded);
+    if (!tile->folding->fold.converted[UF_FOLD_IN] && uf_magnitude(g.step) == tile->size) {
+        char *lowest = g.data + (g.length - 1) * uf_min(g.step, 0);
+        totals_of(tile)->of_rows(totals, lowest, g.pitch, g.lines, g.length);
         return;
     }
-    for (int64_t i = 0; i < tile->width; i++) {
-        one.task.data[UF_FOLD_IN] = tile->task.data[UF_FOLD_IN] + i * pitch;
-        totals_of(tile)->of_rows(totals + i * tile->size,
-                                 uf_fetch_row(&one, 0, fold->folded, buffer), 0, 1, fold->folded);
+    for (int64_t done = 0, most = UF_ROW_BYTES / bytes; done < g.lines; done += most) {
+        grid some = {g.data + done * g.pitch, uf_min(most, g.lines - done), g.pitch, g.length,
+                     g.step};
+        copy_grid(tile->folding, UF_FOLD_IN, some, buffer);
+        totals_of(tile)->of_rows(totals + done * tile->size, buffer, bytes, some.lines, g.length);
     }
+}
+
+void uf_row_totals(const uf_tile *tile, char *totals)
+{
+    const uf_fold *fold = &tile->folding->fold;
+
+    total_lines(tile,
+                (grid){tile->task.data[UF_FOLD_IN], tile->width, tile->stride[UF_FOLD_IN],
+                       fold->folded, fold->axes[fold->kept_axes].stride[UF_FOLD_IN]},
+                totals);
+}
+
+/* For a tile of one task: the next lines of its input, which are whole runs if those are short, and
+ * else pieces of one. */
+static grid lines_from(const uf_tile *tile, int64_t first)
+{
+    const uf_fold *fold = &tile->folding->fold;
+    const uf_fold_axis *inner = &fold->axes[fold->kept_axes], *outer = inner + 1;
+    int64_t left = tile->task.end - first, run = uf_min(left, run_from(fold, first));
+    grid g = {.data = uf_task_element(fold, &tile->task, UF_FOLD_IN, first),
+              .length = uf_min(run, tile->depth),
+              .step = inner->stride[UF_FOLD_IN]};
+    bool is_whole = fold->folded_axes > 1 && g.length == inner->length;
+
+    g.lines = is_whole ? uf_min(left / g.length, outer->length - first / g.length % outer->length)
+                       : run / g.length;
+    g.pitch = is_whole ? outer->stride[UF_FOLD_IN] : g.length * g.step;
+    return g;
+}
+
+/* Fills a row with the totals of lines, in place of their elements. Moves *next past them, and
+ * gives their number. */
+static int64_t fetch_totals(const uf_tile *tile, int64_t *next, char *row)
+{
+    int64_t count = 0;
+
+    while (count < tile->depth && *next < tile->task.end) {
+        grid g = lines_from(tile, *next);
+        g.lines = uf_min(g.lines, tile->depth - count);
+        total_lines(tile, g, row + count * tile->size);
+        count += g.lines;
+        *next += g.lines * g.length;
+    }
+    return count;
 }
 
 bool uf_pairwise_totals(const uf_tile *tile, char *totals)
@@ -211,6 +267,8 @@ bool uf_pairwise_totals(const uf_tile *tile, char *totals)
         char *buffer = p.so_far || tile->task.end - next < tile->depth ? totals : p.batch;
         if (tile->task.data[UF_FOLD_MASK]) {
             depth = uf_fetch_selected(tile, &next, tile->depth, row = totals);
+        } else if (totals_of(tile) && tile->width == 1) {
+            depth = fetch_totals(tile, &next, row = totals);
         } else if ((depth = uf_min(tile->depth, tile->task.end - next)) > 0) {
             row = uf_fetch_row(tile, next, depth, buffer);
             next += depth;

@@ -7,6 +7,13 @@
 
 enum { UF_ROW_BYTES = 4096 };
 
+typedef enum uf_fold_way {
+    UF_IN_ORDER, /* a row at a time */
+    UF_DIRECTLY, /* in order too, but by the scalar loop and with no buffer */
+    UF_PAIRWISE, /* by uf_pairwise_totals */
+    UF_BY_ROWS,  /* by uf_row_totals */
+} uf_fold_way;
+
 typedef struct uf_tile {
     const uf_folding *folding;
     uf_task task;          /* the first */
@@ -15,7 +22,7 @@ typedef struct uf_tile {
     int64_t position_step; /* and among the kept positions */
     int64_t depth;         /* folded positions in a full row */
     int64_t size;          /* of a total */
-    bool by_rows;          /* it is for uf_row_totals */
+    uf_fold_way way;
 } uf_tile;
 
 /* A row of `depth` positions of the input, from `first` on: where it lies, or else in `buffer`. */
