@@ -2,6 +2,7 @@
  * uf_host_totals where the loop has them. How the work is cut depends on its layout and never on
  * the number of threads, so neither does the result. */
 #include "host/convert.h"
+#include "host/run.h"
 #include "host/share.h"
 #include "host/tile.h"
 
@@ -307,6 +308,20 @@ static void fold_tile(const uf_tile *tile)
         fold->present[uf_partial_number(fold, &tile->task, 0)] = present;
 }
 
+/* For a tile of one task, on arrays that need no conversion. */
+static void update_directly(const uf_tile *tile)
+{
+    const uf_folding *f = tile->folding;
+    int32_t code;
+
+    for (int64_t i = 0; i < f->fold.folded; i++) {
+        char *element = tile->task.data[UF_FOLD_OUT] + f->fold.offsets[i];
+        char *value =
+            f->inputs == 2 ? uf_task_element(&f->fold, &tile->task, UF_FOLD_IN, i) : element;
+        f->loop->scalar((char *[]){element, value, element}, (const int64_t[]){0, 0, 0}, 1, &code);
+    }
+}
+
 static void update_tile(const uf_tile *tile)
 {
     _Alignas(UF_CACHE_LINE) char before[UF_ROW_BYTES], buffer[UF_ROW_BYTES], after[UF_ROW_BYTES];
@@ -316,6 +331,10 @@ static void update_tile(const uf_tile *tile)
     bool in_place =
         !f->fold.converted[UF_FOLD_OUT] && (tile->width == 1 || real.step == tile->size);
 
+    if (in_place && tile->width == 1 && !f->fold.converted[UF_FOLD_IN]) {
+        update_directly(tile);
+        return;
+    }
     for (int64_t i = 0; i < f->fold.folded; i++) {
         char *values = f->inputs == 2 ? uf_fetch_row(tile, i, 1, buffer) : NULL;
         real.data = tile->task.data[UF_FOLD_OUT] + f->fold.offsets[i];
@@ -329,11 +348,33 @@ static void update_tile(const uf_tile *tile)
     }
 }
 
+/* For reduceat on a dense vector, whose segments may be too short to repay a tile. False if this is
+ * not such a segment. */
+static bool total_segment(const tiling *t, int64_t segment)
+{
+    const uf_folding *f = t->folding;
+    const uf_fold *fold = &f->fold;
+
+    if (!fold->starts || fold->kept > 1 || t->way != UF_PAIRWISE || !f->loop->totals ||
+        fold->converted[UF_FOLD_IN] || fold->converted[UF_FOLD_OUT] ||
+        fold->axes[fold->kept_axes].stride[UF_FOLD_IN] != uf_dtypes[f->loop->dtypes[0]].size)
+        return false;
+    uf_task task = uf_task_at(fold, 0, segment);
+    if (task.end - task.first > t->depth)
+        return false;
+    f->loop->totals[uf_host_isa()].of_rows(task.data[UF_FOLD_OUT],
+                                           uf_task_element(fold, &task, UF_FOLD_IN, task.first), 0,
+                                           1, task.end - task.first);
+    return true;
+}
+
 static uf_failure run_tiles(void *context, int64_t first, int64_t end)
 {
     const tiling *t = context;
 
     for (int64_t number = first; number < end; number++) {
+        if (total_segment(t, number))
+            continue;
         uf_tile tile = tile_number(t, number);
         (t->folding->fold.goal == UF_UPDATES ? update_tile : fold_tile)(&tile);
     }
