@@ -1,4 +1,5 @@
 /* Marked loops on the CPU: UF_LANES iterations at a time, an iteration to a lane. */
+#include "passes/jam.h"
 #include "passes/lanes.h"
 #include "passes/variants.h"
 
@@ -8,6 +9,7 @@ typedef struct Builder {
     Sharing sharing;
     Symbol *isa, *trips, *done, *lane;
     Symbols parts; /* of each reduction, a value for each lane */
+    int widest;    /* lanes in a block */
     Loc loc;
 } Builder;
 
@@ -23,6 +25,16 @@ static Symbol *given(const char *spelling, Loc loc)
 
     symbol->spelling = spelling;
     return symbol;
+}
+
+static Builder new_builder(Symbol *isa, Loc loc)
+{
+    return (Builder){.isa = isa,
+                     .trips = make_local("trips", &long_type, loc),
+                     .done = make_local("done", &long_type, loc),
+                     .lane = given("l", loc),
+                     .widest = LANES,
+                     .loc = loc};
 }
 
 static Node *all_lanes(const Builder *b)
@@ -123,37 +135,63 @@ static void narrow(Node *node, void *lanes)
         node->integer = *(int *)lanes;
 }
 
-/* As many blocks of so many lanes as are left to do. */
-static Node *whole_blocks(const Builder *b, int lanes)
+/* Runs `block` for `width` iterations at a time, while so many are left. */
+static Node *repeated(const Builder *b, Node *width, Node *block)
 {
-    Node *block = block_of_iterations(b, false),
-         *width = lanes < LANES ? number(lanes) : all_lanes(b);
-
-    if (lanes < LANES)
-        walk(block, narrow, &lanes);
     return make_node(N_LOOP, NULL, b->loc, NULL, make_binary(">=", &int_type, left_to_do(b), width),
                      with_text(make_assignment(refer_to(b->done), copy_tree(width)), "+="), block);
 }
 
-/* The last few iterations go through masked lanes if there is vector math, which is then both
- * faster and the same for each. If there is just an inner loop, as in a product of small matrices,
- * they go through narrower blocks. The loop as it was written finishes what is left. */
-static Node *share(Builder *b, Node *loop)
+static Node *whole_blocks(const Builder *b, int lanes)
+{
+    Node *block = block_of_iterations(b, false);
+
+    if (lanes < LANES)
+        walk(block, narrow, &lanes);
+    return repeated(b, lanes < LANES ? number(lanes) : all_lanes(b), block);
+}
+
+/* A block that is to take the place of the loop, and starts by counting its iterations. */
+static Node *begin(Builder *b)
 {
     Count *count = &b->sharing.counts.items[0];
-    bool gains = gains_from_lanes(b->sharing.body);
-    Node *whole = make_leaf(N_BLOCK, NULL, b->loc), *shared = make_leaf(N_BLOCK, NULL, b->loc);
+    Node *whole = make_leaf(N_BLOCK, NULL, b->loc);
 
     settle_start(count, whole);
+    PUSH(whole->kids, make_declaration(b->trips, trip_count(*count)));
+    PUSH(whole->kids, make_declaration(b->done, number(0)));
+    return whole;
+}
+
+/* The loop as it was written, for the iterations that are left. */
+static Node *rest_of(const Builder *b, const Node *loop, Node *body)
+{
+    Count count = b->sharing.counts.items[0];
+    Node *start = copy_tree(KID(loop, 0));
+
+    KID(start, !count.is_declared) = counter_after(count, refer_to(b->done));
+    return make_node(N_LOOP, NULL, b->loc, start, copy_tree(KID(loop, 1)), copy_tree(KID(loop, 2)),
+                     body);
+}
+
+/* The last few iterations go through masked lanes if there is vector math, which is then both
+ * faster and the same for each. If there is just an inner loop, as in a product of small matrices,
+ * they go through narrower blocks. */
+static Node *in_lanes(Builder *b, const Node *loop)
+{
+    bool gains = gains_from_lanes(b->sharing.body);
+    Node *whole = begin(b), *shared = make_leaf(N_BLOCK, NULL, b->loc);
+
     EACH(reduced, b->sharing.reductions) {
         PUSH(b->parts, new_lanes(reduced.variable, shared));
         Node *start = make_assignment(in_lane(b->parts.items[reduced_at]), neutral_value(reduced));
         PUSH(shared->kids, make_node(N_EACH_LANE, NULL, b->loc, start));
     }
-    Node *blocks = whole_blocks(b, LANES);
+    Node *blocks = whole_blocks(b, b->widest);
     PUSH(shared->kids, blocks);
     if (gains && !find_node(blocks, needs_all_lanes)) {
-        PUSH(shared->kids, whole_blocks(b, 2 * FEW));
+        if (b->widest == LANES)
+            PUSH(shared->kids, whole_blocks(b, 2 * FEW));
         PUSH(shared->kids, whole_blocks(b, FEW));
     } else if (gains) {
         PUSH(shared->kids,
@@ -163,17 +201,47 @@ static Node *share(Builder *b, Node *loop)
     }
     EACH(reduced, b->sharing.reductions)
         fold_parts(b, reduced, b->parts.items[reduced_at], shared);
-
-    Node *rest = make_node(N_LOOP, NULL, b->loc, copy_tree(KID(loop, 0)), KID(loop, 1),
-                           KID(loop, 2), KID(loop, 3));
-    KID(KID(rest, 0), !count->is_declared) = counter_after(*count, refer_to(b->done));
-    PUSH(whole->kids, make_declaration(b->trips, trip_count(*count)));
-    PUSH(whole->kids, make_declaration(b->done, number(0)));
     PUSH(whole->kids, make_node(N_IF, NULL, b->loc,
                                 make_binary(">=", &int_type, refer_to(b->trips),
                                             gains ? number(FEW) : all_lanes(b)),
                                 shared, NULL));
-    PUSH(whole->kids, rest);
+    PUSH(whole->kids, rest_of(b, loop, b->sharing.body));
+    return whole;
+}
+
+/* For an inner loop that lanes could not run together, like that along a row of a matrix. */
+static Node *jammed(Builder *b, const Node *loop)
+{
+    Node *whole = begin(b), *some = make_leaf(N_BLOCK, NULL, b->loc);
+    Node *body = jam(&b->sharing, b->done, some);
+
+    PUSH(some->kids, body);
+    PUSH(whole->kids, repeated(b, number(JAMMED), some));
+    PUSH(whole->kids, rest_of(b, loop, b->sharing.body));
+    return whole;
+}
+
+static bool is_double(const Node *node)
+{
+    return node->type && node->type->kind == TY_FLOAT && node->type->size >= 8;
+}
+
+/* Jams the `outer` loop, while `loop` has the lanes. Each jammed iteration gets a cache line of
+ * them, so that all their sums fit in registers. The base instruction set has too few, and is
+ * spared the code. */
+static Node *in_tiles(Builder *rows, const Node *outer, Builder *b, const Node *loop)
+{
+    Node *whole = begin(rows), *some = make_leaf(N_BLOCK, NULL, b->loc);
+    Builder tile = new_builder(b->isa, b->loc);
+
+    tile.sharing = b->sharing;
+    tile.sharing.counts.items = &rows->sharing.counts.items[1];
+    tile.sharing.body = jam(&rows->sharing, rows->done, some);
+    tile.widest = find_node(b->sharing.body, is_double) ? 2 * FEW : 4 * FEW;
+    PUSH(some->kids, in_lanes(&tile, loop));
+    PUSH(whole->kids, make_node(N_IF, NULL, b->loc, refer_to(b->isa),
+                                repeated(rows, number(JAMMED), some), NULL));
+    PUSH(whole->kids, rest_of(rows, outer, in_lanes(b, loop)));
     return whole;
 }
 
@@ -189,6 +257,19 @@ static void mark_steps(Sharing *s)
     }
 }
 
+/* Whether the lanes would be a distance apart that is not known until the call. Where it is, the C
+ * compiler can shuffle them together. */
+static bool strides_by_rows(const Sharing *s)
+{
+    EACH(access, s->accesses) {
+        Sum step = coefficient_of(access.bytes, s->counts.items[0].counter);
+        EACH(term, step)
+            if (access.is_known && term.factors.count > 0)
+                return true;
+    }
+    return false;
+}
+
 typedef struct Walk {
     Specialiser *specialiser;
     Symbol *function;
@@ -200,28 +281,46 @@ static bool calls_marked(const Node *node)
            (node->kind == N_CALL && callee_of(node) && has_marked_loop(callee_of(node)));
 }
 
-/* Of nested marked loops the innermost gets the lanes, and so does the last of a collapsed nest. */
-static void try_sharing(const Walk *w, Node *marked)
+/* `outer` is NULL, or a loop with nothing in it but `loop`, whose iterations are independent too.
+ */
+static void share(const Walk *w, Builder *b, Node *loop, Node *outer, const Marking *marking)
 {
-    Node *loop = nested_loop(marked, marked->marking->collapse);
-    Builder b = {.isa = w->function->params.items[0],
-                 .trips = make_local("trips", &long_type, loop->loc),
-                 .done = make_local("done", &long_type, loop->loc),
-                 .lane = given("l", loop->loc),
-                 .loc = loop->loc};
+    Builder rows = new_builder(b->isa, b->loc);
+
+    mark_steps(&b->sharing);
+    bool gains = gains_from_lanes(b->sharing.body);
+    if (!gains && b->sharing.reductions.count == 0 && strides_by_rows(&b->sharing) &&
+        is_worth_jamming(&b->sharing))
+        *loop = *jammed(b, loop);
+    else if (gains && outer && !plan_sharing(w->function, outer, marking, 2, &rows.sharing) &&
+             rows.sharing.counts.count == 2 && is_worth_jamming(&rows.sharing))
+        *outer = *in_tiles(&rows, outer, b, loop);
+    else
+        *loop = *in_lanes(b, loop);
+}
+
+/* Of nested marked loops the innermost gets the lanes, and so does the last of a collapsed nest.
+ * `around` is NULL, or a marked loop with nothing in it but this one. */
+static void try_sharing(const Walk *w, Node *marked, Node *around)
+{
+    const Marking *marking = marked->marking;
+    Node *loop = nested_loop(marked, marking->collapse), *inner = nested_loop(loop, 2);
+    Builder b = new_builder(w->function->params.items[0], loop->loc);
     const char *obstacle = find_node(KID(loop, 3), calls_marked)
                                ? "it holds another marked loop, which has the lanes"
-                               : plan_sharing(w->function, loop, marked->marking, 1, &b.sharing);
+                               : plan_sharing(w->function, loop, marking, 1, &b.sharing);
 
     if (!obstacle &&
         (obstacle = obstacle_to_lanes(&(Symbol){.type = &void_type, .body = b.sharing.body})))
         obstacle = format("it has %s", obstacle);
     note_marked(w->specialiser, marked, VARIANT_SIMD, obstacle);
     marked->marking = NULL;
-    if (obstacle)
-        return;
-    mark_steps(&b.sharing);
-    *loop = *share(&b, loop);
+    for (Node *each = marked; each != loop; each = nested_loop(each, 2))
+        around = each;
+    if (!obstacle)
+        share(w, &b, loop, around, marking);
+    else if (is_marked(inner) && !marking->obstacle)
+        try_sharing(w, inner, loop);
 }
 
 static void visit(Node *node, void *walk_state)
@@ -229,7 +328,7 @@ static void visit(Node *node, void *walk_state)
     const Walk *w = walk_state;
 
     if (is_marked(node))
-        try_sharing(w, node);
+        try_sharing(w, node, NULL);
     else if (calls_marked(node) && !callee_of(node)->original)
         call_variant(w->specialiser, node, VARIANT_SIMD, w->function->params.items[0]);
 }
