@@ -1,0 +1,61 @@
+/* How `parallel` deals out its work, seen from inside the function and not by time. */
+#include "command.h"
+
+static const char *run_with(const char *main_body, int threads)
+{
+    write_text("main.c", main_body);
+    succeed("ufuncc $SANITIZE k.c -o libk.a");
+    succeed("$CC $SANITIZE main.c libk.a $(ufuncc --cflags --libs) -o main");
+    return succeed("OMP_NUM_THREADS=%d ./main", threads);
+}
+
+static void write_caller(void)
+{
+    write_source("void visit(long i);\n"
+                 "UF_VECTORIZE(targets = (cpu, parallel))\n"
+                 "long visited(long i) { visit(i); return i; }");
+    write_text("caller.h", "#include \"k.uf.h\"\n#include <stdatomic.h>\n#include <stdio.h>\n"
+                           "#include <sys/syscall.h>\n#include <unistd.h>\n"
+                           "enum { COUNT = 100000 };\n"
+                           "static long numbers[COUNT];\n"
+                           "static void run(int64_t count, int threads) {\n"
+                           "    for (long i = 0; i < count; i++) numbers[i] = i;\n"
+                           "    uf_array x = uf_view(numbers, UF_INT64, 1, &count);\n"
+                           "    uf_options options = {.target = UF_PARALLEL, .threads = threads};\n"
+                           "    visited_ufunc(&x, &x, &options, NULL);\n"
+                           "}\n");
+}
+
+/* The first element waits until nearly all the others are done. */
+TEST(a_slow_thread_leaves_its_work_to_the_others)
+{
+    write_caller();
+    ck_assert_str_eq(
+        run_with("#include \"caller.h\"\n"
+                 "static atomic_int done;\n"
+                 "void visit(long i) {\n"
+                 "    while (i == 0 && done < COUNT / 100 * 99) usleep(100);\n"
+                 "    done++;\n"
+                 "}\n"
+                 "int main(void) { alarm(20); run(COUNT, 2); printf(\"%d\", done); }\n",
+                 2),
+        "100000");
+}
+
+/* With as many elements as threads, each thread has its own. */
+TEST(a_small_job_ends_no_thread_of_a_large_one)
+{
+    write_caller();
+    ck_assert_str_eq(run_with("#include \"caller.h\"\n"
+                              "static long thread[4];\n"
+                              "void visit(long i) { thread[i] = syscall(SYS_gettid); }\n"
+                              "int main(void) {\n"
+                              "    run(4, 4);\n"
+                              "    long last = thread[3];\n"
+                              "    run(2, 2);\n"
+                              "    run(4, 4);\n"
+                              "    printf(\"%d %d\", thread[3] != thread[2], thread[3] == last);\n"
+                              "}\n",
+                              4),
+                     "1 1");
+}
