@@ -105,8 +105,7 @@ int py_parse_fold(const py_ufunc *ufunc, const py_method *method, PyObject *cons
     enum { MOST = 1 + sizeof keys / sizeof keys[0] };
     const char *who = PyUnicode_AsUTF8(method->name);
     int nin = method->nin, positions = method->is_reduce ? MOST : nin + 3;
-    PyObject *params[MOST] = {py_names.array, py_names.indices};
-    PyObject **slots[MOST] = {&arguments->inputs[0], &arguments->inputs[1]};
+    PyObject *params[MOST] = {0}, **slots[MOST];
 
     if (count > positions) {
         PyErr_Format(PyExc_TypeError,
@@ -118,12 +117,12 @@ int py_parse_fold(const py_ufunc *ufunc, const py_method *method, PyObject *cons
     arguments->nout = 1;
     arguments->inputs[0] = arguments->inputs[1] = arguments->outputs[0] = NULL;
     arguments->keywords = ufunc->presets;
-    for (int i = nin; i < positions; i++) {
-        params[i] = py_key_names[keys[i - nin]];
-        slots[i] = &arguments->keywords.of[keys[i - nin]];
+    for (int i = 0; i < positions; i++) {
+        params[i] = i >= nin ? py_key_names[keys[i - nin]] : i ? py_names.indices : py_names.array;
+        slots[i] = i >= nin ? &arguments->keywords.of[keys[i - nin]] : &arguments->inputs[i];
+        if (i < count)
+            *slots[i] = args[i];
     }
-    for (int i = 0; i < count; i++)
-        *slots[i] = args[i];
     for (Py_ssize_t i = 0; names && i < PyTuple_GET_SIZE(names); i++) {
         PyObject *name = PyTuple_GET_ITEM(names, i);
         int position = py_find_name(name, params, positions),
