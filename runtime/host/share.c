@@ -2,6 +2,8 @@
 #include "host/share.h"
 
 #include "core/lock.h"
+#include "core/watch.h"
+#include "host/crowding.h"
 #include "host/team.h"
 
 enum {
@@ -35,8 +37,9 @@ static void run_share(void *context, int64_t task)
 static bool run_on_team(const uf_work *work, int threads, uf_failure *failure)
 {
     double worth = work->picoseconds * (double)work->count / PICOSECONDS_PER_THREAD;
+    bool may_choose = threads == 0;
 
-    if (threads == 0 && worth >= 2)
+    if (may_choose && worth >= 2 && !uf_is_crowded(worth))
         threads = worth < uf_team_size() ? (int)worth : uf_team_size();
     threads = (int)uf_min(uf_min(threads, MAX_THREADS), work->count);
     if (threads <= 1)
@@ -49,8 +52,12 @@ static bool run_on_team(const uf_work *work, int threads, uf_failure *failure)
                                                          : TASKS_PER_THREAD);
     shares all = {work, uf_divide_up(work->count, tasks), {0}};
     all.size = (all.size + work->grain - 1) & -work->grain;
-    if (!uf_team_run(&(uf_tasks){run_share, &all, uf_divide_up(work->count, all.size), threads}))
+    uf_tasks job = {run_share, &all, uf_divide_up(work->count, all.size), threads, 0};
+    double start = uf_seconds();
+    if (!uf_team_run(&job))
         return false;
+    if (may_choose)
+        uf_note_crowding(worth, uf_seconds() - start - job.busy);
     *failure = all.failure;
     return true;
 }

@@ -4,6 +4,7 @@
 #include "host/team.h"
 
 #include "core/array.h"
+#include "core/watch.h"
 
 #include <omp.h>
 #include <pthread.h>
@@ -27,7 +28,7 @@ static struct {
     atomic_bool busy;
     bool started;
     sem_t asked, done;
-    const uf_tasks *tasks;
+    uf_tasks *tasks;
 } deputy;
 
 /* Consecutive tasks, which are first of all one thread's. */
@@ -57,23 +58,27 @@ static int team_for(int threads)
 
 /* Each thread starts on a range of its own, where it meets the data that its cache held last time
  * and pages that no other is touching. Then it helps with the others, whose threads may be slow. */
-static void open_region(const uf_tasks *tasks)
+static void open_region(uf_tasks *tasks)
 {
     const int count = (int)uf_min(uf_min(tasks->threads, tasks->count), MAX_RANGES);
     range ranges[MAX_RANGES];
+    double busy = 0;
 
     for (int i = 0; i < count; i++) {
         atomic_init(&ranges[i].next, tasks->count * i / count);
         ranges[i].end = tasks->count * (i + 1) / count;
     }
-#pragma omp parallel num_threads(team_for(tasks->threads))
+#pragma omp parallel num_threads(team_for(tasks->threads)) reduction(+ : busy)
     {
+        double start = uf_seconds();
         int own = omp_get_thread_num();
         /* With a task for each thread, looking for more would only take time. */
         bool helps = tasks->count > tasks->threads || omp_get_num_threads() < tasks->threads;
         for (int i = 0; own < tasks->threads && i < (helps ? count : 1); i++)
             drain(tasks, &ranges[(own + i) % count]);
+        busy += uf_seconds() - start;
     }
+    tasks->busy = busy;
 }
 
 static void await(sem_t *semaphore)
@@ -113,7 +118,7 @@ static bool start_deputy(void)
     return started;
 }
 
-static bool delegate(const uf_tasks *tasks)
+static bool delegate(uf_tasks *tasks)
 {
     if (atomic_exchange(&deputy.busy, true))
         return false;
@@ -180,7 +185,7 @@ int uf_team_size(void)
     return omp_in_parallel() ? 1 : omp_get_max_threads();
 }
 
-bool uf_team_run(const uf_tasks *tasks)
+bool uf_team_run(uf_tasks *tasks)
 {
     if (omp_in_parallel())
         return false;

@@ -10,12 +10,13 @@ typedef struct uf_tasks {
     void *context;
     int64_t count;
     int threads;
+    double busy; /* a result: the seconds that the threads worked, in all */
 } uf_tasks;
 
 /* What OMP_NUM_THREADS and the processor allow; 1 inside the program's own parallel region. */
 int uf_team_size(void);
 
 /* Runs every task. Returns false, having run none, if no team is free. */
-bool uf_team_run(const uf_tasks *tasks);
+bool uf_team_run(uf_tasks *tasks);
 
 #endif

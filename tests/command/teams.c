@@ -5,7 +5,7 @@ static const char *run_with(const char *main_body, int threads)
 {
     write_text("main.c", main_body);
     succeed("ufuncc $SANITIZE k.c -o libk.a");
-    succeed("$CC $SANITIZE main.c libk.a $(ufuncc --cflags --libs) -o main");
+    succeed("$CC $SANITIZE main.c libk.a $(ufuncc --cflags --libs) -ldl -o main");
     return succeed("OMP_NUM_THREADS=%d ./main", threads);
 }
 
@@ -58,4 +58,23 @@ TEST(a_small_job_ends_no_thread_of_a_large_one)
                               "}\n",
                               4),
                      "1 1");
+}
+
+/* The runtime asks OpenMP this before each region, and so is slow to start one. A number of threads
+ * that is asked for still holds. */
+TEST(threads_that_keep_stalling_are_given_a_rest)
+{
+    write_caller();
+    ck_assert_str_eq(
+        run_with("#include \"caller.h\"\n#include <dlfcn.h>\n"
+                 "int omp_in_parallel(void) { usleep(100000); return 0; }\n"
+                 "static int (*team_size)(void);\n"
+                 "void visit(long i) { if (i == 0) printf(\"%d\", team_size()); }\n"
+                 "int main(void) {\n"
+                 "    team_size = dlsym(dlopen(NULL, RTLD_NOW), \"omp_get_num_threads\");\n"
+                 "    for (int i = 0; i < 4; i++) run(COUNT, 0);\n"
+                 "    run(COUNT, 2);\n"
+                 "}\n",
+                 2),
+        "22112");
 }
