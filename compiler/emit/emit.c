@@ -193,6 +193,7 @@ static void describe_host(Emitter *e, const Loop *loop, unsigned targets, Value 
     set_flag(value, "has_totals",
              on_host && reorders(loop) && loop->strategy == BY_BLOCK && !loop->obstacle &&
                  !loop->shortcut && loop->is_light);
+    set_flag(value, "is_one_operation", loop->cost <= 1);
     set_flag(value, "has_memo", loop->steady_parts > 0);
     set_flag(value, "by_lanes", loop->strategy == BY_LANES);
     /* A block of bytes must be longer to fill a vector. */

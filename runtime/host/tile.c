@@ -199,6 +199,10 @@ static void total_lines(const uf_tile *tile, grid g, char *totals)
         totals_of(tile)->of_rows(totals, lowest, g.pitch, g.lines, g.length);
         return;
     }
+    if (!tile->folding->fold.converted[UF_FOLD_IN] && tile->folding->loop->strided_totals) {
+        tile->folding->loop->strided_totals(totals, g.data, g.pitch, g.lines, g.length, g.step);
+        return;
+    }
     for (int64_t done = 0, most = UF_ROW_BYTES / bytes; done < g.lines; done += most) {
         grid some = {g.data + done * g.pitch, uf_min(most, g.lines - done), g.pitch, g.length,
                      g.step};

@@ -157,7 +157,11 @@ typedef struct uf_loop {
 
     const struct uf_core_loop *cores; /* a gufunc has this in place of the host loops above */
     const uf_host_totals *totals;     /* for each uf_isa; may be NULL */
-    const void *reserved[11];
+
+    /* Like `of_rows`, for elements that are `step` bytes apart; may be NULL. */
+    void (*strided_totals)(void *totals, const char *rows, int64_t pitch, int64_t count,
+                           int64_t length, int64_t step);
+    const void *reserved[10];
 } uf_loop;
 
 /* Bits of a role. An `inout` has both, and counts as an input. */
