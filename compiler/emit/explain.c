@@ -39,7 +39,7 @@ static void explain_marked(Text *text, const Loop *loop, Variant kind)
         if (marked.kind == kind)
             putf(text, "      the marked loop at %s:%d %s%s\n", position.file, position.line,
                  marked.obstacle        ? "runs in order, because "
-                 : kind == VARIANT_SIMD ? "is vectorised, an iteration to a lane"
+                 : kind == VARIANT_SIMD ? "runs several iterations at once"
                                         : "is shared by the team",
                  marked.obstacle ? marked.obstacle : "");
     }

@@ -130,7 +130,7 @@ TEST_TIMES(explain_says_why_a_marked_loop_runs_in_order, LENGTH(marked))
                           occurrences(output, marked[_i][1]) == 2,
                       "%s", output);
     } else {
-        assert_contains(output, "k.c:9 is vectorised");
+        assert_contains(output, "k.c:9 runs several iterations at once");
         assert_contains(output, "k.c:9 is shared by the team");
     }
 }
