@@ -93,7 +93,16 @@ static Node *call_vector_math(Rewriter *r, const Node *node,
     return lane_of(result);
 }
 
-/* For a pointer to a variable, the callee is given the variable's array. */
+static bool passes_array(const Node *call, const Symbol *array)
+{
+    EACH(kid, call->kids)
+        if (kid && kid->kind == N_SYMBOL && kid->symbol == array)
+            return true;
+    return false;
+}
+
+/* For a pointer to a variable, the callee is given the variable's array. That is done only once in
+ * a call, since the callee takes its arrays to be distinct. */
 static Node *call_function(Rewriter *r, const Node *node)
 {
     Symbol *callee = callee_of(node), *mask = r->region->mask;
@@ -114,7 +123,8 @@ static Node *call_function(Rewriter *r, const Node *node)
             continue;
         }
         bool is_variable = is_op(argument, N_UNARY, "&") && KID(argument, 0)->kind == N_LANE &&
-                           !KID(argument, 0)->type->is_volatile;
+                           !KID(argument, 0)->type->is_volatile &&
+                           !passes_array(call, KID(KID(argument, 0), 0)->symbol);
         by_pointee |= (uint64_t)is_variable << param_at;
         PUSH(call->kids, is_variable ? KID(KID(argument, 0), 0)
                                      : refer_to(new_temporary(r, param->name, argument, NULL)));

@@ -288,3 +288,17 @@ EXACT(straggler_behind_a_pointer)
     }
     return x;
 }
+
+static void count_and_add(double *count, double *sum, int turns)
+{
+    for (int k = 0; k < turns; k++) {
+        *count += 1;
+        *sum += *count / 64;
+    }
+}
+
+EXACT(straggler_with_two_names)
+{
+    count_and_add(&x, &x, n % 9 ? 2 : 40);
+    return x;
+}
