@@ -126,12 +126,22 @@ static Node *blend_parts(const Rewriter *r, const Node *target, const Node *node
     return block;
 }
 
+/* In an address: whether storing the first part there could move the second. */
+static bool may_read_numbers(const Node *node)
+{
+    EACH(kid, node->kids)
+        if (kid && kid->type && (kid->type->kind == TY_FLOAT || kid->type->kind == TY_COMPLEX) &&
+            node->type && is_integer(node->type))
+            return true;
+    return node->kind == N_CALL;
+}
+
 void emit_complex_store(Rewriter *r, Node *target, Node *node, bool is_first)
 {
     bool any_lane_may_store =
         !r->region->mask || target->kind == N_COMPLEX || target->kind == N_LANE;
 
-    if (!is_repeatable(target)) {
+    if (!is_repeatable(target) || find_node(target, may_read_numbers)) {
         emit_guarded(r, make_assignment(target, node));
     } else if (!is_repeatable(node) || !any_lane_may_store) {
         for (int k = 0; k < 2 && is_first && r->region->mask; k++)

@@ -149,6 +149,13 @@ EXACT(complex_initialisers_in_lanes)
     return part(x > 0 ? zero + braced * wave.amplitude : wave.phases[1], n);
 }
 
+EXACT(complex_store_that_changes_its_own_index)
+{
+    double complex list[2] = {x + I, 3 - n * I};
+    list[creal(list[0]) > 0] = list[0] * list[1] + 200;
+    return part(list[0] + 2 * list[1], n);
+}
+
 /* An infinity that the plain formula loses would keep the loop going. */
 EXACT(complex_overflow_ends_a_loop)
 {
