@@ -45,7 +45,7 @@ const LibraryFunction short_power = {"pow", LIB_FAMILY | LIB_OURS | LIB_INLINE, 
 
 bool is_short_power(double exponent)
 {
-    static const double exponents[] = {-2, -1.5, -1, -0.5, 0.5, 1.5, 3, 4, 5};
+    static const double exponents[] = {-2, -1.5, -1, -0.5, 0.5, 1.5, 2, 3, 4, 5};
 
     for (int i = 0; i < COUNT_OF(exponents); i++)
         if (exponent == exponents[i])

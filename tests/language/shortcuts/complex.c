@@ -126,6 +126,19 @@ TEST(a_product_written_by_hand_is_not_fused)
         ck_assert_msg(z[i].re == 0, "element %d has %a", i, z[i].re);
 }
 
+TEST(a_square_by_pow_is_not_fused)
+{
+    uf_complex128 a[COUNT], b[COUNT], z[COUNT] = {0};
+
+    for (int i = 0; i < COUNT; i++) {
+        a[i] = uf_cmake(1 + 0x1p-30, 1);
+        b[i] = uf_cmake(1 + 0x1p-29, 1);
+    }
+    call(&squares_ufunc_info, false, (uf_complex128 *[]){a, b, z}, 3);
+    for (int i = 0; i < COUNT; i++)
+        ck_assert_msg(z[i].re == 0, "element %d has %a", i, z[i].re);
+}
+
 static bool is_near(double found, long double exact)
 {
     double rounded = (double)exact, ulp = fabs(rounded) - nextafter(fabs(rounded), 0);

@@ -1,4 +1,5 @@
 #include <complex.h>
+#include <math.h>
 #include <stdint.h>
 #include <ufunc.h>
 
@@ -59,6 +60,12 @@ double complex by_hand(double complex a, double complex b)
 {
     return __builtin_complex(creal(a) * creal(b) - cimag(a) * cimag(b),
                              creal(a) * cimag(b) + cimag(a) * creal(b));
+}
+
+UF_VECTORIZE()
+double complex squares(double complex a, double complex b)
+{
+    return __builtin_complex(pow(creal(a), 2) - creal(b), pow(cimag(a), 2) + cimag(b));
 }
 
 UF_VECTORIZE()

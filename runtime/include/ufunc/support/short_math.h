@@ -44,6 +44,7 @@ UF_INLINE int uf_clamp_exponent(int n, int most)
                : y == -0.5f ? 1 / root                                                        \
                : y == 0.5f  ? root                                                            \
                : y == 1.5f  ? uf_mul##s(size, root)                                           \
+               : y == 2     ? square                                                          \
                : y == 3     ? uf_mul##s(square, x)                                            \
                : y == 4     ? fourth                                                          \
                             : uf_mul##s(fourth, x);                                               \
