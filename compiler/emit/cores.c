@@ -207,6 +207,7 @@ void describe_cores(Emitter *e, const Loop *loop, unsigned targets, Value *value
     set_flag(value, "returns", loop->function->type->base->kind != TY_VOID);
     set_flag(value, "has_team", loop->team != NULL);
     set_text(value, "team_call", loop->team ? call_of(e, loop, value, loop->team, "team", 0) : "");
+    set_flag(value, "avoids_avx512", loop->avoids_avx512);
     set_flag(value, "has_staged", !loop->is_heavy);
     set_number(value, "widest_team", loop->is_heavy ? UF_KERNEL_THREADS : 1024);
     if (targets & HOST_TARGETS)

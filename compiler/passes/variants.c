@@ -184,6 +184,20 @@ static void find_solo(Specialiser *s, unsigned targets, Diag *diag)
               "add 'targets = (cpu, parallel)' to keep it off the GPU");
 }
 
+/* Whether it is a loop that carries a floating-point variable from one turn to the next, as a sum
+ * does. C compilers vectorise the rest of such a loop, and on Intel's processors the steps that
+ * stay scalar then lose an adder to the 512-bit instructions. */
+static bool carries_real(const Node *node)
+{
+    if (node->kind != N_LOOP)
+        return false;
+    Symbols assigned = assigned_in(node), declared = declared_in(KID(node, 3));
+    EACH(variable, assigned)
+        if (variable->type->kind == TY_FLOAT && !has_symbol(declared, variable))
+            return true;
+    return false;
+}
+
 void specialise_gufunc(Loop *loop, unsigned targets, Diag *diag)
 {
     Specialiser s = {.loop = loop, .uses_scratch = true};
@@ -195,6 +209,8 @@ void specialise_gufunc(Loop *loop, unsigned targets, Diag *diag)
     loop->simd = loop->solo;
     if (targets & HOST_TARGETS && !obstacle && !loop->is_heavy)
         loop->simd = variant_of(&s, loop->function, VARIANT_SIMD);
+    loop->avoids_avx512 =
+        loop->simd == loop->solo && reaches(loop->function, carries_real, &(Symbols){0});
     if (targets & HOST_TARGETS)
         refuse_rest(&s, VARIANT_SIMD,
                     obstacle         ? obstacle

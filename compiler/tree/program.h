@@ -155,6 +155,7 @@ typedef struct Loop {
     Symbol *solo, *simd, *team; /* `team` is NULL if it would share nothing */
     Rooms rooms, team_rooms;
     LIST(Marked) marked;
+    bool avoids_avx512;
 } Loop;
 
 typedef struct Ufunc {
