@@ -115,14 +115,14 @@ check-vector-math-sse2: $(MATH)/precise/accuracy
 
 SHORTCUTS := $(LANGUAGE)/shortcuts
 
-$(SHORTCUTS)/libkernels.a: tests/language/shortcuts/kernels.c $(PRODUCT)
+$(SHORTCUTS)/libshortcuts.a: tests/language/shortcuts/kernels.c $(PRODUCT)
 	@mkdir -p $(@D)
 	$(RUN_UFUNCC) -Werror --targets=cpu $(if $(SANITIZE),-O0) $< -o $@
 
 $(SHORTCUTS)/%.o: private TEST_FLAGS = -isystem $(SHORTCUTS)
-$(SHORTCUTS)/division.o $(SHORTCUTS)/complex.o: $(SHORTCUTS)/libkernels.a
+$(SHORTCUTS)/division.o $(SHORTCUTS)/complex.o: $(SHORTCUTS)/libshortcuts.a
 
-$(SHORTCUTS)/run: $(addprefix $(SHORTCUTS)/,main.o division.o complex.o) $(TEST_SUPPORT) $(SHORTCUTS)/libkernels.a
+$(SHORTCUTS)/run: $(addprefix $(SHORTCUTS)/,main.o division.o complex.o) $(TEST_SUPPORT) $(SHORTCUTS)/libshortcuts.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
 
 check-shortcuts: $(SHORTCUTS)/run

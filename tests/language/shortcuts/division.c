@@ -1,5 +1,5 @@
 /* Integer division by a scalar, which is done by multiplying. */
-#include "kernels.uf.h"
+#include "shortcuts.uf.h"
 #include "support/listed.h"
 
 #include <stdbool.h>
