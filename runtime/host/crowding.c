@@ -4,11 +4,15 @@
 
 #include <stdatomic.h>
 
-static const double STALL = 1e-3; /* seconds; waking a thread on a free processor takes less */
-enum { REST = 32 };               /* times a loss, before threads are tried again */
+static const double STALL = 1e-3; /* seconds */
+
+enum {
+    IN_A_ROW = 3, /* stalls: the first may only be waking the threads, as after any rest */
+    REST = 48,    /* times a loss, before threads are tried again */
+};
 
 static _Atomic double most_work, until;
-static atomic_bool has_stalled; /* the last job; once may be chance */
+static atomic_int stalls;
 
 bool uf_is_crowded(double work)
 {
@@ -17,7 +21,10 @@ bool uf_is_crowded(double work)
 
 void uf_note_crowding(double work, double lost)
 {
-    if (atomic_exchange(&has_stalled, lost > STALL) && lost > STALL) {
+    if (lost > STALL && ++stalls < IN_A_ROW)
+        return;
+    stalls = 0;
+    if (lost > STALL) {
         most_work = 2 * work;
         until = uf_seconds() + REST * lost;
     }

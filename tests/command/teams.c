@@ -72,9 +72,29 @@ TEST(threads_that_keep_stalling_are_given_a_rest)
                  "void visit(long i) { if (i == 0) printf(\"%d\", team_size()); }\n"
                  "int main(void) {\n"
                  "    team_size = dlsym(dlopen(NULL, RTLD_NOW), \"omp_get_num_threads\");\n"
-                 "    for (int i = 0; i < 4; i++) run(COUNT, 0);\n"
+                 "    for (int i = 0; i < 5; i++) run(COUNT, 0);\n"
                  "    run(COUNT, 2);\n"
                  "}\n",
                  2),
-        "22112");
+        "222112");
+}
+
+/* Threads fall asleep in a rest, so the first job after it is slow to start on any machine. */
+TEST(one_slow_start_does_not_renew_the_rest)
+{
+    write_caller();
+    ck_assert_str_eq(
+        run_with("#include \"caller.h\"\n#include <dlfcn.h>\n"
+                 "int omp_in_parallel(void) { usleep(10000); return 0; }\n"
+                 "static int (*team_size)(void), size;\n"
+                 "void visit(long i) { if (i == 0) size = team_size(); }\n"
+                 "int main(void) {\n"
+                 "    team_size = dlsym(dlopen(NULL, RTLD_NOW), \"omp_get_num_threads\");\n"
+                 "    do run(COUNT, 0); while (size == 2);\n"
+                 "    do run(COUNT, 0); while (size == 1);\n"
+                 "    run(COUNT, 0);\n"
+                 "    printf(\"%d\", size);\n"
+                 "}\n",
+                 2),
+        "2");
 }
