@@ -2,12 +2,14 @@
 
 import os
 import re
+import statistics
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from race import Times, print_head, print_row, race, ratio
+from race import Run, Times, print_head, print_row, race, ratio
 from rows import AXPY, COMPUTE_BOUND_ON_CPU, ON_CPU, Row, ours
 
 SIZES = [1 << power for power in range(10, 23, 2)]
@@ -30,20 +32,31 @@ def against_one_thread(row: Row, size: int, **options: int) -> Times:
     return race({"cpu": one, "parallel": many}, batch=0.001, rounds=25)
 
 
+def calls_each_second(call: Run) -> float:
+    start, calls = time.perf_counter(), 0
+    while (seconds := time.perf_counter() - start) < 0.1:
+        call()
+        calls += 1
+    return calls / seconds
+
+
 def ceiling(row: Row, size: int, threads: int) -> float:
-    """What the machine gives: the speed of a `cpu` call while as many run as there are threads."""
+    """What the machine gives: the mean speed of threads that each keep making `cpu` calls."""
     arrays = row.arrays(np, size)
     outs = [row.call(ours("precise"), *arrays) for _ in range(threads)]
     calls = [partial(row.call, ours("precise", target="cpu", out=out), *arrays) for out in outs]
     with ThreadPoolExecutor(threads) as pool:
-        times = race({"one": calls[0], "all": lambda: list(pool.map(lambda call: call(), calls))})
-    return times["one"] / times["all"]
+        return statistics.median(
+            statistics.mean(pool.map(calls_each_second, calls)) / calls_each_second(calls[0])
+            for _ in range(5)
+        )
 
 
 def efficiency() -> None:
-    counts = sorted({min(2, physical_cores()), physical_cores()})
+    cores = physical_cores()
+    counts = sorted({min(2, cores), max(cores // 2, min(2, cores)), cores})
     print_head(
-        "Speed-up for each thread, and in brackets that of as many separate calls.",
+        "Speed-up for each thread, and in brackets that of threads that never wait for each other.",
         ["Workload", *(f"{n} threads" for n in counts)],
     )
     for row in COMPUTE_BOUND_ON_CPU:
