@@ -74,8 +74,11 @@ TEST_EVERY_WAY(a_pack_may_span_rows_and_a_tile_may_be_tall)
             check_mix(way, RANDOM(*t, 80, 3, 16, n), RANDOM(*t, 80, 3, 1, n));
             check_mix(way, RANDOM(*t, 80, 16, 3, n), RANDOM(*t, 80, 16, 1, n));
         }
-        check_mix(way, RANDOM(*t, 80, 300, 208), swapped(RANDOM(*t, 80, 208, 300), 0, 1));
-        check_mix(way, RANDOM(*t, 80, 301, 333), swapped(RANDOM(*t, 80, 333, 301), 0, 1));
+        for (int width = 208; width <= 333; width += 125) {
+            uf_array columns = RANDOM(*t, 80, width, 301);
+            check_mix(way, RANDOM(*t, 80, 301, width), swapped(columns, 0, 1));
+            uf_free(&columns);
+        }
     }
 }
 
