@@ -84,19 +84,12 @@ static Node *interleaved(Jam *j, const Sharing *s)
     return body;
 }
 
-static void count_node(Node *node, void *count)
-{
-    *(int *)count += node != NULL;
-}
-
 bool is_worth_jamming(const Sharing *s)
 {
     Jam j = {0};
-    int nodes = 0;
 
-    walk(s->body, count_node, &nodes);
-    if (nodes > MOST_NODES || s->privates.count > 0 || jumps_out(s->body, N_CONTINUE) ||
-        find_node(s->body, is_lane_call))
+    if (count_nodes(s->body) > MOST_NODES || s->privates.count > 0 ||
+        jumps_out(s->body, N_CONTINUE) || find_node(s->body, is_lane_call))
         return false;
     interleaved(&j, s);
     return j.is_worth_it;

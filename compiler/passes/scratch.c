@@ -67,18 +67,9 @@ typedef struct Frame {
     Map formulas; /* of the variables that never change */
 } Frame;
 
-static void count_node(Node *node, void *count)
-{
-    (void)node;
-    ++*(int *)count;
-}
-
 static void define(Frame *frame, const Symbol *variable, Node *formula)
 {
-    int nodes = 0;
-
-    walk(formula, count_node, &nodes);
-    if (!(variable->own.bits & (USE_WRITE | USE_ESCAPE)) && nodes <= MAX_FORMULA)
+    if (!(variable->own.bits & (USE_WRITE | USE_ESCAPE)) && count_nodes(formula) <= MAX_FORMULA)
         map_put(&frame->formulas, key_of(variable), formula);
 }
 

@@ -250,6 +250,17 @@ void walk(Node *node, void (*visit)(Node *, void *), void *context)
         walk(kid, visit, context);
 }
 
+int count_nodes(const Node *node)
+{
+    int count = 1;
+
+    if (!node)
+        return 0;
+    EACH(kid, node->kids)
+        count += count_nodes(kid);
+    return count;
+}
+
 int fresh_mark(void)
 {
     static int marks;

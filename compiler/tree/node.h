@@ -228,6 +228,9 @@ bool jumps_out(const Node *node, NodeKind kind);
 /* Calls `visit` on every node, parents first. */
 void walk(Node *node, void (*visit)(Node *, void *), void *context);
 
+/* With `node` itself, unless it is NULL. */
+int count_nodes(const Node *node);
+
 /* The globals and functions that `roots` reach, each after those that it refers to. */
 Symbols reachable(Symbols roots);
 
