@@ -14,7 +14,18 @@ from typing import Any
 from by_arrays import jax_library, torch_library
 from by_cupy import cupy_library
 from chart import draw
-from race import Run, Times, figure, mean_ratio, print_head, print_row, race, ratio, time_batch
+from race import (
+    Run,
+    Times,
+    device_copy,
+    figure,
+    mean_ratio,
+    print_head,
+    print_row,
+    race,
+    ratio,
+    time_batch,
+)
 from rows import MANDELBROT, ON_GPU, SUM, Row, ours
 
 os.environ.update(XLA_PYTHON_CLIENT_PREALLOCATE="false", JAX_ENABLE_X64="1")
@@ -83,10 +94,7 @@ def measure(row: Row) -> Times:
         notes.append(f"{row.title}: Numba's results are wrong.")
         del runs[name]
 
-    # The least that a workload can move is each input and the output, once.
-    half = sum(array.nbytes for array in (*arrays, expected)) // 1024 * 512
-    source, target = cp.cuda.alloc(half), cp.cuda.alloc(half)
-    return race(runs | {"copy": lambda: target.copy_from_device_async(source, half)}, wait)
+    return race(runs | {"copy": device_copy(cp, [*arrays, expected])}, wait)
 
 
 def table(rows: list[Row]) -> dict[str, Times]:

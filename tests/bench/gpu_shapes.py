@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from by_arrays import Eager
-from race import print_head, print_row, race
+from race import device_copy, print_head, print_row, race
 
 cp: Any = importlib.import_module("cupy")
 precise: Any = importlib.import_module("precise")
@@ -131,12 +131,10 @@ def share_of_copy(case: Case) -> float:
     result, expected = ours(*operands), reference(*operands)
     if result.dtype != expected.dtype or not cp.allclose(result, expected, 4e-3):
         raise SystemExit(f"{name}: CuPy gives other results than ours")
-    half = sum(array.nbytes for array in (*operands, result)) // 1024 * 512
-    source, target = cp.cuda.alloc(half), cp.cuda.alloc(half)
     times = race(
         {
             "ours": partial(ours, *operands),
-            "copy": lambda: target.copy_from_device_async(source, half),
+            "copy": device_copy(cp, [*operands, result]),
         },
         lambda _: cp.cuda.Device().synchronize(),
         batch=0.005,

@@ -49,6 +49,13 @@ def race(
     return {name: statistics.median(seconds) for name, seconds in times.items()}
 
 
+def device_copy(cp: Any, arrays: Iterable[Any]) -> Run:
+    """The least that a workload can move is each of its inputs and outputs, once."""
+    half = sum(array.nbytes for array in arrays) // 1024 * 512
+    source, target = cp.cuda.alloc(half), cp.cuda.alloc(half)
+    return lambda: target.copy_from_device_async(source, half)
+
+
 def figure(value: float) -> str:
     """Three digits."""
     return f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2 if value >= 1 else 3}f}"
