@@ -120,6 +120,8 @@ static Command compiling(const Build *build, const char *source, const char *obj
             PUSH(words, flag);
     push_words(&words, "-w -fPIC -fno-strict-aliasing -fno-math-errno -fno-trapping-math");
     push_words(&words, modes[build->options->fp]);
+    EACH(name, build->linked.names)
+        PUSH(words, format("-fno-builtin-%s", name));
     PUSH(words, format("-I%s", build->tools.include));
     PUSH(words, format("-ffile-prefix-map=%s/=", build->scratch));
     push_files(&words, source, object);
@@ -170,6 +172,9 @@ static bool link_shared(const Build *build, Strings objects, Strings runtime, co
     EACH(flag, build->options->compiler)
         if (flag[1] != 'W' && !is_one_of(flag, "-fpie -fPIE"))
             PUSH(words, flag);
+    /* The loader would prefer the C library's function to the user's of the same name. */
+    if (build->linked.names.count > 0)
+        PUSH(words, "-Wl,-Bsymbolic-functions");
     push_all(&words, objects);
     push_all(&words, build->options->linker);
     push_all(&words, runtime);

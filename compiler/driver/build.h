@@ -2,7 +2,7 @@
 #ifndef DRIVER_BUILD_H
 #define DRIVER_BUILD_H
 
-#include "driver/toolchain.h"
+#include "driver/linked.h"
 #include "emit/emit.h"
 #include "front/read.h"
 
@@ -12,6 +12,7 @@ typedef struct Build {
     const char *scratch;
     Diag *diag;
     Strings python_flags; /* for a module */
+    Linked linked;
 } Build;
 
 bool preprocess(const Build *build, Sources *sources);

@@ -72,7 +72,7 @@ static bool build_product(const Build *build, const Program *program, const Emit
            write_draft(drafts->stub, module.stub, build->diag);
 }
 
-static bool compile(const Build *build)
+static bool compile(Build *build)
 {
     const Options *options = build->options;
     ReadOptions reading = {.compiler = build->tools.cc,
@@ -88,8 +88,12 @@ static bool compile(const Build *build)
 
     push_all(&reading.flags, options->preprocessor);
     push_all(&reading.flags, options->compiler);
-    if (!open_drafts(&drafts, options, diag) || !preprocess(build, &sources) ||
-        !read_program(&program, sources, &reading, diag) ||
+    if (!open_drafts(&drafts, options, diag) || !preprocess(build, &sources))
+        return false;
+    build->linked = find_linked(&build->tools, options, sources, build->scratch);
+    reading.linked_names = build->linked.names;
+    if (!read_program(&program, sources, &reading, diag) ||
+        !check_linked(&build->linked, &program, diag) ||
         !run_passes(&program, options->targets, diag))
         return false;
     if (options->wants_explanation)

@@ -8,10 +8,11 @@
 typedef LIST(Source *) Sources;
 
 typedef struct ReadOptions {
-    Strings flags;       /* the user's, of which those that bear on parsing are used */
-    Strings compiler;    /* the user's C compiler, which judges code that no ufunc reaches */
-    Strings model;       /* the flags that give libclang that compiler's types */
-    const char *scratch; /* a directory */
+    Strings flags;        /* the user's, of which those that bear on parsing are used */
+    Strings compiler;     /* the user's C compiler, which judges code that no ufunc reaches */
+    Strings model;        /* the flags that give libclang that compiler's types */
+    Strings linked_names; /* of the C library's functions that the user's link inputs define too */
+    const char *scratch;  /* a directory */
     bool verbose;
 } ReadOptions;
 
