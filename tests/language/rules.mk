@@ -1,12 +1,8 @@
 # The C that ufuncc accepts, and that it means on every target what it means to gcc.
-#
-# For a long run of random programs: make check-random RANDOM_SEEDS="$(seq 100)"
 
 LANGUAGE := $(BUILD)/tests/language
 PROGRAMS := $(sort $(wildcard tests/language/programs/*.c))
 PROGRAM_HEADERS := $(wildcard tests/language/programs/*.h)
-RANDOM_SEEDS ?= 1
-RANDOM_COUNT ?= 10
 
 REFERENCE = gcc -O0 -ffp-contract=off -shared -fPIC -Wl,-Bsymbolic -Iruntime/include
 FOR_GPU = $(RUN_UFUNCC) --targets=cuda --cuda-arch=$(GPU_ARCH) -w
@@ -42,41 +38,6 @@ check-programs: $(addprefix $(LANGUAGE)/,differential programs-reference.so libp
 
 check-programs-gpu: $(addprefix $(LANGUAGE)/,differential programs-reference.so libprograms_gpu.so)
 	$(ON_GPU) $(filter-out has-gpu,$^) cuda $(PROGRAMS)
-
-# The random ones. Their reference traps on undefined behaviour, which would be the generator's fault.
-
-$(LANGUAGE)/generat%.o: private TEST_FLAGS = -Icompiler
-
-$(LANGUAGE)/generate: $(LANGUAGE)/generate.o $(LANGUAGE)/generate_expressions.o \
-        $(BUILD)/tests/support/suite.o $(BUILD)/obj/compiler/base/text.o $(BUILD)/obj/compiler/base/arena.o
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CHECK_LIBS) -pthread -lm -o $@
-
-RANDOM := $(RANDOM_SEEDS:%=$(LANGUAGE)/random_%)
-RANDOM_CHECKS := $(RANDOM_SEEDS:%=check-random-%)
-RANDOM_GPU_CHECKS := $(RANDOM_SEEDS:%=check-random-gpu-%)
-
-$(RANDOM:=.c): $(LANGUAGE)/random_%.c: $(LANGUAGE)/generate
-	$< $* $(RANDOM_COUNT) >$@
-
-$(RANDOM:=_reference.so): %_reference.so: %.c
-	$(REFERENCE) -w -fsanitize=undefined,float-cast-overflow -fsanitize-undefined-trap-on-error \
-	    -Itests/language/programs $< -lm -o $@
-
-$(RANDOM:=_cpu.so): %_cpu.so: %.c $(PRODUCT)
-	$(FOR_CPU) -w -Itests/language/programs $< -o $@
-
-$(RANDOM:=_gpu.so): %_gpu.so: %.c $(PRODUCT)
-	$(FOR_GPU) -Itests/language/programs $< -o $@
-
-$(RANDOM_CHECKS): check-random-%: $(addprefix $(LANGUAGE)/,differential random_%_reference.so random_%_cpu.so)
-	$(ON_CPU) $^ cpu,cudasim $(LANGUAGE)/random_$*.c
-
-$(RANDOM_GPU_CHECKS): check-random-gpu-%: $(addprefix $(LANGUAGE)/,differential random_%_reference.so random_%_gpu.so)
-	$(ON_GPU) $^ cuda $(LANGUAGE)/random_$*.c
-
-.PHONY: $(RANDOM_CHECKS) $(RANDOM_GPU_CHECKS)
-check-random: $(RANDOM_CHECKS)
-check-random-gpu: $(RANDOM_GPU_CHECKS)
 
 # Vector math, on each instruction set that this processor has, and in each --fp mode.
 # The spares are our functions that an x86-64 glibc has no use for.
@@ -165,11 +126,11 @@ check-perlin: $(PRODUCT)
 check-perlin-gpu: $(PRODUCT)
 	+$(PERLIN) BUILD=$(abspath $(LANGUAGE))/perlin_gpu NVCC='$(NVCC)' TARGETS=cuda ONLY=cuda
 
-TEST_PROGRAMS += $(addprefix $(LANGUAGE)/,differential generate math/precise/accuracy commands/run \
+TEST_PROGRAMS += $(addprefix $(LANGUAGE)/,differential math/precise/accuracy commands/run \
                      shortcuts/run $(if $(NVCC),libprograms_gpu.so))
-CHECKS += check-programs check-random check-vector-math check-shortcuts check-sources check-perlin
-C_CHECKS += check-programs check-random check-vector-math check-shortcuts check-sources
-GPU_CHECKS += check-programs-gpu check-random-gpu check-perlin-gpu
+CHECKS += check-programs check-vector-math check-shortcuts check-sources check-perlin
+C_CHECKS += check-programs check-vector-math check-shortcuts check-sources
+GPU_CHECKS += check-programs-gpu check-perlin-gpu
 
 # make bench-reading: the time and memory that ufuncc itself takes.
 

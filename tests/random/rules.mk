@@ -1,0 +1,61 @@
+# Random functions, held to what gcc makes of the same text.
+#
+# A long run, which goes on after a failure, and the number of functions that passed:
+#
+#     make -s -k -j16 check-random RANDOM_SEEDS="$(seq 128)" RANDOM_COUNT=160 2>&1 | tee random.log
+#     awk '/random functions passed/ { n += $1 } END { print n }' random.log
+#
+# A seed that fails leaves its source in build/tests/random/. To have random_7_31 alone:
+#
+#     make check-random RANDOM_SEEDS=7 RANDOM_ONLY=31
+
+RANDOM := $(BUILD)/tests/random
+RANDOM_SEEDS ?= 1
+RANDOM_COUNT ?= 48
+RANDOM_ONLY ?=
+
+RANDOM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/random/*.c))
+RUNNER_OBJECTS := $(filter $(RANDOM)/run%,$(RANDOM_OBJECTS))
+GENERATOR_OBJECTS := $(filter-out $(RUNNER_OBJECTS),$(RANDOM_OBJECTS))
+
+$(GENERATOR_OBJECTS): private TEST_FLAGS = -Icompiler
+
+$(RANDOM)/generate: $(GENERATOR_OBJECTS) $(BUILD)/tests/support/suite.o \
+        $(BUILD)/obj/compiler/base/text.o $(BUILD)/obj/compiler/base/arena.o
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CHECK_LIBS) -pthread -lm -o $@
+
+$(RANDOM)/run: $(RUNNER_OBJECTS) $(BUILD)/tests/support/suite.o
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CHECK_LIBS) -pthread -lm -ldl -o $@
+
+# Undefined behaviour would be the generator's fault. Arrays of no length are the runner's wish.
+TRAP_UNDEFINED := -fsanitize=undefined,float-cast-overflow -fno-sanitize=vla-bound \
+                  -fsanitize-undefined-trap-on-error
+
+# $(call try_seed,FOLDER,UFUNCC,WRAPPER,WHERE)
+define try_seed
+	@mkdir -p $(1)
+	$(RANDOM)/generate $* $(RANDOM_COUNT) $(RANDOM_ONLY) >$(1)/functions.c
+	trap 'rm -f $(1)/*.so' EXIT; \
+	$(REFERENCE) -w $(TRAP_UNDEFINED) -Itests $(1)/functions.c -lm -o $(1)/reference.so && \
+	$(2) -w -Itests $(1)/functions.c -o $(1)/libfunctions.so && \
+	$(3) $(RANDOM)/run $(1)/reference.so $(1)/libfunctions.so $(4)
+	@rm -r $(1)
+endef
+
+RANDOM_CHECKS := $(RANDOM_SEEDS:%=check-random-%)
+RANDOM_GPU_CHECKS := $(RANDOM_SEEDS:%=check-random-gpu-%)
+
+$(RANDOM_CHECKS): check-random-%: $(RANDOM)/generate $(RANDOM)/run $(PRODUCT)
+	$(call try_seed,$(RANDOM)/seed_$*,$(FOR_CPU),$(ON_CPU),sse2 avx2 avx512 cudasim)
+
+$(RANDOM_GPU_CHECKS): check-random-gpu-%: $(RANDOM)/generate $(RANDOM)/run $(PRODUCT)
+	$(call try_seed,$(RANDOM)/gpu_seed_$*,$(FOR_GPU),$(ON_GPU),cuda)
+
+.PHONY: $(RANDOM_CHECKS) $(RANDOM_GPU_CHECKS)
+check-random: $(RANDOM_CHECKS)
+check-random-gpu: $(RANDOM_GPU_CHECKS)
+
+TEST_PROGRAMS += $(RANDOM)/generate $(RANDOM)/run
+CHECKS += check-random
+C_CHECKS += check-random
+GPU_CHECKS += check-random-gpu
