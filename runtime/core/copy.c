@@ -108,8 +108,7 @@ uf_status uf_move(const uf_array *dst, const uf_array *src, const uf_place *plac
         return move_across(&c.job, place, err);
     if (dst->memory != UF_HOST_MEMORY)
         return uf_run_in_place(&c.job, place, &none, err);
-    uf_host_copy(&c.job);
-    return UF_OK;
+    return uf_host_copy(&c.job, err);
 }
 
 static int64_t distinct_elements(const uf_array *array)

@@ -2,6 +2,7 @@
  * copies and starts again, until the job can run in place or in chunks. */
 #include "core/execute.h"
 
+#include "core/interrupt.h"
 #include "core/memory.h"
 #include "core/overlap.h"
 #include "core/pipeline.h"
@@ -96,6 +97,7 @@ static uf_status run_batches(const uf_chunks *chunks, const uf_place *place, uf_
 
     for (int64_t number = 0, count = uf_chunk_count(chunks); number < count; number++) {
         uf_failure own = {0};
+        UF_TRY(uf_check_interrupt(uf_current_interrupt(), err));
         uf_find_chunk(chunks, number, &chunk);
         uf_narrow_job(chunks, &chunk, &job, parts);
         UF_TRY(run_on_copies(uf_run_in_place, &job, chunks->travelling, place, place, &own, err));

@@ -5,6 +5,7 @@
 #include "core/pipeline.h"
 
 #include "core/execute.h"
+#include "core/interrupt.h"
 #include "core/lock.h"
 #include "core/memory.h"
 #include "core/overlap.h"
@@ -34,6 +35,7 @@ typedef struct pipeline {
     int64_t slots;
     char *memory; /* of all slots, on the device */
 
+    uf_interrupt *interrupt;
     _Atomic int64_t next;
     _Atomic uf_status status; /* the first that is not UF_OK, which `err` describes */
     uf_error *err;
@@ -141,6 +143,7 @@ static uf_status queue_chunk(pipeline *p, const slot *s, uf_error *err)
 /* A lone chunk has nothing to overlap with, and stays on the caller's stream. */
 static uf_status begin_chunk(pipeline *p, slot *s, int64_t number, uf_error *err)
 {
+    UF_TRY(uf_check_interrupt(p->interrupt, err));
     if (!s->channel && !(s->channel = uf_borrow_channel(&s->place)))
         return uf_fail(err, UF_ERR_MEMORY, "out of host memory");
     if (p->count > 1 && !s->channel->stream)
@@ -271,6 +274,7 @@ static uf_status run(pipeline *p, uf_error *err)
 {
     p->count = uf_chunk_count(p->chunks);
     p->err = err;
+    p->interrupt = uf_current_interrupt();
     lay_out(p);
     UF_TRY(take_slots(p, err));
 

@@ -73,7 +73,8 @@ static void exchange(const feeder *f, int k, char *real, int64_t step, char *den
     }
 }
 
-static uf_failure run_chunks(const feeder *f, int64_t first, int64_t end, char *scratch)
+static uf_failure run_chunks(const feeder *f, int64_t first, int64_t end, char *scratch,
+                             uf_pace *pace)
 {
     const uf_job *job = f->job;
     uf_host_core_loop *loop = job->loop->cores->host[uf_host_isa()];
@@ -85,6 +86,9 @@ static uf_failure run_chunks(const feeder *f, int64_t first, int64_t end, char *
     uf_seek(&cursor, f->plan, first);
     while (first < end) {
         int64_t count = uf_min(uf_min(end - first, f->chunk), uf_left_in_row(&cursor, f->plan));
+        count = uf_allow(pace, count, 1);
+        if (count == 0)
+            break;
         for (int k = 0; k < job->operands; k++) {
             const feed *feed = &f->feeds[k];
             char *here = feed->block.bytes > 0 ? uf_pointer(&cursor, f->plan, k) : scratch;
@@ -110,7 +114,7 @@ static uf_failure run_chunks(const feeder *f, int64_t first, int64_t end, char *
     return (uf_failure){0};
 }
 
-static uf_failure run_range(void *context, int64_t first, int64_t end)
+static uf_failure run_range(void *context, int64_t first, int64_t end, uf_pace *pace)
 {
     _Alignas(UF_CACHE_LINE) char small[STACK_BYTES];
     feeder *f = context;
@@ -121,7 +125,7 @@ static uf_failure run_range(void *context, int64_t first, int64_t end)
         f->lacks_memory = true;
         return (uf_failure){0};
     }
-    uf_failure failure = run_chunks(f, first, end, large ? large : small);
+    uf_failure failure = run_chunks(f, first, end, large ? large : small, pace);
     free(large);
     return failure;
 }
@@ -165,10 +169,13 @@ uf_status uf_host_run_cores(const uf_job *job, const uf_plan *plan, int threads,
     f.lacks_memory = false;
     lay_out(&f);
     f.scratch = f.locals + locals;
-    *failure = uf_share(
-        &(uf_work){run_range, &f, plan->count, 1, uf_picoseconds_each(job, plan), job->loop->flags},
-        threads);
-    return f.lacks_memory ? uf_fail(err, UF_ERR_MEMORY, "no host memory for %lld bytes of scratch",
-                                    (long long)f.scratch)
-                          : UF_OK;
+
+    double each = uf_picoseconds_each(job, plan);
+    uf_work work = {
+        run_range, &f, plan->count, 1, each, job->loop->flags, uf_pace_of(job->loop, each)};
+    *failure = uf_share(&work, threads);
+    if (f.lacks_memory)
+        return uf_fail(err, UF_ERR_MEMORY, "no host memory for %lld bytes of scratch",
+                       (long long)f.scratch);
+    return uf_check_finished(work.pace.interrupt, err);
 }

@@ -154,7 +154,8 @@ static void find_tile(const crossing *c, int64_t number, uf_plan *tile)
     tile->count = tile->length[0] * tile->length[1];
 }
 
-static void run_tile(const crossing *c, uf_plan *tile, char *buffers)
+/* False if it was interrupted. */
+static bool run_tile(const crossing *c, uf_plan *tile, char *buffers, uf_pace *pace)
 {
     const uf_job *job = c->job;
     turning turnings[UF_MAX_ARRAYS];
@@ -174,13 +175,16 @@ static void run_tile(const crossing *c, uf_plan *tile, char *buffers)
         tile->stride[0][k] = size;
         tile->stride[1][k] = pitch_of(size);
     }
-    (void)uf_host_sweep(job, tile, 0, tile->count); /* a loop with a status is never tiled */
+    (void)uf_paced_sweep(job, tile, 0, tile->count, pace); /* one with a status is never tiled */
+    if (uf_check_finished(pace->interrupt, NULL) != UF_OK)
+        return false;
     for (; written; written &= written - 1)
         turn(turnings[__builtin_ctzll(written)], tile->stride[0][__builtin_ctzll(written)], false);
+    return true;
 }
 
 /* Without memory for the buffers, the tiles are swept where they lie. */
-static uf_failure run_tiles(void *context, int64_t first, int64_t end)
+static uf_failure run_tiles(void *context, int64_t first, int64_t end, uf_pace *pace)
 {
     const crossing *c = context;
     char *buffers = c->bytes > 0 ? aligned_alloc(UF_CACHE_LINE, (size_t)c->bytes) : NULL;
@@ -188,7 +192,8 @@ static uf_failure run_tiles(void *context, int64_t first, int64_t end)
 
     for (int64_t number = first; number < end; number++) {
         find_tile(c, number, &tile);
-        run_tile(c, &tile, buffers);
+        if (!run_tile(c, &tile, buffers, pace))
+            break;
     }
     free(buffers);
     return (uf_failure){0};
@@ -209,6 +214,7 @@ void uf_host_run_crossed(const uf_job *job, const uf_plan *plan, int axis, doubl
         c.bytes += is_turned ? HEIGHT * pitch_of(uf_dtypes[job->arrays[k]->dtype].size) : 0;
     }
     (void)uf_share(&(uf_work){run_tiles, &c, tiles, 1,
-                              picoseconds * (double)plan->count / (double)tiles, job->loop->flags},
+                              picoseconds * (double)plan->count / (double)tiles, job->loop->flags,
+                              uf_pace_of_job(job, plan, picoseconds)},
                    threads);
 }

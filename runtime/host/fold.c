@@ -118,7 +118,7 @@ int64_t uf_host_span(const uf_folding *f)
     return uf_divide_up(uf_divide_up(fold->folded, segments), t.depth) * t.depth;
 }
 
-static uf_tile tile_number(const tiling *t, int64_t number)
+static uf_tile tile_number(const tiling *t, int64_t number, uf_folder *folder)
 {
     const uf_fold *fold = &t->folding->fold;
     const uf_fold_axis *wide = &fold->axes[t->axis];
@@ -135,7 +135,8 @@ static uf_tile tile_number(const tiling *t, int64_t number)
                      step,
                      t->depth,
                      uf_dtypes[t->folding->loop->dtypes[0]].size,
-                     t->way};
+                     t->way,
+                     folder};
 }
 
 /* The tile's partials, or with `back` those of an earlier segment. */
@@ -174,10 +175,9 @@ static bool begin(const uf_tile *tile, char *totals)
 static void fold_serially(const uf_tile *tile, char *totals, int64_t step, char *row, int64_t count)
 {
     const uf_loop *loop = tile->folding->loop;
-    int32_t code;
 
-    loop->scalar((char *[]){totals, row, totals + step},
-                 (int64_t[]){step, uf_dtypes[loop->dtypes[1]].size, step}, count, &code);
+    uf_run_paced(tile, loop->scalar, (char *[]){totals, row, totals + step},
+                 (int64_t[]){step, uf_dtypes[loop->dtypes[1]].size, step}, count, 1);
 }
 
 /* The same running totals of a full row, with a stretch of it in each lane. Each lane first runs
@@ -239,16 +239,15 @@ static void fold_directly(const uf_tile *tile, char *totals, int64_t next)
     const int64_t *along = fold->axes[fold->kept_axes].stride;
     bool is_running = fold->goal == UF_RUNNING;
     int64_t step = is_running ? along[UF_FOLD_OUT] : 0;
-    int32_t code;
 
     for (; next < tile->task.end; next += TURN) {
         char *in = uf_task_element(fold, &tile->task, UF_FOLD_IN, next);
         char *out = is_running ? uf_task_element(fold, &tile->task, UF_FOLD_OUT, next - 1) : totals;
         for (int64_t i = 0; i < tile->width; i++) {
             char *total = out + i * (is_running ? tile->stride[UF_FOLD_OUT] : tile->size);
-            scalar((char *[]){total, in + i * tile->stride[UF_FOLD_IN], total + step},
-                   (int64_t[]){step, along[UF_FOLD_IN], step}, uf_min(TURN, tile->task.end - next),
-                   &code);
+            uf_run_paced(
+                tile, scalar, (char *[]){total, in + i * tile->stride[UF_FOLD_IN], total + step},
+                (int64_t[]){step, along[UF_FOLD_IN], step}, uf_min(TURN, tile->task.end - next), 1);
         }
     }
 }
@@ -314,7 +313,9 @@ static void update_directly(const uf_tile *tile)
     const uf_folding *f = tile->folding;
     int32_t code;
 
-    for (int64_t i = 0; i < f->fold.folded; i++) {
+    for (int64_t i = 0, allowed = 0; i < f->fold.folded; i++) {
+        if (i == allowed)
+            allowed += uf_fold_next(tile->folder, f->fold.folded - i, 1);
         char *element = tile->task.data[UF_FOLD_OUT] + f->fold.offsets[i];
         char *value =
             f->inputs == 2 ? uf_task_element(&f->fold, &tile->task, UF_FOLD_IN, i) : element;
@@ -350,7 +351,7 @@ static void update_tile(const uf_tile *tile)
 
 /* For reduceat on a dense vector, whose segments may be too short to repay a tile. False if this is
  * not such a segment. */
-static bool total_segment(const tiling *t, int64_t segment)
+static bool total_segment(const tiling *t, int64_t segment, uf_folder *folder)
 {
     const uf_folding *f = t->folding;
     const uf_fold *fold = &f->fold;
@@ -362,35 +363,51 @@ static bool total_segment(const tiling *t, int64_t segment)
     uf_task task = uf_task_at(fold, 0, segment);
     if (task.end - task.first > t->depth)
         return false;
+    uf_fold_lightly(folder, task.end - task.first);
     f->loop->totals[uf_host_isa()].of_rows(task.data[UF_FOLD_OUT],
                                            uf_task_element(fold, &task, UF_FOLD_IN, task.first), 0,
                                            1, task.end - task.first);
     return true;
 }
 
-static uf_failure run_tiles(void *context, int64_t first, int64_t end)
+/* Compilers optimise less around a setjmp, so this is kept out of the function that has one. */
+__attribute__((noinline)) static void run_tiles(const tiling *t, int64_t first, int64_t end,
+                                                uf_folder *folder)
 {
-    const tiling *t = context;
-
     for (int64_t number = first; number < end; number++) {
-        if (total_segment(t, number))
+        if (total_segment(t, number, folder))
             continue;
-        uf_tile tile = tile_number(t, number);
+        uf_tile tile = tile_number(t, number, folder);
+        uf_fold_lightly(folder, tile.width);
         (t->folding->fold.goal == UF_UPDATES ? update_tile : fold_tile)(&tile);
+    }
+}
+
+static uf_failure run_until_stopped(void *context, int64_t first, int64_t end, uf_pace *pace)
+{
+    uf_folder folder;
+
+    folder.pace = *pace;
+    folder.light = 0;
+    if (setjmp(folder.way_out) == 0) {
+        run_tiles(context, first, end, &folder);
+        *pace = folder.pace;
     }
     return (uf_failure){0};
 }
 
-void uf_host_fold(const uf_folding *f)
+uf_status uf_host_fold(const uf_folding *f, uf_error *err)
 {
     tiling t = tiling_of(f);
     double each = f->loop->cost + 2 * UF_PICOSECONDS_PER_BYTE * uf_dtypes[f->loop->dtypes[0]].size;
-    uf_work work = {run_tiles,
+    uf_work work = {run_until_stopped,
                     &t,
                     t.tiles * f->fold.segments,
                     1,
                     each * (double)(t.width * (f->fold.span + 1)),
-                    f->loop->flags | (f->fold.starts ? UF_LOOP_UNEVEN : 0)};
+                    f->loop->flags | (f->fold.starts ? UF_LOOP_UNEVEN : 0),
+                    uf_pace_of(f->loop, each)};
 
     (void)uf_share(&work, f->place->threads);
+    return uf_check_finished(work.pace.interrupt, err);
 }

@@ -2,7 +2,7 @@
 #ifndef UF_HOST_RUN_H
 #define UF_HOST_RUN_H
 
-#include "core/plan.h"
+#include "host/pace.h"
 
 /* Runs a job on so many threads, or for 0 on as many as pay. */
 uf_status uf_host_run(const uf_job *job, int threads, uf_failure *failure, uf_error *err);
@@ -15,13 +15,18 @@ uf_status uf_host_run_cores(const uf_job *job, const uf_plan *plan, int threads,
 void uf_host_run_crossed(const uf_job *job, const uf_plan *plan, int axis, double picoseconds,
                          int threads);
 
-/* Converts arrays[0] into arrays[1]. */
-void uf_host_copy(const uf_job *job);
+/* Converts arrays[0] into arrays[1]. Only an interrupt can fail it. */
+uf_status uf_host_copy(const uf_job *job, uf_error *err);
 
 /* Runs elements [first, end) of the plan on this thread. Stops at the first that fails. */
 uf_failure uf_host_sweep(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end);
 
-/* The same, through buffers wherever the loop cannot use an operand as it lies. */
+/* The same, a stretch at a time, with the pace that the second gives. */
+uf_failure uf_paced_sweep(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end,
+                          uf_pace *pace);
+uf_pace uf_pace_of_job(const uf_job *job, const uf_plan *plan, double picoseconds);
+
+/* Like uf_host_sweep, through buffers wherever the loop cannot use an operand as it lies. */
 uf_failure uf_host_buffered(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end);
 
 enum { UF_LONG_ROW = 64 }; /* shorter rows are joined into longer chunks */

@@ -17,6 +17,7 @@ typedef struct shares {
     const uf_work *work;
     int64_t size; /* items in a task */
     uf_failure failure;
+    _Atomic int64_t stretch; /* what the pace of earlier tasks has come to */
 } shares;
 
 static void run_share(void *context, int64_t task)
@@ -24,9 +25,16 @@ static void run_share(void *context, int64_t task)
     shares *all = context;
     const uf_work *work = all->work;
     int64_t first = task * all->size;
-    uf_failure failure =
-        work->run(work->context, first, first + uf_min(work->count - first, all->size));
+    int64_t stretch = all->stretch;
+    uf_pace pace = work->pace;
 
+    if (uf_check_interrupt(pace.interrupt, NULL) != UF_OK)
+        return;
+    pace.stretch = pace.left = stretch;
+    uf_failure failure =
+        work->run(work->context, first, first + uf_min(work->count - first, all->size), &pace);
+    if (pace.stretch / 2 > stretch || pace.stretch < stretch / 2)
+        all->stretch = pace.stretch;
     if (failure.code != 0) {
         uf_lock();
         uf_keep_first(&all->failure, failure);
@@ -50,7 +58,7 @@ static bool run_on_team(const uf_work *work, int threads, uf_failure *failure)
     int64_t tasks = threads * (each < 1                  ? 1
                                : each < TASKS_PER_THREAD ? (int64_t)each
                                                          : TASKS_PER_THREAD);
-    shares all = {work, uf_divide_up(work->count, tasks), {0}};
+    shares all = {work, uf_divide_up(work->count, tasks), {0}, work->pace.stretch};
     all.size = (all.size + work->grain - 1) & -work->grain;
     uf_tasks job = {run_share, &all, uf_divide_up(work->count, all.size), threads, 0};
     double start = uf_seconds();
@@ -65,14 +73,17 @@ static bool run_on_team(const uf_work *work, int threads, uf_failure *failure)
 uf_failure uf_share(const uf_work *work, int threads)
 {
     bool alone = work->flags & UF_LOOP_EXCLUSIVE;
+    uf_pace pace = work->pace;
     uf_failure failure;
 
     if (threads != 1 && !alone && run_on_team(work, threads, &failure))
         return failure;
-    if (alone)
-        uf_take_lock(UF_STATE_LOCK);
-    failure = work->run(work->context, 0, work->count);
-    if (alone)
-        uf_drop_lock(UF_STATE_LOCK);
+    if (!alone)
+        return work->run(work->context, 0, work->count, &pace);
+    uf_take_lock(UF_TURN_LOCK);
+    uf_take_lock(UF_STATE_LOCK);
+    failure = work->run(work->context, 0, work->count, &pace);
+    uf_drop_lock(UF_STATE_LOCK);
+    uf_drop_lock(UF_TURN_LOCK);
     return failure;
 }

@@ -4,31 +4,56 @@
 #include "host/team.h"
 
 #include "core/array.h"
+#include "core/interrupt.h"
+#include "core/lock.h"
 #include "core/watch.h"
+#include "host/headcount.h"
 
+#include <fenv.h>
 #include <omp.h>
-#include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     MAX_RANGES = 128, /* more threads than this share them */
     PATIENCE = 8,     /* regions */
 };
 
+/* In seconds */
+static const double SHORTAGE = 1; /* before threads that were not to be had are tried again */
+static const double SPIN = 5e-6, NAP = 1e-3; /* a wait spins so long, yields so long, then sleeps */
+
+/* What we know of the pool of the leader, or of the deputy. */
+typedef struct pool {
+    atomic_int workers; /* that have been in a region of ours, and have not ended since */
+    int size, smaller;  /* of the last team, and how many regions in a row needed less */
+    double short_until;
+} pool;
+
+/* Tasks, and what the threads that run them need of their caller. */
+typedef struct errand {
+    uf_tasks *tasks;
+    uf_interrupt *interrupt;
+    fenv_t environment; /* of floating point: the rounding, and whether to flush to zero */
+    int raised;         /* a result: the floating-point exceptions */
+} errand;
+
 static atomic_bool has_leader, forked;
 static pthread_key_t leadership; /* set in the leader, and given up as it exits */
-static bool has_key;
+static pthread_key_t membership; /* set in a worker, to its pool */
+static bool has_keys;
+static pool leaders_pool;
 
 static struct {
     atomic_bool busy;
     bool started;
     sem_t asked, done;
-    uf_tasks *tasks;
+    errand *errand;
+    pool pool;
 } deputy;
 
 /* Consecutive tasks, which are first of all one thread's. */
@@ -43,55 +68,143 @@ static void drain(const uf_tasks *tasks, range *r)
         tasks->run(tasks->context, task);
 }
 
+static void enrol(pool *p)
+{
+    if (omp_get_thread_num() > 0 && !pthread_getspecific(membership) &&
+        pthread_setspecific(membership, p) == 0)
+        p->workers++;
+}
+
+static void retire(void *own_pool)
+{
+    ((pool *)own_pool)->workers--;
+}
+
+/* Grows the pool towards a team of this size, and gives the size that it can have. One thread more
+ * is tried, whose memory is for OpenMP's own needs. In a shortage the program is left half. */
+static int hire(pool *p, int size)
+{
+    int workers = p->workers, wanted = size - 1 - workers;
+
+    if (wanted <= 0)
+        return size;
+    if (uf_seconds() < p->short_until)
+        return 1 + workers;
+    uf_take_lock(UF_HIRE_LOCK);
+    int more = uf_threads_to_be_had(wanted + 1);
+    if (more <= wanted) {
+        size = 1 + (int)uf_max(workers, (workers + more) / 2);
+        p->short_until = uf_seconds() + SHORTAGE;
+    }
+#pragma omp parallel num_threads(size)
+    enrol(p);
+    uf_drop_lock(UF_HIRE_LOCK);
+    if (1 + p->workers < size) /* OpenMP has a limit of its own */
+        p->short_until = uf_seconds() + SHORTAGE;
+    return size;
+}
+
 /* libgomp ends the threads that a region leaves out, and starting them again takes longer than a
  * small job does. So a team stays as large as it was until several regions in a row need less. */
-static int team_for(int threads)
+static int team_for(pool *p, int threads)
 {
-    static _Thread_local int size, smaller;
-
-    if (threads >= size || size > omp_get_max_threads() || ++smaller > PATIENCE) {
-        size = threads;
-        smaller = 0;
+    if (threads >= p->size || p->size > omp_get_max_threads() || ++p->smaller > PATIENCE) {
+        p->size = threads;
+        p->smaller = 0;
     }
-    return size;
+    return hire(p, p->size);
+}
+
+/* Waits for a semaphore. A caller keeps asking meanwhile whether its threads are to stop. */
+static void await(sem_t *semaphore, uf_interrupt *interrupt)
+{
+    enum { SECOND = 1000000000, WATCH = SECOND / 100 }; /* in nanoseconds */
+    struct timespec until;
+
+    while (interrupt && !uf_should_stop(interrupt, uf_seconds())) {
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_sec += (until.tv_nsec + WATCH) / SECOND;
+        until.tv_nsec = (until.tv_nsec + WATCH) % SECOND;
+        if (sem_timedwait(semaphore, &until) == 0)
+            return;
+    }
+    while (sem_wait(semaphore) != 0) /* a signal came */
+        continue;
+}
+
+/* The same for a wait that is most often too short to sleep through. */
+static void await_eagerly(sem_t *semaphore, uf_interrupt *interrupt)
+{
+    double start = uf_seconds();
+
+    while (sem_trywait(semaphore) != 0) {
+        double waited = uf_seconds() - start;
+        if (waited > NAP) {
+            await(semaphore, interrupt);
+            return;
+        }
+        if (waited > SPIN)
+            sched_yield();
+    }
 }
 
 /* Each thread starts on a range of its own, where it meets the data that its cache held last time
  * and pages that no other is touching. Then it helps with the others, whose threads may be slow. */
-static void open_region(uf_tasks *tasks)
+static void take_tasks(const uf_tasks *tasks, range ranges[], int count)
 {
+    int own = omp_get_thread_num();
+    /* With a task for each thread, looking for more would only take time. */
+    bool helps = tasks->count > tasks->threads || omp_get_num_threads() < tasks->threads;
+
+    for (int i = 0; own < tasks->threads && i < (helps ? count : 1); i++)
+        drain(tasks, &ranges[(own + i) % count]);
+}
+
+/* `interrupt` is the errand's if this thread is its caller, and else NULL. */
+static void open_region(pool *p, errand *e, uf_interrupt *interrupt)
+{
+    uf_tasks *tasks = e->tasks;
     const int count = (int)uf_min(uf_min(tasks->threads, tasks->count), MAX_RANGES);
     range ranges[MAX_RANGES];
+    atomic_int finished = 0;
+    sem_t all_finished;
     double busy = 0;
+    int raised = 0;
 
     for (int i = 0; i < count; i++) {
         atomic_init(&ranges[i].next, tasks->count * i / count);
         ranges[i].end = tasks->count * (i + 1) / count;
     }
-#pragma omp parallel num_threads(team_for(tasks->threads)) reduction(+ : busy)
+    sem_init(&all_finished, 0, 0);
+#pragma omp parallel num_threads(team_for(p, tasks->threads)) reduction(+ : busy) reduction(| : raised)
     {
         double start = uf_seconds();
-        int own = omp_get_thread_num();
-        /* With a task for each thread, looking for more would only take time. */
-        bool helps = tasks->count > tasks->threads || omp_get_num_threads() < tasks->threads;
-        for (int i = 0; own < tasks->threads && i < (helps ? count : 1); i++)
-            drain(tasks, &ranges[(own + i) % count]);
-        busy += uf_seconds() - start;
-    }
-    tasks->busy = busy;
-}
+        fenv_t own; /* the program's own regions have these threads too */
 
-static void await(sem_t *semaphore)
-{
-    while (sem_wait(semaphore) != 0) /* interrupted by a signal */
-        continue;
+        enrol(p);
+        fegetenv(&own);
+        fesetenv(&e->environment);
+        take_tasks(tasks, ranges, count);
+        raised |= fetestexcept(FE_ALL_EXCEPT);
+        fesetenv(&own);
+        busy += uf_seconds() - start;
+
+        /* At OpenMP's barrier, the caller could not see an interrupt. */
+        if (interrupt && ++finished == omp_get_num_threads())
+            sem_post(&all_finished);
+        if (interrupt && omp_get_thread_num() == 0)
+            await_eagerly(&all_finished, interrupt);
+    }
+    sem_destroy(&all_finished);
+    tasks->busy = busy;
+    e->raised = raised;
 }
 
 static void *serve(void *unused)
 {
     for (;;) {
-        await(&deputy.asked);
-        open_region(deputy.tasks);
+        await(&deputy.asked, NULL);
+        open_region(&deputy.pool, deputy.errand, NULL);
         sem_post(&deputy.done);
     }
     return unused;
@@ -99,34 +212,27 @@ static void *serve(void *unused)
 
 static bool start_deputy(void)
 {
-    sigset_t blocked, before;
     pthread_t thread;
 
     if (sem_init(&deputy.asked, 0, 0) != 0 || sem_init(&deputy.done, 0, 0) != 0)
         return false;
-    /* The program's signals are for its own threads, but a fault is for the thread that made it. */
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
-    sigdelset(&blocked, SIGFPE);
-    sigdelset(&blocked, SIGILL);
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    bool started = pthread_create(&thread, NULL, serve, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    uf_take_lock(UF_HIRE_LOCK);
+    bool started = uf_start_thread(&thread, NULL, serve, NULL);
+    uf_drop_lock(UF_HIRE_LOCK);
     if (started)
         pthread_detach(thread);
     return started;
 }
 
-static bool delegate(uf_tasks *tasks)
+static bool delegate(errand *e)
 {
     if (atomic_exchange(&deputy.busy, true))
         return false;
     bool started = deputy.started = deputy.started || start_deputy();
     if (started) {
-        deputy.tasks = tasks;
+        deputy.errand = e;
         sem_post(&deputy.asked);
-        await(&deputy.done);
+        await(&deputy.done, e->interrupt);
     }
     deputy.busy = false;
     return started;
@@ -134,7 +240,7 @@ static bool delegate(uf_tasks *tasks)
 
 static bool leads(void)
 {
-    if (forked || !has_key)
+    if (forked)
         return false;
     if (pthread_getspecific(leadership))
         return true;
@@ -147,9 +253,18 @@ static void resign(void *unused)
     has_leader = false;
 }
 
+/* The child is a copy of this thread alone. If that had a pool, the first region that any library
+ * opened there would wait for threads that are gone. */
+static void before_fork(void)
+{
+    if (!forked && pthread_getspecific(leadership))
+        (void)omp_pause_resource_all(omp_pause_soft);
+}
+
 static void after_fork(void)
 {
     forked = true;
+    deputy.pool = (pool){0};
     deputy.started = false;
     deputy.busy = false;
 }
@@ -176,8 +291,9 @@ static bool is_forked_child(void)
 __attribute__((constructor(101))) static void watch_threads(void)
 {
     forked = is_forked_child();
-    has_key =
-        pthread_key_create(&leadership, resign) == 0 && pthread_atfork(NULL, NULL, after_fork) == 0;
+    has_keys = pthread_key_create(&leadership, resign) == 0 &&
+               pthread_key_create(&membership, retire) == 0 &&
+               pthread_atfork(before_fork, NULL, after_fork) == 0;
 }
 
 int uf_team_size(void)
@@ -187,10 +303,15 @@ int uf_team_size(void)
 
 bool uf_team_run(uf_tasks *tasks)
 {
-    if (omp_in_parallel())
+    errand e = {.tasks = tasks, .interrupt = uf_current_interrupt()};
+
+    if (omp_in_parallel() || !has_keys)
         return false;
-    if (!leads())
-        return delegate(tasks);
-    open_region(tasks);
+    fegetenv(&e.environment);
+    if (leads())
+        open_region(&leaders_pool, &e, e.interrupt);
+    else if (!delegate(&e))
+        return false;
+    feraiseexcept(e.raised & ~fetestexcept(FE_ALL_EXCEPT));
     return true;
 }

@@ -16,7 +16,8 @@ typedef struct uf_tasks {
 /* What OMP_NUM_THREADS and the processor allow; 1 inside the program's own parallel region. */
 int uf_team_size(void);
 
-/* Runs every task. Returns false, having run none, if no team is free. */
+/* Runs every task, on as many of the threads as can be had, and with this one's floating-point
+ * mode. Returns false, having run none, if no team is free. */
 bool uf_team_run(uf_tasks *tasks);
 
 #endif

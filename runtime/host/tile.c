@@ -87,6 +87,7 @@ int64_t uf_fetch_selected(const uf_tile *tile, int64_t *next, int64_t depth, cha
                        false};
         uf_row row = {uf_fetch_row(tile, *next, run, buffer + count * size), size,
                       dtype_in_loop(tile->folding, UF_FOLD_IN), false};
+        uf_fold_lightly(tile->folder, run);
         count += uf_exchange_selected(buffer + count * size, &row, &mask, run, true);
         *next += run;
     }
@@ -105,16 +106,11 @@ void uf_combine(const uf_tile *tile, char *a, char *b, char *out, int64_t count)
     uf_host_loop *blocks = loop->blocks[uf_host_isa()];
     int64_t whole = blocks ? count & -(int64_t)loop->lanes : 0, step[3] = {0};
     char *data[] = {a, inputs == 2 ? b : out, out};
-    int32_t code;
 
     for (int k = 0; k <= inputs; k++)
         step[k] = uf_dtypes[loop->dtypes[k]].size;
-    if (blocks && whole > 0)
-        blocks(data, step, whole, &code);
-    for (int k = 0; k <= inputs; k++)
-        data[k] += whole * step[k];
-    if (whole < count)
-        loop->scalar(data, step, count - whole, &code);
+    uf_run_paced(tile, blocks, data, step, whole, loop->lanes);
+    uf_run_paced(tile, loop->scalar, data, step, count - whole, 1);
 }
 
 /* Like a binary counter: level i holds the total of 2^i batches, or nothing. */
@@ -181,6 +177,7 @@ static bool fold_batch(pile *p, int64_t first)
         UF_FOLD_BATCH * tile->depth > uf_min(tile->task.end - first, run_from(fold, first)) ||
         !lies_ready(tile, first, tile->depth))
         return false;
+    uf_fold_lightly(tile->folder, UF_FOLD_BATCH * tile->width * tile->depth);
     totals_of(tile)->of_columns(p->batch, uf_task_element(fold, &tile->task, UF_FOLD_IN, first),
                                 tile->depth * fold->axes[fold->kept_axes].stride[UF_FOLD_IN],
                                 tile->width * tile->depth);
@@ -194,6 +191,7 @@ static void total_lines(const uf_tile *tile, grid g, char *totals)
     _Alignas(UF_CACHE_LINE) char buffer[UF_ROW_BYTES];
     int64_t bytes = g.length * tile->size;
 
+    uf_fold_lightly(tile->folder, g.lines * g.length);
     if (!tile->folding->fold.converted[UF_FOLD_IN] && uf_magnitude(g.step) == tile->size) {
         char *lowest = g.data + (g.length - 1) * uf_min(g.step, 0);
         totals_of(tile)->of_rows(totals, lowest, g.pitch, g.lines, g.length);

@@ -83,10 +83,7 @@ void uf_plan_fold(uf_folding *f, const uf_array *const arrays[UF_FOLD_ARRAYS], i
 
 static uf_status run_pass(const uf_folding *f, uf_error *err)
 {
-    if (f->place->backend)
-        return uf_device_fold(f, err);
-    uf_host_fold(f);
-    return UF_OK;
+    return f->place->backend ? uf_device_fold(f, err) : uf_host_fold(f, err);
 }
 
 /* The fold of the partials of `whole`: into its output, or for running totals, in place. */

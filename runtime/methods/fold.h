@@ -43,7 +43,7 @@ uf_status uf_run_fold(uf_folding *f, uf_error *err);
  * reordered, which depends on its layout alone; and one pass over all its tasks. */
 int64_t uf_host_span(const uf_folding *f);
 int64_t uf_device_span(const uf_folding *f);
-void uf_host_fold(const uf_folding *f);
+uf_status uf_host_fold(const uf_folding *f, uf_error *err);
 uf_status uf_device_fold(const uf_folding *f, uf_error *err);
 
 #endif

@@ -4,7 +4,11 @@
 #include "python/library.h"
 #include "python/streams.h"
 
+#include "core/interrupt.h"
+
 #include <stdarg.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static py_frame *spare_frame;
 
@@ -212,26 +216,56 @@ int py_allocate(py_frame *frame, py_operand *result, uf_dtype dtype, int ndim,
                                       : result->library->allocate(result, order, NULL);
 }
 
-static uf_status work_without_gil(py_work *work, void *context, uf_error *err)
-{
-    PyThreadState *thread = PyEval_SaveThread();
-    uf_status status = work(context, err);
+/* A thread that has let go of the GIL, and what a signal's handler has raised since. */
+typedef struct py_absence {
+    PyThreadState *thread;
+    PyObject *type, *value, *traceback;
+} py_absence;
 
-    PyEval_RestoreThread(thread);
+/* Only the main thread runs handlers, so no other need wait for the GIL. */
+static bool run_signal_handlers(void *context)
+{
+    py_absence *absence = context;
+
+    if (syscall(SYS_gettid) != getpid())
+        return false;
+    PyEval_RestoreThread(absence->thread);
+    if (PyErr_CheckSignals() < 0)
+        PyErr_Fetch(&absence->type, &absence->value, &absence->traceback);
+    absence->thread = PyEval_SaveThread();
+    return absence->type != NULL;
+}
+
+static uf_status work_without_gil(py_work *work, void *context, py_absence *absence, uf_error *err)
+{
+    uf_interrupt interrupt;
+
+    absence->thread = PyEval_SaveThread();
+    uf_open_interrupt(&interrupt, run_signal_handlers, absence);
+    uf_status status = work(context, err);
+    uf_close_interrupt(&interrupt);
+    PyEval_RestoreThread(absence->thread);
     return status;
 }
 
 int py_run(py_frame *frame, uf_place *place, py_work *work, void *context, bool is_brief)
 {
+    py_absence absence = {0};
     uf_error err;
 
     if (is_brief && !place->backend)
         return py_check(frame->who, work(context, &err), &err);
     PY_TRY(py_check(frame->who, uf_enter(place, &err), &err));
     uf_status status = py_order_before(frame, place, &err);
-    if (status == UF_OK)
-        status = py_order_after(frame, place, work_without_gil(work, context, &err), &err);
-    return py_check(frame->who, uf_leave(place, status, &err), &err);
+    if (status == UF_OK) {
+        status = work_without_gil(work, context, &absence, &err);
+        status = py_order_after(frame, place, status, &err);
+    }
+    status = uf_leave(place, status, &err);
+    if (!absence.type)
+        return py_check(frame->who, status, &err);
+    PyErr_Restore(absence.type, absence.value, absence.traceback);
+    return -1;
 }
 
 PyObject *py_result(const py_frame *frame, const py_operand *operand)

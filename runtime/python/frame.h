@@ -67,7 +67,8 @@ int py_allocate(py_frame *frame, py_operand *result, uf_dtype dtype, int ndim,
 typedef uf_status py_work(void *context, uf_error *err);
 
 /* Enters `place` and does the work there, ordered with the operands' own. The GIL is released
- * unless the work is brief and on the host. */
+ * unless the work is brief and on the host. Then signal handlers run meanwhile, and one that raises
+ * an exception stops the work. */
 int py_run(py_frame *frame, uf_place *place, py_work *work, void *context, bool is_brief);
 
 /* What the caller gets for a written operand, before any __array_wrap__. */
