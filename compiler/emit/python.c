@@ -2,8 +2,8 @@
 
 #include "emit/template.h"
 
-static const char OPTIONS[] = "dtype=None, casting='same_kind', order='K', subok=True, "
-                              "target=None, threads=None, stream=None, device=None";
+static const char NUMPYS_OPTIONS[] = "dtype=None, casting='same_kind', order='K', subok=True";
+static const char OUR_OPTIONS[] = "target=None, threads=None, stream=None, device=None";
 
 static const char *quoted(const char *string)
 {
@@ -81,18 +81,24 @@ static const char *describe_sizes(const Ufunc *ufunc, Strings *keywords, Value *
     return string_of(&parameters);
 }
 
-/* `out` comes among the operands if it is the only way to name the output. */
+/* `out` comes among the operands if it is the only way to name the output.
+ *
+ * To `inspect` the outputs are keywords, although they also go by position, as the stub says. That
+ * is because SciPy's curve_fit and its like take each positional parameter for one to fit. */
 static void describe_parameters(const Ufunc *ufunc, Strings names, Value *value)
 {
     int nin = ufunc->loops.items[0]->nin, nout = names.count - nin;
-    Strings plain = {0}, typed = {0}, keywords = {0}, results = {0};
+    Strings plain = {0}, named = {0}, typed = {0}, keywords = {0}, results = {0};
     const char *self = "self";
 
     while (has_string(names, self) || has_string(python_size_names(ufunc), self))
         self = format("%s_", self);
     PUSH(typed, self);
     EACH(name, names) {
-        PUSH(plain, format("%s%s", name, name_at < nin ? "" : "=None"));
+        if (name_at >= nin)
+            PUSH(named, format("%s=None", name));
+        else
+            PUSH(plain, name);
         PUSH(typed, format("%s: _Array%s", name, name_at < nin ? "" : " = None"));
         PUSH(keywords, quoted(name));
         if (name_at >= nin)
@@ -100,12 +106,21 @@ static void describe_parameters(const Ufunc *ufunc, Strings names, Value *value)
     }
     const char *own = describe_sizes(ufunc, &keywords, value);
     bool names_out = nout > 0 && !has_string(names, "out");
+    bool takes_signature =
+        !has_string(names, "signature") && !has_string(python_size_names(ufunc), "signature");
+    if (names_out)
+        PUSH(named, "out=None");
+    PUSH(named, own);
+    PUSH(named, NUMPYS_OPTIONS);
+    if (takes_signature)
+        PUSH(named, "signature=None");
+    PUSH(named, OUR_OPTIONS);
     set_flag(value, "has_out_keyword", names_out);
+    set_flag(value, "has_signature_keyword", takes_signature);
     set_text(value, "keywords", join(keywords, ", "));
     set_text(value, "typed_operands", join(typed, ", "));
-    set_text(value, "parameters",
-             quoted(format("(%s, *, %s%s, %s)", join(plain, ", "), names_out ? "out=None, " : "",
-                           own, OPTIONS)));
+    PUSH(plain, "*");
+    set_text(value, "parameters", quoted(format("(%s, %s)", join(plain, ", "), join(named, ", "))));
     set_text(value, "result",
              nout == 0   ? "None"
              : nout == 1 ? "_Array"

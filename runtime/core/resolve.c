@@ -36,13 +36,39 @@ static bool is_narrowed(uf_dtype from, uf_dtype to)
     return uf_is_integer(from) && uf_is_integer(to) && !uf_can_cast(from, to, UF_CAST_SAFE);
 }
 
+/* The dtype that the options demand of the loop's operand k, or UF_NO_DTYPE. */
+static uf_dtype demanded(const uf_prepared *call, int k)
+{
+    const uf_options *options = call->options;
+
+    if (options->loop_dtypes && options->loop_dtypes[k])
+        return options->loop_dtypes[k];
+    return k < call->ufunc->nin ? UF_NO_DTYPE : options->dtype;
+}
+
+static bool demands_an_output(const uf_prepared *call)
+{
+    for (int k = call->ufunc->nin; k < call->job.operands; k++)
+        if (demanded(call, k))
+            return true;
+    return false;
+}
+
+/* A number whose dtype is demanded has nothing to be promoted with. */
+static bool is_weak(const uf_prepared *call, int k, rules by)
+{
+    return call->job.arrays[k]->flags & UF_WEAK && (by.weak || demanded(call, k));
+}
+
 static bool input_fits(const uf_prepared *call, int k, uf_dtype to, rules by)
 {
     const uf_array *input = call->job.arrays[k];
 
     if (call->job.roles[k] & UF_WRITES)
         return input->dtype == to;
-    if (by.weak && input->flags & UF_WEAK)
+    if (demanded(call, k))
+        by.casting = call->options->casting;
+    if (is_weak(call, k, by))
         return category(input->dtype) <= category(to) || by.casting == UF_CAST_UNSAFE;
     return uf_can_cast(input->dtype, to, by.casting) ||
            (by.narrow && is_narrowed(input->dtype, to));
@@ -55,8 +81,8 @@ static bool inputs_fit(const uf_prepared *call, const uf_loop *loop, rules by)
     for (int k = 0; k < call->ufunc->nin; k++)
         if (!input_fits(call, k, loop->dtypes[k], by))
             return false;
-    for (int k = call->ufunc->nin; call->options->dtype && k < call->job.operands; k++)
-        if (loop->dtypes[k] != call->options->dtype)
+    for (int k = 0; k < call->job.operands; k++)
+        if (demanded(call, k) && loop->dtypes[k] != demanded(call, k))
             return false;
     return true;
 }
@@ -122,6 +148,10 @@ static uf_status refuse_inputs(const uf_prepared *call, bool feeds_back, uf_erro
                     call->job.roles[k] & UF_WRITES ? " (inout, so exactly)" : "");
     if (call->options->dtype)
         uf_say_more(err, " and gives %s", uf_dtype_name(call->options->dtype));
+    for (int k = 0; call->options->loop_dtypes && k < call->job.operands; k++)
+        if (uf_dtype_name(call->options->loop_dtypes[k]))
+            uf_say_more(err, ", with %s as %s", call->names[k],
+                        uf_dtype_name(call->options->loop_dtypes[k]));
     uf_say_more(err, "%s; the loops are", feeds_back ? ", with a result that can be fed back" : "");
     for (int i = 0; i < ufunc->nloops; i++) {
         uf_say_more(err, "%s (", i ? "," : "");
@@ -163,7 +193,7 @@ static uf_status check_casts(uf_prepared *call, rules by, uf_error *err)
             return refuse_cast(call, loop, k, err);
         if (k >= call->ufunc->nin || array->dtype == loop->dtypes[k])
             continue;
-        bool weak = by.weak && array->flags & UF_WEAK;
+        bool weak = is_weak(call, k, by);
         bool checked = (weak || by.narrow) && is_narrowed(array->dtype, loop->dtypes[k]);
         call->narrowed |= (uint32_t)checked << k;
         if (!weak && !uf_can_cast(array->dtype, loop->dtypes[k], casting) &&
@@ -178,7 +208,8 @@ static const uf_loop *exact_match(const uf_prepared *call)
 {
     const uf_job *job = &call->job;
 
-    if (call->options->dtype || call->options->casting == UF_CAST_NO || call->ufunc->nin == 0)
+    if (call->options->dtype || call->options->loop_dtypes ||
+        call->options->casting == UF_CAST_NO || call->ufunc->nin == 0)
         return NULL;
     const uf_loop *loop = call->ufunc->loops, *end = loop + call->ufunc->nloops;
     while (loop < end && loop->dtypes[0] != job->arrays[0]->dtype)
@@ -200,7 +231,7 @@ uf_status uf_resolve(uf_prepared *call, bool feeds_back, uf_error *err)
     const rules passes[] = {
         {weak ? UF_CAST_SAFE : UF_CAST_NO, weak, false, feeds_back},
         {UF_CAST_SAFE, weak, false, feeds_back},
-        {call->options->dtype ? call->options->casting : UF_CAST_SAFE, true, false, feeds_back},
+        {demands_an_output(call) ? call->options->casting : UF_CAST_SAFE, true, false, feeds_back},
         {UF_CAST_SAFE, true, true, feeds_back},
     };
     const uf_loop *near = NULL;

@@ -20,8 +20,8 @@ uf_pace uf_pace_of(const uf_loop *loop, double picoseconds)
 
     if (!pace.interrupt)
         return pace;
-    /* A loop with no lanes has code that the compiler could not weigh. */
-    bool is_predictable = !(loop->flags & UF_LOOP_UNEVEN) && loop->lanes > 1 && !loop->cores;
+    /* A function with effects may call code that the compiler could not weigh. */
+    bool is_predictable = !(loop->flags & (UF_LOOP_UNEVEN | UF_LOOP_IN_ORDER));
     pace.stretch = is_predictable ? (int64_t)(FIRST_AIM * 1e12 / (picoseconds + 1)) + 1 : 1;
     pace.left = pace.stretch;
     pace.longest = is_predictable ? INT32_MAX : LONGEST_UNEVEN;

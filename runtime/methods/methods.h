@@ -29,6 +29,10 @@ uf_status uf_prepare_at(uf_prepared *call, const uf_ufunc *ufunc, const uf_array
 /* Refuses a ufunc that has no method but outer, or has not from `least` to 2 inputs. */
 uf_status uf_check_suits(const uf_ufunc *ufunc, int least, uf_error *err);
 
+/* The first step of preparing a fold: takes its array and its output, and chooses the loop. */
+uf_status uf_resolve_fold(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
+                          uf_array *out, const uf_options *options, uf_error *err);
+
 /* uf_resolve, with any cast allowed to the output and to options->dtype. */
 uf_status uf_resolve_unsafely(uf_prepared *call, bool feeds_back, uf_error *err);
 

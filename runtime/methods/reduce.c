@@ -73,8 +73,8 @@ static uf_dtype widened(const uf_prepared *call, uf_dtype dtype)
 }
 
 /* The first operand is what has been folded so far, so `out` has a say in the loop. */
-static uf_status start(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
-                       uf_array *out, const uf_options *options, uf_error *err)
+uf_status uf_resolve_fold(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
+                          uf_array *out, const uf_options *options, uf_error *err)
 {
     uf_job *job = &call->job;
 
@@ -201,7 +201,7 @@ uf_status uf_prepare_reduce(uf_prepared *call, const uf_ufunc *ufunc, const uf_a
                             const uf_axes *axes, uf_array *out, const uf_options *options,
                             uf_error *err)
 {
-    UF_TRY(start(call, ufunc, array, out, options, err));
+    UF_TRY(uf_resolve_fold(call, ufunc, array, out, options, err));
     UF_TRY(take_axes(call, axes, err));
     UF_TRY(take_start(call, err));
     call->run = run_reduce;
@@ -227,7 +227,7 @@ static uf_status run_accumulate(uf_prepared *call, uf_error *err)
 uf_status uf_prepare_accumulate(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
                                 int axis, uf_array *out, const uf_options *options, uf_error *err)
 {
-    UF_TRY(start(call, ufunc, array, out, options, err));
+    UF_TRY(uf_resolve_fold(call, ufunc, array, out, options, err));
     UF_TRY(take_one_axis(call, &axis, err));
     call->run = run_accumulate;
     call->method = "accumulate";
@@ -264,7 +264,7 @@ uf_status uf_prepare_reduceat(uf_prepared *call, const uf_ufunc *ufunc, const uf
                               const uf_array *indices, int axis, uf_array *out,
                               const uf_options *options, uf_error *err)
 {
-    UF_TRY(start(call, ufunc, array, out, options, err));
+    UF_TRY(uf_resolve_fold(call, ufunc, array, out, options, err));
     UF_TRY(take_one_axis(call, &axis, err));
     UF_TRY(uf_check_indices(indices, err));
     if (indices->ndim != 1)

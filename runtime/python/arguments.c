@@ -42,6 +42,21 @@ static bool suits_call(const uf_ufunc *ufunc, py_key key)
     return key == KEY_WHERE ? !ufunc->signature : key != KEY_INITIAL;
 }
 
+/* NumPy has two names for it. An operand or a size may have either, and then keeps it. */
+static int take_signature(const py_ufunc *ufunc, PyObject *name, PyObject *value,
+                          py_arguments *arguments)
+{
+    const char *who = ufunc->definition->name;
+    PyObject **slot = &arguments->keywords.of[KEY_SIGNATURE];
+
+    if (py_find_name(name, (PyObject *[]){py_key_names[KEY_SIGNATURE], py_names.sig}, 2) < 0)
+        return refuse_name(who, "%s() got an unexpected keyword argument %R", name);
+    if (*slot != ufunc->presets.of[KEY_SIGNATURE])
+        return refuse_name(who, "%s() got both 'sig' and %R", py_key_names[KEY_SIGNATURE]);
+    *slot = value;
+    return 0;
+}
+
 static int take_named(const py_ufunc *ufunc, PyObject *name, PyObject *value,
                       py_arguments *arguments)
 {
@@ -49,14 +64,14 @@ static int take_named(const py_ufunc *ufunc, PyObject *name, PyObject *value,
     int key = py_find_name(name, py_key_names, KEY_COUNT);
     int operands = arguments->nin + arguments->nout;
 
-    if (key >= 0 && suits_call(ufunc->definition->ufunc, key)) {
+    if (key >= 0 && key != KEY_SIGNATURE && suits_call(ufunc->definition->ufunc, key)) {
         arguments->keywords.of[key] = value;
         return 0;
     }
     int k = py_find_name(name, &PyTuple_GET_ITEM(ufunc->operand_names, 0),
                          operands + ufunc->definition->nsizes);
     if (k < 0)
-        return refuse_name(who, "%s() got an unexpected keyword argument %R", name);
+        return take_signature(ufunc, name, value, arguments);
     if (k >= operands) {
         arguments->keywords.sizes[k - operands] = value;
         return 0;
@@ -67,12 +82,48 @@ static int take_named(const py_ufunc *ufunc, PyObject *name, PyObject *value,
     return 0;
 }
 
+static bool is_number(PyObject *object)
+{
+    return PyLong_Check(object) || PyFloat_Check(object) || PyArray_IsScalar(object, Number);
+}
+
+/* The C function takes a size by position, so a caller may well do the same. It is then a number
+ * that comes after the inputs. */
+static int refuse_sizes_by_position(const py_ufunc *ufunc, PyObject *const args[], Py_ssize_t count)
+{
+    const py_definition *definition = ufunc->definition;
+    const char *const *names =
+        definition->keywords + definition->ufunc->nin + definition->ufunc->nout;
+    uf_error advice;
+    int found = 0;
+
+    advice.message[0] = '\0';
+    for (Py_ssize_t k = definition->ufunc->nin; k < count && found < definition->nsizes; k++) {
+        if (!is_number(args[k]))
+            continue;
+        uf_say_more(&advice, "%s%s=", found > 0 ? ", " : "", names[found]);
+        if (py_is_integer_index(args[k]))
+            uf_say_more(&advice, "%zd", PyNumber_AsSsize_t(args[k], NULL));
+        else
+            uf_say_more(&advice, "...");
+        found++;
+    }
+    if (found == 0)
+        return 0;
+    PyErr_Format(PyExc_TypeError,
+                 "%s: only outputs come after the inputs, and a size goes by name: pass %s",
+                 definition->name, advice.message);
+    return -1;
+}
+
 int py_parse_call(const py_ufunc *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names,
                   py_arguments *arguments)
 {
     const char *who = ufunc->definition->name;
     int nin = ufunc->definition->ufunc->nin, nout = ufunc->definition->ufunc->nout;
 
+    if (ufunc->definition->nsizes > 0 && count > nin)
+        PY_TRY(refuse_sizes_by_position(ufunc, args, count));
     if (count > nin + nout) {
         PyErr_Format(PyExc_TypeError, "%s() takes %d inputs and %d outputs, but %zd were given",
                      who, nin, nout, count);
@@ -91,10 +142,25 @@ int py_parse_call(const py_ufunc *ufunc, PyObject *const args[], Py_ssize_t coun
         if (!arguments->inputs[k])
             return refuse_name(who, "%s() is missing the input %R",
                                PyTuple_GET_ITEM(ufunc->operand_names, k));
+    if (count > nin && arguments->keywords.of[KEY_OUT])
+        return refuse_name(who, "%s() got an output both by itself and in %R",
+                           py_key_names[KEY_OUT]);
     for (int k = 0; k < nout; k++)
         if (arguments->outputs[k] == Py_None)
             arguments->outputs[k] = NULL;
     return py_spread_out(who, arguments);
+}
+
+/* NumPy's own functions pass this on for an `initial` that they were not given. */
+static int drop_no_value(PyObject **initial)
+{
+    static PyObject *no_value;
+
+    if (*initial && !no_value && !(no_value = py_import("numpy", "_NoValue")))
+        return -1;
+    if (*initial == no_value)
+        *initial = NULL;
+    return 0;
 }
 
 int py_parse_fold(const py_ufunc *ufunc, const py_method *method, PyObject *const args[],
@@ -136,7 +202,7 @@ int py_parse_fold(const py_ufunc *ufunc, const py_method *method, PyObject *cons
     for (int k = 0; k < nin; k++)
         if (!arguments->inputs[k])
             return refuse_name(who, "%s() is missing the input %R", params[k]);
-    return 0;
+    return drop_no_value(&arguments->keywords.of[KEY_INITIAL]);
 }
 
 PyObject *py_keyword_dict(const py_ufunc *ufunc, const py_keywords *given)

@@ -29,7 +29,8 @@
     X(accumulate) X(at) X(outer) X(reduce) X(reduceat) X(array) X(indices)                  \
     X(__cuda_array_interface__) X(__dlpack__) X(__dlpack_c_exchange_api__)                  \
     X(__dlpack_device__) X(data) X(data_ptr) X(device_id) X(dtype) X(is_conj) X(is_neg)     \
-    X(new_empty_strided) X(ptr) X(requires_grad) X(shape) X(strides)
+    X(new_empty_strided) X(ptr) X(requires_grad) X(shape) X(sig) X(strides)                 \
+    X(__torch_dispatch__) X(_current_level) X(committed) X(sharding) X(spec) X(storage_offset)
 /* clang-format on */
 
 #define PY_NAME_FIELD(name) PyObject *name;

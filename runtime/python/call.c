@@ -23,6 +23,7 @@ static int prepare(py_frame *frame, const py_definition *definition, const py_ke
     uf_error err;
 
     PY_TRY(py_read_options(frame->who, keywords, &frame->options));
+    PY_TRY(py_read_signature(frame->who, ufunc, keywords, &frame->options));
     if (ufunc->signature)
         PY_TRY(py_read_cores(frame, definition, keywords));
     for (int k = 0; is_outer && k < ufunc->nin; k++)

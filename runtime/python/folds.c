@@ -7,6 +7,25 @@
 typedef int fold_preparer(py_frame *frame, const uf_ufunc *ufunc, const py_keywords *given,
                           uf_prepared *call);
 
+static int read_keepdims(const char *who, PyObject *given)
+{
+    if (given == Py_None || PyIndex_Check(given) || PyArray_IsScalar(given, Bool))
+        return PyObject_IsTrue(given);
+    PyErr_Format(PyExc_TypeError, "%s: keepdims must be a bool, not %R", who, given);
+    return -1;
+}
+
+/* As in NumPy, any other number is cast. */
+static int settle_initial(py_operand *start, uf_prepared *call)
+{
+    uf_dtype total = call->job.loop->dtypes[0];
+
+    if (PyComplex_CheckExact(start->object) && total != UF_BOOL && total < UF_COMPLEX64)
+        return py_refuse(start, PyExc_TypeError, "is complex, but the total is %s",
+                         uf_dtype_name(total));
+    return py_settle_oversized(start, call, 0);
+}
+
 static int prepare_reduce(py_frame *frame, const uf_ufunc *ufunc, const py_keywords *given,
                           uf_prepared *call)
 {
@@ -19,7 +38,7 @@ static int prepare_reduce(py_frame *frame, const uf_ufunc *ufunc, const py_keywo
     if (py_is_given(given, KEY_AXIS))
         PY_TRY(py_read_axes(frame->who, axis, &axes));
     if (given->of[KEY_KEEPDIMS])
-        PY_TRY(options->keepdims = PyObject_IsTrue(given->of[KEY_KEEPDIMS]));
+        PY_TRY(options->keepdims = read_keepdims(frame->who, given->of[KEY_KEEPDIMS]));
     options->ignore_identity = initial == Py_None;
     if (py_is_given(given, KEY_INITIAL) && initial != Py_Ellipsis) {
         start = &frame->operands[frame->count];
@@ -32,7 +51,7 @@ static int prepare_reduce(py_frame *frame, const uf_ufunc *ufunc, const py_keywo
         uf_prepare_reduce(call, ufunc, &frame->operands[0].array, axis == Py_None ? NULL : &axes,
                           &frame->operands[1].array, options, &err);
     PY_TRY(py_check(frame->who, status, &err));
-    return start ? py_settle_oversized(start, call, 0) : 0;
+    return start ? settle_initial(start, call) : 0;
 }
 
 /* As in NumPy, None and a tuple will do if they come to one axis. */

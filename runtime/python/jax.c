@@ -1,6 +1,42 @@
 /* JAX arrays. They are never written, so a result is made in our memory and then handed over. */
 #include "python/dlpack.h"
 
+static int is_on_host(PyObject *array)
+{
+    PyObject *devices = PyObject_CallMethod(array, "devices", NULL);
+    PyObject *list = devices ? PySequence_List(devices) : NULL;
+    PyObject *first = list ? PyList_GetItem(list, 0) : NULL;
+    PyObject *platform = first ? PyObject_GetAttrString(first, "platform") : NULL;
+    int result = platform ? PyUnicode_CompareWithASCIIString(platform, "cpu") == 0 : -1;
+
+    Py_XDECREF(devices);
+    Py_XDECREF(list);
+    Py_XDECREF(platform);
+    return result;
+}
+
+/* An array on several devices has no DLPack. If they are all the host, its shards are joined. */
+static int view_shards(py_operand *operand)
+{
+    PyObject *type, *value, *traceback;
+
+    PyErr_Fetch(&type, &value, &traceback);
+    if (is_on_host(operand->object) != 1) {
+        PyErr_Restore(type, value, traceback);
+        return -1;
+    }
+    Py_XDECREF(type);
+    Py_XDECREF(value);
+    Py_XDECREF(traceback);
+    Py_XSETREF(operand->owner, PyObject_CallMethod(operand->object, "__array__", NULL));
+    if (operand->owner)
+        Py_SETREF(operand->owner, PyArray_FROM_O(operand->owner));
+    if (!operand->owner)
+        return -1;
+    py_view_layout(&operand->array, (PyArrayObject *)operand->owner);
+    return py_set_dtype(operand, (PyObject *)PyArray_DESCR((PyArrayObject *)operand->owner));
+}
+
 static int view_jax(py_operand *operand)
 {
     static PyObject *tracer;
@@ -14,7 +50,9 @@ static int view_jax(py_operand *operand)
                          "is a JAX tracer; under jit, grad or vmap use jax.pure_callback");
     if (operand->is_written)
         return py_refuse(operand, PyExc_ValueError, "is a JAX array, so it is read-only");
-    return py_dlpack.view(operand);
+    if (py_dlpack.view(operand) == 0)
+        return 0;
+    return PyErr_ExceptionMatches(PyExc_BufferError) ? view_shards(operand) : -1;
 }
 
 static int refuse_narrowing(const py_operand *result)
@@ -56,9 +94,7 @@ static PyObject *finish_jax(const py_operand *result)
     PyObject *array = NULL;
 
     if (adopt && on_host)
-        array =
-            PyObject_CallFunction(adopt, "ON", result->object,
-                                  PyObject_GetAttrString(result->frame->model->object, "sharding"));
+        array = PyObject_CallFunction(adopt, "ON", result->object, py_sharding_for(result));
     else if (adopt)
         array = PyObject_CallOneArg(adopt, result->object);
     Py_XDECREF(adopt);

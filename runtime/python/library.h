@@ -38,6 +38,13 @@ int py_override_of(PyObject *object, PyObject **hook);
 
 py_allocator py_allocate_numpy, py_allocate_own;
 
+/* Refuses a tensor if PyTorch would need to know what we do with it: for a derivative, or a graph.
+ */
+int py_refuse_watched_tensor(const py_operand *operand, bool needs_grad);
+
+/* Where JAX's own functions would put this result: a jax.sharding.Sharding, or None. */
+PyObject *py_sharding_for(const py_operand *result);
+
 /* Sets dense strides. `order` lists the axes from the innermost out; NULL is C order. */
 void py_lay_out(uf_array *array, const int order[]);
 

@@ -16,7 +16,7 @@ typedef struct py_definition {
     const uf_ufunc *ufunc;
     const char *name;
     const char *doc;
-    const char *parameters;      /* "(x, out=None, *, where=True, ...)" */
+    const char *parameters;      /* "(x, *, out=None, where=True, ...)" */
     const char *loops;           /* "(float32)->(float32), (float64)->(float64)" */
     const char *const *keywords; /* of each operand, and then of each of `sizes` */
     int nsizes;

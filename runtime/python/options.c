@@ -5,8 +5,8 @@ PyObject *py_key_names[KEY_COUNT];
 int py_intern_keys(void)
 {
     static const char *const names[KEY_COUNT] = {
-        "out",  "where",    "dtype",   "casting", "order",   "subok",  "axes",
-        "axis", "keepdims", "initial", "target",  "threads", "device", "stream"};
+        "out",  "where",    "dtype",   "signature", "casting", "order",  "subok", "axes",
+        "axis", "keepdims", "initial", "target",    "threads", "device", "stream"};
 
     for (int key = 0; key < KEY_COUNT; key++)
         if (!(py_key_names[key] = PyUnicode_InternFromString(names[key])))
@@ -42,6 +42,14 @@ static const char *target_word(int number)
     return uf_target_name(UF_CPU + number);
 }
 
+/* NumPy takes bytes too. */
+static bool is_word(PyObject *value, const char *word)
+{
+    if (PyBytes_Check(value))
+        return strcmp(PyBytes_AS_STRING(value), word) == 0;
+    return PyUnicode_Check(value) && PyUnicode_CompareWithASCIIString(value, word) == 0;
+}
+
 /* The number whose word was given. `word` gives NULL after the last. */
 static int read_word(const char *who, const py_keywords *given, py_key key,
                      const char *(*word)(int))
@@ -49,8 +57,8 @@ static int read_word(const char *who, const py_keywords *given, py_key key,
     PyObject *value = given->of[key];
     char choices[128] = "";
 
-    for (int i = 0; PyUnicode_Check(value) && word(i); i++)
-        if (PyUnicode_CompareWithASCIIString(value, word(i)) == 0)
+    for (int i = 0; word(i); i++)
+        if (is_word(value, word(i)))
             return i;
     for (int i = 0; word(i); i++) {
         size_t used = strlen(choices);

@@ -10,6 +10,7 @@ typedef enum py_key {
     KEY_OUT,
     KEY_WHERE,
     KEY_DTYPE,
+    KEY_SIGNATURE,
     KEY_CASTING,
     KEY_ORDER,
     KEY_SUBOK,
@@ -38,7 +39,8 @@ static inline bool py_is_given(const py_keywords *given, py_key key)
 
 typedef struct py_options {
     uf_options core;
-    bool has_device, has_stream; /* they were given, even if as 0 */
+    uf_dtype loop_dtypes[UF_MAX_OPERANDS]; /* what `core` may point to */
+    bool has_device, has_stream;           /* they were given, even if as 0 */
     bool keeps_subclass;
 } py_options;
 
@@ -50,7 +52,8 @@ int py_intern_keys(void);
 /* The position of `name` among interned `names`, or -1. */
 int py_find_name(PyObject *name, PyObject *const names[], int count);
 
-/* Reads all but the operands, the axes and the sizes. The reserved fields must be zero. */
+/* Reads all but the operands, the signature, the axes and the sizes. The reserved fields must be
+ * zero. */
 int py_read_options(const char *who, const py_keywords *given, py_options *options);
 
 /* A stream's number in DLPack and __cuda_array_interface__, and back. We call the legacy default

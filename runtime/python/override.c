@@ -45,7 +45,8 @@ static PyObject *stand_in_for(py_ufunc *ufunc, bool is_dask, py_keywords *keywor
     py_keywords presets = *keywords;
 
     for (int key = 0; key < KEY_COUNT; key++) {
-        bool is_preset = key >= KEY_TARGET || (key == KEY_DTYPE && is_dask && is_gufunc);
+        bool is_preset =
+            key >= KEY_TARGET || key == KEY_SIGNATURE || (key == KEY_DTYPE && is_dask && is_gufunc);
         (is_preset ? keywords : &presets)->of[key] = NULL;
     }
     memset((void *)keywords->sizes, 0, sizeof keywords->sizes);

@@ -18,13 +18,35 @@ static PyObject *resolved_tensor(const py_operand *operand)
     return PyObject_CallMethod(tensor, "clone", NULL);
 }
 
+/* PyTorch 2.9 exports only the tensors of its current GPU. */
+static int export_on_own_gpu(py_operand *operand, PyObject *tensor, int device)
+{
+    PyObject *type, *value, *traceback;
+    PyObject *guard_type = py_import("torch", "cuda.device");
+    PyObject *guard = guard_type ? PyObject_CallFunction(guard_type, "i", device) : NULL;
+    int result = -1;
+
+    if (guard && py_take_truth(PyObject_CallMethod(guard, "__enter__", NULL)) >= 0) {
+        result = py_import_dlpack(operand, tensor, &(long long){DLPACK_NO_STREAM});
+        PyErr_Fetch(&type, &value, &traceback);
+        if (py_take_truth(
+                PyObject_CallMethod(guard, "__exit__", "OOO", Py_None, Py_None, Py_None)) < 0)
+            result = -1;
+        if (type)
+            PyErr_Restore(type, value, traceback);
+    }
+    Py_XDECREF(guard_type);
+    Py_XDECREF(guard);
+    return result;
+}
+
 /* Before version 2.10, PyTorch has only the Python side of DLPack. */
 static int view_older_tensor(py_operand *operand, PyObject *tensor)
 {
     DLDevice device;
 
     PY_TRY(py_dlpack_device(tensor, &device));
-    if (py_is_host_device(device))
+    if (device.device_type != kDLCUDA)
         return py_import_dlpack(operand, tensor, NULL);
 
     PyObject *current = py_import("torch", "cuda.current_stream");
@@ -34,7 +56,55 @@ static int view_older_tensor(py_operand *operand, PyObject *tensor)
     Py_XDECREF(stream);
     PY_TRY(found);
     operand->has_stream = true;
-    return py_import_dlpack(operand, tensor, &(long long){DLPACK_NO_STREAM});
+    return export_on_own_gpu(operand, tensor, device.device_id);
+}
+
+/* The first line of the exception that is set, which is cleared. PyTorch adds a C++ backtrace. */
+static PyObject *take_reason(void)
+{
+    PyObject *type, *value, *traceback;
+
+    PyErr_Fetch(&type, &value, &traceback);
+    PyErr_NormalizeException(&type, &value, &traceback);
+    PyObject *text = value ? PyObject_Str(value) : PyUnicode_FromString("its storage is empty");
+    Py_ssize_t end = text ? PyUnicode_FindChar(text, '\n', 0, PY_SSIZE_T_MAX, 1) : -1;
+    if (end > 0)
+        Py_SETREF(text, PyUnicode_Substring(text, 0, end));
+    Py_XDECREF(type);
+    Py_XDECREF(value);
+    Py_XDECREF(traceback);
+    return text;
+}
+
+/* Sparse, nested, quantized and meta tensors have none, nor do those that torch.func wraps.
+ * PyTorch then raises one of two exceptions, or gives a null address. */
+static int refuse_lack_of_memory(const py_operand *operand)
+{
+    if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_RuntimeError) &&
+        !PyErr_ExceptionMatches(PyExc_BufferError))
+        return -1;
+
+    PyObject *reason = take_reason();
+    if (reason)
+        py_refuse(operand, PyExc_TypeError,
+                  "is a tensor with no plain memory (%U); pass a dense one, or under torch.func "
+                  "call the ufunc in a torch.library.custom_op",
+                  reason);
+    Py_XDECREF(reason);
+    return -1;
+}
+
+/* A view of a null storage has its offset for an address. */
+static int has_storage(const uf_array *array, PyObject *tensor)
+{
+    const uintptr_t beyond_any_offset = (uintptr_t)1 << 40;
+    void *offset = NULL;
+
+    if (uf_size(array) == 0 || (uintptr_t)array->data >= beyond_any_offset)
+        return 1;
+    PY_TRY(py_take_pointer(PyObject_CallMethodNoArgs(tensor, py_names.storage_offset), &offset));
+    return array->data &&
+           (uintptr_t)array->data != (uintptr_t)offset * uf_dtypes[array->dtype].size;
 }
 
 static int view_torch(py_operand *operand)
@@ -42,15 +112,18 @@ static int view_torch(py_operand *operand)
     int needs_grad = py_take_truth(PyObject_GetAttr(operand->object, py_names.requires_grad));
 
     PY_TRY(needs_grad);
-    if (needs_grad)
-        return py_refuse(operand, PyExc_TypeError,
-                         "requires grad, and a ufunc has no gradient; pass its detach()");
+    PY_TRY(py_refuse_watched_tensor(operand, needs_grad));
     PyObject *tensor = resolved_tensor(operand);
-    int viewed = tensor ? py_exchange_dlpack(operand, tensor) : -1;
+    if (tensor && needs_grad) /* gradients are off, but it would not be exported as it is */
+        Py_SETREF(tensor, PyObject_CallMethod(tensor, "detach", NULL));
+    if (!tensor)
+        return -1;
+    int viewed = py_exchange_dlpack(operand, tensor);
     if (viewed == 0)
         viewed = view_older_tensor(operand, tensor);
-    Py_XDECREF(tensor);
-    return viewed < 0 ? -1 : 0;
+    bool is_plain = viewed >= 0 && has_storage(&operand->array, tensor) > 0;
+    Py_DECREF(tensor);
+    return is_plain ? 0 : refuse_lack_of_memory(operand);
 }
 
 static int allocate_torch(py_operand *result, const int order[], const uf_place *place)
@@ -79,8 +152,9 @@ static int allocate_torch(py_operand *result, const int order[], const uf_place 
         return -1;
     result->has_stream = model->has_stream;
     result->stream = model->stream;
-    return py_take_pointer(PyObject_CallMethodNoArgs(result->object, py_names.data_ptr),
-                           &array->data);
+    int found =
+        py_take_pointer(PyObject_CallMethodNoArgs(result->object, py_names.data_ptr), &array->data);
+    return found == 0 && has_storage(array, result->object) > 0 ? 0 : refuse_lack_of_memory(result);
 }
 
 /* Autograd must learn that a tensor was overwritten, in case it saved it for a gradient. */

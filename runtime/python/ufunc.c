@@ -200,10 +200,16 @@ static PyMethodDef ufunc_methods[] = {
      "Folds from each index up to the next, and from the last to the end."},
     {"outer", PY_METHOD(py_outer), METH_FASTCALL | METH_KEYWORDS,
      "outer($self, a, b, /, *, out=None, where=True, dtype=None, casting='same_kind', order='K', "
-     "subok=True, " AND_PLACE "Calls the ufunc on every pair of an element of a and one of b."},
+     "subok=True, signature=None, " AND_PLACE
+     "Calls the ufunc on every pair of an element of a and one of b."},
     {"at", PY_METHOD(py_at), METH_VARARGS | METH_KEYWORDS,
      "at($self, array, indices, values=None, /, *, " AND_PLACE
      "array[indices] = ufunc(array[indices], values), where a repeated index counts each time."},
+    {"resolve_dtypes", PY_METHOD(py_resolve_dtypes), METH_VARARGS | METH_KEYWORDS,
+     "resolve_dtypes($self, dtypes, /, *, signature=None, casting=None, reduction=False)\n--\n\n"
+     "The dtypes of the loop that a call would use.\n\n"
+     "`dtypes` has one for each operand: int, float or complex for a Python number, and None for "
+     "an output that is not given."},
     {"__reduce__", reduce_ufunc, METH_NOARGS, NULL},
     {0},
 };

@@ -66,6 +66,14 @@ int py_read_axes(const char *who, PyObject *given, uf_axes *axes);
 /* Adds a gufunc's axes, axis, keepdims and sizes to the frame's options. */
 int py_read_cores(py_frame *frame, const py_definition *definition, const py_keywords *given);
 
+/* resolution.c */
+
+/* Adds the keyword `signature` to options that have been read. */
+int py_read_signature(const char *who, const uf_ufunc *ufunc, const py_keywords *given,
+                      py_options *options);
+
+PyObject *py_resolve_dtypes(PyObject *ufunc, PyObject *args, PyObject *kwargs);
+
 /* prepared.c */
 
 /* Gives input k its value if it is an int beyond int64, now that the loop has a dtype for it. */

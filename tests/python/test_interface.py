@@ -31,7 +31,7 @@ def test_attributes():
 def test_help():
     for subject in [gaussian, kernels]:
         text = pydoc.plain(pydoc.render_doc(subject))
-        assert "gaussian(x,mu,sigma,out=None,*,where=True," in "".join(text.split())
+        assert "gaussian(x,mu,sigma,*,out=None,where=True," in "".join(text.split())
         assert 'Normal density, with a "quoted" word and a \\ in its comment.' in text
         assert "It peaks at µ." in text
         assert "x: float32, mu: float32, sigma: float32 -> out: float32" in text

@@ -1,10 +1,12 @@
 """PyTorch and JAX: on the host, and under make check-gpu on the GPU too."""
 
+from contextlib import contextmanager
+
 import kernels
 import numpy as np
 import pytest
 from kernels import plus
-from support import assert_same
+from support import assert_same, run_python
 
 
 @pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
@@ -83,6 +85,100 @@ def test_torch_gradients_are_never_silently_wrong(torch, where):
         assert plus(1, 2, out=torch.zeros(1, device=where)).tolist() == [3]
 
 
+@pytest.mark.parametrize("mode", ["no_grad", "inference_mode"])
+def test_a_parameter_where_gradients_are_off(mode, torch, where):
+    class Older(torch.Tensor):
+        __dlpack_c_exchange_api__ = None
+
+    weight = torch.nn.Parameter(torch.ones(2, device=where))
+    older, square = weight.as_subclass(Older), weight * weight
+    with getattr(torch, mode)():
+        for result in [plus(weight, 1), plus(older, 1), plus.reduce(weight).expand(2)]:
+            assert (result.tolist(), result.requires_grad) == ([2, 2], False)
+        assert plus(weight, 2, out=weight) is weight
+    assert weight.tolist() == [3, 3]
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        square.sum().backward()
+
+
+USES = [
+    lambda x: plus(x, x),
+    lambda x: plus(x[1:], 1, out=np.zeros(1)),
+    lambda x: plus(1, 2, out=x),
+    lambda x: plus.reduce(x),
+    lambda x: plus.reduce(np.ones(2), initial=x[0]),
+    lambda x: plus.at(x, [0], 1),
+    lambda x: plus.at(np.ones(2), [0, 1], x),
+]
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("use", USES)
+def test_torch_never_loses_sight_of_a_call(use, torch, where):
+    from torch._subclasses import FakeTensorMode
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    x, forward = torch.ones(2, device=where), torch.autograd.forward_ad
+    with forward.dual_level(), torch.no_grad():
+        use(x)
+        with pytest.raises(TypeError, match="has a forward-mode tangent"):
+            use(forward.make_dual(x, x.clone()))
+    for trace in [make_fx(use), make_fx(use, pre_dispatch=True), lambda y: torch.jit.trace(use, y)]:
+        with pytest.raises(TypeError, match="the graph that PyTorch is tracing"):
+            trace(x)
+    with pytest.raises(TypeError, match="has its own __torch_dispatch__"):
+        use(FakeTensorMode().from_tensor(x))
+    for transform in [torch.func.functionalize(use), lambda y: torch.func.vmap(use)(y[None])]:
+        with pytest.raises(TypeError, match="is a tensor with no plain memory"):
+            transform(x)
+
+
+def test_tensors_with_no_plain_memory(torch, where):
+    x, freed = torch.ones(4, device=where), torch.ones(4, device=where)[2:]
+    freed.untyped_storage().resize_(0)
+    for make in [x.to_sparse, lambda: x.to("meta"), lambda: freed]:
+        with pytest.raises(TypeError, match="a is a tensor with no plain memory"):
+            plus(make(), 1)
+
+
+def test_torch_modes_that_need_not_see_a_call(torch, where):
+    from torch.utils.flop_counter import FlopCounterMode
+
+    x = torch.ones(2, device=where)
+    for mode in [FlopCounterMode(display=False), torch.device(where)]:
+        with mode:
+            assert plus(x, 1).tolist() == [2, 2]
+    compiled = torch.compile(lambda y: plus(2 * y, 1) + 1, backend="aot_eager")
+    assert [compiled(y).tolist() for y in [x, 2 * x]] == [[4, 4], [6, 6]]
+
+
+def test_an_older_tensor_is_exported_on_its_own_gpu(torch, monkeypatch):
+    """PyTorch 2.9 is played here, with a tensor on GPU 1 whose memory is really the host's."""
+    current = [0]
+
+    @contextmanager
+    def on_gpu(number):
+        current.append(number)
+        yield
+        current.pop()
+
+    class OnSecondGpu(torch.Tensor):
+        __dlpack_c_exchange_api__ = None
+
+        def __dlpack_device__(self):
+            return 2, 1
+
+        def __dlpack__(self, **keywords):
+            if current[-1] != 1:
+                raise BufferError("Can't export tensors on a different CUDA device index")
+            return np.float32([1, 2]).__dlpack__()
+
+    monkeypatch.setattr(torch.cuda, "device", on_gpu)
+    monkeypatch.setattr(torch.cuda, "current_stream", lambda number: 0)
+    assert plus(torch.ones(2).as_subclass(OnSecondGpu), 1).tolist() == [2, 3]
+    assert current == [0]
+
+
 def test_host_tensors_travel_to_a_device(torch, device):
     result = plus(torch.ones(2), 1, target=device)
     assert (result.device.type, result.tolist()) == ("cpu", [2, 2])
@@ -128,3 +224,40 @@ def test_jax_tracers(jax):
         with pytest.raises(TypeError, match="is a JAX tracer"):
             transform(plus)(x, x)
     assert jax.jit(lambda y: jax.pure_callback(plus, y, y, y))(x).tolist() == [2, 2]
+
+
+@pytest.mark.host
+def test_jax_results_go_where_its_own_do(jax):
+    output = run_python(
+        """
+        import jax, jax.numpy as jnp, numpy as np
+        from jax.sharding import Mesh, NamedSharding, PartitionSpec as P
+        from gufuncs import rowsum
+        from kernels import plus
+
+        values = np.arange(16, dtype="f").reshape(4, 4)
+        free, row = jnp.asarray(values), jnp.ones(4)
+        for devices in [jax.devices()[1:], jax.devices()]:
+            mesh = Mesh(devices, "m")
+            x = jax.device_put(values, NamedSharding(mesh, P("m", None)))
+            for ours, theirs in [
+                (plus(x, 1), x + 1),
+                (plus(row, x), row + x),
+                (plus(x[:, 0], free), x[:, 0] + free),
+                (plus(free, 1) + x, free + 1 + x),
+                (plus.reduce(x), x.sum(0)),
+                (plus.reduce(x, 1), x.sum(1)),
+                (plus.reduce(x, None), x.sum()),
+                (plus.reduce(x, keepdims=True), x.sum(0, keepdims=True)),
+                (plus.outer(x, row), x[..., None] + row),
+                (rowsum(x), x.sum(1)),
+            ]:
+                np.testing.assert_array_equal(ours, theirs, strict=True)
+                assert ours.sharding.is_equivalent_to(theirs.sharding, ours.ndim), (ours, theirs)
+        second = jax.device_put(values, jax.devices()[1])
+        print(plus(free, 1).committed, plus(free, second).devices() == second.devices())
+        """,
+        JAX_PLATFORMS="cpu",
+        XLA_FLAGS="--xla_force_host_platform_device_count=2",
+    )
+    assert output == "False True"

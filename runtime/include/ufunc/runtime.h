@@ -166,7 +166,10 @@ typedef struct uf_options {
     /* For uf_reduce */
     const uf_array *initial; /* a scalar to start from, in place of the identity */
     int64_t ignore_identity; /* start from the first element, as NumPy's initial=None does */
-    uint64_t reserved[13];
+
+    /* Use a loop with these dtypes, one for each operand. UF_NO_DTYPE leaves one open. */
+    const uf_dtype *loop_dtypes;
+    uint64_t reserved[12];
 } uf_options;
 
 typedef struct uf_error {

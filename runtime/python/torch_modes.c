@@ -1,0 +1,109 @@
+/* PyTorch sees only its own operators. Where it carries derivatives or records a graph, it would
+ * leave a ufunc out without a word, so the call is refused. */
+#include "python/library.h"
+
+#define USE_CUSTOM_OP "call the ufunc in a torch.library.custom_op"
+
+/* Calls one of PyTorch's functions without arguments, and gives the truth of its result. */
+static int ask_torch(PyObject **function, const char *module, const char *path)
+{
+    if (!*function && !(*function = py_import(module, path)))
+        return -1;
+    return py_take_truth(PyObject_CallNoArgs(*function));
+}
+
+static int has_gradients_on(void)
+{
+    static PyObject *is_grad_enabled;
+    return ask_torch(&is_grad_enabled, "torch", "is_grad_enabled");
+}
+
+/* Only inside a dual_level can a tensor have a tangent, and asking it is slow. */
+static int has_tangent(PyObject *tensor)
+{
+    static PyObject *forward_ad;
+
+    if (!forward_ad && !(forward_ad = PyImport_ImportModule("torch.autograd.forward_ad")))
+        return -1;
+    PyObject *level = PyDict_GetItem(PyModule_GetDict(forward_ad), py_names._current_level);
+    if (level && PyLong_Check(level) && PyLong_AsLong(level) < 0)
+        return 0;
+
+    PyObject *pair = PyObject_CallMethod(forward_ad, "unpack_dual", "(O)", tensor);
+    PyObject *tangent = pair ? PyObject_GetAttrString(pair, "tangent") : NULL;
+    int result = tangent ? tangent != Py_None : -1;
+    Py_XDECREF(pair);
+    Py_XDECREF(tangent);
+    return result;
+}
+
+/* Such a subclass, like FakeTensor or DTensor, decides for itself what its values are. */
+static int has_own_dispatch(PyObject *tensor)
+{
+    static PyObject *plain_type, *plain_hook;
+
+    if (!plain_type && !(plain_type = py_import("torch", "Tensor")))
+        return -1;
+    if ((PyObject *)Py_TYPE(tensor) == plain_type)
+        return 0;
+    if (!plain_hook && !(plain_hook = PyObject_GetAttr(plain_type, py_names.__torch_dispatch__)))
+        return -1;
+    PyObject *hook = PyObject_GetAttr((PyObject *)Py_TYPE(tensor), py_names.__torch_dispatch__);
+    int result = hook ? hook != plain_hook : -1;
+    Py_XDECREF(hook);
+    return result;
+}
+
+/* make_fx is under torch.export and AOTAutograd too. It always pushes a mode on one of two stacks,
+ * which are quick to look at. Other modes only watch, as the one that counts operations does. */
+static int is_making_fx(void)
+{
+    static PyObject *dispatch_modes, *function_modes, *proxy_mode;
+    int has_mode = ask_torch(&dispatch_modes, "torch", "_C._len_torch_dispatch_stack");
+
+    if (has_mode == 0)
+        has_mode = ask_torch(&function_modes, "torch", "_C._len_torch_function_stack");
+    if (has_mode <= 0)
+        return has_mode;
+    return ask_torch(&proxy_mode, "torch.fx.experimental.proxy_tensor", "get_proxy_mode");
+}
+
+static int is_recording(void)
+{
+    static PyObject *is_tracing;
+    int traces = ask_torch(&is_tracing, "torch", "_C._is_tracing");
+
+    return traces == 0 ? is_making_fx() : traces;
+}
+
+/* Passes on a failure to find out. */
+static int refuse_if(int truth, const py_operand *operand, const char *reason)
+{
+    return truth > 0 ? py_refuse(operand, PyExc_TypeError, "%s", reason) : truth;
+}
+
+static bool is_first_tensor(const py_operand *operand)
+{
+    for (const py_operand *other = operand->frame->operands; other < operand; other++)
+        if (other->library == &py_torch)
+            return false;
+    return true;
+}
+
+int py_refuse_watched_tensor(const py_operand *operand, bool needs_grad)
+{
+    if (is_first_tensor(operand))
+        PY_TRY(refuse_if(is_recording(), operand,
+                         "is a tensor, and the graph that PyTorch is tracing would leave this "
+                         "call out; " USE_CUSTOM_OP));
+    PY_TRY(refuse_if(has_own_dispatch(operand->object), operand,
+                     "has its own __torch_dispatch__, so its memory may not hold its values; "
+                     "pass a plain tensor, or " USE_CUSTOM_OP));
+    if (needs_grad)
+        PY_TRY(refuse_if(has_gradients_on(), operand,
+                         "requires grad, and a ufunc has no gradient; pass its detach(), or call "
+                         "under torch.no_grad()"));
+    return refuse_if(has_tangent(operand->object), operand,
+                     "has a forward-mode tangent, and a ufunc has no derivative; pass its "
+                     "detach()");
+}
