@@ -281,7 +281,7 @@ static uf_status run(pipeline *p, uf_error *err)
     int threads = (int)(p->slots / DEPTH);
     uf_status status = p->count > 1 ? uf_wait(p->place, UF_OK, err) : UF_OK;
     if (status == UF_OK && threads > 1 &&
-        uf_team_run(&(uf_tasks){run_thread, p, threads, threads, 0}))
+        uf_team_run(&(uf_tasks){run_thread, p, threads, threads, false, 0}))
         status = p->status;
     else if (status == UF_OK)
         status = take_chunks(p, 0, err);

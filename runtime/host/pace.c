@@ -7,11 +7,12 @@
 /* In seconds */
 static const double AIM = 2e-3;
 static const double FIRST_AIM = 2e-4; /* by an estimate, which may be far too low */
+static const double SHORTEST = 4e-6;  /* a shorter stretch would notice the cost of starting it */
+static const double NOTICED = 0.04;
 
 enum {
     MOST_GROWTH = 64,      /* from one stretch to the next */
     LONGEST_UNEVEN = 1024, /* elements, since cheap ones may be followed by costly ones */
-    SET_UP_SHARE = 16,     /* a stretch takes so many times as long as what starts it */
 };
 
 uf_pace uf_pace_of(const uf_loop *loop, double picoseconds)
@@ -21,26 +22,34 @@ uf_pace uf_pace_of(const uf_loop *loop, double picoseconds)
     if (!pace.interrupt)
         return pace;
     /* A function with effects may call code that the compiler could not weigh. */
-    bool is_predictable = !(loop->flags & (UF_LOOP_UNEVEN | UF_LOOP_IN_ORDER));
-    pace.stretch = is_predictable ? (int64_t)(FIRST_AIM * 1e12 / (picoseconds + 1)) + 1 : 1;
+    pace.is_predictable = !(loop->flags & (UF_LOOP_UNEVEN | UF_LOOP_IN_ORDER));
+    pace.stretch = pace.is_predictable ? (int64_t)(FIRST_AIM * 1e12 / (picoseconds + 1)) + 1 : 1;
     pace.left = pace.stretch;
-    pace.longest = is_predictable ? INT32_MAX : LONGEST_UNEVEN;
     pace.quickest = INFINITY;
     return pace;
 }
 
+/* How long a stretch should be, given that starting it takes at most so long. The seconds may as
+ * well be those of its elements, so they are not multiplied far beyond what a person notices. */
+static double time_to_repay(double set_up)
+{
+    return fmax(fmin(16 * set_up, NOTICED), 2 * set_up);
+}
+
+/* From the time that the last stretch took. */
 static int64_t next_length(uf_pace *pace, double seconds)
 {
-    double done = (double)(pace->stretch - pace->left), aim = AIM;
-    double longest = (double)pace->longest;
+    double done = (double)(pace->stretch - pace->left);
+    double rate = done / (seconds + 1e-9), length = rate * AIM; /* in elements */
 
-    pace->quickest = fmin(pace->quickest, seconds);
     if (pace->has_set_up) {
-        aim = fmax(aim, SET_UP_SHARE * pace->quickest);
-        longest = INT32_MAX;
+        pace->quickest = fmin(pace->quickest, seconds);
+        length = fmax(length, rate * time_to_repay(pace->quickest));
+    } else if (!pace->is_predictable && length > LONGEST_UNEVEN) {
+        length = rate * SHORTEST > LONGEST_UNEVEN ? rate * SHORTEST : LONGEST_UNEVEN;
     }
-    double growth = seconds * MOST_GROWTH > aim ? aim / seconds : MOST_GROWTH;
-    return done * growth < longest ? (int64_t)(done * growth) + 1 : (int64_t)longest;
+    return length < done * MOST_GROWTH ? (int64_t)length + (length < 1)
+                                       : (int64_t)done * MOST_GROWTH;
 }
 
 bool uf_next_stretch(uf_pace *pace)

@@ -11,10 +11,10 @@
 typedef struct uf_pace {
     uf_interrupt *interrupt; /* if NULL, there is one endless stretch */
     int64_t stretch, left;   /* elements in this one, and of those not yet given out */
-    int64_t longest;
-    bool has_set_up; /* the loop may start each stretch with costly work on its scalars */
-    double since;    /* when this stretch began; 0 for the first, which is not timed */
-    double quickest; /* the seconds of any so far */
+    bool is_predictable;     /* the estimate of the loop's cost can be trusted */
+    bool has_set_up;         /* the loop may start each stretch with costly work on its scalars */
+    double since;            /* when this stretch began; 0 for the first, which is not timed */
+    double quickest;         /* the seconds of any so far */
 } uf_pace;
 
 /* For this thread's call. `picoseconds` is the estimate for an element. A copy of the result serves

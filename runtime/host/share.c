@@ -11,6 +11,7 @@ enum {
     PICOSECONDS_PER_THREAD = 8000000, /* less work than this does not repay waking a thread */
     EVEN_TASK = 3,                    /* times that is a task, where items are alike in cost */
     TASKS_PER_THREAD = 128,           /* at most */
+    BRIEF_TASK = 1000000000,          /* picoseconds */
 };
 
 typedef struct shares {
@@ -60,7 +61,8 @@ static bool run_on_team(const uf_work *work, int threads, uf_failure *failure)
                                                          : TASKS_PER_THREAD);
     shares all = {work, uf_divide_up(work->count, tasks), {0}, work->pace.stretch};
     all.size = (all.size + work->grain - 1) & -work->grain;
-    uf_tasks job = {run_share, &all, uf_divide_up(work->count, all.size), threads, 0};
+    bool are_brief = work->pace.is_predictable && work->picoseconds * (double)all.size < BRIEF_TASK;
+    uf_tasks job = {run_share, &all, uf_divide_up(work->count, all.size), threads, are_brief, 0};
     double start = uf_seconds();
     if (!uf_team_run(&job))
         return false;

@@ -39,7 +39,7 @@ typedef struct errand {
     uf_tasks *tasks;
     uf_interrupt *interrupt;
     fenv_t environment; /* of floating point: the rounding, and whether to flush to zero */
-    int raised;         /* a result: the floating-point exceptions */
+    atomic_int raised;  /* the floating-point exceptions so far */
 } errand;
 
 static atomic_bool has_leader, forked;
@@ -160,51 +160,63 @@ static void take_tasks(const uf_tasks *tasks, range ranges[], int count)
         drain(tasks, &ranges[(own + i) % count]);
 }
 
-/* `interrupt` is the errand's if this thread is its caller, and else NULL. */
-static void open_region(pool *p, errand *e, uf_interrupt *interrupt)
+/* A thread other than the caller takes on its floating-point environment for the while. It then
+ * goes back to its own, since the program's own regions have these threads too. */
+static void stand_in(errand *e, range ranges[], int count)
 {
+    fenv_t own;
+
+    fegetenv(&own);
+    fesetenv(&e->environment);
+    take_tasks(e->tasks, ranges, count);
+    int raised = fetestexcept(FE_ALL_EXCEPT);
+    if (raised & ~e->raised)
+        e->raised |= raised;
+    fesetenv(&own);
+}
+
+static void open_region(pool *p, errand *e)
+{
+    const bool is_caller = p == &leaders_pool;
+    /* At OpenMP's barrier the caller could not see an interrupt, so it waits before that. */
+    const bool watches = is_caller && e->interrupt && !e->tasks->are_brief;
     uf_tasks *tasks = e->tasks;
     const int count = (int)uf_min(uf_min(tasks->threads, tasks->count), MAX_RANGES);
     range ranges[MAX_RANGES];
     atomic_int finished = 0;
     sem_t all_finished;
     double busy = 0;
-    int raised = 0;
 
     for (int i = 0; i < count; i++) {
         atomic_init(&ranges[i].next, tasks->count * i / count);
         ranges[i].end = tasks->count * (i + 1) / count;
     }
     sem_init(&all_finished, 0, 0);
-#pragma omp parallel num_threads(team_for(p, tasks->threads)) reduction(+ : busy) reduction(| : raised)
+#pragma omp parallel num_threads(team_for(p, tasks->threads)) reduction(+ : busy)
     {
         double start = uf_seconds();
-        fenv_t own; /* the program's own regions have these threads too */
+        bool is_first = omp_get_thread_num() == 0;
 
         enrol(p);
-        fegetenv(&own);
-        fesetenv(&e->environment);
-        take_tasks(tasks, ranges, count);
-        raised |= fetestexcept(FE_ALL_EXCEPT);
-        fesetenv(&own);
+        if (is_caller && is_first)
+            take_tasks(tasks, ranges, count);
+        else
+            stand_in(e, ranges, count);
         busy += uf_seconds() - start;
-
-        /* At OpenMP's barrier, the caller could not see an interrupt. */
-        if (interrupt && ++finished == omp_get_num_threads())
+        if (watches && ++finished == omp_get_num_threads())
             sem_post(&all_finished);
-        if (interrupt && omp_get_thread_num() == 0)
-            await_eagerly(&all_finished, interrupt);
+        if (watches && is_first)
+            await_eagerly(&all_finished, e->interrupt);
     }
     sem_destroy(&all_finished);
     tasks->busy = busy;
-    e->raised = raised;
 }
 
 static void *serve(void *unused)
 {
     for (;;) {
         await(&deputy.asked, NULL);
-        open_region(&deputy.pool, deputy.errand, NULL);
+        open_region(&deputy.pool, deputy.errand);
         sem_post(&deputy.done);
     }
     return unused;
@@ -308,10 +320,12 @@ bool uf_team_run(uf_tasks *tasks)
     if (omp_in_parallel() || !has_keys)
         return false;
     fegetenv(&e.environment);
+    int flagged = e.raised = fetestexcept(FE_ALL_EXCEPT);
     if (leads())
-        open_region(&leaders_pool, &e, e.interrupt);
+        open_region(&leaders_pool, &e);
     else if (!delegate(&e))
         return false;
-    feraiseexcept(e.raised & ~fetestexcept(FE_ALL_EXCEPT));
+    if (e.raised != flagged)
+        feraiseexcept(e.raised & ~flagged);
     return true;
 }

@@ -10,7 +10,8 @@ typedef struct uf_tasks {
     void *context;
     int64_t count;
     int threads;
-    double busy; /* a result: the seconds that the threads worked, in all */
+    bool are_brief; /* no task is long enough to keep an interrupt waiting */
+    double busy;    /* a result: the seconds that the threads worked, in all */
 } uf_tasks;
 
 /* What OMP_NUM_THREADS and the processor allow; 1 inside the program's own parallel region. */
