@@ -22,7 +22,7 @@ def test_the_signature_and_the_sizes_are_shown():
     assert "The sum of each row.\n\nSignature: (n)->()\n" in rowsum.__doc__
     shown = str(inspect.signature(legvander))
     assert shown.startswith(
-        "(x, p=None, *, out=None, n=None, axes=None, axis=None, keepdims=False, dtype"
+        "(x, *, p=None, out=None, n=None, axes=None, axis=None, keepdims=False, dtype"
     )
     assert "n" not in inspect.signature(rowsum).parameters
 
