@@ -320,7 +320,8 @@ bool uf_team_run(uf_tasks *tasks)
     if (omp_in_parallel() || !has_keys)
         return false;
     fegetenv(&e.environment);
-    int flagged = e.raised = fetestexcept(FE_ALL_EXCEPT);
+    int flagged = fetestexcept(FE_ALL_EXCEPT);
+    atomic_init(&e.raised, flagged);
     if (leads())
         open_region(&leaders_pool, &e);
     else if (!delegate(&e))
