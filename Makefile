@@ -13,11 +13,11 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 WARNINGS ?= -Wall -Wextra
 
-# Set CLANG_CFLAGS and CLANG_LIBS for a libclang that is not under /usr/lib/llvm-14 to llvm-19.
-LLVM ?= $(patsubst %/include/clang-c/Index.h,%,$(lastword $(sort \
-            $(wildcard /usr/lib/llvm-1[4-9]/include/clang-c/Index.h))))
-CLANG_CFLAGS ?= $(if $(LLVM),-isystem $(LLVM)/include)
-CLANG_LIBS ?= $(if $(LLVM),-L$(LLVM)/lib) -lclang
+# The newest libclang under /usr/lib. For another, set LLVM to its prefix, or set both of the others.
+LLVM ?= $(patsubst %/include/clang-c/Index.h,%,$(lastword $(sort $(wildcard \
+            /usr/lib/llvm-1[4-9]/include/clang-c/Index.h /usr/lib/llvm-[2-9][0-9]/include/clang-c/Index.h))))
+CLANG_CFLAGS ?= $(LLVM:%=-isystem %/include)
+CLANG_LIBS ?= $(LLVM:%=-L%/lib) $(patsubst %,-Xlinker -rpath=%/lib,$(filter-out /usr/lib/%,$(LLVM))) -lclang
 
 # CROSS=aarch64-linux-gnu builds, installs or uninstalls only the runtime, for that machine.
 CROSS :=
@@ -36,7 +36,8 @@ endif
 ifeq ($(origin NVCC),undefined)
 NVCC := $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
 endif
-CUDA_HOME := $(if $(NVCC),$(abspath $(dir $(realpath $(shell command -v $(NVCC))))..))
+# nvcc knows where its headers and libraries are: conda's are not beside it, and it may be a script.
+CUDA_HOME := $(if $(NVCC),$(abspath $(shell $(NVCC) --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^.. TOP=//p')))
 
 COMPILE = $(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -Iruntime/include -MMD -MP \
           -ffile-prefix-map="$$PWD"=.

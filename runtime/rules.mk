@@ -17,7 +17,10 @@ LINKED := $(foreach suffix,.a .so .so.1,$(LIBRARIES:%=$(LIB)/%$(suffix))) $(LIB)
 # The Python binding is compiled with each module, so it is kept as source, with the headers it uses.
 BINDING := $(LIB)/ufunc/binding.c \
            $(patsubst runtime/%,$(LIB)/ufunc/%,$(wildcard runtime/core/*.h runtime/methods/methods.h runtime/python/*.[ch]))
-RUNTIME := $(LINKED) $(if $(CROSS),,$(HEADERS) $(BINDING))
+# So are the runtime's kernels, for a --cuda-arch that is not among those it was built for.
+ARCHITECTURES := $(LIB)/ufunc/cuda/architectures
+KERNELS := $(if $(NVCC),$(ARCHITECTURES) $(LIB)/ufunc/device/builtin.cu $(LIB)/ufunc/cuda/sort.cu)
+RUNTIME := $(LINKED) $(if $(CROSS),,$(HEADERS) $(BINDING) $(KERNELS))
 
 $(BUILD)/include/%: runtime/include/%
 	@mkdir -p $(@D)
@@ -52,14 +55,23 @@ $(OBJ)/runtime/cudasim/builtin.o: runtime/device/builtin.cu
 	@mkdir -p $(@D)
 	$(COMPILE) $(RUNTIME_FLAGS) -xc -c $< -o $@
 
-# Like a generated library by default: code for two architectures, and PTX for any other.
+# As for --cuda-arch. The default is a generated library's: code for two, and PTX for any other.
+CUDA_ARCH ?= sm_80 sm_90 $(shell $(NVCC) --list-gpu-arch | sort -V | head -n 1)
+WITHOUT_NVCC = echo "'make NVCC=' builds everything but the cuda target" >&2; exit 1
+
+$(CUDA_OBJECTS): | $(ARCHITECTURES)
+$(ARCHITECTURES):
+	@mkdir -p $(@D)
+	@test -n '$(CUDA_HOME)' || { $(NVCC) --dryrun -E -x cu /dev/null; $(WITHOUT_NVCC); }
+	echo $(CUDA_ARCH) | tr , ' ' >$@
+
 $(OBJ)/runtime/cuda/builtin.o: runtime/device/builtin.cu
 $(OBJ)/runtime/cuda/sort.o: runtime/cuda/sort.cu
-$(OBJ)/runtime/cuda/builtin.o $(OBJ)/runtime/cuda/sort.o:
+$(OBJ)/runtime/cuda/builtin.o $(OBJ)/runtime/cuda/sort.o: $(ARCHITECTURES)
 	@mkdir -p $(@D)
-	oldest=$$($(NVCC) --list-gpu-arch | sort -V | head -n 1); \
-	$(NVCC) -Iruntime/include -Xcompiler -fPIC,-fvisibility=hidden --threads 0 -MMD -MP -gencode=arch=$$oldest,code=$$oldest \
-	    -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90 -c $(filter %.cu,$^) -o $@
+	$(NVCC) -Iruntime/include -Xcompiler -fPIC,-fvisibility=hidden --threads 0 -MMD -MP -Wno-deprecated-gpu-targets \
+	    $$(sed -E 's/[a-z]+_([^ ]+)/-gencode=arch=compute_\1,code=&/g' $(ARCHITECTURES)) -c $(filter %.cu,$^) -o $@ || \
+	    { $(WITHOUT_NVCC); }
 
 $(LIB)/libufunc.a: $(RUNTIME_OBJECTS)
 $(LIB)/libufunc_cuda.a: $(CUDA_OBJECTS)

@@ -3,7 +3,13 @@
 
 #include "cuda/interop.h"
 
+/* conda's nvcc comes without this header. A profile then has no ranges. */
+#if __has_include(<nvtx3/nvToolsExt.h>)
 #include <nvtx3/nvToolsExt.h>
+#else
+#define nvtxRangePushA(name) (name)
+#define nvtxRangePop() 0
+#endif
 
 extern const uf_kernels uf_builtins_cuda[];
 
@@ -15,7 +21,7 @@ uf_status uf_cuda_status(cudaError_t result, const char *what, uf_error *err)
     if (result == cudaErrorNoKernelImageForDevice || result == cudaErrorUnsupportedPtxVersion)
         return uf_fail(err, UF_ERR_TARGET,
                        "the library has no code that this GPU and driver can run (%s); rebuild it "
-                       "with --cuda-arch",
+                       "with --cuda-arch, and a shared libufunc_cuda with 'make CUDA_ARCH=...'",
                        cudaGetErrorName(result));
     if (result == cudaErrorInitializationError)
         return uf_fail(err, UF_ERR_TARGET,

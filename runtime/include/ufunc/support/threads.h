@@ -11,7 +11,11 @@
 /* The bound keeps a kernel within the registers that so many threads can have, or so many such
  * thread blocks. */
 #define UF_KERNEL_OF(...) static __global__ __launch_bounds__(__VA_ARGS__) void
+#if defined __CUDA_ARCH__ && __CUDA_ARCH__ < 700
+#define UF_ARGUMENTS const
+#else
 #define UF_ARGUMENTS const __grid_constant__
+#endif
 #define UF_SHARED __shared__
 #define UF_KERNEL_TABLE(name) \
     extern "C" __attribute__((visibility("hidden"))) const uf_kernels name##_cuda[]
