@@ -63,6 +63,28 @@ static void replace_digraphs(char *text)
                 memcpy(text + token.offset, digraphs[i][1], 2);
 }
 
+/* Spells 1'000 as 1000 and a space. */
+static void remove_digit_separators(char *text)
+{
+    const char *quote = strchr(text, '\'');
+
+    while (quote && !(quote > text && isxdigit((unsigned char)quote[-1]) &&
+                      isxdigit((unsigned char)quote[1])))
+        quote = strchr(quote + 1, '\'');
+    if (!quote)
+        return;
+    for (Token token = token_at(text, 0); token.kind != TOKEN_END;
+         token = token_at(text, token.end)) {
+        if (token.kind != TOKEN_NUMBER)
+            continue;
+        int kept = token.offset;
+        for (int at = token.offset; at < token.end; at++)
+            if (text[at] != '\'')
+                text[kept++] = text[at];
+        memset(text + kept, ' ', (size_t)(token.end - kept));
+    }
+}
+
 Source *new_source(const char *path, Text text)
 {
     Source *source = NEW(Source);
@@ -70,6 +92,7 @@ Source *new_source(const char *path, Text text)
     if (text.length == 0 || text.chars[text.length - 1] != '\n')
         put(&text, "\n");
     replace_digraphs(text.chars);
+    remove_digit_separators(text.chars);
     *source = (Source){
         .path = path, .text = text.chars, .length = (int)text.length, .originals = NEW(Map)};
     PUSH(source->markers, {0, 1, path, false, true});
@@ -136,6 +159,13 @@ static bool in_name(char c)
            (unsigned char)c >= 0x80;
 }
 
+static bool in_number(const char *c)
+{
+    if (*c == '+' || *c == '-')
+        return strchr("eEpP", c[-1]) != NULL;
+    return in_name(*c) || *c == '.' || (*c == '\'' && isxdigit((unsigned char)c[1]));
+}
+
 static int punctuator_length(const char *c)
 {
     if (c[1] == c[0] && (starts_with(c, "<<=") || starts_with(c, ">>=") || starts_with(c, "...")))
@@ -154,7 +184,7 @@ Token token_at(const char *text, int offset)
 
     if (isdigit((unsigned char)*c) || (*c == '.' && isdigit((unsigned char)c[1]))) {
         kind = TOKEN_NUMBER;
-        while (in_name(*c) || *c == '.' || ((*c == '+' || *c == '-') && strchr("eEpP", c[-1])))
+        while (in_number(c))
             c++;
     } else if (in_name(*c)) {
         kind = TOKEN_NAME;

@@ -55,6 +55,7 @@ static Command preprocessing(const Build *build, const char *source, const char 
     EACH(flag, build->options->compiler)
         if (strchr("fmp", flag[1]) && !starts_with(flag, "-fsanitize"))
             PUSH(words, flag);
+    push_all(&words, build->options->language);
     PUSH(words, format("-I%s/ufunc/shim", build->tools.include));
     push_all(&words, build->options->preprocessor);
     PUSH(words, format("-I%s", build->tools.include));
@@ -118,6 +119,7 @@ static Command compiling(const Build *build, const char *source, const char *obj
     EACH(flag, build->options->compiler)
         if ((flag[1] != 'W' || starts_with(flag, "-Wa,")) && !equal(flag, "-O2"))
             PUSH(words, flag);
+    push_all(&words, build->tools.machine.plain_c);
     push_words(&words, "-w -fPIC -fno-strict-aliasing -fno-math-errno -fno-trapping-math");
     push_words(&words, modes[build->options->fp]);
     EACH(name, build->linked.names)
@@ -141,29 +143,95 @@ static Strings default_architectures(const Build *build)
     return split(format("sm_80 sm_90 %s", oldest), " ");
 }
 
+static Strings nvcc_for(const Build *build, Strings architectures)
+{
+    Strings words = {0};
+
+    push_all(&words, build->tools.nvcc);
+    push_words(&words, "-c -w -Wno-deprecated-gpu-targets --threads 0 -Xcompiler -fPIC");
+    EACH(name, architectures)
+        PUSH(words, format("-gencode=arch=compute_%s,code=%s", strchr(name, '_') + 1, name));
+    PUSH(words, format("-I%s", build->tools.include));
+    return words;
+}
+
 static Command compiling_kernels(const Build *build, const char *source, const char *object)
 {
     const Options *options = build->options;
-    Strings words = {0}, architectures = options->cuda_architectures.count
-                                             ? options->cuda_architectures
-                                             : default_architectures(build);
+    Strings words =
+        nvcc_for(build, options->cuda_architectures.count ? options->cuda_architectures
+                                                          : default_architectures(build));
 
-    push_all(&words, build->tools.nvcc);
-    push_words(&words, "-c -w --threads 0 -Xcompiler -fPIC");
-    EACH(name, architectures)
-        PUSH(words, format("-gencode=arch=compute_%s,code=%s", strchr(name, '_') + 1, name));
-    EACH(flag, options->compiler)
-        if (is_one_of(flag, "-fsigned-char -funsigned-char"))
-            PUSH(words, format("-Xcompiler=%s", flag));
+    /* The host compiler's flag does not reach device code. */
+    push_words(&words, build->tools.machine.has_unsigned_char
+                           ? "-Xcompiler=-funsigned-char -Xcicc=--unsigned_chars"
+                           : "-Xcompiler=-fsigned-char -Xcicc=--signed_chars");
     push_words(&words, options->fp == FP_FAST ? "--use_fast_math" : "");
     push_words(&words, options->debug ? "-lineinfo" : "");
-    PUSH(words, format("-I%s", build->tools.include));
     push_files(&words, source, object);
     return (Command){.words = words};
 }
 
-/* `runtime` is the flags that bring in ours. */
-static bool link_shared(const Build *build, Strings objects, Strings runtime, const char *path)
+/* Machine code runs on the later GPUs of its own generation, and PTX on all later ones. */
+static bool is_covered(const char *wanted, Strings architectures)
+{
+    long number = strtol(strchr(wanted, '_') + 1, NULL, 10);
+
+    EACH(name, architectures) {
+        if (name[0] != wanted[0] || !strchr(name, '_'))
+            continue;
+        long own = strtol(strchr(name, '_') + 1, NULL, 10);
+        if (own <= number && (starts_with(name, "compute_") || own / 10 == number / 10))
+            return true;
+    }
+    return false;
+}
+
+static bool runtime_lacks_an_architecture(const Build *build)
+{
+    Text text = {0};
+
+    if (!(build->options->targets & TARGET(UF_CUDA)))
+        return false;
+    read_file(format("%s/cuda/architectures", build->tools.binding), &text);
+    EACH(name, build->options->cuda_architectures)
+        if (!is_covered(name, split(string_of(&text), " \n")))
+            return true;
+    return false;
+}
+
+/* For a product that holds the runtime: points `tools` at a copy whose kernels suit --cuda-arch. */
+static bool fit_runtime(const Build *build, Toolchain *tools)
+{
+    static const char *const KERNELS[] = {"device/builtin.cu", "cuda/sort.cu"};
+    const char *copy = in_scratch(build, "libufunc_cuda.a");
+    Strings copying = split("cp", " "), replacing = {0};
+    Commands commands = {0};
+
+    if (!runtime_lacks_an_architecture(build))
+        return true;
+    PUSH(copying, tools->cuda_runtime);
+    PUSH(copying, copy);
+    PUSH(commands, {.words = copying});
+    push_all(&replacing, tools->ar);
+    PUSH(replacing, "rsD");
+    PUSH(replacing, copy);
+    for (int i = 0; i < COUNT_OF(KERNELS); i++) {
+        Strings words = nvcc_for(build, build->options->cuda_architectures);
+        const char *object =
+            in_scratch(build, format("%s.o", without_suffix(base_name(KERNELS[i]))));
+        PUSH(words, "-Xcompiler=-fvisibility=hidden");
+        push_files(&words, format("%s/%s", tools->binding, KERNELS[i]), object);
+        PUSH(commands, {.words = words});
+        PUSH(replacing, object);
+    }
+    tools->cuda_runtime = copy;
+    return run(build, commands, "compiling the runtime's kernels") &&
+           run_one(build, replacing, "archiving");
+}
+
+/* The command, less its output. `runtime` is the flags that bring in ours. */
+static Strings linking(const Build *build, Strings objects, Strings runtime)
 {
     Strings words = {0};
 
@@ -179,8 +247,38 @@ static bool link_shared(const Build *build, Strings objects, Strings runtime, co
     push_all(&words, build->options->linker);
     push_all(&words, runtime);
     /* Each library keeps its copy of the CUDA runtime to itself. */
-    push_files(&words, "-Wl,--exclude-libs,libcudart_static.a", path);
+    PUSH(words, "-Wl,--exclude-libs,libcudart_static.a");
+    return words;
+}
+
+static bool link_shared(const Build *build, Strings objects, Strings runtime, const char *path)
+{
+    Strings words = linking(build, objects, runtime);
+
+    PUSH(words, "-o");
+    PUSH(words, path);
     return run_one(build, words, "linking");
+}
+
+/* Python defines its own functions, and a sanitizer's library is loaded before it. Any other that
+ * is missing would stop the import. */
+static bool check_symbols(const Build *build, Strings objects, Strings runtime)
+{
+    Strings inputs = split("-Wl,-z,defs,--warn-unresolved-symbols", " ");
+
+    push_all(&inputs, objects);
+    Strings missing =
+        undefined_names(linking(build, inputs, runtime), build->scratch, build->options->verbose);
+    EACH(name, missing)
+        if (!starts_with(name, "Py") && !starts_with(name, "_Py") &&
+            !(starts_with(name, "__") &&
+              (strstr(name, "san_") || strstr(name, "sanitizer_") || strstr(name, "sancov"))))
+            diag_error(
+                build->diag, NOWHERE,
+                "nothing defines '%s', so Python could not import the module; name the .c, .o, "
+                ".a or .so file that has it, or add its -l",
+                name);
+    return build->diag->errors == 0;
 }
 
 /* An archive can hold the user's objects, but not their libraries. */
@@ -232,13 +330,16 @@ static bool compile_objects(const Build *build, const Emitted *emitted, Commands
 
 bool build_library(const Build *build, const Emitted *emitted, const char *path)
 {
+    Toolchain tools = build->tools;
     Strings objects = {0};
 
     if (!compile_objects(build, emitted, (Commands){0}, &objects))
         return false;
     if (build->options->product == STATIC_LIBRARY)
         return archive(build, objects, path);
-    return link_shared(build, objects, library_flags(&build->tools, build->options), path);
+    if (build->options->static_runtime && !fit_runtime(build, &tools))
+        return false;
+    return link_shared(build, objects, library_flags(&tools, build->options), path);
 }
 
 /* Of the user's flags, only those for debugging concern the binding. */
@@ -249,6 +350,7 @@ static Command compiling_binding(const Build *build, const char *source, const c
     push_all(&words, build->tools.cc);
     push_words(&words, "-c -std=gnu11 -O2 -DNDEBUG -w -fPIC -fvisibility=hidden");
     push_words(&words, "-fno-strict-aliasing -fno-plt");
+    push_all(&words, build->tools.machine.plain_c);
     EACH(flag, build->options->compiler)
         if (flag[1] == 'g' || strstr(flag, "sanitize"))
             PUSH(words, flag);
@@ -269,13 +371,17 @@ bool build_module(const Build *build, const Emitted *emitted, const char *conten
                           in_scratch(build, "binding.o")),
         compiling_binding(build, source, in_scratch(build, "contents.o")),
     };
-    Strings objects = {0}, runtime = embedding_flags(&build->tools, build->options->targets);
+    Toolchain tools = build->tools;
+    Strings objects = {0};
 
+    if (!write_scratch(build, source, contents) ||
+        !write_scratch(build, exports,
+                       format("{ global: PyInit_%s; local: *; };\n", build->options->name)) ||
+        !compile_objects(build, emitted, (Commands){binding, COUNT_OF(binding), 0}, &objects) ||
+        !fit_runtime(build, &tools))
+        return false;
+    Strings runtime = embedding_flags(&tools, build->options->targets);
     PUSH(runtime, "-Xlinker");
     PUSH(runtime, format("--version-script=%s", exports));
-    return write_scratch(build, source, contents) &&
-           write_scratch(build, exports,
-                         format("{ global: PyInit_%s; local: *; };\n", build->options->name)) &&
-           compile_objects(build, emitted, (Commands){binding, COUNT_OF(binding), 0}, &objects) &&
-           link_shared(build, objects, runtime, path);
+    return link_shared(build, objects, runtime, path) && check_symbols(build, objects, runtime);
 }

@@ -27,23 +27,33 @@ static Strings library_names_in(Sources sources)
     return names;
 }
 
+/* What a link prints, in English. */
+static Strings try_link(Strings command, const char *scratch, bool verbose)
+{
+    Strings arguments = split("LC_ALL=C", " ");
+
+    push_all(&arguments, command);
+    PUSH(arguments, "-o");
+    PUSH(arguments, format("%s/trial.so", scratch));
+    return ask(split("env", " "), arguments, verbose);
+}
+
 /* Only the linker knows what -l finds, and what is in a script or an object for -flto. Tracing a
  * name prints lines like "ld: ./libmine.a(erf.o): definition of erf". */
 static Strings trace_definitions(const Toolchain *tools, const Options *options, Strings names,
                                  const char *scratch)
 {
-    Strings linker = split("env LC_ALL=C", " "), arguments = split("-shared -nostdlib", " ");
+    Strings arguments = {0};
 
-    push_all(&linker, tools->cc);
+    push_all(&arguments, tools->cc);
+    push_all(&arguments, split("-shared -nostdlib", " "));
     EACH(flag, options->compiler)
         if (starts_with(flag, "-flto"))
             PUSH(arguments, flag);
     EACH(name, names)
         PUSH(arguments, format("-Wl,-u,%s,-y,%s", name, name));
     push_all(&arguments, options->linker);
-    PUSH(arguments, "-o");
-    PUSH(arguments, format("%s/traced.so", scratch));
-    return ask(linker, arguments, options->verbose);
+    return try_link(arguments, scratch, options->verbose);
 }
 
 static const char *file_in(const char *line, const char *definition)
@@ -104,4 +114,21 @@ bool check_linked(const Linked *linked, const Program *program, Diag *diag)
                    library, symbol->name);
     }
     return diag->errors == 0;
+}
+
+Strings undefined_names(Strings link, const char *scratch, bool verbose)
+{
+    /* GNU's linkers say the first, and lld and mold the second. */
+    static const char *const PHRASES[] = {"undefined reference to ", "undefined symbol: "};
+    Strings lines = try_link(link, scratch, verbose), names = {0};
+
+    EACH(line, lines) {
+        for (int i = 0; i < COUNT_OF(PHRASES); i++) {
+            const char *phrase = strstr(line, PHRASES[i]);
+            Strings words = split(phrase ? phrase + strlen(PHRASES[i]) : "", "`'");
+            if (words.count > 0 && !has_string(names, words.items[0]))
+                PUSH(names, words.items[0]);
+        }
+    }
+    return names;
 }

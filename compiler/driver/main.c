@@ -6,7 +6,7 @@
 #include "driver/outputs.h"
 #include "driver/python.h"
 #include "emit/python.h"
-#include "passes/passes.h"
+#include "passes/wrapping.h"
 
 #include <errno.h>
 
@@ -75,8 +75,8 @@ static bool build_product(const Build *build, const Program *program, const Emit
 static bool compile(Build *build)
 {
     const Options *options = build->options;
-    ReadOptions reading = {.compiler = build->tools.cc,
-                           .model = build->tools.machine.model,
+    ReadOptions reading = {.flags = options->compiler,
+                           .dialect = build->tools.machine.dialect,
                            .scratch = build->scratch,
                            .verbose = options->verbose};
     EmitOptions emitting = {options->name, options->fp, options->debug};
@@ -86,8 +86,8 @@ static bool compile(Build *build)
     Program program = {0};
     Emitted emitted;
 
-    push_all(&reading.flags, options->preprocessor);
-    push_all(&reading.flags, options->compiler);
+    push_all(&reading.compiler, build->tools.cc);
+    push_all(&reading.compiler, options->language);
     if (!open_drafts(&drafts, options, diag) || !preprocess(build, &sources))
         return false;
     build->linked = find_linked(&build->tools, options, sources, build->scratch);
@@ -100,6 +100,8 @@ static bool compile(Build *build)
         fputs(explain_program(&program), stdout);
     if (!options->output)
         return true;
+    if (build->tools.machine.wraps)
+        wrap_signed_arithmetic(&program);
     return emit_program(&program, &emitting, &emitted, diag) &&
            build_product(build, &program, &emitted, &drafts) &&
            write_draft(drafts.header, emitted.header, diag) &&

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "driver/depend.h"
+#include "driver/parser.h"
 #include "emit/python.h"
 
 const char USAGE[] =
@@ -22,20 +23,12 @@ const char USAGE[] =
     "  -h, --help, --version\n"
     "\n"
     "As for a C compiler: -I -D -U -std= -L -l -g -v -w -Werror -MD -MMD -MF -MP -MT -MQ.\n"
-    "Passed on: -O... -W... -f... -m... -isystem -iquote -idirafter -include -pthread,\n"
-    "and .o, .a and .so files.\n"
+    "Passed on: -O... -W... -f... -m... -isystem -iquote -idirafter -include -pthread, the rest\n"
+    "of the usual CFLAGS and LDFLAGS, and .o, .a and .so files. A flag that changes what C means\n"
+    "is followed on every target, or refused.\n"
     "$CC, $NVCC and $AR name the tools, and $PYTHON the Python that a module is for.\n";
 
-typedef struct Parser {
-    Options *options;
-    Diag *diag;
-    char *const *next, *const *end;
-    const char *argument;
-} Parser;
-
-/* Whether the argument is `flag`. Its value follows it, attached (after '=' for a long option) or
- * as the next argument. */
-static bool takes(Parser *p, const char *flag, const char **value)
+bool takes(Parser *p, const char *flag, const char **value)
 {
     const char *rest = p->argument + (starts_with(p->argument, flag) ? strlen(flag) : 0);
     bool is_long = flag[1] == '-';
@@ -136,52 +129,9 @@ static bool parse_own(Parser *p)
     else if (takes(p, "-MT", &value))
         PUSH(o->dependency_targets, value);
     else if (takes(p, "-MQ", &value))
-        PUSH(o->dependency_targets, escape_for_make(value));
+        PUSH(o->dependency_targets, escape_target(value));
     else
         return takes(p, "-o", &o->output) || takes(p, "-MF", &o->dependency_file);
-    return true;
-}
-
-/* --fp alone decides these. Some would also set flush-to-zero in every program that loads us. */
-static bool concerns_rounding(const char *flag)
-{
-    return starts_with(flag, "-ffp-") || starts_with(flag, "-mrecip") ||
-           starts_with(flag, "-mfpmath") || starts_with(flag, "-fexcess-precision") ||
-           is_one_of(flag, "-ffast-math -funsafe-math-optimizations -fassociative-math "
-                           "-freciprocal-math -ffinite-math-only "
-                           "-fno-signed-zeros -fcx-limited-range -fcx-fortran-rules "
-                           "-fsingle-precision-constant -mdaz-ftz "
-                           "-fapprox-func -fno-honor-nans -fno-honor-infinities");
-}
-
-static bool parse_passed_on(Parser *p)
-{
-    static const char *const with_values[] = {"-I",         "-D",       "-U", "-isystem", "-iquote",
-                                              "-idirafter", "-include", "-L", "-l"};
-    Options *o = p->options;
-    const char *flag = p->argument, *value;
-
-    for (int i = 0; i < COUNT_OF(with_values); i++) {
-        if (takes(p, with_values[i], &value)) {
-            Strings *step = is_one_of(with_values[i], "-L -l") ? &o->linker : &o->preprocessor;
-            PUSH(*step, with_values[i]);
-            PUSH(*step, value);
-            return true;
-        }
-    }
-    if (starts_with(flag, "-Wl,") || starts_with(flag, "-fuse-ld") ||
-        is_one_of(flag, "-s -rdynamic -static-libgcc"))
-        PUSH(o->linker, flag);
-    else if (starts_with(flag, "-std=") || starts_with(flag, "-Wp,") || equal(flag, "-ansi"))
-        PUSH(o->preprocessor, flag);
-    else if (equal(flag, "-Ofast"))
-        PUSH(o->compiler, "-O3");
-    else if ((flag[1] && strchr("OWfmg", flag[1])) || is_one_of(flag, "-pthread -pipe")) {
-        o->debug = flag[1] == 'g' ? !equal(flag, "-g0") : o->debug;
-        if (!concerns_rounding(flag))
-            PUSH(o->compiler, flag);
-    } else
-        return is_one_of(flag, "-pedantic -pedantic-errors -shared");
     return true;
 }
 
@@ -216,6 +166,11 @@ static void name_module(Options *options, Diag *diag)
                    "with --python, the output '%s' must be NAME.so, with a NAME that Python can "
                    "import",
                    options->output);
+    else if (starts_with(base + strlen(name), ".abi3"))
+        diag_error(diag, NOWHERE,
+                   "'%s' promises Python's stable ABI, but a module is for one version of Python; "
+                   "name it %s.so",
+                   base, name);
 }
 
 static void name_output(Options *options, Diag *diag)

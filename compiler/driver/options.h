@@ -21,6 +21,8 @@ typedef struct Options {
 
     /* The user's flags, by the step that they are for */
     Strings preprocessor, compiler, linker;
+    Strings language; /* for whatever reads their sources */
+    Strings driver;   /* for every run of $CC */
 
     /* -MD and its kin */
     bool writes_dependencies, lists_system_headers, adds_phony_targets;

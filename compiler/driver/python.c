@@ -1,5 +1,6 @@
 #include "driver/python.h"
 
+#include "base/file.h"
 #include "base/process.h"
 #include "driver/query.h"
 
@@ -18,6 +19,7 @@ static const char QUESTIONS[] =
     "say('python', '%d.%d' % sys.version_info[:2])\n"
     "say('include', sysconfig.get_path('include'))\n"
     "say('config', sysconfig.get_path('platinclude'))\n"
+    "say('suffix', sysconfig.get_config_var('EXT_SUFFIX'))\n"
     "import numpy\n"
     "say('numpy', numpy.__version__)\n"
     "say('numpy_include', numpy.get_include())\n";
@@ -60,6 +62,18 @@ static const char *fault_in(Strings lines)
     return NULL;
 }
 
+/* A tag in the name says which Python may import the file. */
+static const char *fault_in_tag(Strings lines, const Options *options)
+{
+    const char *own = answer(lines, "suffix");
+    const char *given = base_name(options->output) + strlen(options->name);
+
+    if (own && starts_with(given, ".cpython-") && !equal(given, own))
+        return format("imports %s%s and %s.so, but not %s%s", options->name, own, options->name,
+                      options->name, given);
+    return NULL;
+}
+
 bool find_python_headers(const Build *build, Strings *flags)
 {
     const char *python = build->tools.python.items[0];
@@ -69,6 +83,8 @@ bool find_python_headers(const Build *build, Strings *flags)
     PUSH(arguments, QUESTIONS);
     Strings lines = ask(build->tools.python, arguments, build->options->verbose);
     const char *fault = find_program(python) ? fault_in(lines) : "was not found";
+    if (!fault)
+        fault = fault_in_tag(lines, build->options);
     if (fault) {
         diag_error(build->diag, NOWHERE, "'%s' %s; set $PYTHON to the Python to build for", python,
                    fault);

@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "driver/flags.h"
+#include "driver/query.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -21,6 +23,28 @@ static Strings command_from(const char *variable, const char *otherwise)
     return words;
 }
 
+/* The flags in $CC are held to the rules of those on the command line. */
+static bool find_compiler(Toolchain *tools, const Options *options, Diag *diag)
+{
+    Strings words = command_from("CC", "cc");
+
+    EACH(word, words) {
+        bool is_value =
+            word_at > 0 && is_one_of(words.items[word_at - 1], "-mllvm -Xclang -Xlinker");
+        bool is_flag = !is_value && (starts_with(word, "-f") || starts_with(word, "-m")) &&
+                       !is_one_of(word, "-m -mllvm");
+        FlagKind kind = is_flag ? kind_of_flag(word) : FLAG_CODE;
+        if (kind == FLAG_UNKNOWN || kind == FLAG_REFUSED) {
+            refuse_flag(word, "$CC", diag);
+            return false;
+        }
+        if (kind != FLAG_MOOT)
+            PUSH(tools->cc, equal(word, "-Ofast") ? "-O3" : word);
+    }
+    push_all(&tools->cc, options->driver);
+    return find_machine(&tools->machine, tools->cc, options, diag);
+}
+
 static const char *resolved(const char *path)
 {
     char buffer[PATH_MAX];
@@ -32,7 +56,19 @@ static bool has_file(const char *directory, const char *name)
     return access(format("%s/%s", directory, name), R_OK) == 0;
 }
 
-static bool find_cuda(Toolchain *tools, bool needs_nvcc, Diag *diag)
+/* nvcc knows where its libraries are: conda's are not beside it, and it may be a script. */
+static const char *toolkit_of(Strings nvcc, bool verbose)
+{
+    static const char TOP[] = "#$ TOP=";
+    Strings lines = ask(nvcc, split("--dryrun -E -x cu /dev/null", " "), verbose);
+
+    EACH(line, lines)
+        if (starts_with(line, TOP))
+            return resolved(line + strlen(TOP));
+    return "/usr/local/cuda";
+}
+
+static bool find_cuda(Toolchain *tools, bool needs_nvcc, bool verbose, Diag *diag)
 {
     static const char USUAL[] = "/usr/local/cuda/bin/nvcc";
 
@@ -46,24 +82,18 @@ static bool find_cuda(Toolchain *tools, bool needs_nvcc, Diag *diag)
                    tools->nvcc.items[0]);
         return false;
     }
-    if (!has_file(tools->lib, "libufunc_cuda.a")) {
+    tools->cuda_runtime = format("%s/libufunc_cuda.a", tools->lib);
+    if (access(tools->cuda_runtime, R_OK) != 0) {
         diag_error(diag, NOWHERE,
                    "target cuda needs libufunc_cuda, but ufuncc was built without nvcc; build it "
                    "again with nvcc on PATH");
         return false;
     }
-    /* nvcc may be a link, or come after a launcher. */
-    Strings candidates = {0};
-    EACH(word, tools->nvcc)
-        if (find_program(word))
-            PUSH(candidates, directory_of(directory_of(resolved(find_program(word)))));
-    PUSH(candidates, directory_of(directory_of(USUAL)));
-    EACH(root, candidates) {
-        const char *directory =
-            format(has_file(root, "lib64/libcudart_static.a") ? "%s/lib64" : "%s/lib", root);
-        if (!tools->cuda_lib && has_file(directory, "libcudart_static.a"))
-            tools->cuda_lib = directory;
-    }
+    const char *toolkit = toolkit_of(tools->nvcc, verbose);
+    if (has_file(toolkit, "lib64/libcudart_static.a"))
+        tools->cuda_lib = format("%s/lib64", toolkit);
+    else if (has_file(toolkit, "lib/libcudart_static.a"))
+        tools->cuda_lib = format("%s/lib", toolkit);
     return true;
 }
 
@@ -97,7 +127,6 @@ bool find_toolchain(Toolchain *tools, const Options *options, Diag *diag)
                          .lib = format("%s/lib", prefix),
                          .binding = format("%s/lib/ufunc", prefix),
                          .makefile = format("%s/share/ufuncc/ufunc.mk", prefix),
-                         .cc = command_from("CC", "cc"),
                          .ar = command_from("AR", "ar"),
                          .python = command_from("PYTHON", "python3")};
     if (!has_file(tools->include, "ufunc.h")) {
@@ -107,11 +136,11 @@ bool find_toolchain(Toolchain *tools, const Options *options, Diag *diag)
             tools->include);
         return false;
     }
-    if ((links || !only_prints(options)) &&
-        !find_machine(&tools->machine, tools->cc, options, diag))
+    if ((links || !only_prints(options)) && !find_compiler(tools, options, diag))
         return false;
     return !links || (find_runtime(tools, options, diag) &&
-                      (!(options->targets & TARGET(UF_CUDA)) || find_cuda(tools, compiles, diag)));
+                      (!(options->targets & TARGET(UF_CUDA)) ||
+                       find_cuda(tools, compiles, options->verbose, diag)));
 }
 
 Strings compile_flags(const Toolchain *tools)
@@ -137,7 +166,7 @@ static Strings static_runtime(const Toolchain *tools, bool cuda, bool whole)
     Strings flags = split(whole ? "-Wl,--whole-archive" : "", " ");
 
     if (cuda)
-        PUSH(flags, format("%s/libufunc_cuda.a", tools->lib));
+        PUSH(flags, tools->cuda_runtime);
     PUSH(flags, format("%s/libufunc.a", tools->lib));
     if (whole)
         PUSH(flags, "-Wl,--no-whole-archive");

@@ -9,7 +9,8 @@ typedef struct Toolchain {
     const char *include, *lib, *binding, *makefile;
     Machine machine;
     Strings cc, ar, nvcc, python;
-    const char *cuda_lib; /* the directory of the CUDA runtime, unless the linker knows it */
+    const char *cuda_runtime; /* our archive for that target */
+    const char *cuda_lib;     /* the directory of the CUDA runtime, unless the linker knows it */
 } Toolchain;
 
 /* Looks for nvcc, and asks $CC about its machine, only if the options need it. */

@@ -265,7 +265,11 @@ static Node *import_by_kind(Importer *im, CXCursor cursor)
     switch (cursor.kind) {
     case CXCursor_IntegerLiteral:
     case CXCursor_CharacterLiteral:
+    case CXCursor_CXXBoolLiteralExpr: /* C23 has these two of C++'s */
         return constant(im, cursor, "a number of this type");
+    case CXCursor_CXXNullPtrLiteralExpr:
+        return convert(make_number(&int_type, 0, loc_at(im, start_of(cursor))),
+                       type_of(im, cursor));
     case CXCursor_FloatingLiteral:
         return import_float(im, cursor);
     case CXCursor_ImaginaryLiteral:

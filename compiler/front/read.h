@@ -7,10 +7,17 @@
 
 typedef LIST(Source *) Sources;
 
+/* The C that the user's compiler reads. */
+typedef struct Dialect {
+    int year;       /* of the standard: 1989, 1999, 2011, 2017 or 2023 */
+    bool is_strict; /* it is -std=c17, say, and not gnu17 */
+    Strings flags;  /* those that give libclang the same types and extensions */
+} Dialect;
+
 typedef struct ReadOptions {
-    Strings flags;        /* the user's, of which those that bear on parsing are used */
-    Strings compiler;     /* the user's C compiler, which judges code that no ufunc reaches */
-    Strings model;        /* the flags that give libclang that compiler's types */
+    Strings flags;    /* the user's, of which those that choose warnings are used */
+    Strings compiler; /* the user's, with its flags, which judges code that no ufunc reaches */
+    Dialect dialect;
     Strings linked_names; /* of the C library's functions that the user's link inputs define too */
     const char *scratch;  /* a directory */
     bool verbose;

@@ -222,6 +222,8 @@ static const Type *import_unqualified(Importer *im, CXType type)
     }
     case CXType_Enum:
         return import_type(im, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
+    case CXType_NullPtr:
+        return pointer_to(&void_type);
     case CXType_Pointer:
         return pointer_to(import_flat(im, clang_getPointeeType(type)));
     case CXType_ConstantArray:

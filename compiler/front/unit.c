@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "front/annotation.h"
+#include "front/dialect.h"
 
 static const char BUFFER_NAME[] = "ufuncc-input.c";
 
@@ -145,34 +146,22 @@ static const char *binding_flag(uf_dtype binding)
     return format("-D__uf_bound_type__=%s", spellings[binding]);
 }
 
-/* The user's flags that change what C means. */
-static void push_language_flags(Strings *words, const ReadOptions *options)
-{
-    EACH(flag, options->flags) {
-        if (starts_with(flag, "-std=") ||
-            is_one_of(flag, "-fsigned-char -funsigned-char -fshort-enums -fms-extensions"))
-            PUSH(*words, equal(flag, "-std=c23")     ? "-std=c2x"
-                         : equal(flag, "-std=gnu23") ? "-std=gnu2x"
-                                                     : flag);
-    }
-}
-
 CXTranslationUnit parse_text(const Unit *unit, uf_dtype binding, const char *text)
 {
     Strings args =
         split("-xc -undef -nostdinc -ferror-limit=0 -fno-spell-checking -fbracket-depth=1024", " ");
-    struct CXUnsavedFile file = {BUFFER_NAME, text, strlen(text)};
+    char *respelled = (char *)substring(text, strlen(text));
+    struct CXUnsavedFile file = {BUFFER_NAME, respelled, strlen(text)};
     CXTranslationUnit tu = NULL;
 
     PUSH(args, binding_flag(binding));
-    push_all(&args, unit->options->model);
-    push_language_flags(&args, unit->options);
     EACH(flag, unit->options->flags)
         if (starts_with(flag, "-W") && !strchr(flag, ',') && !starts_with(flag, "-Werror"))
             PUSH(args, flag);
-    /* gcc accepts the first four. The next are false alarms once macros have been expanded. */
+    /* gcc accepts the first five. The next are false alarms once macros have been expanded. */
     push_all(&args,
              split("-Wno-error=int-conversion -Wno-error=implicit-int "
+                   "-Wno-error=incompatible-pointer-types "
                    "-Wno-error=incompatible-function-pointer-types -Wno-deprecated-non-prototype "
                    "-Wno-parentheses-equality -Wno-unused-value -Wno-tautological-compare "
                    "-Wno-self-assign "
@@ -182,6 +171,8 @@ CXTranslationUnit parse_text(const Unit *unit, uf_dtype binding, const char *tex
                    "-Wno-unknown-warning-option "
                    "-Werror=implicit-function-declaration -Werror=unicode-whitespace",
                    " "));
+    push_all(&args, dialect_flags(&unit->options->dialect, text));
+    respell_for_libclang(&unit->options->dialect, respelled);
     /* Text that gcc preprocessed counts on types and attributes that gcc has built in. */
     if (!strstr(text, "typedef float _Float32;"))
         push_all(
@@ -194,12 +185,22 @@ CXTranslationUnit parse_text(const Unit *unit, uf_dtype binding, const char *tex
     return tu;
 }
 
-/* libclang would pass over a no-break space, which gcc refuses and our tokens take for a name. */
 static const char *message_of(CXDiagnostic diagnostic)
 {
-    if (equal(take_string(clang_getDiagnosticOption(diagnostic, NULL)), "-Wunicode-whitespace"))
+    const char *option = take_string(clang_getDiagnosticOption(diagnostic, NULL));
+    const char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
+    Strings quoted = split(message, "'");
+
+    /* libclang would pass over a no-break space, which gcc refuses and our tokens take for a name.
+     */
+    if (equal(option, "-Wunicode-whitespace"))
         return "this line has a Unicode space, as pasted text may; replace it with a plain one";
-    return take_string(clang_getDiagnosticSpelling(diagnostic));
+    /* C89 takes the result for an int, whatever the function gives. */
+    if (equal(option, "-Wimplicit-function-declaration") && quoted.count > 1)
+        return format("'%s' is called before it is declared; include its header, or write its "
+                      "prototype above",
+                      quoted.items[1]);
+    return message;
 }
 
 static void collect_faults(Parse *parse)
@@ -288,7 +289,6 @@ static bool compiler_accepts(const Parse *parse, Diag *diag)
     Commands commands = {0};
 
     push_all(&command.words, unit->options->compiler);
-    push_language_flags(&command.words, unit->options);
     push_all(&command.words, split("-fsyntax-only -undef -nostdinc", " "));
     PUSH(command.words, binding_flag(parse->binding));
     PUSH(command.words, path);
@@ -297,14 +297,25 @@ static bool compiler_accepts(const Parse *parse, Diag *diag)
            run_commands(commands, unit->options->verbose, diag) < 0;
 }
 
-static bool is_valid(const Parse *parse, Diag *diag)
+static void add_advice(Parse *parse)
+{
+    const char *advice = dialect_advice(&parse->unit->options->dialect, parse->unit->parsed->text);
+
+    EACH(fault, parse->faults)
+        if (fault.is_error)
+            parse->faults.items[fault_at].message = format("%s%s", fault.message, advice);
+}
+
+static bool is_valid(Parse *parse, Diag *diag)
 {
     for (int i = 0; i < parse->faults.count; i++) {
         const Fault *fault = &parse->faults.items[i];
         if (is_excused(parse, fault))
             continue;
-        if (compiler_accepts(parse, diag))
+        if (compiler_accepts(parse, diag)) {
+            add_advice(parse);
             return true;
+        }
         diag_error(diag, (Loc){parse->unit->parsed, fault->offset}, "%s", fault->message);
         return false;
     }

@@ -21,7 +21,7 @@ TEST_TIMES(each_description_names_the_options_of_help, LENGTH(descriptions))
 TEST(help_names_every_long_option_that_is_parsed)
 {
     succeed(HELP OPTIONS " | grep -e ^-- >expected");
-    succeed("sed -n '/^typedef struct Parser/,$ p' \"$SOURCE/compiler/driver/options.c\"" OPTIONS
+    succeed("sed -n '/^bool takes/,$ p' \"$SOURCE/compiler/driver/options.c\"" OPTIONS
             " | grep -e ^-- | diff expected -");
 }
 
