@@ -41,12 +41,8 @@ static size_t stack_bytes(void)
     return kmp_get_stacksize_s();
 }
 
-/* Its threads allocate as they start, for which glibc reserves 64 MB each. */
-static void begin_like_a_worker(void)
-{
-    void *volatile memory = malloc(1);
-    free(memory);
-}
+/* Its threads allocate as they start, and glibc then maps so much for each to find it a heap. */
+enum { HEAP_BYTES = 128 << 20 };
 
 #else /* libgomp, which cannot be asked */
 
@@ -81,9 +77,7 @@ static size_t stack_bytes(void)
     return bytes ? bytes : bytes_in(getenv("GOMP_STACKSIZE"));
 }
 
-static void begin_like_a_worker(void)
-{
-}
+enum { HEAP_BYTES = 0 };
 
 #endif
 
@@ -92,7 +86,6 @@ static void *wait_at_gate(void *argument)
     trial *self = argument;
 
     self->id = syscall(SYS_gettid);
-    begin_like_a_worker();
     pthread_mutex_lock(self->gate);
     pthread_mutex_unlock(self->gate);
     return NULL;
@@ -133,6 +126,8 @@ int uf_threads_to_be_had(int wanted)
         size_t bytes = stack_bytes();
         if (bytes > 0)
             (void)pthread_attr_setstacksize(&attributes, bytes); /* libgomp too goes on if not */
+        if (HEAP_BYTES > 0) /* a guard takes addresses, and no memory */
+            (void)pthread_attr_setguardsize(&attributes, HEAP_BYTES);
         if (pthread_attr_getstacksize(&attributes, &bytes) == 0 && bytes >= LEAST_STACK)
             count = try_threads(trials, wanted, &attributes);
         pthread_attr_destroy(&attributes);

@@ -31,6 +31,7 @@ static const double SPIN = 5e-6, NAP = 1e-3; /* a wait spins so long, yields so 
 typedef struct pool {
     atomic_int workers; /* that have been in a region of ours, and have not ended since */
     int size, smaller;  /* of the last team, and how many regions in a row needed less */
+    int granted;        /* the size that it got: any more workers are about to end */
     double short_until;
 } pool;
 
@@ -84,7 +85,7 @@ static void retire(void *own_pool)
  * is tried, whose memory is for OpenMP's own needs. In a shortage the program is left half. */
 static int hire(pool *p, int size)
 {
-    int workers = p->workers, wanted = size - 1 - workers;
+    int workers = (int)uf_min(p->workers, uf_max(p->granted - 1, 0)), wanted = size - 1 - workers;
 
     if (wanted <= 0)
         return size;
@@ -112,7 +113,8 @@ static int team_for(pool *p, int threads)
         p->size = threads;
         p->smaller = 0;
     }
-    return hire(p, p->size);
+    p->granted = hire(p, p->size);
+    return p->granted;
 }
 
 /* Waits for a semaphore. A caller keeps asking meanwhile whether its threads are to stop. */

@@ -70,14 +70,14 @@ static void assert_teams(const char *output, int count, long least, long most)
 
 TEST(a_memory_limit_gives_fewer_threads)
 {
-    const char *stacks = "OMP_STACKSIZE=8M";
+    const char *stacks = "OMP_STACKSIZE=40M";
 
     if (has_sanitizer("a memory limit"))
         return;
-    const char *output = run(stacks, "memory=400 team=64 team=100000 allocate=30");
+    const char *output = run(stacks, "memory=2000 team=64 team=100000 allocate=30");
     assert_teams(output, 2, 2, 50);
     assert_contains(output, "allocated");
-    assert_teams(run(stacks, "team=2 memory=400 thread team=64 join"), 2, 2, 50);
+    assert_teams(run(stacks, "team=2 memory=2000 thread team=64 join"), 2, 2, 50);
     assert_teams(run(stacks, "memory=4 team=64"), 1, 1, 1);
     assert_teams(run("OMP_NUM_THREADS=100000", "memory=100 team"), 1, 1, 50);
 }
