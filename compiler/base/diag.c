@@ -26,11 +26,17 @@ static void report(Diag *diag, Loc loc, const char *severity, const char *messag
         place = format("%s:%d:%d", position.file, position.line, column + 1);
     }
     const char *heading = format("%s: %s: %s", place, severity, message);
-    if (!equal(severity, "note")) {
-        diag->muted = map_get(&diag->said, heading) != NULL;
-        map_put(&diag->said, heading, diag);
+    bool is_note = equal(severity, "note");
+    if (is_note && !diag->last)
+        return;
+    const char *key = is_note ? format("%s\n%s", diag->last, heading) : heading;
+    bool is_repeat = map_get(&diag->said, key) != NULL;
+    map_put(&diag->said, key, diag);
+    if (!is_note) {
+        diag->last = heading;
+        diag->is_repeat = is_repeat;
     }
-    if (diag->muted)
+    if (is_repeat)
         return;
     fprintf(diag->stream, "%s\n", heading);
     if (line && strlen(line) <= LONGEST_SHOWN_LINE)
@@ -54,7 +60,7 @@ void diag_error(Diag *diag, Loc loc, const char *format, ...)
 void diag_warning(Diag *diag, Loc loc, const char *format, ...)
 {
     FORMAT_INTO(message);
-    diag->muted = diag->hides_warnings;
+    diag->last = NULL;
     if (diag->hides_warnings)
         return;
     diag->errors += diag->warnings_are_errors;

@@ -12,8 +12,10 @@ typedef struct Diag {
     bool warnings_are_errors;
     bool hides_warnings;
     int errors;
-    Map said;   /* a fault that several loops share is reported once, */
-    bool muted; /* and so are its notes */
+    /* A fault that several loops share is reported once, and so is each different note on it. */
+    Map said;
+    const char *last; /* the error or warning that notes now belong to; NULL if it is hidden */
+    bool is_repeat;   /* it had been reported before */
 } Diag;
 
 /* With a location, these print its source line and a caret. */

@@ -176,7 +176,10 @@ static void describe_blocks(const Loop *loop, Value *value)
         PUSH(own_params, format("char *__restrict at_%s", name));
         PUSH(on_host, format("data_%s + i * step_%s", name, name));
         PUSH(on_device, format("uf_block(&shift, &args->of_%s, i)", name));
-        PUSH(dtypes, dtype_constant(dtype_of(type_of_dtype(operand.dtype))));
+        /* A cast from bool gives 0 or 1. */
+        PUSH(dtypes,
+             dtype_constant(operand.needs_tidying ? UF_UINT8
+                                                  : dtype_of(type_of_dtype(operand.dtype))));
         if (operand.needs_zeroing)
             PUSH(zeroed->items, described);
         if (operand.param < 0) {

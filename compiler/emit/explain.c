@@ -1,5 +1,27 @@
 #include "emit/emit.h"
 
+static bool is_lane_math(const Node *node)
+{
+    return node->kind == N_LANE_MATH;
+}
+
+/* Only the math is sure to be in vectors: the C compiler decides on the rest. */
+static const char *in_lanes(const Loop *loop)
+{
+    Text text = {0};
+
+    if (find_through_calls(loop->lanes->body, is_lane_math))
+        put(&text, "vectorised: rewritten for lanes, with vector math and masks; the arithmetic "
+                   "between is left to the C compiler");
+    else
+        put(&text, "rewritten for lanes, with masks, and left to the C compiler to widen");
+    if (loop->steady_parts)
+        put(&text, "; costly work on scalar operands is done once");
+    if (loop->obstacle)
+        putf(&text, "; a part stays scalar, because of %s", loop->obstacle);
+    return string_of(&text);
+}
+
 static const char *host_strategy(const Loop *loop)
 {
     switch (loop->strategy) {
@@ -11,16 +33,13 @@ static const char *host_strategy(const Loop *loop)
             loop->obstacle
                 ? format("not vectorised, because of %s: inlined in a loop over blocks",
                          loop->obstacle)
-                : "vectorised: inlined in a loop over blocks, for the C compiler to widen",
+                : "left to the C compiler: inlined in a loop over blocks, which it may widen",
             loop->divisors.count > 0 ? "; division by a scalar operand is a multiplication"
             : loop->shortcut
                 ? "; a block that gives a NaN is done again, by C's rules for complex numbers"
                 : "");
     default:
-        return format(
-            "vectorised: rewritten for lanes, with vector math and masks%s%s",
-            loop->steady_parts ? "; costly work on scalar operands is done once" : "",
-            loop->obstacle ? format("; a part stays scalar, because of %s", loop->obstacle) : "");
+        return in_lanes(loop);
     }
 }
 

@@ -1,17 +1,24 @@
 #include "emit/printer.h"
 
-static const char *storage_of(const Printer *p, const Symbol *symbol)
+static const char *linkage_of(const Printer *p, const Symbol *symbol)
 {
     const char *thread = symbol->is_thread_local && !p->is_device ? "_Thread_local " : "";
 
-    if (!symbol->is_defined && is_one_of(symbol->name, "setjmp _setjmp __sigsetjmp"))
-        return "__attribute__((returns_twice)) extern ";
-    if (!symbol->is_defined || symbol->is_shared)
-        return format("%s%s", symbol->is_defined ? "__attribute__((weak)) " : "extern ", thread);
-    return symbol->scalar || symbol->variant == VARIANT_SIMD ? "UF_INLINE "
-           : symbol->is_constructor && symbol->is_export ? "__attribute__((constructor)) static "
-           : symbol->kind == SYM_FUNCTION                ? "UF_FUNCTION "
-                                                         : format("UF_TABLE %s", thread);
+    if (symbol->is_shared)
+        return format("__attribute__((weak)) %s", thread);
+    if (!symbol->is_defined)
+        return format("%s %s", symbol->link_name ? "extern" : "static", thread);
+    if (symbol->scalar || symbol->variant == VARIANT_SIMD)
+        return "UF_INLINE ";
+    return symbol->kind == SYM_FUNCTION ? "UF_FUNCTION " : format("UF_TABLE %s", thread);
+}
+
+static const char *storage_of(const Printer *p, const Symbol *symbol)
+{
+    return symbol->attributes.count == 0
+               ? linkage_of(p, symbol)
+               : format("__attribute__((%s)) %s", join(symbol->attributes, ", "),
+                        linkage_of(p, symbol));
 }
 
 /* What is the program's own goes by its real name, without meeting the headers' view of it. */

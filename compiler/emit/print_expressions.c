@@ -1,5 +1,6 @@
 #include "emit/printer.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,6 +56,16 @@ static void print_integer(Printer *p, const Node *node)
         putf(&p->out, "%lld%s", value, suffix);
 }
 
+/* The bits of a NaN below the one that makes it quiet. */
+static uint64_t payload_of(const Node *node)
+{
+    uint64_t bits;
+
+    memcpy(&bits, &node->real, sizeof bits);
+    bits &= (UINT64_C(1) << (DBL_MANT_DIG - 2)) - 1;
+    return node->type->size == 4 ? bits >> (DBL_MANT_DIG - FLT_MANT_DIG) : bits;
+}
+
 /* The fewest digits, of the few counts that we try, that give the number back. */
 static void print_real(Printer *p, const Node *node)
 {
@@ -64,6 +75,9 @@ static void print_real(Printer *p, const Node *node)
 
     if (node->text) {
         put(&p->out, node->text);
+    } else if (isnan(value) && payload_of(node) != 0) {
+        putf(&p->out, "%s(%s)__builtin_nan%s(\"%#llx\")", signbit(value) ? "-" : "",
+             scalar_name(node->type), single ? "f" : "", (unsigned long long)payload_of(node));
     } else if (!isfinite(value)) {
         putf(&p->out, "%s%s%s", signbit(value) ? "-" : "",
              single ? "" : format("(%s)", scalar_name(node->type)),

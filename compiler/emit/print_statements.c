@@ -227,6 +227,7 @@ static void print_statement(Printer *p, const Node *node)
         print_body(p, KID(node, 1));
         return;
     case N_EACH_LANE:
+        put(&p->out, node->has_no_overlap ? "UF_NO_OVERLAP " : "");
         put(&p->out, node->integer ? format("UF_EACH_OF_FEW(l, %d)", (int)node->integer)
                                    : "UF_EACH_LANE(l, UF_LANES)");
         print_body(p, KID(node, 0));

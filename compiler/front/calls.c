@@ -1,6 +1,8 @@
 /* Imports calls: of the user's functions, of the C library, and of the compiler's builtins. */
 #include "front/import.h"
 
+#include <math.h>
+
 static const char BUILTIN[] = "__builtin_";
 
 /* The declaration of the function that an expression simply names, or a null cursor. */
@@ -27,9 +29,11 @@ static const char *library_name(Importer *im, CXCursor function)
         {"clzll", "clzl"},
         {"ctzll", "ctzl"},
         {"popcountll", "popcountl"},
-        {"finite finitef", "isfinite"},
-        {"isinf_sign isinff", "isinf"},
-        {"isnanf", "isnan"},
+        {"finite finitef __finite __finitef __finitel", "isfinite"},
+        {"isinf_sign isinff __isinf __isinff __isinfl", "isinf"},
+        {"isnanf __isnan __isnanf __isnanl", "isnan"},
+        {"signbitf signbitl __signbit __signbitf __signbitl", "signbit"},
+        {"__fpclassify __fpclassifyf __fpclassifyl", "fpclassify"},
     };
     const char *name = name_of(function);
     bool is_builtin = starts_with(name, BUILTIN);
@@ -40,7 +44,7 @@ static const char *library_name(Importer *im, CXCursor function)
     const LibraryFunction *known = find_library_function(name);
     if (!known || is_builtin)
         return known ? name : NULL;
-    return known->flags & LIB_BUILTIN || is_user_defined(im, function) ? NULL : name;
+    return known->flags & LIB_BUILTIN || is_users_own(im, function) ? NULL : name;
 }
 
 static bool is_widened_double(const Node *node)
@@ -61,6 +65,18 @@ static double literal_value(const Node *node)
     return node->kind == N_FLOAT ? node->real : 0;
 }
 
+/* The arguments of __builtin_fpclassify, for the function that older headers call in its place. */
+static Nodes with_classes(Node *number)
+{
+    static const int classes[] = {FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO};
+    Nodes arguments = {0};
+
+    for (int i = 0; i < COUNT_OF(classes); i++)
+        PUSH(arguments, make_number(&int_type, classes[i], number->loc));
+    PUSH(arguments, number);
+    return arguments;
+}
+
 static Node *library_call(const char *name, const Type *type, Loc loc, Nodes arguments)
 {
     Node *call = make_builtin(name, find_library_function(name), type, loc, arguments);
@@ -74,6 +90,8 @@ static Node *library_call(const char *name, const Type *type, Loc loc, Nodes arg
         call->library = find_library_function("nextafter");
         return with_text(call, equal(name, "nexttoward") ? "nextafter" : "uf_nexttowardf");
     }
+    if (equal(name, "fpclassify") && arguments.count == 1)
+        call->kids = with_classes(arguments.items[0]);
     if (call->library->flags & LIB_GENERIC && arguments.count > 0)
         name = format(
             "%s%s", name,
@@ -117,6 +135,28 @@ static Node *pass_through(Importer *im, CXCursor call, const char *name, Nodes a
                         loc_at(im, start_of(call)), arguments);
 }
 
+/* `value`, after the effects of the arguments that follow the first, which are only hints. */
+static Node *after_hints(Nodes arguments, Node *value)
+{
+    for (int i = arguments.count - 1; i > 0; i--)
+        if (has_effects(arguments.items[i]))
+            value = make_binary(",", value->type, arguments.items[i], value);
+    return value;
+}
+
+/* A double cannot carry every NaN, so one with a payload keeps its spelling. */
+static Node *import_nan(Importer *im, CXCursor call, const char *name, const Node *payload)
+{
+    while (payload->kind == N_CAST)
+        payload = KID(payload, 0);
+
+    Node *value = payload->kind == N_STRING ? evaluate(im, call) : NULL;
+    if (value && (*payload->text || starts_with(name, "nans")))
+        value->text =
+            format("%s%s(%s)", BUILTIN, name, quote(payload->text, strlen(payload->text)));
+    return value;
+}
+
 /* A builtin that is an operator or a constant in disguise, or that only the C compiler knows. */
 static Node *import_builtin(Importer *im, CXCursor call, const char *name, Nodes arguments)
 {
@@ -133,18 +173,24 @@ static Node *import_builtin(Importer *im, CXCursor call, const char *name, Nodes
         if (equal(name, comparisons[i][0]))
             return make_binary(comparisons[i][1], &int_type, arguments.items[0],
                                arguments.items[1]);
-    if (equal(name, "expect") || equal(name, "assume_aligned"))
-        return convert(arguments.items[0], type_of(im, call));
+    if (is_one_of(name, "expect expect_with_probability assume_aligned"))
+        return after_hints(arguments, convert(arguments.items[0], type_of(im, call)));
     if (equal(name, "complex") && !is_long_double(arguments.items[0]->type))
         return make_complex(arguments.items[0], arguments.items[1]);
     if (equal(name, "unreachable"))
         return convert(make_number(&int_type, 0, loc), &void_type);
     if (equal(name, "prefetch"))
-        return convert(arguments.items[0], &void_type);
+        return after_hints(arguments, convert(arguments.items[0], &void_type));
     if (equal(name, "constant_p"))
         return make_number(&int_type, is_constant(arguments.items[0]), loc);
-    if (is_one_of(name, "inf inff infl huge_val huge_valf huge_vall nan nanf nanl") &&
+    if (is_one_of(name, "inf inff infl huge_val huge_valf huge_vall") &&
         (value = evaluate(im, call)))
+        return value;
+    if (is_one_of(name, "nan nanf nanl nans nansf nansl") &&
+        (value = import_nan(im, call, name, arguments.items[0])))
+        return value;
+    /* Only libclang knows the argument's type as it was written, and none evaluates it. */
+    if (equal(name, "classify_type") && (value = evaluate(im, call)))
         return value;
     /* Inlining would change these. */
     if (strstr(name, "_address") || strstr(name, "jmp") || strstr(name, "object_size"))

@@ -340,6 +340,8 @@ static bool should_fold(const Importer *im, const Node *node)
     EACH(kid, node->kids) {
         if (is_long_double(kid->type) ? find_node(kid, is_variable) != NULL : !is_constant(kid))
             return false;
+        if (kid->kind == N_FLOAT && kid->text && !is_long_double(kid->type))
+            return false; /* a NaN's payload would not survive */
         worthwhile |= is_long_double(kid->type);
     }
     return worthwhile;

@@ -112,8 +112,9 @@ Node *import_next_argument(Importer *im, CXCursor cursor, CXCursor list);
 /* What stands in for code with an OpenMP directive that marks no loop; NULL if it has none. */
 Node *foreign_directive(Importer *im, int start, int end);
 
-/* Gives a `for` what the directive before it says, if there is one. */
-Node *with_marking(Importer *im, Node *loop);
+/* Gives a `for` what the directive before it says, if there is one. Sets *condition if that holds
+ * only where an `if` clause does. */
+Node *with_marking(Importer *im, Node *loop, Node **condition);
 
 /* symbols.c */
 
@@ -123,8 +124,9 @@ Symbol *import_global(Importer *im, CXCursor declaration);
 /* Imports the bodies of all symbols so far, and of those that they bring in. */
 void import_pending(Reader *reader);
 
-/* Whether the user's sources define this function. */
-bool is_user_defined(Importer *im, CXCursor function);
+/* Whether a function with a name from the C library is some other: the user's sources or link
+ * inputs define it, or a declaration renames it. */
+bool is_users_own(Importer *im, CXCursor function);
 
 /* A variable, a parameter or a variably modified typedef. `captures` is as for written_type; with
  * NULL, an array parameter does not decay either. */
@@ -132,6 +134,12 @@ Symbol *import_local(Importer *im, CXCursor declaration, Nodes *captures);
 
 /* The local that `declaration` declared, or NULL. */
 Symbol *find_local(Importer *im, CXCursor declaration);
+
+/* constructors.c */
+
+/* Imports the functions that run when the program starts or ends, if the code so far has state that
+ * they could reach from any file. */
+void import_constructors(Reader *reader);
 
 /* expressions.c */
 

@@ -2,6 +2,8 @@
  * left-out braces (C11 6.7.9) are applied here. */
 #include "front/import.h"
 
+#include <math.h>
+
 /* An aggregate that is being filled, and the position that is next. */
 typedef struct Level {
     Node *node;
@@ -90,7 +92,9 @@ static Node *import_item(Importer *im, CXCursor cursor)
 {
     Node *number =
         im->is_static && !is_long_double(type_of(im, cursor)) ? evaluate(im, cursor) : NULL;
-    return number ? number : import_expression(im, cursor);
+    bool may_have_payload = number && number->kind == N_FLOAT && isnan(number->real);
+
+    return number && !may_have_payload ? number : import_expression(im, cursor);
 }
 
 /* Puts `cursor` at the next position, and at the `repeats` after it. False if there is no room. */
@@ -150,7 +154,14 @@ static int64_t next_index(Importer *im, Cursors parts, int *used, Token *token)
     return index && index->integer < MAX_INITIALISED ? index->integer : -1;
 }
 
-/* .a[2].b = value, or [1 ... 5] = value. The designators are read from the text. */
+static bool is_designator(Importer *im, Token first)
+{
+    return token_is(first, ".") || token_is(first, "[") ||
+           (first.kind == TOKEN_NAME && token_is(token_from(im, first.end), ":"));
+}
+
+/* .a[2].b = value, [1 ... 5] = value, or GNU's old a: value. The designators are read from the
+ * text. */
 static bool place_designated(Importer *im, Levels *levels, CXCursor item, Token token)
 {
     Cursors children = children_of(item), parts = {0};
@@ -161,6 +172,8 @@ static bool place_designated(Importer *im, Levels *levels, CXCursor item, Token 
         if (clang_isExpression(child.kind))
             PUSH(parts, child);
     levels->count = 1;
+    if (token.kind == TOKEN_NAME && !designate_field(levels, token_text(token)))
+        return false;
     for (bool first = true; token_is(token, ".") || token_is(token, "["); first = false) {
         if (repeats > 0)
             return false;
@@ -222,7 +235,7 @@ Node *import_initialiser(Importer *im, const Type *type, CXCursor cursor)
     EACH(item, items) {
         Token first = item.kind == CXCursor_UnexposedExpr ? first_token(im, &written, item, item_at)
                                                           : (Token){.start = ""};
-        if (!token_is(first, ".") && !token_is(first, "["))
+        if (!is_designator(im, first))
             place(im, &levels, item, 0); /* C compilers warn of what is left over, and drop it */
         else if (!place_designated(im, &levels, item, first))
             return make_unsupported(loc_at(im, first.offset),

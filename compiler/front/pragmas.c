@@ -64,6 +64,18 @@ static bool read_reduction(Marking *marking, Strings tokens)
     return has_string(tokens, ":");
 }
 
+/* One thread keeps the whole order, and any number that is not written out may be 1. */
+static void read_threads(Marking *marking, Strings tokens)
+{
+    long number = tokens.count == 1 ? strtol(tokens.items[0], NULL, 0) : 0;
+
+    if (number == 1)
+        marking->obstacle = "it asks for one thread";
+    marking->keeps_some_order |= number == 0;
+}
+
+/* False for a clause that we do not know. Those that only tune need nothing, nor do those that say
+ * what is so in plain C already. */
 static bool read_clause(Marking *marking, const char *name, Strings tokens)
 {
     if (equal(name, "reduction"))
@@ -72,13 +84,91 @@ static bool read_clause(Marking *marking, const char *name, Strings tokens)
         return tokens.count == 1 && (marking->collapse = strtol(tokens.items[0], NULL, 0)) > 0;
     if (equal(name, "private"))
         push_all(&marking->privates, tokens);
+    else if (equal(name, "num_threads"))
+        read_threads(marking, tokens);
+    else if (equal(name, "schedule")) /* a thread runs each chunk in order */
+        marking->keeps_some_order |= has_string(tokens, ",") || has_string(tokens, "runtime");
     else if (is_one_of(name, "safelen linear lastprivate ordered"))
         marking->obstacle = format("it has a '%s' clause", name);
     else
-        return is_one_of(name,
-                         ", simd parallel for simdlen aligned nontemporal schedule num_threads "
-                         "proc_bind if order default shared firstprivate");
+        return is_one_of(name, ", simd parallel for simdlen aligned nontemporal proc_bind order "
+                               "default shared firstprivate");
     return true;
+}
+
+static enum CXChildVisitResult find_outsider(CXCursor cursor, CXCursor parent, CXClientData found)
+{
+    CXCursor named = clang_getCursorReferenced(cursor);
+
+    (void)parent;
+    if (cursor.kind == CXCursor_DeclRefExpr &&
+        (named.kind == CXCursor_FunctionDecl || clang_Cursor_hasVarDeclGlobalStorage(named) == 1))
+        *(bool *)found = true;
+    return CXChildVisit_Recurse;
+}
+
+static bool has_error_within(CXTranslationUnit tu, int start, int end)
+{
+    bool found = false;
+
+    for (unsigned i = 0; i < clang_getNumDiagnostics(tu); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(tu, i);
+        unsigned offset;
+        clang_getExpansionLocation(clang_getDiagnosticLocation(diagnostic), NULL, NULL, NULL,
+                                   &offset);
+        found |= clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+                 (int)offset >= start && (int)offset <= end;
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return found;
+}
+
+static bool is_unreadable(const Node *node)
+{
+    return node->kind == N_UNSUPPORTED;
+}
+
+/* The condition of an `if` clause, whose parentheses are from `open` to `end`. libclang sees it in
+ * a copy of the file where the directive, which starts at `line`, has become `while (condition)`.
+ * NULL unless it only computes with the function's own variables. */
+static Node *import_condition(Importer *im, int line, int open, int end)
+{
+    const Unit *unit = im->parse->unit;
+    char *text = (char *)substring(unit->parsed->text, (size_t)unit->parsed->length);
+    Token first = token_at(text, open + 1), colon = token_at(text, first.end);
+    int from = token_is(colon, ":") ? colon.end : open + 1; /* after `parallel :` or `simd :` */
+
+    memset(text + line, ' ', (size_t)(from - line));
+    memset(text + end, ' ', strcspn(text + end, "\n"));
+    memcpy(text + line, "while (", sizeof "while (" - 1);
+
+    Parse copy = {.unit = im->parse->unit, .binding = im->parse->binding};
+    Importer within = *im;
+    within.parse = &copy;
+    if (!(copy.tu = parse_text(unit, copy.binding, text)))
+        return NULL;
+    CXCursor loop = cursor_at(copy.tu, line);
+    bool is_unfit = loop.kind != CXCursor_WhileStmt || has_error_within(copy.tu, line, end);
+    CXCursor test = is_unfit ? loop : children_of(loop).items[0];
+    find_outsider(test, loop, &is_unfit);
+    clang_visitChildren(test, find_outsider, &is_unfit);
+    Node *condition = is_unfit ? NULL : import_value(&within, test);
+    clang_disposeTranslationUnit(copy.tu);
+    return has_effects(condition) || find_node(condition, is_unreadable) ? NULL : condition;
+}
+
+/* Adds an `if` clause to *all, the condition under which the loop may be shared. The loop is then
+ * written twice, which a label does not allow. */
+static void add_condition(Node *loop, Node *condition, Node **all)
+{
+    if (has_entry(loop) || has_label(loop))
+        loop->marking->obstacle = "it has a label";
+    else if (!condition)
+        loop->marking->obstacle = "its 'if' clause has a call, an effect or a global in it";
+    else if (condition->kind != N_INT)
+        *all = *all ? make_binary("&&", &int_type, *all, condition) : condition;
+    else if (!condition->integer)
+        loop->marking->obstacle = "its 'if' clause is false";
 }
 
 /* Line markers and other pragmas may stand between a directive and its loop. */
@@ -96,7 +186,7 @@ static const char *directive_before(const char *text, int offset)
     return NULL;
 }
 
-Node *with_marking(Importer *im, Node *loop)
+Node *with_marking(Importer *im, Node *loop, Node **condition)
 {
     const char *text = im->parse->unit->parsed->text,
                *directive = directive_before(text, loop->loc.offset);
@@ -104,15 +194,20 @@ Node *with_marking(Importer *im, Node *loop)
     if (!directive)
         return loop;
     const char *words = words_of(directive);
+    int line = (int)(directive - text) + 1, base = line - 1 + (int)strlen(DIRECTIVE);
     loop->marking = NEW(Marking);
     loop->marking->collapse = 1;
     for (Token token = token_at(words, 0); token.kind != TOKEN_END;) {
-        Loc loc = loc_at(im, (int)(directive - text) + (int)strlen(DIRECTIVE) + token.offset);
-        const char *name = token_text(token);
-        token = token_at(words, token.end);
-        if (!read_clause(loop->marking, name, arguments_at(words, &token)))
+        Token name = token, open = token_at(words, name.end);
+        token = open;
+        Strings arguments = arguments_at(words, &token);
+        if (token_is(name, "if") && arguments.count > 0)
+            add_condition(loop, import_condition(im, line, base + open.offset, base + token.offset),
+                          condition);
+        else if (!read_clause(loop->marking, token_text(name), arguments))
             return make_unsupported(
-                loc, format("the clause '%s' is malformed, or not for a marked loop", name));
+                loc_at(im, base + name.offset),
+                format("the clause '%s' is malformed, or not for a marked loop", token_text(name)));
     }
     return loop;
 }

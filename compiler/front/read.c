@@ -45,7 +45,7 @@ static const char *find_doc(Importer *im, const Loop *loop, CXCursor function)
     return doc ? doc : doc_comment_before(loop->function->loc);
 }
 
-static void read_loop(Reader *reader, Unit *unit, const Annotation *annotation, uf_dtype dtype)
+static void read_loop(Reader *reader, Unit *unit, Annotation *annotation, uf_dtype dtype)
 {
     /* The half types compute as float, and share its code. */
     uf_dtype binding = dtype ? dtype_of(type_of_dtype(dtype)) : UF_FLOAT64;
@@ -89,10 +89,9 @@ static void read_loop(Reader *reader, Unit *unit, const Annotation *annotation, 
 
 static void read_unit(Reader *reader, Unit *unit)
 {
-    int errors = reader->diag->errors;
-
     EACH(annotation, unit->annotations) {
-        if (annotation->types.count == 0 && reader->diag->errors == errors)
+        int errors = reader->diag->errors;
+        if (annotation->types.count == 0)
             read_loop(reader, unit, annotation, UF_NO_DTYPE);
         EACH(dtype, annotation->types)
             if (reader->diag->errors == errors)
@@ -115,11 +114,14 @@ bool read_program(Program *program, Sources sources, const ReadOptions *options,
             diag, NOWHERE,
             "no annotation in %s: put UF_VECTORIZE() before a function, and include <ufunc.h>",
             sources.count == 1 ? format("'%s'", sources.items[0]->path) : "any of the sources");
+    bool has_sound_annotations = diag->errors == 0;
     EACH(unit, reader.units)
-        if (diag->errors == 0)
+        if (has_sound_annotations)
             read_unit(&reader, unit);
-    if (diag->errors == 0)
+    if (diag->errors == 0) {
         import_pending(&reader);
+        import_constructors(&reader);
+    }
     EACH(unit, reader.units)
         close_unit(unit);
     clang_disposeIndex(index);

@@ -11,8 +11,9 @@ static Node *import_variable(Importer *im, CXCursor declaration, Nodes *captures
     Symbol *local = import_local(im, declaration, captures);
     CXCursor initialiser = clang_Cursor_getVarDeclInitializer(declaration);
 
-    if (has_attribute(im->parse, declaration, "cleanup"))
-        return make_unsupported(local->loc, "the cleanup attribute is not supported in a ufunc");
+    if (!clang_Cursor_isNull(child_of_kind(declaration, CXCursor_AsmLabelAttr)))
+        return make_unsupported(local->loc,
+                                "a variable in a named register is not supported in a ufunc");
     return make_declaration(local, clang_Cursor_isNull(initialiser)
                                        ? NULL
                                        : import_initialiser(im, local->type, initialiser));
@@ -95,6 +96,16 @@ static Node *import_for(Importer *im, Cursors children, Loc loc)
     return loop;
 }
 
+/* A loop with an `if` clause becomes a choice between itself, marked, and an unmarked copy. */
+static Node *import_marked_for(Importer *im, Cursors children, Loc loc)
+{
+    Node *condition = NULL, *loop = with_marking(im, import_for(im, children, loc), &condition);
+
+    if (!condition || loop->kind != N_LOOP || loop->marking->obstacle)
+        return loop;
+    return make_node(N_IF, NULL, loc, condition, loop, import_for(im, children, loc));
+}
+
 static bool is_below(const Node *a, const Node *b)
 {
     return a->type->is_unsigned ? (uint64_t)a->integer < (uint64_t)b->integer
@@ -154,7 +165,7 @@ static Node *import_by_kind(Importer *im, CXCursor cursor, Loc loc)
     case CXCursor_IfStmt:
         return import_if(im, children, loc);
     case CXCursor_ForStmt:
-        return with_marking(im, import_for(im, children, loc));
+        return import_marked_for(im, children, loc);
     case CXCursor_WhileStmt:
         first = optional(im, children, 0);
         return make_node(N_LOOP, NULL, loc, NULL, first, NULL, optional(im, children, 1));

@@ -1,4 +1,5 @@
 /* Finds the definition of each name, across files, and imports each once for each binding. */
+#include "front/attributes.h"
 #include "front/import.h"
 
 #include <stdlib.h>
@@ -13,14 +14,19 @@ static bool is_in_system_header(const Parse *parse, const Declaration *declarati
     return position_of((Loc){parse->unit->parsed, declaration->start}).is_system;
 }
 
+static bool is_weak(Parse *parse, CXCursor declaration)
+{
+    return find_attribute(attributes_of(parse, name_of(declaration)), "weak") != NULL;
+}
+
 /* Of the definitions of an inline function or a tentative object, any will do. A weak one gives
  * way.
  */
-static bool is_firm(const Parse *parse, const Declaration *definition)
+static bool is_firm(Parse *parse, const Declaration *definition)
 {
     return clang_isCursorDefinition(definition->cursor) &&
            !clang_Cursor_isFunctionInlined(definition->cursor) &&
-           !has_attribute(parse, definition->cursor, "weak");
+           !is_weak(parse, definition->cursor);
 }
 
 static Units possible_definers(Reader *reader, const char *name)
@@ -60,26 +66,52 @@ static Parse *find_external(Reader *reader, uf_dtype binding, const char *name)
     return best;
 }
 
+/* The name under which the linker knows a declaration. */
+static const char *label_of(CXCursor declaration)
+{
+    CXCursor label = child_of_kind(declaration, CXCursor_AsmLabelAttr);
+    return name_of(clang_Cursor_isNull(label) ? declaration : label);
+}
+
+static bool is_linked(const Importer *im, const char *name)
+{
+    return has_string(im->parse->unit->options->linked_names, name);
+}
+
 /* Sets *parse to the parse that has it. */
 static const Declaration *find_definition(Importer *im, CXCursor declaration, Parse **parse)
 {
     const char *name = name_of(declaration);
-    const Declaration *definition = map_get(&im->parse->definitions, name);
+    const Attribute *alias = find_attribute(attributes_of(im->parse, name), "alias");
+    const Declaration *definition =
+        map_get(&im->parse->definitions, alias ? string_argument(alias) : name);
+    bool is_final = definition && clang_isCursorDefinition(definition->cursor) &&
+                    !is_weak(im->parse, declaration);
 
     *parse = im->parse;
-    if (!is_external(declaration) || (definition && clang_isCursorDefinition(definition->cursor) &&
-                                      !has_attribute(*parse, definition->cursor, "weak")))
+    if (!is_external(declaration) || is_final)
         return definition;
-    *parse = find_external(im->reader, im->binding, name);
-    return *parse ? map_get(&(*parse)->definitions, name) : NULL;
+
+    Parse *other = find_external(im->reader, im->binding, name);
+    if (other && (!alias || other != im->parse)) {
+        *parse = other;
+        definition = map_get(&other->definitions, name);
+    }
+    bool gives_way =
+        definition && is_linked(im, name) && (alias || is_weak(*parse, definition->cursor));
+    return gives_way ? NULL : definition;
 }
 
-bool is_user_defined(Importer *im, CXCursor function)
+bool is_users_own(Importer *im, CXCursor function)
 {
+    const char *name = name_of(function);
     Parse *parse;
     const Declaration *definition = find_definition(im, function, &parse);
+    bool is_renamed =
+        !equal(label_of(function), name) && !position_of(loc_at(im, offset_of(function))).is_system;
 
-    return definition && !is_in_system_header(parse, definition);
+    return (definition && !is_in_system_header(parse, definition)) || is_renamed ||
+           is_linked(im, name) || find_attribute(attributes_of(im->parse, name), "ifunc weakref");
 }
 
 static int requested_alignment(Importer *im, CXCursor declaration)
@@ -134,11 +166,41 @@ static const Type *defined_function_type(Importer *im, CXCursor definition)
     return type;
 }
 
+/* Keeps the attributes that generated code must repeat. */
+static void keep_attributes(Importer *im, Symbol *symbol)
+{
+    Attributes attributes = attributes_of(im->parse, symbol->name);
+    const Attribute *reference = find_attribute(attributes, "weakref");
+
+    EACH(attribute, attributes) {
+        const char *arguments = join(attribute.arguments, " ");
+        const char *spelling =
+            *arguments ? format("%s(%s)", attribute.name, arguments) : attribute.name;
+        if (is_one_of(attribute.name, "constructor destructor") &&
+            !has_string(symbol->hooks, spelling))
+            PUSH(symbol->hooks, spelling);
+    }
+    if (find_attribute(attributes, "threadprivate") &&
+        has_string(im->parse->unit->options->flags, "-fopenmp"))
+        symbol->is_thread_local = true;
+    if (symbol->is_defined)
+        return;
+    if (reference)
+        symbol->link_name = string_argument(reference->arguments.count > 0
+                                                ? reference
+                                                : find_attribute(attributes, "alias weakref"));
+    if (find_attribute(attributes, "weak weakref"))
+        PUSH(symbol->attributes, "weak");
+    /* The C compiler knows the library's by their names, which generated code hides. */
+    if (find_attribute(attributes, "returns_twice") ||
+        is_one_of(symbol->name, "setjmp _setjmp sigsetjmp __sigsetjmp getcontext vfork"))
+        PUSH(symbol->attributes, "returns_twice");
+}
+
 static Symbol *new_global(Importer *im, CXCursor cursor, const char *name, bool is_defined)
 {
     Symbol *symbol = NEW(Symbol);
     bool is_function = cursor.kind == CXCursor_FunctionDecl;
-    CXCursor label = child_of_kind(cursor, CXCursor_AsmLabelAttr);
 
     *symbol = (Symbol){
         .kind = is_function ? SYM_FUNCTION : SYM_GLOBAL,
@@ -147,16 +209,15 @@ static Symbol *new_global(Importer *im, CXCursor cursor, const char *name, bool 
         .loc = loc_at(im, offset_of(cursor)),
         .align = is_function ? 0 : requested_alignment(im, cursor),
         .is_defined = is_defined,
-        .is_constructor = has_attribute(im->parse, cursor, "constructor"),
         .is_thread_local = !is_function && clang_getCursorTLSKind(cursor) != CXTLS_None,
         .is_original = im->parse->binding == UF_FLOAT64 ||
                        (!is_function && !is_generic(clang_getCursorType(cursor))),
-        .link_name = !is_external(cursor)         ? NULL
-                     : clang_Cursor_isNull(label) ? name
-                                                  : name_of(label),
+        .link_name = is_external(cursor) ? label_of(cursor) : NULL,
         .binding = im->binding,
         .earlier = map_get(&im->reader->latest, name),
     };
+    if (clang_getCursorLinkage(cursor) != CXLinkage_NoLinkage)
+        keep_attributes(im, symbol);
     map_put(&im->reader->latest, name, symbol);
     PUSH(im->reader->program->symbols, symbol);
     return symbol;
@@ -205,6 +266,8 @@ static Node *fault_of(Importer *im, CXCursor definition)
     if (rival && !equal(rival, im->parse->unit->source->path))
         return make_unsupported(im->owner->loc,
                                 format("'%s' is also defined in '%s'", im->owner->name, rival));
+    if ((fault = extension_within(im->parse, start, end, im->reader->diag)))
+        return make_unsupported(loc_at(im, fault->offset), fault->message);
     EACH(warning, im->parse->faults)
         if (warning.offset >= start && warning.offset < end)
             PUSH(im->owner->warnings, {loc_at(im, warning.offset), warning.message});

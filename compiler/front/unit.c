@@ -380,18 +380,3 @@ Declarations mentions_of(Parse *parse, const char *name)
     const Declarations *list = map_get(&parse->mentions, name);
     return list ? *list : (Declarations){0};
 }
-
-/* libclang shows most attributes only as being there. */
-bool has_attribute(const Parse *parse, CXCursor declaration, const char *name)
-{
-    Cursors children = clang_Cursor_hasAttrs(declaration) ? children_of(declaration) : (Cursors){0};
-
-    EACH(child, children) {
-        if (!clang_isAttribute(child.kind))
-            continue;
-        Token token = token_at(parse->unit->parsed->text, start_of(child));
-        if (token_is(token, name) || token_is(token, format("__%s__", name)))
-            return true;
-    }
-    return false;
-}

@@ -36,6 +36,10 @@ typedef struct Parse {
     Map invalid;     /* name -> Fault; libclang drops uses of these names without a word */
     Map mentions;    /* name -> Declarations, the definitions whose text has it; filled on demand */
     Map types;       /* what has been imported */
+
+    /* See attributes.h. Both are filled on demand. */
+    struct AttributeIndex *attributes;
+    struct Extensions *extensions;
 } Parse;
 
 struct Unit {
@@ -76,9 +80,6 @@ Strings possible_definitions(const Source *source);
  * libclang could run out of stack; or -1. */
 enum { MAX_CHAINED = 20000 };
 int find_endless_chain(const Source *source);
-
-/* Whether a declaration has this GNU attribute, in either of its spellings. */
-bool has_attribute(const Parse *parse, CXCursor declaration, const char *name);
 
 /* libclang, made short */
 

@@ -222,8 +222,7 @@ static Access locate_pointee(Scope *scope, Node *pointer)
                           : (Access){.base = pointer->symbol,
                                      .is_known = !has_symbol(scope->varying, pointer->symbol)};
     }
-    if (is_op(pointer, N_UNARY, "&") ||
-        (pointer->kind == N_CAST && KID(pointer, 0)->type->kind == TY_ARRAY))
+    if (takes_address(pointer))
         return locate_object(scope, KID(pointer, 0));
     if (pointer->kind == N_CAST && is_pointer(KID(pointer, 0)->type))
         return locate_pointee(scope, KID(pointer, 0));

@@ -13,6 +13,12 @@ void add_symbol(Symbols *symbols, Symbol *symbol);
 /* The local that `object` is, or is a field of; NULL if it is reached through a pointer. */
 Symbol *variable_of(const Node *object);
 
+/* The local whose address `node` takes, or NULL. */
+Symbol *exposed_by(const Node *node);
+
+/* Whether it is an update of memory, and not of a variable. */
+bool is_store(const Node *node);
+
 Symbols declared_in(const Node *node);
 
 /* Those that are assigned, and those whose address is taken. */
@@ -74,9 +80,10 @@ bool writes_argument(const Node *call, int i);
 
 typedef struct Count {
     Symbol *counter;
-    Node *start, *bound, *step; /* the step is positive */
+    Node *start, *bound, *step; /* a constant step is positive */
     bool is_declared;           /* by the loop */
-    bool goes_down, includes_bound;
+    bool goes_down;
+    bool includes_bound, ends_on_bound; /* the test is <= or >=; it is != */
 } Count;
 
 /* Whether `loop` is `for (i = start; i < bound; i += step)` or its like, with a header that its

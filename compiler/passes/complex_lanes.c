@@ -1,5 +1,7 @@
 #include "passes/complex_lanes.h"
 
+#include "passes/access.h"
+
 bool is_complex_product(const Node *node)
 {
     return is_helper(node, "cmul cdiv");
@@ -16,22 +18,10 @@ bool is_polar(const Node *node)
     return is_helper(node, "cabs carg");
 }
 
-static bool takes_address(const Node *node, const Symbol *local)
-{
-    const Node *object = is_op(node, N_UNARY, "&") ? KID(node, 0) : NULL;
-
-    while (object && object->kind == N_MEMBER)
-        object = KID(object, 0);
-    EACH(kid, node->kids)
-        if (kid && takes_address(kid, local))
-            return true;
-    return object && object->kind == N_SYMBOL && object->symbol == local;
-}
-
 bool can_split(const Symbol *local, const Node *scope)
 {
     return local->type->kind == TY_COMPLEX && !local->type->is_volatile &&
-           !takes_address(scope, local);
+           !has_symbol(exposed_in(scope), local);
 }
 
 Node *declare_parts(Rewriter *r, const char *name, const Type *type, Loc loc)
@@ -126,14 +116,35 @@ static Node *blend_parts(const Rewriter *r, const Node *target, const Node *node
     return block;
 }
 
-/* In an address: whether storing the first part there could move the second. */
-static bool may_read_numbers(const Node *node)
+static bool has_fixed_address(const Node *object);
+
+/* Whether a part of an address keeps its value when a number is stored: it is made of constants,
+ * and of variables that hold integers or pointers. */
+static bool is_fixed(const Node *value)
 {
-    EACH(kid, node->kids)
-        if (kid && kid->type && (kid->type->kind == TY_FLOAT || kid->type->kind == TY_COMPLEX) &&
-            node->type && is_integer(node->type))
-            return true;
-    return node->kind == N_CALL;
+    if (takes_address(value))
+        return has_fixed_address(KID(value, 0));
+    if (!is_integer(value->type) && !is_pointer(value->type))
+        return false;
+    if (value->kind == N_INT || value->kind == N_SYMBOL || value->kind == N_LANE)
+        return true;
+    EACH(kid, value->kids)
+        if (kid->type && !is_fixed(kid))
+            return false;
+    return value->kind == N_CAST || value->kind == N_BINARY || value->kind == N_CHOICE ||
+           is_integer_division(value) || (value->kind == N_UNARY && !equal(value->text, "*"));
+}
+
+/* Whether storing the first part of a number in `object` cannot move the second. */
+static bool has_fixed_address(const Node *object)
+{
+    if (object->kind == N_MEMBER)
+        return has_fixed_address(KID(object, 0));
+    if (object->kind == N_INDEX)
+        return is_fixed(KID(object, 0)) && is_fixed(KID(object, 1));
+    if (is_op(object, N_UNARY, "*"))
+        return is_fixed(KID(object, 0));
+    return object->kind == N_SYMBOL || object->kind == N_LANE || object->kind == N_COMPLEX;
 }
 
 void emit_complex_store(Rewriter *r, Node *target, Node *node, bool is_first)
@@ -141,7 +152,7 @@ void emit_complex_store(Rewriter *r, Node *target, Node *node, bool is_first)
     bool any_lane_may_store =
         !r->region->mask || target->kind == N_COMPLEX || target->kind == N_LANE;
 
-    if (!is_repeatable(target) || find_node(target, may_read_numbers)) {
+    if (!is_repeatable(target) || !has_fixed_address(target)) {
         emit_guarded(r, make_assignment(target, node));
     } else if (!is_repeatable(node) || !any_lane_may_store) {
         for (int k = 0; k < 2 && is_first && r->region->mask; k++)

@@ -16,26 +16,10 @@ typedef struct Preparer {
     bool divides; /* by one of them */
 } Preparer;
 
-static bool holds_all_of(const Type *type, const Type *other)
-{
-    if (type->kind != TY_INT || other->kind != TY_INT)
-        return false;
-    return type->is_unsigned == other->is_unsigned ? type->size >= other->size
-                                                   : other->is_unsigned && type->size > other->size;
-}
-
-/* Without the conversions that keep its value. */
-static Node *narrowest(Node *node)
-{
-    while (node->kind == N_CAST && holds_all_of(node->type, KID(node, 0)->type))
-        node = KID(node, 0);
-    return node;
-}
-
 /* The input whose value an expression has, or NULL. */
 static Operand *input_in(const Preparer *p, Node *node)
 {
-    node = narrowest(node);
+    node = without_widening(node);
     return node->kind == N_SYMBOL ? map_get(&p->inputs, key_of(node->symbol)) : NULL;
 }
 
@@ -59,7 +43,7 @@ static int number_of(Loop *loop, Divisor wanted)
 /* A dividend that C has promoted goes back to its own type, of which more fit a vector. */
 static void rewrite_division(Preparer *p, Node *node)
 {
-    Node *dividend = narrowest(KID(node, 0)), *divisor = KID(node, 1);
+    Node *dividend = without_widening(KID(node, 0)), *divisor = KID(node, 1);
     Operand *input = input_in(p, divisor->kind == N_CAST ? KID(divisor, 0) : divisor);
 
     if (!input)

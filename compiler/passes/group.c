@@ -78,6 +78,8 @@ void group_loops(Program *program, unsigned targets, Diag *diag)
                              "no call of '%s' can succeed: it is only for %s, and --targets has %s",
                              name, target_list(annotation->targets), target_list(targets));
         }
+        int errors = diag->errors;
         add_loop(ufunc, loop, diag);
+        loop->annotation->is_faulty |= diag->errors > errors;
     }
 }

@@ -30,11 +30,6 @@ static void make_own(Jam *j, Symbol *variable)
     }
 }
 
-static bool is_store(const Node *node)
-{
-    return is_update(node) && !variable_of(KID(node, 0));
-}
-
 /* Whether `node` is a loop that turns alike in all the iterations. One that stores would gain
  * nothing: the C compiler could no longer keep what it sums in a register. */
 static bool is_common_loop(const Jam *j, const Node *node, Count *count)

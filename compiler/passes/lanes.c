@@ -180,7 +180,10 @@ static Node *computed(Rewriter *r, const Node *node)
     if (!is_op(node, N_BINARY, ","))
         return in_parts(with_kids(r, node, value));
     statement(r, KID(node, 0));
-    return value(r, KID(node, 1));
+
+    /* The next item of an initialiser may change the same variable before this one is read. */
+    Node *right = value(r, KID(node, 1));
+    return is_real(right->type) ? lane_of(new_temporary(r, "value", right, NULL)) : right;
 }
 
 static Node *recalled(Rewriter *r, const Node *node, int slot)
@@ -400,9 +403,6 @@ static void loop(Rewriter *r, const Node *node)
 
 static void statement(Rewriter *r, const Node *node)
 {
-    bool leaves =
-        jumps_out(node, N_RETURN) || jumps_out(node, N_BREAK) || jumps_out(node, N_CONTINUE);
-
     if (node->type) {
         expression_statement(r, node);
     } else if (node->kind == N_DECLARE) {
@@ -410,7 +410,7 @@ static void statement(Rewriter *r, const Node *node)
     } else if (node->kind == N_BLOCK) {
         EACH(kid, node->kids)
             statement(r, kid);
-    } else if (!leaves && !gains(r, node) && obstacle_to_vectors(node, true)) {
+    } else if (!may_leave(node) && !gains(r, node) && obstacle_to_vectors(node, true)) {
         emit_guarded(r, per_lane(r, node));
     } else if (node->kind == N_IF) {
         branch(r, node);

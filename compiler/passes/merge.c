@@ -50,11 +50,13 @@ static bool same_tree(const Node *a, const Node *b)
 
 static bool same_definition(Symbol *a, Symbol *b)
 {
-    bool has_identity = a->kind == SYM_GLOBAL && a->is_defined && !innermost(a->type)->is_const;
+    bool has_identity = (a->kind == SYM_GLOBAL && a->is_defined && !innermost(a->type)->is_const) ||
+                        a->hooks.count + b->hooks.count > 0;
 
     if (a->kind != b->kind || a->is_defined != b->is_defined || !same_type(a->type, b->type) ||
         innermost(a->type)->is_const != innermost(b->type)->is_const ||
-        !a->link_name != !b->link_name)
+        !a->link_name != !b->link_name ||
+        (!a->is_defined && a->link_name && !equal(a->link_name, b->link_name)))
         return false;
     if (has_identity && (a->loc.source != b->loc.source || a->loc.offset != b->loc.offset))
         return false;
@@ -73,6 +75,10 @@ static bool merge_with_earlier(Symbol *symbol)
             continue;
         symbol->merged = other;
         other->is_original |= symbol->is_original;
+        if (symbol->hooks.count > 0) {
+            other->hooks = symbol->hooks;
+            other->neighbours = symbol->neighbours;
+        }
         EACH(user, symbol->users)
             PUSH(other->users, user);
         return true;

@@ -1,4 +1,4 @@
-/* Reads a loop's operands off its prototype, and holds the function to what that promises. */
+/* Reads a loop's operands off its prototype. */
 #include "passes/passes.h"
 
 static const char *describe(const Type *type)
@@ -35,7 +35,7 @@ static const char *param_name(const Loop *loop, int i)
     return named ? loop->function->params.items[i]->name : format("x%d", i + 1);
 }
 
-static Loc param_loc(const Loop *loop, int i)
+Loc param_loc(const Loop *loop, int i)
 {
     return i < loop->declared.count ? loop->declared.items[i]->loc : loop->annotation->loc;
 }
@@ -117,83 +117,6 @@ static void read_result(Loop *loop, Diag *diag)
          {.name = name, .dtype = operand_dtype(loop, -1, type), .role = UF_WRITES, .param = -1});
 }
 
-typedef struct Mentions {
-    const Symbol *pointer;
-    const Node *read;
-    int reads, all;
-} Mentions;
-
-static bool is_pointee(const Node *node, const Symbol *pointer)
-{
-    if ((node->kind != N_INDEX && !is_op(node, N_UNARY, "*")) || node->type->kind == TY_ARRAY)
-        return false;
-    do
-        node = KID(node, 0);
-    while (node->kind == N_INDEX || node->kind == N_CAST || is_op(node, N_BINARY, "+"));
-    return node->kind == N_SYMBOL && node->symbol == pointer;
-}
-
-static void count_mention(Node *node, void *mentions)
-{
-    Mentions *m = mentions;
-
-    m->all += node->kind == N_SYMBOL && node->symbol == m->pointer;
-    EACH(kid, node->kids) {
-        bool unread =
-            kid_at == 0 && (is_op(node, N_ASSIGN, "=") ||
-                            (node->kind == N_UNARY && !is_one_of(node->text, "- + ! ~ ++ --")));
-        if (kid && !unread && is_pointee(kid, m->pointer)) {
-            m->reads++;
-            m->read = m->read ? m->read : kid;
-        }
-    }
-}
-
-/* A read of *pointer in the first statement that names it, with nothing there that could write it
- * earlier. `*p = *p + 1` is such a read. */
-static const Node *first_read(const Symbol *function, const Symbol *pointer)
-{
-    EACH(statement, function->body->kids) {
-        Mentions mentions = {.pointer = pointer};
-        walk(statement, count_mention, &mentions);
-        if (statement->kind == N_GOTO || statement->kind == N_LABEL)
-            return NULL;
-        if (mentions.all > 0)
-            return mentions.reads + (is_op(statement, N_ASSIGN, "=") &&
-                                     is_pointee(KID(statement, 0), pointer)) ==
-                           mentions.all
-                       ? mentions.read
-                       : NULL;
-    }
-    return NULL;
-}
-
-static void check_pointer(const Loop *loop, Operand operand, Diag *diag)
-{
-    const Symbol *function = loop->function, *param = function->params.items[operand.param];
-    Uses uses = param->pointee;
-    const Node *read;
-
-    if (uses.bits & USE_OFFSET && operand.shape.count == 0) {
-        diag_error(diag, uses.offset,
-                   "'%s' points to one element, but '%s' reaches beyond it; for a block, give it "
-                   "array bounds or a signature in UF_GUVECTORIZE",
-                   operand.name, function->name);
-    } else if (operand.role == UF_READS && uses.bits & USE_WRITE) {
-        diag_error(diag, uses.write, "'%s' writes to its input '%s'", function->name, operand.name);
-    } else if (operand.role == UF_WRITES && !(uses.bits & (USE_WRITE | USE_ESCAPE))) {
-        diag_error(diag, param_loc(loop, operand.param),
-                   "'%s' never writes its output '%s'; if it is an input, add 'in = (%s)'",
-                   function->name, operand.name, operand.name);
-    } else if (operand.role == UF_WRITES && !operand.is_named &&
-               (read = first_read(function, param))) {
-        diag_error(diag, read->loc,
-                   "'%s' reads its output '%s' before writing it; add 'inout = (%s)' to update it, "
-                   "or 'out = (%s)' to start from zero",
-                   function->name, operand.name, operand.name, operand.name);
-    }
-}
-
 static void check_options(Loop *loop, Diag *diag)
 {
     const Annotation *annotation = loop->annotation;
@@ -263,12 +186,10 @@ static void find_loop_operands(Loop *loop, Diag *diag)
 
 void find_operands(Program *program, Diag *diag)
 {
-    const Annotation *faulty = NULL;
-
     EACH(loop, program->loops) {
         int errors = diag->errors;
-        if (loop->annotation != faulty)
+        if (!loop->annotation->is_faulty)
             find_loop_operands(loop, diag);
-        faulty = diag->errors > errors ? loop->annotation : faulty;
+        loop->annotation->is_faulty |= diag->errors > errors;
     }
 }

@@ -17,16 +17,6 @@ typedef struct Nest {
     int64_t lowest, highest;
 } Nest;
 
-static bool is_jump(const Node *node)
-{
-    return node->kind == N_GOTO || node->kind == N_LABEL || node->kind == N_RETURN;
-}
-
-static bool may_leave(const Node *node)
-{
-    return find_node(node, is_jump) || jumps_out(node, N_BREAK) || jumps_out(node, N_CONTINUE);
-}
-
 /* False unless `access` is like the first store, and a fixed number of elements away from it. */
 static bool find_offset(const Nest *nest, Access access, int64_t *offset)
 {
@@ -111,7 +101,7 @@ static bool follow(Nest *nest, Node *node)
     Access store;
     Count count;
 
-    if (may_leave(node))
+    if (may_leave(node) || has_label(node))
         return false;
     if (node->kind == N_DECLARE)
         doubt_definition(nest, node);

@@ -27,11 +27,18 @@ void warn_of_widening(const Program *program, Diag *diag);
 /* Lets code that has mutable state work on the program's own objects. */
 void share_state(Program *program, Diag *diag);
 
+/* Where a loop could see errno or the floating-point environment, keeps its math as it is written.
+ */
+void keep_math_observable(Program *program);
+
 /* Rewrites complex arithmetic, integer division, case ranges and the updates that C++ lacks. */
 void lower_arithmetic(Symbol *symbol);
 
 /* Rewrites the declarations and compound literals whose lifetimes C++ sees otherwise. */
 void lower_scopes(Symbol *function);
+
+/* Makes a gufunc take any byte but 0 in a block of bools for true. */
+void tidy_bools(Program *program);
 
 /* Estimates a loop's cost and chooses how it runs on the CPU. */
 void choose_strategy(Loop *loop);
@@ -47,6 +54,19 @@ bool run_passes(Program *program, unsigned targets, Diag *diag);
 /* Whether an array bound, or the annotation's signature, names an integer parameter. */
 bool is_size_parameter(const Loop *loop, int param, const char *name);
 
+/* Adds to the exports the constructors and destructors that concern the loops' state, and returns
+ * them. */
+Symbols find_constructors(Program *program, Diag *diag);
+
+/* Once it is known what is shared with the program: exports what runs them. */
+void start_constructors(Program *program, Symbols constructors);
+
+/* Where a parameter is declared. */
+Loc param_loc(const Loop *loop, int i);
+
+/* Holds a function to what its prototype promises of a pointer. */
+void check_pointer(const Loop *loop, Operand operand, Diag *diag);
+
 /* Once a loop has its operands. */
 void find_signature(Loop *loop, Diag *diag);
 
@@ -60,6 +80,9 @@ bool needs_scratch(Symbol *function);
 
 /* After analyse_uses: whether a global can differ from its initialiser. */
 bool is_mutable(const Symbol *global);
+
+/* How many bytes a call of the C library reaches through its kid `i`, a pointer; 0 if unknown. */
+int64_t library_extent(const Node *call, int i);
 
 /* Whether a node stands for, or has the type of, something that we cannot represent. */
 bool is_unsupported(const Node *node);

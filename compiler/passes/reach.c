@@ -27,7 +27,7 @@ static void refuse(Walk *w, Loc loc, const char *message, const char *cure)
     diag_error(w->diag, loc, "%s", message);
     EACH(symbol, w->chain)
         PUSH(names, symbol->name);
-    if (names.count > 1 || cure)
+    if (names.count > 1 || cure || w->diag->is_repeat)
         diag_note(w->diag, w->loop->annotation->loc, "ufunc '%s' reaches it%s%s%s%s",
                   w->ufunc->name, names.count > 1 ? " through " : "",
                   names.count > 1 ? join(names, " -> ") : "", cure ? "; " : "", cure ? cure : "");
@@ -125,6 +125,24 @@ static void check_node(Node *node, void *walk_state)
         need_effects(w, node->loc, "this is inline assembly");
 }
 
+/* The C library's macros hide names that the user never wrote. */
+static const char *describe_undefined(const Symbol *symbol)
+{
+    static const char *const hidden[][2] = {
+        {"__errno_location", "'errno' is mutable state"},
+        {"__h_errno_location", "'h_errno' is mutable state"},
+        {"__ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc",
+         "isdigit, toupper and the other functions of <ctype.h> depend on the locale"},
+        {"__ctype_get_mb_cur_max", "'MB_CUR_MAX' depends on the locale"},
+        {"_setjmp __sigsetjmp", "the source of 'setjmp' is not given"},
+    };
+
+    for (int i = 0; i < COUNT_OF(hidden); i++)
+        if (is_one_of(symbol->name, hidden[i][0]))
+            return hidden[i][1];
+    return format("the source of '%s' is not given", symbol->name);
+}
+
 static void check_symbol(Walk *w, Symbol *symbol, Loc use)
 {
     if (symbol->mark == w->mark) {
@@ -141,7 +159,7 @@ static void check_symbol(Walk *w, Symbol *symbol, Loc use)
         return;
     }
     if (!symbol->is_defined)
-        need_effects(w, use, format("the source of '%s' is not given", symbol->name));
+        need_effects(w, use, describe_undefined(symbol));
     else if (is_mutable(symbol))
         need_effects(w, use,
                      format("'%s' is mutable state (%s)", symbol->name,
@@ -173,5 +191,7 @@ void check_reach(Program *program, Diag *diag)
             if (loop->identity)
                 check_symbol(&w, loop->identity, loop->annotation->identity);
         }
+        EACH(loop, ufunc->loops)
+            loop->annotation->is_faulty |= diag->errors > errors;
     }
 }

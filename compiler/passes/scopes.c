@@ -1,5 +1,6 @@
 /* C++ refuses a jump past an initialiser, and ends the life of a compound literal with its
- * expression. Both are cured by declaring an object first and giving it its value afterwards. */
+ * expression. The rewriting for lanes cuts expressions up, which would end that of any temporary.
+ * All are cured by declaring an object first and giving it its value afterwards. */
 #include "passes/passes.h"
 
 /* Gives `object` the bytes of a variable that starts as `initialiser`. */
@@ -79,15 +80,26 @@ static void split_loop(Node *loop)
     PUSH(loop->kids, inner);
 }
 
-/* A literal that is more than a value gets a variable that lasts as long as the function. */
-static void keep_literal(Node *literal, Nodes *declarations)
+/* Whether an expression has an address that lasts: a literal or a function's result has none. */
+static bool is_lasting(const Node *object)
 {
-    Symbol *object = make_local("literal", literal->type, literal->loc);
-    Node *address = make_address(make_reference(object, literal->loc));
-    Node *filled = initialise_later(make_reference(object, literal->loc), KID(literal, 0));
+    return object->kind == N_SYMBOL || object->kind == N_INDEX || object->kind == N_STRING ||
+           is_op(object, N_UNARY, "*");
+}
 
+/* Gives a value whose address is needed a variable of its own. `total(make(x).a)` becomes
+ * `total((*(temporary = make(x), &temporary)).a)`. */
+static void keep_value(Node *value, Nodes *declarations)
+{
+    bool is_literal = value->kind == N_LITERAL;
+    Symbol *object = make_local(is_literal ? "literal" : "temporary", value->type, value->loc);
+    Node *address = make_address(make_reference(object, value->loc)), *moved = NEW(Node);
+
+    *moved = is_literal ? *KID(value, 0) : *value;
+    object->own.bits = USE_READ | USE_WRITE | USE_ESCAPE;
     PUSH(*declarations, make_declaration(object, NULL));
-    *literal = *make_unary("*", literal->type, make_binary(",", address->type, filled, address));
+    Node *filled = initialise_later(make_reference(object, value->loc), moved);
+    *value = *make_unary("*", object->type, make_binary(",", address->type, filled, address));
 }
 
 /* C++ cannot copy to or from a volatile struct. */
@@ -118,6 +130,25 @@ static void move_member_inside(Node *member)
         move_member_inside(inner);
 }
 
+static void lower(Node *node, Nodes *declarations);
+
+/* The body of a function or of a loop, which declares the variables that its values are kept in.
+ * So each iteration of a marked loop has its own. */
+static Node *lower_body(Node *body)
+{
+    Nodes statements = {0};
+
+    lower(body, &statements);
+    if (statements.count == 0)
+        return body;
+    if (body->kind != N_BLOCK)
+        body = make_node(N_BLOCK, NULL, body->loc, body);
+    EACH(statement, body->kids)
+        PUSH(statements, statement);
+    body->kids = statements;
+    return body;
+}
+
 static void lower(Node *node, Nodes *declarations)
 {
     if (!node)
@@ -127,7 +158,10 @@ static void lower(Node *node, Nodes *declarations)
     EACH(kid, node->kids) {
         if (node->kind != N_MEMBER && !is_op(node, N_UNARY, "&"))
             KID(node, kid_at) = copyable(kid);
-        lower(KID(node, kid_at), declarations);
+        if (node->kind == N_LOOP && kid_at == 3)
+            KID(node, kid_at) = lower_body(KID(node, kid_at));
+        else
+            lower(KID(node, kid_at), declarations);
     }
     if (node->kind == N_BLOCK)
         split_declarations(node);
@@ -137,21 +171,14 @@ static void lower(Node *node, Nodes *declarations)
         node->type->kind != TY_ARRAY)
         move_member_inside(node);
 
-    bool needs_object = is_op(node, N_UNARY, "&") || is_update(node) ||
-                        (node->kind == N_CAST && KID(node, 0)->type->kind == TY_ARRAY);
-    Node *object = needs_object ? KID(node, 0) : NULL;
+    Node *object = takes_address(node) || is_update(node) ? KID(node, 0) : NULL;
     while (object && object->kind == N_MEMBER)
         object = KID(object, 0);
-    if (object && object->kind == N_LITERAL)
-        keep_literal(object, declarations);
+    if (object && !is_lasting(object))
+        keep_value(object, declarations);
 }
 
 void lower_scopes(Symbol *function)
 {
-    Nodes statements = {0};
-
-    lower(function->body, &statements);
-    EACH(statement, function->body->kids)
-        PUSH(statements, statement);
-    function->body->kids = statements;
+    function->body = lower_body(function->body);
 }

@@ -6,11 +6,6 @@ static bool is_one(const Node *node)
     return node->kind == N_INT && node->integer == 1;
 }
 
-static Node *as_long(const Node *node)
-{
-    return convert(copy_tree(node), &long_type);
-}
-
 void settle_start(Count *count, Node *block)
 {
     Symbol *start = make_local("start", count->counter->type, count->start->loc);
@@ -21,34 +16,80 @@ void settle_start(Count *count, Node *block)
     count->start = make_reference(start, start->loc);
 }
 
-Node *trip_count(Count count)
+static Node *converted(const Node *node, const Type *type)
 {
-    Loc loc = count.start->loc;
-    Node *start = convert(copy_tree(count.start), count.bound->type),
-         *bound = copy_tree(count.bound);
-    Node *low = count.goes_down ? bound : start, *high = count.goes_down ? start : bound;
-    Node *runs = make_binary(count.includes_bound ? "<=" : "<", &int_type, low, high);
-    Node *trips = low->kind == N_INT && low->integer == 0
-                      ? as_long(high)
-                      : make_binary("-", &long_type, as_long(high), as_long(low));
-
-    if (!is_one(count.step) && !count.includes_bound)
-        trips = make_binary("-", &long_type, trips, make_number(&long_type, 1, loc));
-    if (!is_one(count.step))
-        trips = make_binary("/", &long_type, trips, as_long(count.step));
-    if (!is_one(count.step) || count.includes_bound)
-        trips = make_binary("+", &long_type, trips, make_number(&long_type, 1, loc));
-    return make_node(N_CHOICE, &long_type, loc, runs, trips, make_number(&long_type, 0, loc));
+    return convert(copy_tree(node), type);
 }
 
+/* How far it is from `low` to `high`, in a type that holds any such distance. */
+static Node *distance(const Node *low, const Node *high, const Type *type)
+{
+    if (low->kind == N_INT && low->integer == 0)
+        return converted(high, type);
+    return make_binary("-", type, converted(high, type), converted(low, type));
+}
+
+/* The turns until the counter would pass its bound, if it could not wrap around. */
+static Node *plain_trips(Count count)
+{
+    Loc loc = count.start->loc;
+    Node *start = converted(count.start, count.bound->type), *bound = copy_tree(count.bound);
+    Node *low = count.goes_down ? bound : start, *high = count.goes_down ? start : bound;
+
+    /* With != the counter may wrap around on its way, and so does this difference. */
+    if (count.ends_on_bound) {
+        const Type *own = integer_type(count.counter->type->size, true);
+        return convert(convert(distance(low, high, &size_type), own), &long_type);
+    }
+
+    const Type *type =
+        count.bound->type->size == 8 || !is_one(count.step) ? &size_type : &long_type;
+    Node *runs = make_binary(count.includes_bound ? "<=" : "<", &int_type, low, high);
+    Node *trips = distance(low, high, type);
+    if (!is_one(count.step) && !count.includes_bound)
+        trips = make_binary("-", type, trips, make_number(type, 1, loc));
+    if (!is_one(count.step))
+        trips = make_binary("/", type, trips, converted(count.step, type));
+    if (!is_one(count.step) || count.includes_bound)
+        trips = make_binary("+", type, trips, make_number(type, 1, loc));
+    return make_node(N_CHOICE, &long_type, loc, runs, convert(trips, &long_type),
+                     make_number(&long_type, 0, loc));
+}
+
+/* The loop's test, after `turns` turns. */
+static Node *goes_on(Count count, Node *turns)
+{
+    const char *op = format("%s%s", count.goes_down ? ">" : "<", count.includes_bound ? "=" : "");
+
+    return make_binary(op, &int_type, convert(counter_after(count, turns), count.bound->type),
+                       copy_tree(count.bound));
+}
+
+/* A longer step can take the counter over the end of its type, and back within its bound, as it
+ * does in `for (size_t i = n - 1; i < n; i += step)` with a step of -1. Such turns are counted one
+ * by one. For any other loop that is a single test. */
+void declare_trips(Count count, Symbol *trips, Node *block)
+{
+    PUSH(block->kids, make_declaration(trips, plain_trips(count)));
+    if (!is_one(count.step))
+        PUSH(block->kids, make_node(N_LOOP, NULL, trips->loc, NULL, goes_on(count, refer_to(trips)),
+                                    NULL, make_unary("++", trips->type, refer_to(trips))));
+}
+
+/* Unsigned arithmetic wraps as the counter does. Where that cannot matter it is signed, from which
+ * compilers learn more. */
 Node *counter_after(Count count, Node *turns)
 {
-    Node *moved =
-        is_one(count.step) ? turns : make_binary("*", &long_type, turns, as_long(count.step));
+    const Type *own = count.counter->type;
+    bool may_overflow = !is_one(count.step) || (own->size == 8 && own->is_unsigned);
+    const Type *type = may_overflow ? &size_type : &long_type;
+    Node *moved = convert(turns, type);
 
+    if (!is_one(count.step))
+        moved = make_binary("*", type, moved, converted(count.step, type));
     if (count.goes_down || count.start->kind != N_INT || count.start->integer != 0)
-        moved = make_binary(count.goes_down ? "-" : "+", &long_type, as_long(count.start), moved);
-    return convert(moved, count.counter->type);
+        moved = make_binary(count.goes_down ? "-" : "+", type, converted(count.start, type), moved);
+    return convert(moved, own);
 }
 
 /* An operator that ignores repeats can start every part from the variable itself. -0 is what adds

@@ -1,6 +1,7 @@
 #include "passes/sharing.h"
 
 #include "passes/lanes.h"
+#include "passes/reductions.h"
 
 static Node *only_statement(Node *node)
 {
@@ -19,6 +20,8 @@ Node *nested_loop(Node *loop, int64_t depth)
 /* Whether the first thing that `node` does with a variable is to give it a new value. */
 static bool sets_first(const Node *node, const Symbol *variable)
 {
+    if (!node)
+        return false;
     if (is_op(node, N_ASSIGN, "="))
         return KID(node, 0)->kind == N_SYMBOL && KID(node, 0)->symbol == variable &&
                !mentions(KID(node, 1), variable);
@@ -44,47 +47,29 @@ static bool contains(const Node *node, const Node *loop)
     return is_loop(node, loop);
 }
 
-/* Whether each use of a variable outside `loop` is in a statement that first gives it a value. */
+static bool has_own_copy(const Node *node, const Symbol *variable)
+{
+    return is_marked(node) && has_string(node->marking->privates, variable->name);
+}
+
+/* Whether each use of a variable outside `loop` comes after it has been given a new value. */
 static bool ignores_value(const Node *node, const Symbol *variable, const Node *loop)
 {
+    bool is_renewed = false;
+
     if (is_loop(node, loop) || !mentions(node, variable))
         return true;
-    if (!contains(node, loop) && sets_first(node, variable))
+    if (!contains(node, loop) && (sets_first(node, variable) || has_own_copy(node, variable)))
         return true;
-    EACH(kid, node->kids)
-        if (!ignores_value(kid, variable, loop))
+    EACH(kid, node->kids) {
+        if (contains(kid, loop) || has_entry(kid))
+            is_renewed = false;
+        if (!is_renewed && !ignores_value(kid, variable, loop))
             return false;
+        is_renewed |= node->kind == N_BLOCK && !contains(kid, loop) && !has_entry(kid) &&
+                      sets_first(kid, variable);
+    }
     return node->kind != N_SYMBOL;
-}
-
-static bool updates_only(const Node *node, const Symbol *variable)
-{
-    Symbols assigned = assigned_in(node);
-    return assigned.count == 1 && assigned.items[0] == variable && !lends_pointer(node);
-}
-
-static bool stores(const Node *node)
-{
-    return is_update(node) && !variable_of(KID(node, 0));
-}
-
-/* Whether a variable is read only by statements that do nothing but update it. */
-static bool only_accumulates(const Node *node, const Symbol *variable)
-{
-    if (!mentions(node, variable))
-        return true;
-    if (node->type && is_update(node) && variable_of(KID(node, 0)) == variable)
-        return true;
-    if (node->kind == N_IF && updates_only(node, variable) && !find_node(node, stores) &&
-        !jumps_out(node, N_CONTINUE))
-        return true;
-    if (node->type && !is_op(node, N_BINARY, ","))
-        return false;
-    EACH(kid, node->kids)
-        if (!only_accumulates(kid, variable) ||
-            (kid && node->kind == N_DECLARE && mentions(kid, variable)))
-            return false;
-    return true;
 }
 
 static const char *sort_variable(const Symbol *function, const Node *loop, const Marking *marking,
@@ -93,26 +78,59 @@ static const char *sort_variable(const Symbol *function, const Node *loop, const
     EACH(reduction, marking->reductions) {
         if (!equal(reduction.name, variable->name))
             continue;
-        bool fits = is_one_of(reduction.op, "& | ^")
-                        ? is_integer(variable->type)
-                        : is_real(variable->type) || (variable->type->kind == TY_COMPLEX &&
-                                                      is_one_of(reduction.op, "+ *"));
         PUSH(s->reductions, {reduction.op, variable});
-        return !fits
-                   ? format("'%s' is no number that '%s' can reduce", variable->name, reduction.op)
-               : only_accumulates(s->body, variable)
-                   ? NULL
-                   : format("it uses the running value of '%s'", variable->name);
+        return obstacle_to_reduction(s->body, variable, reduction.op);
     }
     PUSH(s->privates, variable);
-    if (has_string(marking->privates, variable->name))
-        return NULL;
-    if (!sets_first(s->body, variable))
+    if (!has_string(marking->privates, variable->name) && !sets_first(s->body, variable))
         return format("'%s' is carried from one iteration to the next, and no 'reduction' names it",
                       variable->name);
     return ignores_value(function->body, variable, loop)
                ? NULL
                : format("the last value of '%s' may be used after it", variable->name);
+}
+
+static int times_exposed(const Node *node, const Symbol *variable)
+{
+    int times = node && exposed_by(node) == variable;
+
+    for (int i = 0; node && i < node->kids.count; i++)
+        times += times_exposed(KID(node, i), variable);
+    return times;
+}
+
+/* Whether it is an object, or a parameter that still points where the caller said. */
+static bool is_fixed_base(const Symbol *function, const Symbol *base)
+{
+    if (!base || !is_pointer(base->type))
+        return base != NULL;
+    return has_symbol(function->params, base) && !changes(function->body, base);
+}
+
+/* Each lane or thread has its own copy of the counters, the privates and the reductions. A pointer
+ * from outside the loop would not lead to that copy. */
+static const char *check_copies(const Symbol *function, const Sharing *s)
+{
+    Symbols copied = {0};
+
+    EACH(count, s->counts) {
+        if (times_exposed(s->body, count.counter) > 0)
+            return format("it takes the address of its counter '%s'", count.counter->name);
+        PUSH(copied, count.counter);
+    }
+    EACH(variable, s->privates)
+        PUSH(copied, variable);
+    EACH(reduced, s->reductions)
+        PUSH(copied, reduced.variable);
+    EACH(variable, copied) {
+        bool may_be_reached = variable->own.bits & USE_ESCAPE;
+        EACH(access, s->accesses)
+            may_be_reached |= access.base == variable || !is_fixed_base(function, access.base);
+        if (may_be_reached &&
+            times_exposed(function->body, variable) > times_exposed(s->body, variable))
+            return format("it may reach '%s' through a pointer", variable->name);
+    }
+    return NULL;
 }
 
 static bool varies(const Sharing *s, Sum sum)
@@ -161,7 +179,46 @@ static bool may_meet(const Sharing *s, Access write, Access other)
     return false;
 }
 
-static const char *check_memory(Sharing *s)
+static bool is_same_place(Access a, Access b)
+{
+    return a.is_known && b.is_known && same_sum(a.bytes, b.bytes);
+}
+
+/* What the tests and steps of the loops read. */
+static Accesses read_by_headers(Sharing *s)
+{
+    Node *headers = make_leaf(N_BLOCK, NULL, s->body->loc);
+
+    EACH(count, s->counts) {
+        PUSH(headers->kids, count.bound);
+        PUSH(headers->kids, count.step);
+    }
+    return accesses_in(&s->scope, headers);
+}
+
+static const char *check_write(Sharing *s, const Marking *marking, Access write)
+{
+    Accesses headers = read_by_headers(s);
+
+    if (!write.base || !write.is_known)
+        return format("where it writes%s does not follow from its counter",
+                      write.base ? format(" in '%s'", write.base->name) : "");
+    if (!tells_apart(s, write))
+        return format("several iterations may write the same element of '%s'", write.base->name);
+    EACH(other, s->accesses) {
+        bool is_doubtful = marking->keeps_some_order && !is_same_place(write, other);
+        if (other.base == write.base && (is_doubtful || may_meet(s, write, other)))
+            return format("one iteration may use an element of '%s' that another writes",
+                          write.base->name);
+    }
+    EACH(read, headers)
+        if (!read.base || read.base == write.base)
+            return format("its bound or its step may depend on what it writes in '%s'",
+                          write.base->name);
+    return NULL;
+}
+
+static const char *check_memory(Sharing *s, const Marking *marking)
 {
     Symbols own = declared_in(s->body);
 
@@ -172,23 +229,29 @@ static const char *check_memory(Sharing *s)
             (write.base && has_symbol(own, write.base) && !is_pointer(write.base->type)))
             continue;
         s->writes_memory = true;
-        if (!write.base || !write.is_known)
-            return format("where it writes%s does not follow from its counter",
-                          write.base ? format(" in '%s'", write.base->name) : "");
-        if (!tells_apart(s, write))
-            return format("several iterations may write the same element of '%s'",
-                          write.base->name);
-        EACH(other, s->accesses)
-            if (other.base == write.base && may_meet(s, write, other))
-                return format("one iteration may use an element of '%s' that another writes",
-                              write.base->name);
+        const char *obstacle = check_write(s, marking, write);
+        if (obstacle)
+            return obstacle;
     }
     return NULL;
 }
 
-static bool is_goto(const Node *node)
+bool has_no_overlap(const Symbol *function, const Sharing *s)
 {
-    return node->kind == N_GOTO || node->kind == N_LABEL;
+    EACH(access, s->accesses) {
+        if (access.is_lent || !is_fixed_base(function, access.base))
+            return false;
+        bool is_table = access.base->kind == SYM_GLOBAL;
+        bool is_block = is_pointer(access.base->type) && function->takes_blocks;
+        if (!is_block && (!is_table || access.writes))
+            return false;
+        EACH(write, s->accesses)
+            if (write.writes && write.base == access.base &&
+                !(is_same_place(write, access) && access.node->is_in_step &&
+                  same_type(write.node->type, access.node->type)))
+                return false;
+    }
+    return true;
 }
 
 static bool has_storage(const Node *node)
@@ -226,8 +289,8 @@ const char *plan_sharing(const Symbol *function, Node *loop, const Marking *mark
         return marking->obstacle;
     if (s->counts.count == 0)
         return "it does not count an integer to a fixed bound";
-    if (jumps_out(s->body, N_BREAK) || jumps_out(s->body, N_RETURN) ||
-        find_node(s->body, is_goto) || has_entry(s->body))
+    if (jumps_out(s->body, N_BREAK) || jumps_out(s->body, N_RETURN) || has_goto(s->body) ||
+        has_label(s->body) || has_entry(s->body))
         return "it can be left early";
     if (find_node(s->body, has_storage))
         return "each iteration needs a local array of variable length";
@@ -245,5 +308,6 @@ const char *plan_sharing(const Symbol *function, Node *loop, const Marking *mark
             !ignores_value(function->body, count.counter, loop))
             return format("the last value of '%s' may be used after it", count.counter->name);
     s->accesses = accesses_in(&s->scope, s->body);
-    return check_memory(s);
+    const char *obstacle = check_copies(function, s);
+    return obstacle ? obstacle : check_memory(s, marking);
 }

@@ -31,6 +31,10 @@ static inline bool is_marked(const Node *node)
 const char *plan_sharing(const Symbol *function, Node *loop, const Marking *marking, int64_t depth,
                          Sharing *sharing);
 
+/* Whether no two of the loop's accesses can meet, even within one iteration, unless they are
+ * plainly the same. It relies on Node.is_in_step. */
+bool has_no_overlap(const Symbol *function, const Sharing *sharing);
+
 /* The marked loop in `loop`'s nest that is `depth` deep, or as deep as the nest goes. */
 Node *nested_loop(Node *loop, int64_t depth);
 
@@ -40,8 +44,8 @@ Node *nested_loop(Node *loop, int64_t depth);
  */
 void settle_start(Count *count, Node *block);
 
-/* How many times a loop turns, as an int64. */
-Node *trip_count(Count count);
+/* Declares `trips`, an int64, in `block`: how many times the loop turns. */
+void declare_trips(Count count, Symbol *trips, Node *block);
 
 /* The counter's value after `turns` turns. */
 Node *counter_after(Count count, Node *turns);

@@ -10,6 +10,7 @@ typedef struct Builder {
     Symbol *isa, *trips, *done, *lane;
     Symbols parts; /* of each reduction, a value for each lane */
     int widest;    /* lanes in a block */
+    bool has_no_overlap;
     Loc loc;
 } Builder;
 
@@ -69,14 +70,32 @@ static Symbol *new_lanes(const Symbol *like, Node *block)
 /* In the counter's own type, where the C compiler can see that the lanes are neighbours. */
 static Node *counter_in_lane(const Builder *b, Count count, Symbol *first)
 {
+    enum { SHORT_STEP = 1 << 16 }; /* so many lanes of it cannot overflow an int */
     const Type *type = common_type(first->type, first->type);
-    Node *moved = convert(refer_to(b->lane), type);
 
+    if (count.step->kind != N_INT || count.step->integer > SHORT_STEP)
+        type = integer_type(type->size, true);
+    Node *moved = convert(refer_to(b->lane), type);
     if (count.step->kind != N_INT || count.step->integer != 1)
         moved = make_binary("*", type, moved, convert(copy_tree(count.step), type));
     return convert(
         make_binary(count.goes_down ? "-" : "+", type, convert(refer_to(first), type), moved),
         first->type);
+}
+
+/* What could reach memory that the loop's own accesses do not account for. */
+static bool hides_memory(const Node *node)
+{
+    const Type *type = node->kind == N_DECLARE ? node->symbol->type : node->type;
+    return node->kind == N_CALL || (type && type->kind == TY_RECORD) ||
+           (node->kind == N_LANE && !is_real(type));
+}
+
+static void promise_no_overlap(Node *node, void *unused)
+{
+    (void)unused;
+    if (node->kind == N_EACH_LANE)
+        node->has_no_overlap = !find_node(node, hides_memory);
 }
 
 /* The next UF_LANES iterations, or with `masked` those that are left. */
@@ -98,6 +117,8 @@ static Node *block_of_iterations(const Builder *b, bool masked)
         masked ? make_binary("<", &int_type, refer_to(b->lane), convert(left_to_do(b), &int_type))
                : NULL;
     Node *lanes = rewrite_iterations(s->body, b->isa, stand_ins, live);
+    if (b->has_no_overlap)
+        walk(lanes, promise_no_overlap, NULL);
     EACH(statement, lanes->kids)
         PUSH(block->kids, statement);
     return block;
@@ -158,7 +179,7 @@ static Node *begin(Builder *b)
     Node *whole = make_leaf(N_BLOCK, NULL, b->loc);
 
     settle_start(count, whole);
-    PUSH(whole->kids, make_declaration(b->trips, trip_count(*count)));
+    declare_trips(*count, b->trips, whole);
     PUSH(whole->kids, make_declaration(b->done, number(0)));
     return whole;
 }
@@ -235,6 +256,7 @@ static Node *in_tiles(Builder *rows, const Node *outer, Builder *b, const Node *
     Builder tile = new_builder(b->isa, b->loc);
 
     tile.sharing = b->sharing;
+    tile.has_no_overlap = b->has_no_overlap;
     tile.sharing.counts.items = &rows->sharing.counts.items[1];
     tile.sharing.body = jam(&rows->sharing, rows->done, some);
     tile.widest = find_node(b->sharing.body, is_double) ? 2 * FEW : 4 * FEW;
@@ -288,6 +310,7 @@ static void share(const Walk *w, Builder *b, Node *loop, Node *outer, const Mark
     Builder rows = new_builder(b->isa, b->loc);
 
     mark_steps(&b->sharing);
+    b->has_no_overlap = has_no_overlap(w->function, &b->sharing);
     bool gains = gains_from_lanes(b->sharing.body);
     if (!gains && b->sharing.reductions.count == 0 && strides_by_rows(&b->sharing) &&
         is_worth_jamming(&b->sharing))

@@ -58,7 +58,7 @@ static bool is_unfit(const Symbol *symbol)
 }
 
 /* No ufunc needs an export, so it must bring no error and nothing new to link. */
-static void find_exports(Program *program, Diag *diag)
+static void find_exports(Program *program)
 {
     Symbols reached = reachable(roots_of(program)), used = {0}, users = {0};
     int seen = fresh_mark();
@@ -69,28 +69,22 @@ static void find_exports(Program *program, Diag *diag)
     EACH(symbol, used) {
         EACH(user, symbol->users) {
             if (user->mark != seen)
-                PUSH(*(user->link_name || user->is_constructor ? &users : &used), user);
+                PUSH(*(user->link_name ? &users : &used), user);
             user->mark = seen;
         }
     }
     int unfit = users.count > 0 ? mark_reaching(program, is_unfit) : 0;
-    EACH(user, users) {
-        if (user->mark == unfit && user->is_constructor)
-            diag_error(diag, user->loc,
-                       "the constructor '%s' sets up state that a ufunc uses, but has code that "
-                       "ufuncc cannot copy; compile this file by itself, and give its object file",
-                       user->name);
-        user->is_export = user->mark != unfit && (user->is_constructor || can_share(user));
-        if (user->is_export)
+    EACH(user, users)
+        if (user->mark != unfit && can_share(user) && user->hooks.count == 0)
             PUSH(program->exports, user);
-    }
 }
 
 void share_state(Program *program, Diag *diag)
 {
     Map shared = {0};
 
-    find_exports(program, diag);
+    find_exports(program);
+    Symbols constructors = find_constructors(program, diag);
     Symbols reached = reachable(roots_of(program));
     int stateful = mark_reaching(program, is_private_state);
     EACH(symbol, reached) {
@@ -105,4 +99,5 @@ void share_state(Program *program, Diag *diag)
         symbol->is_shared = symbol->is_defined && !map_get(&shared, symbol->link_name);
         map_put(&shared, symbol->link_name, symbol);
     }
+    start_constructors(program, constructors);
 }

@@ -14,7 +14,30 @@ static bool tests_mask(const Node *node, const Symbol *mask)
     return is_op(node, N_BUILTIN, "uf_any") && KID(node, 0)->symbol == mask;
 }
 
-/* A lane cannot move if something points into it, or if its array is handed to a function whole. */
+static bool holds_pointer(const Type *type)
+{
+    return holds(type, is_pointer);
+}
+
+/* Whether it could make a number of an address, or an address of a number. */
+static bool disguises_address(const Node *node)
+{
+    if (node->kind == N_MEMBER) {
+        const Type *whole = KID(node, 0)->type;
+        return whole->kind == TY_RECORD && whole->record->is_union && holds_pointer(whole);
+    }
+    if (node->kind != N_CAST || node->type->kind == TY_VOID || node->type->kind == TY_BOOL)
+        return false;
+
+    const Type *to = node->type, *from = decayed(KID(node, 0)->type);
+    if (is_pointer(to) != is_pointer(from))
+        return !is_constant(KID(node, 0));
+    return is_pointer(to) && !same_type(to->base, from->base) &&
+           (holds_pointer(to->base) || holds_pointer(from->base));
+}
+
+/* A lane cannot move while something points into it. So the loop may use only numbers, none of
+ * which is an address in disguise, and may hand no array to a function whole. */
 static void narrow(Narrowing *n, Node *node)
 {
     if (node->kind == N_EACH_LANE)
@@ -78,7 +101,7 @@ void gather_stragglers(Rewriter *r, Node *loop, Symbol *mask)
                   copy_tree(KID(loop, 3)));
 
     narrow(&n, narrower);
-    if (!n.is_possible)
+    if (!n.is_possible || find_through_calls(loop, disguises_address))
         return;
     Node *test =
         with_text(make_node(N_BUILTIN, &bool_type, loc, refer_to(r->isa), refer_to(mask), count),

@@ -123,7 +123,7 @@ static bool writes_memory(const Builder *b, const Node *node, bool by_team)
         return false;
     bool calls =
         node->kind == N_BUILTIN || (node->kind == N_CALL && !(by_team && is_team_call(b, node)));
-    if (node->kind == N_STORAGE || (is_update(node) && !variable_of(KID(node, 0))) ||
+    if (node->kind == N_STORAGE || is_store(node) ||
         (calls && node->kind == N_CALL && callee_of(node) && needs_scratch(callee_of(node))))
         return true;
     EACH(kid, node->kids)
@@ -142,16 +142,10 @@ static bool has_teamwork(const Builder *b, Node *node)
     return false;
 }
 
-static bool is_goto(const Node *node)
-{
-    return node->kind == N_GOTO;
-}
-
 /* Whether control enters a statement only at its start, and leaves only at its end. */
 static bool is_closed(const Node *node)
 {
-    return !jumps_out(node, N_RETURN) && !jumps_out(node, N_BREAK) &&
-           !jumps_out(node, N_CONTINUE) && !find_node(node, is_goto) && !has_entry(node);
+    return !may_leave(node) && !has_entry(node);
 }
 
 static Node *left_to_first(const Builder *b, Node *statement)
@@ -285,7 +279,8 @@ static Node *share(Builder *b, Sharing *s, Loc loc)
 
     for (Count *count = s->counts.items; count < s->counts.items + s->counts.count; count++) {
         settle_start(count, block);
-        PUSH(trips, snapshot("trips", trip_count(*count), block));
+        PUSH(trips, make_local("trips", &long_type, loc));
+        declare_trips(*count, trips.items[trips.count - 1], block);
     }
     EACH(reduced, s->reductions) {
         bool compares =

@@ -1,4 +1,5 @@
 /* Warns of a loop that a GPU's threads could share, but that one of them will run alone. */
+#include "passes/reductions.h"
 #include "passes/sharing.h"
 
 enum { LONG_LOOP = 256 };
@@ -10,26 +11,6 @@ typedef struct Search {
     const Node *found;
 } Search;
 
-static const char *operator_of(const Node *update)
-{
-    const Node *value = is_op(update, N_ASSIGN, "=") ? KID(update, 1) : update;
-
-    while (value->kind == N_CAST)
-        value = KID(value, 0);
-    if (value != update && (!value->text || !mentions(value, KID(update, 0)->symbol)))
-        return NULL;
-    if (value->kind == N_BUILTIN)
-        return strstr(value->text, "fmax")           ? "max"
-               : strstr(value->text, "fmin")         ? "min"
-               : starts_with(value->text, "uf_cadd") ? "+"
-                                                     : NULL;
-    EACH(kid, value->kids)
-        if (kid->kind == N_SYMBOL && kid->symbol == KID(update, 0)->symbol &&
-            (kid_at == 0 || value->text[0] != '-'))
-            return strchr("+-", value->text[0]) ? "+" : value->text[0] == '*' ? "*" : NULL;
-    return NULL;
-}
-
 static void suggest(Search *s, const char *op, const Symbol *variable)
 {
     EACH(reduction, s->marking.reductions)
@@ -39,24 +20,14 @@ static void suggest(Search *s, const char *op, const Symbol *variable)
         PUSH(s->marking.reductions, {op, variable->name});
 }
 
-/* `if (x > most) most = x;` */
-static void guess_extreme(Search *s, const Node *test, const Node *then)
-{
-    Symbols assigned = assigned_in(then);
-
-    for (int side = 0; assigned.count == 1 && test->kind == N_BINARY &&
-                       is_one_of(test->text, "< <= > >=") && side < 2;
-         side++)
-        if (variable_of(KID(test, side)) == assigned.items[0])
-            suggest(s, (test->text[0] == '<') == (side == 0) ? "max" : "min", assigned.items[0]);
-}
-
 static void guess_reduction(Node *node, void *search)
 {
-    if (node->kind == N_IF)
-        guess_extreme(search, KID(node, 0), KID(node, 1));
+    Symbols assigned = node->kind == N_IF ? assigned_in(KID(node, 1)) : (Symbols){0};
+
     if (is_update(node) && KID(node, 0)->kind == N_SYMBOL)
-        suggest(search, operator_of(node), KID(node, 0)->symbol);
+        PUSH(assigned, KID(node, 0)->symbol);
+    if (assigned.count == 1)
+        suggest(search, reduction_operator(node, assigned.items[0]), assigned.items[0]);
 }
 
 static void consider(Node *node, void *search)

@@ -1,6 +1,7 @@
 /* Follows addresses through pointer variables and calls, whatever the order of the statements. An
  * address in the initialiser of a static table is followed too. One that goes anywhere else
- * escapes, unless it is that of something const. */
+ * escapes. As a pointer to const it is only lost, which is harmless unless the program also casts
+ * const away and writes. */
 #include "passes/passes.h"
 
 /* What becomes of an object, or of what a pointer points to. */
@@ -8,30 +9,49 @@ typedef struct Fate {
     int bits;
     Symbol *holder; /* the pointer variable that gets its address */
     Loc loc;
+    int64_t extent; /* as in Uses */
 } Fate;
 
-static void visit(Node *node, Symbols *seen);
-static void visit_pointer(Node *node, Fate fate, Symbols *seen);
+typedef struct Tracer {
+    Symbols sources;   /* whose address, or value, some pointer gets */
+    Symbol *unmasked;  /* stands for the pointers that are cast from const, or from integers */
+    bool trusts_const; /* nothing is known to write through those */
+} Tracer;
 
-static bool add_uses(Uses *to, Uses more)
+enum { ONLY_EXTENT = -1 }; /* for Symbol.relays */
+
+static void visit(Node *node, Tracer *t);
+static void visit_pointer(Node *node, Fate fate, Tracer *t);
+
+static bool add_uses(Symbol *symbol, bool of_pointee, Uses more)
 {
+    Uses *to = of_pointee ? &symbol->pointee : &symbol->own;
+
+    /* To doubt a local costs only speed. */
+    if (more.bits & USE_LOST && !of_pointee && symbol->kind == SYM_LOCAL)
+        more.bits |= USE_ESCAPE;
     int fresh = more.bits & ~to->bits;
+    bool is_farther = more.extent > to->extent;
 
     if (fresh & USE_WRITE)
         to->write = more.write;
     if (fresh & USE_OFFSET)
         to->offset = more.offset;
+    if (is_farther) {
+        to->extent = more.extent;
+        to->farthest = more.farthest;
+    }
     to->bits |= fresh;
-    return fresh != 0;
+    return fresh != 0 || is_farther;
 }
 
-static void record(Symbol *symbol, bool of_pointee, Fate fate, Symbols *seen)
+static void record(Symbol *symbol, bool of_pointee, Fate fate, Tracer *t)
 {
-    add_uses(of_pointee ? &symbol->pointee : &symbol->own, (Uses){fate.bits, fate.loc, fate.loc});
+    add_uses(symbol, of_pointee, (Uses){fate.bits, fate.loc, fate.loc, fate.extent, fate.loc});
     if (!fate.holder)
         return;
     if (symbol->flows_to.count + symbol->pointee_flows_to.count == 0)
-        PUSH(*seen, symbol);
+        PUSH(t->sources, symbol);
     PUSH(*(of_pointee ? &symbol->pointee_flows_to : &symbol->flows_to), fate.holder);
 }
 
@@ -44,12 +64,12 @@ static Symbol *new_relay(int relays)
 }
 
 /* The fate of an object from which a pointer is read, given that of what the pointer points to. */
-static Fate loaded(Fate of_pointee, Symbols *seen)
+static Fate loaded(Fate of_pointee, Tracer *t)
 {
     Symbol *relay = new_relay(USE_LEAK);
 
-    record(relay, true, of_pointee, seen);
-    return (Fate){USE_READ, relay, of_pointee.loc};
+    record(relay, true, of_pointee, t);
+    return (Fate){USE_READ, relay, of_pointee.loc, 0};
 }
 
 /* Pointers that are copied or reinterpreted along with an object are lost from sight. */
@@ -58,31 +78,38 @@ static int leak_of(const Type *type)
     return holds(type, is_pointer) ? USE_LEAK : 0;
 }
 
-static Fate stepped(Fate fate, const Node *steps)
+/* The fate of a pointer, given that of the one `steps` items of `size` bytes after it. */
+static Fate stepped(Fate fate, const Node *steps, int64_t size)
 {
     if (steps->kind != N_INT || steps->integer != 0)
         fate.bits |= USE_OFFSET;
+    if (steps->kind == N_INT && fate.extent > 0 && steps->integer == (int32_t)steps->integer &&
+        size == (int32_t)size)
+        fate.extent += steps->integer * size;
     fate.loc = fate.loc.source ? fate.loc : steps->loc;
     return fate;
 }
 
-static void visit_object(Node *node, Fate fate, Symbols *seen)
+static void visit_object(Node *node, Fate fate, Tracer *t)
 {
     if (node->kind == N_SYMBOL) {
-        record(node->symbol, false, fate, seen);
+        record(node->symbol, false, fate, t);
     } else if (node->kind == N_MEMBER || is_op(node, N_UNARY, "__real__") ||
                is_op(node, N_UNARY, "__imag__")) {
         const Type *whole = KID(node, 0)->type;
         fate.bits |= whole->kind == TY_RECORD && whole->record->is_union ? leak_of(whole) : 0;
-        visit_object(KID(node, 0), fate, seen);
+        if (fate.extent > 0 && whole->kind == TY_RECORD && !whole->record->is_union &&
+            node->field != whole->record->fields.items)
+            fate.extent = whole->size;
+        visit_object(KID(node, 0), fate, t);
     } else if (node->kind == N_INDEX) {
-        visit_pointer(KID(node, 0), stepped(fate, KID(node, 1)), seen);
-        visit(KID(node, 1), seen);
+        visit_pointer(KID(node, 0), stepped(fate, KID(node, 1), node->type->size), t);
+        visit(KID(node, 1), t);
     } else if (is_op(node, N_UNARY, "*")) {
-        visit_pointer(KID(node, 0), fate, seen);
+        visit_pointer(KID(node, 0), fate, t);
     } else {
         EACH(kid, node->kids)
-            visit(kid, seen);
+            visit(kid, t);
     }
 }
 
@@ -93,12 +120,13 @@ static bool is_object(const Node *node)
 }
 
 /* Where we lose sight of a pointer, its type is all that we know. */
-static Fate lost(const Node *pointer, int bits_if_writable)
+static Fate lost(const Tracer *t, const Node *pointer)
 {
     const Type *pointee = pointer->type->base;
-    return (Fate){USE_READ | leak_of(pointee) |
-                      (innermost(pointee)->is_const ? 0 : bits_if_writable),
-                  NULL, pointer->loc};
+    bool is_safe = innermost(pointee)->is_const && t->trusts_const;
+
+    return (Fate){.bits = USE_READ | leak_of(pointee) | (is_safe ? USE_LOST : USE_ESCAPE),
+                  .loc = pointer->loc};
 }
 
 static bool is_pointer_variable(const Symbol *symbol)
@@ -106,89 +134,119 @@ static bool is_pointer_variable(const Symbol *symbol)
     return symbol->kind == SYM_LOCAL && symbol->type->kind == TY_POINTER;
 }
 
-static void visit_stored(Node *value, Symbol *variable, Symbols *seen)
+static void visit_stored(Node *value, Symbol *variable, Tracer *t)
 {
     if (value && variable && is_pointer_variable(variable))
-        visit_pointer(value, (Fate){.holder = variable}, seen);
+        visit_pointer(value, (Fate){.holder = variable}, t);
     else
-        visit(value, seen);
+        visit(value, t);
 }
 
-static void visit_update(Node *node, Symbols *seen)
+static void visit_update(Node *node, Tracer *t)
 {
     Node *target = KID(node, 0);
     bool replaces = is_op(node, N_ASSIGN, "=");
 
-    visit_object(target, (Fate){USE_WRITE | (replaces ? 0 : USE_READ), NULL, node->loc}, seen);
+    visit_object(target,
+                 (Fate){USE_WRITE | (replaces ? 0 : USE_READ), NULL, node->loc, target->type->size},
+                 t);
     if (!replaces && target->kind == N_SYMBOL && is_pointer_variable(target->symbol))
-        record(target->symbol, true, (Fate){USE_OFFSET, NULL, node->loc}, seen);
+        record(target->symbol, true, (Fate){.bits = USE_OFFSET, .loc = node->loc}, t);
     if (node->kind == N_ASSIGN)
-        visit_stored(KID(node, 1), replaces && target->kind == N_SYMBOL ? target->symbol : NULL,
-                     seen);
+        visit_stored(KID(node, 1), replaces && target->kind == N_SYMBOL ? target->symbol : NULL, t);
 }
 
-static void visit_call(Node *node, Symbols *seen)
+static void visit_call(Node *node, Tracer *t)
 {
     const Symbol *callee = callee_of(node);
 
-    visit(KID(node, 0), seen);
-    for (int i = 1; i < node->kids.count; i++)
-        visit_stored(KID(node, i),
-                     callee && i <= callee->params.count ? callee->params.items[i - 1] : NULL,
-                     seen);
+    visit(KID(node, 0), t);
+    for (int i = 1; i < node->kids.count; i++) {
+        Node *argument = KID(node, i);
+        if (callee && i <= callee->params.count) {
+            visit_stored(argument, callee->params.items[i - 1], t);
+        } else if (is_pointer(argument->type)) {
+            Fate fate = lost(t, argument);
+            fate.extent = library_extent(node, i);
+            visit_pointer(argument, fate, t);
+        } else {
+            visit(argument, t);
+        }
+    }
 }
 
 /* The pointer that a library function returns, if any, is into its first argument. */
-static void visit_builtin(Node *node, Fate of_result, Symbols *seen)
+static void visit_builtin(Node *node, Fate of_result, Tracer *t)
 {
     EACH(argument, node->kids) {
         if (argument->type->kind != TY_POINTER) {
-            visit(argument, seen);
+            visit(argument, t);
             continue;
         }
-        Fate fate = lost(argument, node->library->flags & LIB_WRITES ? USE_WRITE : 0);
+        const Type *pointee = argument->type->base;
+        bool writes = node->library->flags & LIB_WRITES && !innermost(pointee)->is_const;
+        Fate fate = {USE_READ | leak_of(pointee) | (writes ? USE_WRITE : 0), NULL, argument->loc,
+                     library_extent(node, argument_at)};
         if (argument_at == 0) {
             fate.bits |= of_result.bits;
             fate.holder = of_result.holder;
         }
-        visit_pointer(argument, fate, seen);
+        visit_pointer(argument, fate, t);
     }
 }
 
-static void visit_pointer(Node *node, Fate fate, Symbols *seen)
+static void visit_cast(Node *cast, Fate fate, Tracer *t)
+{
+    Node *operand = KID(cast, 0);
+    const Type *to = cast->type->base,
+               *from = is_pointer(operand->type) ? operand->type->base : NULL;
+
+    if (!innermost(to)->is_const && (from ? innermost(from)->is_const : !is_constant(operand)))
+        record(t->unmasked, true, fate, t);
+    if (!from) {
+        visit(operand, t);
+        return;
+    }
+    /* Steps through the parts of an object, as through its bytes, need not leave it. */
+    if (to->size < from->size && (!fate.holder || fate.holder->relays)) {
+        fate.bits &= ~USE_OFFSET;
+    } else if (to->size < from->size) {
+        Symbol *relay = new_relay(ONLY_EXTENT);
+        record(relay, true, fate, t);
+        fate = lost(t, cast);
+        fate.holder = relay;
+    }
+    if (!same_type(to, from))
+        fate.bits |= leak_of(from);
+    visit_pointer(operand, fate, t);
+}
+
+static void visit_pointer(Node *node, Fate fate, Tracer *t)
 {
     if (node->kind == N_SYMBOL && is_pointer_variable(node->symbol)) {
-        record(node->symbol, true, fate, seen);
-    } else if (is_op(node, N_UNARY, "&") ||
-               (node->kind == N_CAST && KID(node, 0)->type->kind == TY_ARRAY)) {
-        visit_object(KID(node, 0), fate, seen);
-    } else if (node->kind == N_CAST && KID(node, 0)->type->kind == TY_POINTER) {
-        /* Steps through the parts of an object, as through its bytes, need not leave it. */
-        bool narrows = node->type->base->size < KID(node, 0)->type->base->size;
-        if (narrows && (!fate.holder || fate.holder->relays))
-            fate.bits &= ~USE_OFFSET;
-        else if (narrows)
-            fate = lost(node, USE_ESCAPE);
-        if (!same_type(node->type->base, KID(node, 0)->type->base))
-            fate.bits |= leak_of(KID(node, 0)->type->base);
-        visit_pointer(KID(node, 0), fate, seen);
+        record(node->symbol, true, fate, t);
+    } else if (takes_address(node)) {
+        visit_object(KID(node, 0), fate, t);
+    } else if (node->kind == N_CAST) {
+        visit_cast(node, fate, t);
     } else if (is_op(node, N_BINARY, "+") || is_op(node, N_BINARY, "-")) {
         int side = KID(node, 1)->type->kind == TY_POINTER;
-        visit_pointer(KID(node, side), stepped(fate, KID(node, !side)), seen);
-        visit(KID(node, !side), seen);
+        int64_t size = node->type->base->size * (node->text[0] == '+' ? 1 : -1);
+        visit_pointer(KID(node, side), stepped(fate, KID(node, !side), size), t);
+        visit(KID(node, !side), t);
     } else if (node->kind == N_CHOICE || is_op(node, N_BINARY, ",")) {
-        visit(KID(node, 0), seen);
+        visit(KID(node, 0), t);
         for (int i = 1; i < node->kids.count; i++)
-            visit_pointer(KID(node, i), fate, seen);
+            visit_pointer(KID(node, i), fate, t);
     } else if (is_update(node)) {
-        visit_update(node, seen);
-        visit_pointer(KID(node, 0), fate, seen);
+        visit_update(node, t);
+        visit_pointer(KID(node, 0), fate, t);
     } else if (node->kind == N_BUILTIN) {
-        visit_builtin(node, fate, seen);
+        visit_builtin(node, fate, t);
     } else if (node->kind == N_CALL) {
-        visit_call(node, seen);
+        visit_call(node, t);
     } else {
-        visit_object(node, loaded(fate, seen), seen);
+        visit_object(node, loaded(fate, t), t);
     }
 }
 
@@ -208,63 +266,64 @@ static bool only_looks(const Node *node, int i)
     }
 }
 
-static void visit(Node *node, Symbols *seen)
+static void visit(Node *node, Tracer *t)
 {
     if (!node)
         return;
     if (node->type && node->type->kind == TY_POINTER) {
-        visit_pointer(node, lost(node, USE_ESCAPE), seen);
+        visit_pointer(node, lost(t, node), t);
     } else if (is_object(node)) {
-        visit_object(node, (Fate){.bits = USE_READ | leak_of(node->type)}, seen);
+        visit_object(node,
+                     (Fate){USE_READ | leak_of(node->type), NULL, node->loc, node->type->size}, t);
     } else if (is_update(node)) {
-        visit_update(node, seen);
+        visit_update(node, t);
     } else if (node->kind == N_CALL) {
-        visit_call(node, seen);
+        visit_call(node, t);
     } else if (node->kind == N_BUILTIN) {
-        visit_builtin(node, (Fate){0}, seen);
+        visit_builtin(node, (Fate){0}, t);
     } else if (node->kind == N_DECLARE) {
-        visit_stored(KID(node, 0), node->symbol, seen);
+        visit_stored(KID(node, 0), node->symbol, t);
     } else if (node->kind == N_ASSEMBLY) {
         EACH(operand, node->kids) {
-            visit(operand, seen);
+            visit(operand, t);
             if (operand_at < node->integer)
-                visit_object(operand, (Fate){USE_WRITE, NULL, node->loc}, seen);
+                visit_object(operand, (Fate){.bits = USE_WRITE, .loc = node->loc}, t);
         }
     } else if (node->kind == N_BLOCK_VALUE) {
         EACH(statement, KID(node, 0)->kids)
-            visit(statement, seen);
+            visit(statement, t);
     } else {
         EACH(kid, node->kids) {
             if (kid && kid->type && kid->type->kind == TY_POINTER && only_looks(node, kid_at))
-                visit_pointer(kid, (Fate){0}, seen);
+                visit_pointer(kid, (Fate){0}, t);
             else
-                visit(kid, seen);
+                visit(kid, t);
         }
     }
 }
 
-static void visit_table(Node *initialiser, Symbol *relay, Symbols *seen)
+static void visit_table(Node *initialiser, Symbol *relay, Tracer *t)
 {
     if (initialiser && initialiser->kind == N_INIT) {
         EACH(item, initialiser->kids)
-            visit_table(item, relay, seen);
+            visit_table(item, relay, t);
     } else if (initialiser && is_pointer(initialiser->type) &&
-               lost(initialiser, USE_ESCAPE).bits != USE_READ) {
-        visit_pointer(initialiser, (Fate){USE_READ, relay, initialiser->loc}, seen);
+               lost(t, initialiser).bits != (USE_READ | USE_LOST)) {
+        visit_pointer(initialiser, (Fate){USE_READ, relay, initialiser->loc, 0}, t);
     } else {
-        visit(initialiser, seen);
+        visit(initialiser, t);
     }
 }
 
-static void visit_definition(Symbol *symbol, Symbols *seen)
+static void visit_definition(Symbol *symbol, Tracer *t)
 {
     if (symbol->kind == SYM_FUNCTION || symbol->link_name || !leak_of(symbol->type)) {
-        visit(symbol->body, seen);
+        visit(symbol->body, t);
         return;
     }
     Symbol *relay = new_relay(USE_ESCAPE | USE_LEAK);
     relay->peer = symbol;
-    visit_table(symbol->body, relay, seen);
+    visit_table(symbol->body, relay, t);
 }
 
 /* What a holder of an address does to the object there. */
@@ -272,18 +331,19 @@ static Uses uses_by(const Symbol *holder)
 {
     if (!holder->relays)
         return holder->pointee;
+    if (holder->relays == ONLY_EXTENT)
+        return (Uses){.extent = holder->pointee.extent, .farthest = holder->pointee.farthest};
     int writes = holder->peer ? holder->peer->own.bits & (USE_ESCAPE | USE_LEAK)
                               : holder->pointee.bits & (USE_WRITE | USE_ESCAPE | USE_LEAK);
     return (Uses){.bits = writes ? holder->relays : 0};
 }
 
 /* A pointer whose own address is taken can be read and used unseen. */
-static void note_exposed_pointer(Node *node, void *unused)
+static void note_exposed_pointer(Node *node, void *t)
 {
-    (void)unused;
     if (is_op(node, N_UNARY, "&") && KID(node, 0)->kind == N_SYMBOL &&
         is_pointer_variable(KID(node, 0)->symbol))
-        KID(node, 0)->symbol->pointee.bits |= lost(KID(node, 0), USE_ESCAPE).bits;
+        KID(node, 0)->symbol->pointee.bits |= lost(t, KID(node, 0)).bits;
 }
 
 bool is_unsupported(const Node *node)
@@ -310,25 +370,33 @@ static void assume_the_worst(const Program *program)
                 symbol->own.bits |= USE_ESCAPE;
 }
 
-void analyse_uses(Program *program)
+static void trace(Program *program, Tracer *t)
 {
-    Symbols sources = {0};
-
     EACH(symbol, program->symbols) {
-        visit_definition(symbol, &sources);
-        walk(symbol->body, note_exposed_pointer, NULL);
+        visit_definition(symbol, t);
+        walk(symbol->body, note_exposed_pointer, t);
     }
     assume_the_worst(program);
     for (bool changed = true; changed;) {
         changed = false;
-        for (int i = sources.count - 1; i >= 0; i--) {
-            Symbol *source = sources.items[i];
+        for (int i = t->sources.count - 1; i >= 0; i--) {
+            Symbol *source = t->sources.items[i];
             EACH(holder, source->flows_to)
-                changed |= add_uses(&source->own, uses_by(holder));
+                changed |= add_uses(source, false, uses_by(holder));
             EACH(holder, source->pointee_flows_to)
-                changed |= add_uses(&source->pointee, uses_by(holder));
+                changed |= add_uses(source, true, uses_by(holder));
         }
     }
+}
+
+void analyse_uses(Program *program)
+{
+    Tracer t = {.unmasked = NEW(Symbol), .trusts_const = true};
+
+    trace(program, &t);
+    t.trusts_const = !(t.unmasked->pointee.bits & USE_WRITE);
+    if (!t.trusts_const)
+        trace(program, &t);
 }
 
 bool is_mutable(const Symbol *global)

@@ -22,6 +22,11 @@ Symbol *variable_of(const Node *object)
     return object->kind == N_SYMBOL && object->symbol->kind == SYM_LOCAL ? object->symbol : NULL;
 }
 
+bool is_store(const Node *node)
+{
+    return is_update(node) && !variable_of(KID(node, 0));
+}
+
 static void note_declared(Node *node, void *found)
 {
     add_symbol(found, node->kind == N_DECLARE ? node->symbol : NULL);
@@ -32,10 +37,14 @@ static void note_assigned(Node *node, void *found)
     add_symbol(found, is_update(node) ? variable_of(KID(node, 0)) : NULL);
 }
 
+Symbol *exposed_by(const Node *node)
+{
+    return takes_address(node) ? variable_of(KID(node, 0)) : NULL;
+}
+
 static void note_exposed(Node *node, void *found)
 {
-    if (is_op(node, N_UNARY, "&") || (node->kind == N_CAST && KID(node, 0)->type->kind == TY_ARRAY))
-        add_symbol(found, variable_of(KID(node, 0)));
+    add_symbol(found, exposed_by(node));
 }
 
 static Symbols collect(const Node *node, void (*note)(Node *, void *))
@@ -70,17 +79,13 @@ int mentions(const Node *node, const Symbol *symbol)
     return count;
 }
 
-static Node *without_casts(Node *node)
-{
-    while (node->kind == N_CAST && is_integer(KID(node, 0)->type) &&
-           node->type->size >= KID(node, 0)->type->size)
-        node = KID(node, 0);
-    return node;
-}
-
+/* Whether it is the counter, which C may have converted to a type that is no narrower. */
 static bool is_counter(Node *node, const Count *count)
 {
-    return without_casts(node)->kind == N_SYMBOL && without_casts(node)->symbol == count->counter;
+    if (node->kind == N_CAST && node->type->kind == TY_INT &&
+        node->type->size >= KID(node, 0)->type->size)
+        node = without_widening(KID(node, 0));
+    return node->kind == N_SYMBOL && node->symbol == count->counter;
 }
 
 static bool read_start(const Node *start, Count *count)
@@ -106,7 +111,7 @@ static bool read_step(Node *step, Count *count)
     count->goes_down = step->text[0] == '-';
     count->step = step->kids.count == 1 ? make_number(&int_type, 1, step->loc) : KID(step, 1);
     return strchr("+-", step->text[0]) && is_integer(count->step->type) &&
-           (count->step->kind != N_INT || count->step->integer > 0);
+           count->step->type->size <= 8 && (count->step->kind != N_INT || count->step->integer > 0);
 }
 
 static bool read_test(const Node *test, Count *count)
@@ -117,10 +122,17 @@ static bool read_test(const Node *test, Count *count)
     bool is_below = (test->text[0] == '<') != side;
     count->bound = KID(test, !side);
     count->includes_bound = is_one_of(test->text, "<= >=");
-    return is_counter(KID(test, side), count) && count->bound->type->kind == TY_INT &&
-           count->bound->type->size <= 8 &&
-           (test->text[0] == '!' ? count->step->kind == N_INT && count->step->integer == 1
-                                 : is_below != count->goes_down);
+    count->ends_on_bound = equal(test->text, "!=");
+
+    const Type *own = count->counter->type, *compared = count->bound->type;
+    if (!is_counter(KID(test, side), count) || compared->kind != TY_INT || compared->size > 8)
+        return false;
+    if (count->ends_on_bound)
+        return count->step->kind == N_INT && count->step->integer == 1;
+    /* A narrow counter that wraps to a negative number would compare as a huge one. */
+    if (!own->is_unsigned && own->size < int_type.size && compared->is_unsigned)
+        return false;
+    return is_below != count->goes_down;
 }
 
 bool read_count(const Node *loop, Count *count)

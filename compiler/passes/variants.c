@@ -1,25 +1,8 @@
 #include "passes/variants.h"
 
-static bool reaches(Symbol *function, bool (*matches)(const Node *), Symbols *seen);
-
-static bool calls_reach(const Node *node, bool (*matches)(const Node *), Symbols *seen)
+static bool reaches(const Symbol *function, bool (*matches)(const Node *))
 {
-    if (!node || matches(node))
-        return node != NULL;
-    if (node->kind == N_CALL && callee_of(node) && reaches(callee_of(node), matches, seen))
-        return true;
-    EACH(kid, node->kids)
-        if (calls_reach(kid, matches, seen))
-            return true;
-    return false;
-}
-
-static bool reaches(Symbol *function, bool (*matches)(const Node *), Symbols *seen)
-{
-    if (has_symbol(*seen, function) || function->is_shared)
-        return false;
-    PUSH(*seen, function);
-    return calls_reach(function->body, matches, seen);
+    return !function->is_shared && find_through_calls(function->body, matches);
 }
 
 static bool is_storage(const Node *node)
@@ -29,12 +12,12 @@ static bool is_storage(const Node *node)
 
 bool needs_scratch(Symbol *function)
 {
-    return reaches(function, is_storage, &(Symbols){0});
+    return reaches(function, is_storage);
 }
 
 bool has_marked_loop(Symbol *function)
 {
-    return reaches(function, is_marked, &(Symbols){0});
+    return reaches(function, is_marked);
 }
 
 void note_marked(Specialiser *s, const Node *loop, Variant kind, const char *obstacle)
@@ -84,7 +67,8 @@ static Symbol *copy_of(const Specialiser *s, Symbol *function, Variant kind)
                      .body = copy_tree(function->body),
                      .is_defined = true,
                      .original = function,
-                     .variant = kind};
+                     .variant = kind,
+                     .takes_blocks = function == s->loop->function};
     if (kind != VARIANT_SOLO)
         PUSH(copy->params, make_local(kind == VARIANT_SIMD ? "isa" : "team", integer_type(4, true),
                                       function->loc));
@@ -209,8 +193,7 @@ void specialise_gufunc(Loop *loop, unsigned targets, Diag *diag)
     loop->simd = loop->solo;
     if (targets & HOST_TARGETS && !obstacle && !loop->is_heavy)
         loop->simd = variant_of(&s, loop->function, VARIANT_SIMD);
-    loop->avoids_avx512 =
-        loop->simd == loop->solo && reaches(loop->function, carries_real, &(Symbols){0});
+    loop->avoids_avx512 = loop->simd == loop->solo && reaches(loop->function, carries_real);
     if (targets & HOST_TARGETS)
         refuse_rest(&s, VARIANT_SIMD,
                     obstacle         ? obstacle

@@ -17,6 +17,7 @@ enum {
     LIB_FASTER_LANES = 512,  /* support/inline_math.h has a vector form that beats libmvec's */
     LIB_SPARE_LANES = 1024,  /* it has one for where there is no libmvec */
     LIB_NARROW_LANES = 2048, /* it has one that beats libmvec's, except with AVX-512 */
+    LIB_NEVER_FAILS = 4096,  /* it leaves errno alone */
 };
 
 typedef struct LibraryFunction {

@@ -125,6 +125,13 @@ Node *convert(Node *node, const Type *type)
     return cast;
 }
 
+Node *without_widening(Node *node)
+{
+    while (node->kind == N_CAST && holds_all_of(node->type, KID(node, 0)->type))
+        node = KID(node, 0);
+    return node;
+}
+
 Symbol *make_local(const char *name, const Type *type, Loc loc)
 {
     Symbol *symbol = NEW(Symbol);
@@ -152,6 +159,12 @@ bool is_update(const Node *node)
            is_op(node, N_UNARY, "--");
 }
 
+bool takes_address(const Node *node)
+{
+    return is_op(node, N_UNARY, "&") ||
+           (node->kind == N_CAST && KID(node, 0)->type->kind == TY_ARRAY);
+}
+
 Symbol *callee_of(const Node *call)
 {
     const Node *function = KID(call, 0);
@@ -169,6 +182,27 @@ const Node *find_node(const Node *node, bool (*matches)(const Node *))
             return found;
     }
     return NULL;
+}
+
+static const Node *find_unseen(const Node *node, bool (*matches)(const Node *), Map *seen)
+{
+    if (!node || matches(node))
+        return node;
+
+    Symbol *callee = node->kind == N_CALL ? callee_of(node) : NULL;
+    const Node *found = NULL;
+    if (callee && !callee->is_shared && !map_get(seen, key_of(callee))) {
+        map_put(seen, key_of(callee), callee);
+        found = find_unseen(callee->body, matches, seen);
+    }
+    for (int i = 0; !found && i < node->kids.count; i++)
+        found = find_unseen(KID(node, i), matches, seen);
+    return found;
+}
+
+const Node *find_through_calls(const Node *node, bool (*matches)(const Node *))
+{
+    return find_unseen(node, matches, &(Map){0});
 }
 
 static bool is_effect(const Node *node)
@@ -239,6 +273,32 @@ bool jumps_out(const Node *node, NodeKind kind)
         if (jumps_out(kid, kind))
             return true;
     return false;
+}
+
+static bool is_label(const Node *node)
+{
+    return node->kind == N_LABEL;
+}
+
+static bool is_goto(const Node *node)
+{
+    return node->kind == N_GOTO;
+}
+
+bool has_label(const Node *node)
+{
+    return find_node(node, is_label) != NULL;
+}
+
+bool has_goto(const Node *node)
+{
+    return find_node(node, is_goto) != NULL;
+}
+
+bool may_leave(const Node *statement)
+{
+    return jumps_out(statement, N_RETURN) || jumps_out(statement, N_BREAK) ||
+           jumps_out(statement, N_CONTINUE) || has_goto(statement);
 }
 
 void walk(Node *node, void (*visit)(Node *, void *), void *context)

@@ -10,7 +10,7 @@
 /* The comments list the kids, of which those marked ? may be NULL. */
 typedef enum NodeKind {
     N_INT,
-    N_FLOAT,  /* a long double keeps its spelling in `text` */
+    N_FLOAT,  /* a long double, or a NaN with a payload, keeps its spelling in `text` */
     N_STRING, /* `text` holds the bytes of its array of char */
     N_SYMBOL,
     N_UNARY,   /* operand; `text` is the operator */
@@ -58,7 +58,8 @@ typedef struct Marking {
     int64_t collapse;
     LIST(Reduction) reductions;
     Strings privates;
-    const char *obstacle; /* a clause that keeps it in order */
+    const char *obstacle;  /* a clause that keeps it in order */
+    bool keeps_some_order; /* a clause may leave neighbouring iterations to one thread */
 } Marking;
 
 /* The forms of a gufunc's function. All take their local arrays from scratch memory. */
@@ -78,7 +79,8 @@ struct Node {
     bool is_implicit;  /* a cast that the user did not write */
     bool is_scopeless; /* a block that only groups, as the declarators of `int a, b;` are grouped */
     bool is_in_step;   /* an index at which the lanes of a marked loop are neighbours, or alike */
-    const Type *type;  /* NULL in a statement */
+    bool has_no_overlap; /* an N_EACH_LANE in which no two pointers can meet */
+    const Type *type;    /* NULL in a statement */
     Loc loc;
     Nodes kids;
     const char *text;
@@ -101,11 +103,14 @@ enum {
     USE_ESCAPE = 4, /* its address goes where we cannot follow, so it may be written */
     USE_OFFSET = 8, /* its neighbours are reached through it */
     USE_LEAK = 16,  /* what the pointers in it point to may be written */
+    USE_LOST = 32,  /* its address goes where we cannot follow, as a pointer to const */
 };
 
 typedef struct Uses {
     int bits;
     Loc write, offset; /* where the first of each was seen */
+    int64_t extent;    /* so many bytes from its start are known to be reached, */
+    Loc farthest;      /* here */
 } Uses;
 
 typedef struct Warning {
@@ -126,7 +131,9 @@ struct Symbol {
     /* Of globals and functions */
     bool is_defined; /* in the sources that we were given */
     bool is_thread_local;
-    bool is_constructor;    /* it runs when the program is loaded */
+    Strings attributes;     /* to be printed with it, like "weak" */
+    Strings hooks;          /* when it runs by itself: "constructor", "destructor(101)" */
+    Strings neighbours;     /* of one that does: the external names that its file defines */
     bool is_original;       /* it is what a C compiler, with uf_t as double, makes of the source */
     const char *link_name;  /* if it has external linkage */
     uf_dtype binding;       /* what uf_t was when it was read */
@@ -141,15 +148,15 @@ struct Symbol {
                  */
     Symbols flows_to, pointee_flows_to; /* the pointers that get its address, or its value */
     bool is_shared; /* the program's own definition, where it has one, must stand in for ours */
-    bool is_export; /* it is among Program.exports */
     bool is_judged, suits_lanes; /* whether it can, and should, be rewritten for lanes */
     Symbol *scalar;   /* of a function that works on a block of lanes: the one it was made from */
     Symbol *original; /* of a variant: the function that it is a form of, */
     Variant variant;
-    Symbol *scratch; /* and its parameter for scratch memory, if it has one */
-    bool is_varying; /* a local of such a function that holds a value for each lane */
-    Symbol *peer;    /* scratch for the pass in progress, */
-    int mark;        /* as is this */
+    Symbol *scratch;   /* and its parameter for scratch memory, if it has one */
+    bool takes_blocks; /* its pointers are a gufunc's operands, which overlap nothing */
+    bool is_varying;   /* a local of such a function that holds a value for each lane */
+    Symbol *peer;      /* scratch for the pass in progress, */
+    int mark;          /* as is this */
     const char *spelling;
 };
 
@@ -183,6 +190,9 @@ Node *make_unsupported(Loc loc, const char *message);
 /* `node` converted to `type`, or itself if it has that type. Constants are folded. */
 Node *convert(Node *node, const Type *type);
 
+/* `node` without the conversions between integers that keep its value. */
+Node *without_widening(Node *node);
+
 /* Sets the text of `node`, and returns it. */
 Node *with_text(Node *node, const char *text);
 
@@ -204,11 +214,18 @@ static inline bool is_constant(const Node *node)
 /* An assignment, increment or decrement: its first kid is written. */
 bool is_update(const Node *node);
 
+/* An `&`, or an array that becomes a pointer: it gives the address of its kid. */
+bool takes_address(const Node *node);
+
 /* The function that a call names, or NULL if it goes through a pointer. */
 Symbol *callee_of(const Node *call);
 
 /* The first node, `node` included, that `matches`; NULL if there is none. */
 const Node *find_node(const Node *node, bool (*matches)(const Node *));
+
+/* The same, which also looks into the functions that `node` calls by name, unless the program may
+ * replace them. */
+const Node *find_through_calls(const Node *node, bool (*matches)(const Node *));
 
 /* Whether evaluating `node` could change anything. */
 bool has_effects(const Node *node);
@@ -224,6 +241,13 @@ bool has_entry(const Node *statement);
 
 /* Whether `node` has a jump of this kind to outside itself. */
 bool jumps_out(const Node *node, NodeKind kind);
+
+/* Whether a statement may end otherwise than by running to its end. */
+bool may_leave(const Node *statement);
+
+/* Whether `node` has a label, or a `goto`. */
+bool has_label(const Node *node);
+bool has_goto(const Node *node);
 
 /* Calls `visit` on every node, parents first. */
 void walk(Node *node, void (*visit)(Node *, void *), void *context);

@@ -56,6 +56,7 @@ typedef struct Annotation {
     LIST(Direction) directions;
     bool is_generalized; /* UF_GUVECTORIZE */
     WrittenSignature signature;
+    bool is_faulty; /* an error has been given for it, so its loops go no further */
 } Annotation;
 
 typedef LIST(Annotation *) Annotations;
@@ -69,6 +70,7 @@ typedef struct Operand {
     bool is_named;      /* by in, out or inout */
     LIST(int) shape;    /* its core dimensions, by their numbers in the signature */
     bool needs_zeroing; /* of a gufunc's output */
+    bool needs_tidying; /* of a gufunc's bools: the runtime must make each true one a 1 */
 } Operand;
 
 /* In a formula, a size is a variable whose `mark` is the number of its dimension. */
@@ -121,7 +123,7 @@ typedef struct Divisor {
 
 /* One function under one binding of uf_t. */
 typedef struct Loop {
-    const Annotation *annotation;
+    Annotation *annotation;
     uf_dtype binding; /* UF_NO_DTYPE without `types` */
     Symbol *function;
     /* The parameters of the annotated declaration. Arrays have not decayed, and their bounds refer

@@ -214,3 +214,12 @@ bool holds(const Type *type, bool (*matches)(const Type *))
             return true;
     return matches(type);
 }
+
+bool holds_all_of(const Type *type, const Type *other)
+{
+    if (type->kind != TY_INT || other->kind != TY_INT)
+        return false;
+    if (type->is_unsigned == other->is_unsigned)
+        return type->size >= other->size;
+    return other->is_unsigned && type->size > other->size;
+}

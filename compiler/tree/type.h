@@ -78,6 +78,9 @@ bool same_type(const Type *a, const Type *b);
 /* The result of C's usual arithmetic conversions. */
 const Type *common_type(const Type *a, const Type *b);
 
+/* Whether both are integer types other than bool, and the first has every value of the second. */
+bool holds_all_of(const Type *type, const Type *other);
+
 static inline bool is_integer(const Type *type)
 {
     return type->kind == TY_BOOL || type->kind == TY_INT;

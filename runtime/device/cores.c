@@ -93,9 +93,9 @@ static bool holds_halves(const layout *l, int k)
     const uf_block *block = &l->blocks[k];
     const uf_kernel_operand *start = &l->launch.operands[k].start;
 
-    return block->through != block->dtype && start->dtype == (int32_t)block->through &&
-           start->access != UF_ACCESS_VALUE && l->launch.cores.grid.ndim == 1 &&
-           start_bits(start) % 2 == 0 && block->ndim == 1 &&
+    return block->dtype == UF_FLOAT32 && block->through != UF_FLOAT32 &&
+           start->dtype == (int32_t)block->through && start->access != UF_ACCESS_VALUE &&
+           l->launch.cores.grid.ndim == 1 && start_bits(start) % 2 == 0 && block->ndim == 1 &&
            (block->elements == 1 || block->stride[0] == 2);
 }
 

@@ -1,5 +1,6 @@
 /* Marked loops give the values of the same function in plain C, whoever shares them. */
 #include "kernels/marked.h"
+#include "counting.uf.h"
 #include "harness.h"
 
 #include <stdlib.h>

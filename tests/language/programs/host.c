@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fenv.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -183,4 +184,80 @@ HOST(other_builtins)
     *room = __builtin_mul_overflow(n, 50000000, &product);
     __sync_fetch_and_add(room, 2);
     return *room + __builtin_ffs(n) + product;
+}
+
+/* A ufunc for every target shares this with those that look at errno. */
+static double cubed_root(double x)
+{
+    return sqrt(x * x * x);
+}
+
+EXACT(shares_a_helper_with_errno)
+{
+    return cubed_root(x);
+}
+
+HOST(errno_after_math)
+{
+    int seen = 0;
+
+    errno = 0;
+    (void)exp(x * 20);
+    seen += errno == ERANGE;
+    errno = 0;
+    seen += 2 * (cubed_root(x) < 0) + 4 * (errno == EDOM);
+    errno = 0;
+    seen += 8 * (pow(x, -0.5) > 1e9) + 16 * errno;
+    errno = 0;
+    seen += 4096 * (ldexp(x, 40 * n) > 1e9);
+    return seen + 8192 * errno;
+}
+
+static volatile double sink;
+
+HOST(flags_after_arithmetic)
+{
+    feclearexcept(FE_ALL_EXCEPT);
+    double quotient = x / n;
+    int divided = fetestexcept(FE_DIVBYZERO | FE_INVALID);
+    feclearexcept(FE_ALL_EXCEPT);
+    double power = exp(x * 20);
+    int raised = fetestexcept(FE_OVERFLOW | FE_UNDERFLOW);
+    sink = quotient + power;
+    return divided + 64 * raised;
+}
+
+HOST(rounding_both_ways)
+{
+    fesetround(FE_UPWARD);
+    double high = x / 3 + rint(x);
+    fesetround(FE_DOWNWARD);
+    double low = x / 3 + rint(x);
+    fesetround(FE_TONEAREST);
+    return high - low;
+}
+
+int cubes[51], *public_cubes;
+
+__attribute__((constructor(102))) static void fill_cubes(void)
+{
+    for (int i = 0; i <= 50; i++)
+        public_cubes[i] = i * i * i;
+}
+
+__attribute__((constructor(101))) static void find_cubes(void)
+{
+    public_cubes = cubes;
+}
+
+HOST(constructors_in_their_order)
+{
+    return public_cubes[abs(n)];
+}
+
+double hook_that_nobody_defines(double x) __attribute__((weak));
+
+HOST(optional_function)
+{
+    return hook_that_nobody_defines ? hook_that_nobody_defines(x) : -x;
 }

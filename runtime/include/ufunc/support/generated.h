@@ -21,6 +21,11 @@
 #pragma GCC optimize("fp-contract=off")
 #endif
 
+/* The rewrites reach one object through several types. */
+#if !defined __clang__ && !defined __CUDACC__
+#pragma GCC optimize("no-strict-aliasing")
+#endif
+
 /* The user's code has had its warnings where it was written. */
 #ifdef __CUDACC__
 #pragma nv_diag_suppress declared_but_not_referenced, set_but_not_used, code_is_unreachable, \
@@ -44,6 +49,13 @@
 #include "complex.h"
 #include "half.h"
 #include "short_math.h"
+
+/* A value that is computed where it stands, and neither sooner nor later nor at compile time. */
+#define uf_pinned(value)                        \
+    __extension__({                             \
+        volatile __auto_type uf_kept = (value); \
+        uf_kept;                                \
+    })
 
 #undef NDEBUG /* the user's asserts were expanded, or dropped, when their file was read */
 #include <assert.h>

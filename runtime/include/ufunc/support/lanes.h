@@ -18,8 +18,16 @@ enum { UF_LANES = 32 };
     _Pragma("clang loop unroll(disable)") for (int l = 0; l < (lanes); l++)
 #define UF_EACH_OF_FEW UF_EACH_LANE
 #else
-#define UF_EACH_LANE(l, lanes) _Pragma("GCC ivdep") for (int l = 0; l < (lanes); l++)
+#define UF_EACH_LANE(l, lanes) for (int l = 0; l < (lanes); l++)
 #define UF_EACH_OF_FEW(l, lanes) _Pragma("GCC unroll 1") UF_EACH_LANE(l, lanes)
+#endif
+
+/* Before such a loop, spares gcc its run-time tests for overlap. gcc then also reorders the loads
+ * and stores of one lane, so it is only for loops in which no two pointers can meet. */
+#ifdef __clang__
+#define UF_NO_OVERLAP
+#else
+#define UF_NO_OVERLAP _Pragma("GCC ivdep")
 #endif
 
 /* UF_LANES / 2, and so on down to 1, each as a constant. */

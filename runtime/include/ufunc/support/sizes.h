@@ -49,14 +49,34 @@ UF_INLINE int64_t uf_checked_shift_right(int64_t a, int64_t b, bool *fits)
     return b >= 0 && b < 64 ? a >> b : 0;
 }
 
+/* Whether wrapping around has made a length billions greater, as it does an unsigned n - 1 for an n
+ * of 0. In C such an array would overflow the stack. */
+UF_INLINE bool uf_has_wrapped(int64_t in_c, int64_t checked)
+{
+    return in_c > INT32_MAX && in_c - INT32_MAX > checked;
+}
+
 /* The length of a local array: the greater of its values in C's own types and in checked
- * arithmetic. But one that wrapping around makes billions longer, as it does (n - 1) / 2, is taken
- * for an array that the function never gets to: in C it would overflow the stack. */
+ * arithmetic. One that has wrapped is taken for an array that the function never gets to. */
 UF_INLINE int64_t uf_local_length(int64_t in_c, int64_t checked)
 {
-    bool is_absurd = in_c > INT32_MAX && in_c - INT32_MAX > checked;
-    return is_absurd || checked > in_c ? checked : in_c;
+    return uf_has_wrapped(in_c, checked) || checked > in_c ? checked : in_c;
 }
+
+/* The same where the function is sure to get to it. One that has wrapped is then too large. */
+UF_INLINE int64_t uf_reached_length(int64_t in_c, int64_t checked)
+{
+    return uf_has_wrapped(in_c, checked) ? INT64_MAX : uf_local_length(in_c, checked);
+}
+
+/* The checked value of an unsigned step that may bring a number back into range, as the shift in
+ * `n * HUGE >> 60` does. An overflow on the way there is what the function means. */
+#define uf_reduced(in_c, checked)                            \
+    __extension__({                                          \
+        bool uf_fits = true, *fits = &uf_fits;               \
+        int64_t uf_checked = (checked), uf_in_c = (in_c);    \
+        *fits &&uf_checked < uf_in_c ? uf_checked : uf_in_c; \
+    })
 
 /* `total`, and what uf_take takes for so many items. An array whose length would be negative is one
  * that the function never gets to. */

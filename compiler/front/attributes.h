@@ -1,0 +1,48 @@
+/* Attributes and pragmas. libclang passes over those that it does not know, and shows most others
+ * only as being there, so they are read from the text. */
+#ifndef FRONT_ATTRIBUTES_H
+#define FRONT_ATTRIBUTES_H
+
+#include "front/unit.h"
+
+typedef struct Attribute {
+    const char *name; /* without a prefix like gnu::, or underscores around it */
+    int offset;
+    Strings arguments; /* their tokens */
+} Attribute;
+
+typedef LIST(Attribute) Attributes;
+
+typedef struct Pragma {
+    int offset;
+    const char *text; /* what follows `#pragma` */
+    Strings words;    /* its tokens */
+} Pragma;
+
+typedef LIST(Pragma) Pragmas;
+
+/* attributes.c */
+
+/* All that `text` has from `start` to `end`. */
+Attributes attributes_within(const char *text, int start, int end);
+
+Pragmas pragmas_of(Parse *parse);
+
+/* What any declaration at file scope says of a function or an object. `#pragma weak` counts as the
+ * attribute, and `#pragma omp threadprivate` as one of that name. */
+Attributes attributes_of(Parse *parse, const char *name);
+
+/* NULL if there is none with any of the space-separated `names`. */
+const Attribute *find_attribute(Attributes attributes, const char *names);
+
+/* The text of an attribute's first argument, a string. */
+const char *string_argument(const Attribute *attribute);
+
+/* extensions.c */
+
+/* The first attribute or pragma that could change what the text from `start` to `end` means, and
+ * that we do not honour. It may be on a type or a declaration that the text names. NULL if there is
+ * none. */
+const Fault *extension_within(Parse *parse, int start, int end, Diag *diag);
+
+#endif

@@ -1,0 +1,117 @@
+/* What a function may do with its pointers, and that one run tells all that is wrong. */
+#include "command/command.h"
+
+#include <stdio.h>
+
+static void write_function(const char *function)
+{
+    char source[600];
+
+    snprintf(source, sizeof source,
+             "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
+             "static void load(void *to, const void *from) { memcpy(to, from, 16); }\n"
+             "static int length(const char *text) { return strlen(text); }\n"
+             "UF_VECTORIZE(targets = (cpu)) %s",
+             function);
+    write_source(source);
+}
+
+static const char *const beyond[] = {
+    "int f(const char *p) { return strlen(p); }",
+    "int f(const char *p) { return strcmp(p, \"km\"); }",
+    "int f(const char *p) { return strncmp(p, \"km\", 2); }",
+    "int f(const unsigned char *p) { return length((const char *)p); }",
+    "int f(const char *p) { return atoi(p); }",
+    "int f(const char *p) { printf(\"%s\", p); return 0; }",
+    "int f(const char *p, int n) { return memchr(p, 1, n) != 0; }",
+    "void f(int n, char *p) { strcpy(p, \"no\"); }",
+    "void f(int n, char *p) { snprintf(p, 8, \"%d\", n); }",
+    "void f(int n, double *p) { memset(p, 0, n * sizeof *p); }",
+    "double f(const double *p) { double v[2]; memcpy(v, p, sizeof v); return v[1]; }",
+    "double f(const double *p) { double v[2]; load(v, p); return v[1]; }",
+    "double f(const float *p) { return *(const double *)p; }",
+    "int f(const int *p) { return ((const char *)p)[4]; }",
+    "double f(const double *p) { return ((const struct { double x, y; } *)p)->y; }",
+};
+
+TEST_TIMES(reaching_past_one_element_is_refused, LENGTH(beyond))
+{
+    write_function(beyond[_i]);
+    assert_refused("ufuncc -w k.c -o libk.so", 1,
+                   "'p' points to one element, but 'f' reaches beyond");
+}
+
+static const char *const within[] = {
+    "int f(const char *p) { return strncmp(p, \"k\", 1); }",
+    "int f(const char *p) { printf(\"%c %p\", *p, (const void *)p); return 0; }",
+    "long f(const double *p) { long v; memcpy(&v, p, sizeof v); return v; }",
+    "long f(const long *p, int n) { long v = 0; memcpy(&v, p, n & 7); return v; }",
+    "int f(const int *p) { return ((const char *)p)[3]; }",
+    "double f(const double _Complex *p) { double v[2]; load(v, p); return v[1]; }",
+    "double f(const double _Complex *p) { return ((const struct { double x, y; } *)p)->y; }",
+    "void f(double x, double _Complex *p) { ((struct { double x, y; } *)p)->y = x; }",
+};
+
+TEST_TIMES(staying_within_one_element_is_accepted, LENGTH(within))
+{
+    write_function(within[_i]);
+    assert_contains(succeed("ufuncc -w --explain k.c"), "f(");
+}
+
+TEST(an_output_that_is_seen_as_structs_is_read_only_where_it_is_read)
+{
+    write_source("typedef struct { double x, y; } Point;\n"
+                 "UF_GUVECTORIZE() void f(int n, const double x[n], double y[n][2])\n"
+                 "{ for (int i = 0; i < n; i++) ((Point *)y)[i].x = x[i]; }");
+    assert_contains(succeed("ufuncc --explain k.c"), "'y' is zeroed first");
+    succeed("sed -i 's/x = x/x += x/' k.c");
+    assert_refused("ufuncc --explain k.c", 1, "reads its output 'y' before writing it");
+}
+
+TEST(a_write_to_an_input_names_the_calls_that_lead_there)
+{
+    write_source(
+        "static void add(double a[2], double sum[2]) { sum[0] += a[0]; }\n"
+        "static void middle(double w[2]) { double d[2] = {1, 2}; add(d, w); }\n"
+        "UF_GUVECTORIZE(in = (v))\n"
+        "double outer(double v[2]) { double t[2] = {0}; add(v, t); middle(v); return *t; }");
+    assert_contains(shell("ufuncc --explain k.c").output, "through outer -> middle -> add\n");
+}
+
+TEST(one_run_names_every_ufunc_that_is_at_fault)
+{
+    write_source(
+        "#include <errno.h>\nstatic int misses;\n"
+        "static double safe(double x) { return x < 0 ? misses++, 0 : x; }\n"
+        "UF_VECTORIZE() double first(double x) { return safe(x); }\n"
+        "UF_VECTORIZE(types = (float32, float64)) uf_t second(uf_t x) { return safe(x); }\n"
+        "UF_VECTORIZE() void third(double *x) {}\n"
+        "UF_VECTORIZE() int fourth(int n) { return errno = n; }\n"
+        "UF_GUVECTORIZE() int fifth(const int k[1]) { int t[*k]; return *t = 1; }\n");
+    const char *output = shell("ufuncc -w --targets=cpu,cudasim --explain k.c").output;
+
+    ck_assert_int_eq(occurrences(output, "error: 'misses' is mutable state"), 1);
+    ck_assert_int_eq(occurrences(output, "ufunc 'first' reaches it through first -> safe"), 1);
+    ck_assert_int_eq(occurrences(output, "ufunc 'second' reaches it through second -> safe"), 1);
+    assert_contains(output, "'third' never writes its output");
+    assert_contains(output, "error: 'errno' is mutable state");
+    assert_contains(output, "must follow from the sizes of 'fifth'");
+}
+
+TEST(a_table_is_mutable_if_const_is_cast_away_from_a_pointer_to_it)
+{
+    write_source("static int t[2];\nstatic struct { const int *at; } holder = {t};\n"
+                 "UF_VECTORIZE() int top(int n) { return t[n] + *holder.at; }");
+    succeed("ufuncc --explain k.c; echo 'void set(void) { *(int *)holder.at = 1; }' >>k.c");
+    assert_refused("ufuncc --explain k.c", 1, "'t' is mutable state");
+}
+
+TEST(explain_promises_no_vectors_that_are_up_to_the_c_compiler)
+{
+    write_source("UF_VECTORIZE() double f(long n, double x) { return n * x; }\n"
+                 "UF_VECTORIZE() double g(int n, double x) { while (n--) x *= x; return x; }");
+    const char *output = succeed("ufuncc --explain k.c");
+
+    ck_assert_int_eq(occurrences(output, "left to the C compiler"), 2);
+    ck_assert_int_eq(occurrences(output, "vector"), 0);
+}
