@@ -16,6 +16,13 @@ typedef enum uf_allocator { UF_ORDINARY, UF_PINNED, UF_MANAGED } uf_allocator;
 /* The kernels in device/builtin.cu. */
 enum { UF_BUILTIN_COPY, UF_BUILTIN_IN_RANGE, UF_BUILTIN_ADD_OFFSET };
 
+/* How a thread stood before it entered a device. */
+typedef struct uf_visit {
+    int device;
+    int capture_mode;
+    bool has_pushed; /* the context that it entered is on its stack of contexts */
+} uf_visit;
+
 typedef struct uf_backend {
     uf_target target;
     uf_memory memory;
@@ -31,14 +38,16 @@ typedef struct uf_backend {
     void (*push_range)(const char *name);
     void (*pop_range)(void);
 
-    /* The rest are called between enter and leave, which puts the thread's own device back. */
-    uf_status (*enter)(int device, int *previous, uf_error *err);
-    uf_status (*leave)(int device, int previous, uf_error *err);
+    /* The rest are called between enter and leave, which puts the thread back as it was. None of
+     * them spoils a graph that is being captured on another stream. */
+    uf_status (*enter)(int device, uf_visit *previous, uf_error *err);
+    uf_status (*leave)(int device, const uf_visit *previous, uf_error *err);
 
     /* These are ordered on `stream`. A transfer's host memory is in use until the next wait.
-     * Allocate through core/pool.h, which keeps the accounts. */
+     * Allocate through core/pool.h, which keeps the accounts. After UF_ERR_ARGUMENT from
+     * `release`, the memory is still allocated. */
     uf_status (*allocate)(int device, void **memory, size_t bytes, void *stream, uf_error *err);
-    uf_status (*release)(void *memory, void *stream, uf_error *err);
+    uf_status (*release)(int device, void *memory, void *stream, uf_error *err);
     uf_status (*transfer)(void *to, const void *from, size_t bytes, uf_direction direction,
                           void *stream, uf_error *err);
     uf_status (*launch)(uf_launcher *kernel, const uf_geometry *geometry, const void *arguments,
@@ -55,7 +64,7 @@ typedef struct uf_backend {
     /* The pool gives back its idle memory now, and from here on whenever it holds above `most`. */
     uf_status (*trim)(int device, uint64_t most, uf_error *err);
 
-    /* Sets `free`, `total` and `held`. */
+    /* Sets `free` and `total`, and `held` if the device has a pool. */
     uf_status (*measure)(int device, uf_memory_usage *usage, uf_error *err);
 
     /* Pinned and managed memory. */
@@ -69,7 +78,7 @@ typedef struct uf_backend {
     uf_status (*open_stream)(void **stream, uf_error *err);
     uf_status (*close_stream)(void *stream, uf_error *err);
     uf_status (*wait)(void *stream, uf_error *err);
-    uf_status (*wait_for_device)(uf_error *err);
+    uf_status (*wait_for_device)(int device, uf_error *err);
 } uf_backend;
 
 extern const uf_backend uf_cudasim_backend;

@@ -6,6 +6,7 @@
 #include "core/call.h"
 #include "core/lock.h"
 #include "core/pool.h"
+#include "core/watch.h"
 #include "host/share.h"
 #include "host/team.h"
 
@@ -28,6 +29,8 @@ static const double THREADS_DELAY = 2e-6, GPU_DELAY = 20e-6, CONTEXT_DELAY = 0.4
 
 static const double DOUBT = 2;  /* a guess, or an old measurement, may be this much too slow */
 static const double RISE = 1.1; /* one slow call is more likely noise than a change */
+static const double REST =
+    100; /* a GPU that refuses work is left for so many times what that took */
 
 typedef struct record {
     uint64_t kind, last_use;
@@ -41,6 +44,7 @@ static struct {
     uint64_t uses;
     double link;    /* bytes a second to and from the GPU: the most that was seen */
     double forgone; /* the seconds that a GPU would have saved, had it been started */
+    double rests_until[UF_MAX_DEVICES];
 } known = {.link = 10e9};
 
 static record *record_of(uint64_t kind)
@@ -152,6 +156,37 @@ static bool is_worth_starting(const uf_place *gpu, double on_host, double on_gpu
     return is_repaid || gpu->backend->has_context(gpu->device);
 }
 
+/* Takes room for a chunk of the call, as the call itself would first do. */
+static uf_status rehearse(const uf_choice *job, uf_place *gpu)
+{
+    int64_t bytes = (int64_t)fmin(job->bytes + 1, (double)uf_chunk_budget(gpu));
+    void *memory = NULL;
+
+    UF_TRY(uf_enter(gpu, NULL));
+    uf_status status = uf_check_may_wait(gpu, NULL);
+    if (status == UF_OK)
+        status = uf_take_bytes(&memory, bytes, gpu, NULL);
+    return uf_leave(gpu, uf_release_bytes(memory, bytes, gpu, status, NULL), NULL);
+}
+
+/* A GPU that is there may still be full, or another process's alone, and that may pass. */
+static bool takes_work(const uf_choice *job, uf_place *gpu)
+{
+    double start = uf_seconds();
+
+    uf_lock();
+    bool is_resting = start < known.rests_until[gpu->device];
+    uf_unlock();
+    if (is_resting)
+        return false;
+    if (rehearse(job, gpu) == UF_OK)
+        return true;
+    uf_lock();
+    known.rests_until[gpu->device] = start + REST * (uf_seconds() - start);
+    uf_unlock();
+    return false;
+}
+
 static bool is_ready(const uf_prepared *call, uf_place *gpu, double on_host, double on_gpu)
 {
     const uf_options options = {.target = UF_CUDA,
@@ -161,7 +196,7 @@ static bool is_ready(const uf_prepared *call, uf_place *gpu, double on_host, dou
 
     return uf_place_call(call->ufunc, NULL, NULL, 0, &options, gpu, NULL) == UF_OK &&
            is_worth_starting(gpu, on_host, on_gpu) &&
-           gpu->backend->probe(gpu->device, NULL) == UF_OK;
+           gpu->backend->probe(gpu->device, NULL) == UF_OK && takes_work(&call->choice, gpu);
 }
 
 static void use_one_thread(uf_prepared *call)

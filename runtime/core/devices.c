@@ -173,6 +173,7 @@ static uf_status record_event(uf_event *event, const uf_options *options, uf_err
     UF_TRY(enter_device(options, &place, err));
     const uf_interop *gpu = place.backend->interop;
     uf_event fresh = {.target = place.target, .device = place.device, .seconds = uf_seconds()};
+    fresh.capture = uf_capture_of(&place);
     uf_status status = gpu ? gpu->record_timed(&fresh.handle, place.stream, err) : UF_OK;
     status = uf_leave(&place, status, err);
     uf_event_free(status ? &fresh : event);
@@ -186,6 +187,18 @@ uf_status uf_event_record(uf_event *event, const uf_options *options, uf_error *
     return uf_blame("uf_event_record", record_event(event, options, err), err);
 }
 
+/* A stream that is being captured cannot wait for work outside the graph, so the host does. */
+static uf_status follow(const uf_event *event, const uf_place *place, uf_error *err)
+{
+    const uf_interop *gpu = place->backend->interop;
+
+    if (!gpu)
+        return UF_OK;
+    if (event->capture == UF_NO_CAPTURE && uf_capture_of(place) != UF_NO_CAPTURE)
+        return gpu->finish(event->handle, err);
+    return gpu->follow(place->stream, event->handle, err);
+}
+
 static uf_status follow_event(const uf_event *event, const uf_options *options, uf_error *err)
 {
     uf_place place;
@@ -197,8 +210,7 @@ static uf_status follow_event(const uf_event *event, const uf_options *options, 
         return uf_fail(err, UF_ERR_TARGET, "the event is of %s, but the stream is of %s",
                        uf_target_name(event->target), uf_target_name(place.target));
     UF_TRY(uf_enter(&place, err));
-    const uf_interop *gpu = place.backend->interop;
-    return uf_leave(&place, gpu ? gpu->follow(place.stream, event->handle, err) : UF_OK, err);
+    return uf_leave(&place, follow(event, &place, err), err);
 }
 
 uf_status uf_stream_wait(const uf_event *event, const uf_options *options, uf_error *err)
@@ -210,6 +222,11 @@ static uf_status await_event(const uf_event *event, uf_error *err)
 {
     uf_place place;
 
+    UF_TRY(check_given(event, "the event", err));
+    if (event->capture != UF_NO_CAPTURE)
+        return uf_fail(err, UF_ERR_ARGUMENT,
+                       "the event was recorded on a stream that was being captured in a CUDA "
+                       "graph, so only a stream can wait for it");
     UF_TRY(enter_event(event, &place, err));
     const uf_interop *gpu = place.backend->interop;
     return uf_leave(&place, gpu ? gpu->finish(event->handle, err) : UF_OK, err);

@@ -195,12 +195,14 @@ static uf_status free_array(uf_array *array, void *stream, bool waits, uf_error 
     uf_place place;
 
     if (array && array->owner) {
+        uf_array released = *array;
         UF_TRY(find_keeper(array, stream, &place, err));
         UF_TRY(uf_enter(&place, err));
-        status = waits && place.backend ? place.backend->wait_for_device(err) : UF_OK;
-        status = uf_leave(&place, uf_release(array, &place, status, err), err);
+        if (waits && place.backend)
+            status = place.backend->wait_for_device(place.device, err);
+        status = uf_leave(&place, uf_release(&released, &place, status, err), err);
     }
-    if (array)
+    if (array && status != UF_ERR_ARGUMENT)
         *array = (uf_array){0};
     return status;
 }

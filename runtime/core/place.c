@@ -1,7 +1,6 @@
 #include "core/place.h"
 
 #include "core/dtype.h"
-#include "core/interop.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -188,15 +187,25 @@ uf_status uf_leave(const uf_place *place, uf_status status, uf_error *err)
 {
     if (!place->backend)
         return status;
-    uf_status left = place->backend->leave(place->device, place->previous, status ? NULL : err);
+    uf_status left = place->backend->leave(place->device, &place->previous, status ? NULL : err);
     return status ? status : left;
+}
+
+uf_capture uf_capture_of(const uf_place *place)
+{
+    if (!place->backend || !place->backend->interop)
+        return UF_NO_CAPTURE;
+    return place->backend->interop->capture_of(place->stream);
 }
 
 uf_status uf_check_may_wait(const uf_place *place, uf_error *err)
 {
-    if (!place->backend || !place->backend->interop ||
-        !place->backend->interop->is_capturing(place->stream))
+    uf_capture capture = uf_capture_of(place);
+
+    if (capture == UF_NO_CAPTURE)
         return UF_OK;
+    if (capture == UF_BLOCKED)
+        return uf_refuse_blocked_stream(err);
     return uf_fail(err, UF_ERR_ARGUMENT,
                    "it has to wait for its stream, which is being captured in a CUDA graph; only "
                    "calls on device arrays, with no status or indices to check, can be captured");

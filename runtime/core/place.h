@@ -3,6 +3,7 @@
 #define UF_CORE_PLACE_H
 
 #include "core/backend.h"
+#include "core/interop.h"
 
 #include <stdbool.h>
 
@@ -12,7 +13,7 @@ typedef struct uf_place {
     void *stream;
     uf_target target;
     int threads;                /* on the host: so many, or 0 for as many as pay */
-    int previous;               /* for uf_leave */
+    uf_visit previous;          /* for uf_leave */
     struct uf_traffic *traffic; /* counts the transfers of a call that is being watched */
 } uf_place;
 
@@ -40,6 +41,9 @@ uf_status uf_place_of(const uf_array *array, void *stream, uf_place *place, uf_e
 /* Every use of a device is between these two. uf_leave passes on the `status` of the work. */
 uf_status uf_enter(uf_place *place, uf_error *err);
 uf_status uf_leave(const uf_place *place, uf_status status, uf_error *err);
+
+/* The capture that the place's stream is in. */
+uf_capture uf_capture_of(const uf_place *place);
 
 /* Refuses work that has to wait for the place's stream, if that is being captured in a graph. */
 uf_status uf_check_may_wait(const uf_place *place, uf_error *err);

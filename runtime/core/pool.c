@@ -96,8 +96,10 @@ uf_status uf_release_bytes(void *memory, int64_t bytes, const uf_place *place, u
 {
     if (!memory)
         return status;
-    uf_status released = place->backend->release(memory, place->stream, status ? NULL : err);
-    account_of(place)->used -= bytes;
+    uf_status released =
+        place->backend->release(place->device, memory, place->stream, status ? NULL : err);
+    if (released != UF_ERR_ARGUMENT)
+        account_of(place)->used -= bytes;
     return status ? status : released;
 }
 
@@ -151,6 +153,7 @@ uf_status uf_measure_pool(uf_memory_usage *usage, const uf_place *place, uf_erro
     UF_TRY(open_account(place, err));
     int64_t limit = pool->limit;
     *usage = (uf_memory_usage){.used = (uint64_t)pool->used,
+                               .held = (uint64_t)pool->used,
                                .peak = (uint64_t)pool->peak,
                                .limit = limit < INT64_MAX ? (uint64_t)limit : 0};
     return place->backend->measure(place->device, usage, err);
@@ -180,7 +183,7 @@ uf_status uf_drain_pool(const uf_place *place, uf_error *err)
     account *pool = account_of(place);
 
     UF_TRY(open_account(place, err));
-    UF_TRY(place->backend->wait_for_device(err));
+    UF_TRY(place->backend->wait_for_device(place->device, err));
     for (uf_channel *channel; (channel = take_idle(pool));)
         UF_TRY(close_channel(channel, place->backend, err));
     pool->peak = pool->used;

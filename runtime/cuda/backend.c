@@ -43,17 +43,10 @@ static void pop_range(void)
     (void)nvtxRangePop();
 }
 
-static uf_status transfer(void *to, const void *from, size_t bytes, uf_direction direction,
-                          void *stream, uf_error *err)
-{
-    enum cudaMemcpyKind kind =
-        direction == UF_UPLOAD ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
-    return uf_cuda_status(cudaMemcpyAsync(to, from, bytes, kind, stream), "cudaMemcpyAsync", err);
-}
-
 static uf_status launch(uf_launcher *kernel, const uf_geometry *geometry, const void *arguments,
                         void *stream, uf_error *err)
 {
+    UF_TRY(uf_cuda_check_stream(stream, err));
     return uf_cuda_status((cudaError_t)kernel(geometry, arguments, stream), "the kernel launch",
                           err);
 }
@@ -100,11 +93,6 @@ static uf_status wait_for_stream(void *stream, uf_error *err)
     return uf_cuda_status(cudaStreamSynchronize(stream), "the work on the stream", err);
 }
 
-static uf_status wait_for_device(uf_error *err)
-{
-    return uf_cuda_status(cudaDeviceSynchronize(), "the work on the device", err);
-}
-
 const uf_backend uf_cuda_backend = {
     .target = UF_CUDA,
     .memory = UF_CUDA_MEMORY,
@@ -119,7 +107,7 @@ const uf_backend uf_cuda_backend = {
     .leave = uf_cuda_leave,
     .allocate = uf_cuda_allocate,
     .release = uf_cuda_release,
-    .transfer = transfer,
+    .transfer = uf_cuda_transfer,
     .launch = launch,
     .shared_limit = shared_limit,
     .sort = sort,
@@ -131,7 +119,7 @@ const uf_backend uf_cuda_backend = {
     .open_stream = open_stream,
     .close_stream = close_stream,
     .wait = wait_for_stream,
-    .wait_for_device = wait_for_device,
+    .wait_for_device = uf_cuda_wait_for_device,
 };
 
 __attribute__((constructor(101))) static void announce(void)

@@ -21,6 +21,7 @@ static uf_status record_with(unsigned flags, void **event, void *stream, uf_erro
 {
     cudaEvent_t fresh;
 
+    UF_TRY(uf_cuda_check_stream(stream, err));
     UF_TRY(uf_cuda_status(cudaEventCreateWithFlags(&fresh, flags), "cudaEventCreate", err));
     uf_status status = uf_cuda_status(cudaEventRecord(fresh, stream), "cudaEventRecord", err);
     if (status == UF_OK)
@@ -56,59 +57,80 @@ static uf_status elapsed(double *seconds, void *start, void *end, uf_error *err)
 
 static uf_status follow(void *stream, void *event, uf_error *err)
 {
+    UF_TRY(uf_cuda_check_stream(stream, err));
     return uf_cuda_status(cudaStreamWaitEvent(stream, event, 0), "cudaStreamWaitEvent", err);
 }
 
-/* The default stream answers with an error while a stream that it would wait for is captured. */
-static bool is_capturing(void *stream)
+static cudaError_t find_capture(void *stream, unsigned long long *id, cudaGraph_t *graph)
+{
+    enum cudaStreamCaptureStatus status;
+
+#if CUDART_VERSION >= 13000
+    return cudaStreamGetCaptureInfo(stream, &status, id, graph, NULL, NULL, NULL);
+#else
+    return cudaStreamGetCaptureInfo(stream, &status, id, graph, NULL, NULL);
+#endif
+}
+
+static uf_capture capture_of(void *stream)
 {
     enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    unsigned long long id = 0;
     cudaError_t result = cudaStreamIsCapturing(stream, &status);
 
+    if (result == cudaSuccess && status != cudaStreamCaptureStatusNone) {
+        id = UF_BLOCKED - 1; /* for one that is already spoilt, and has no id */
+        result = find_capture(stream, &id, NULL);
+    }
     if (result != cudaSuccess)
         (void)cudaGetLastError();
-    return result == cudaErrorStreamCaptureImplicit || status != cudaStreamCaptureStatusNone;
+    return result == cudaErrorStreamCaptureImplicit ? UF_BLOCKED : id;
 }
 
-static bool is_over(cudaError_t (*ask)(void *), void *about)
+uf_status uf_cuda_check_stream(void *stream, uf_error *err)
 {
-    enum cudaStreamCaptureMode mode = uf_cuda_relax();
-    cudaError_t result = ask(about);
+    bool is_default = !stream || stream == cudaStreamLegacy;
 
-    uf_cuda_restore(mode);
-    if (result != cudaSuccess)
+    return is_default && capture_of(stream) == UF_BLOCKED ? uf_refuse_blocked_stream(err) : UF_OK;
+}
+
+static uf_status outlive_graph(void *stream, void (*notify)(void *), void *context, uf_error *err)
+{
+    cudaGraph_t graph = NULL;
+    cudaUserObject_t object;
+    cudaError_t result = find_capture(stream, NULL, &graph);
+
+    if (result == cudaSuccess)
+        result = cudaUserObjectCreate(&object, context, notify, 1, cudaUserObjectNoDestructorSync);
+    if (result == cudaSuccess) {
+        result = cudaGraphRetainUserObject(graph, object, 1, 0);
+        (void)cudaUserObjectRelease(object, 1);
+    } else {
+        notify(context);
+    }
+    return uf_cuda_status(result, "giving the graph its arrays", err);
+}
+
+static bool is_over(cudaError_t answer)
+{
+    if (answer != cudaSuccess)
         (void)cudaGetLastError();
-    return result != cudaErrorNotReady;
-}
-
-static cudaError_t query_stream(void *stream)
-{
-    return cudaStreamQuery(stream);
-}
-
-static cudaError_t query_event(void *event)
-{
-    return cudaEventQuery(event);
-}
-
-static cudaError_t wait_for_event(void *event)
-{
-    return cudaEventSynchronize(event);
+    return answer != cudaErrorNotReady;
 }
 
 static bool default_stream_is_idle(void)
 {
-    return !is_capturing(NULL) && is_over(query_stream, NULL);
+    return capture_of(NULL) == UF_NO_CAPTURE && is_over(cudaStreamQuery(NULL));
 }
 
 static bool is_done(void *event)
 {
-    return is_over(query_event, event);
+    return is_over(cudaEventQuery(event));
 }
 
 static void await(void *event)
 {
-    (void)is_over(wait_for_event, event);
+    (void)is_over(cudaEventSynchronize(event));
 }
 
 const uf_interop uf_cuda_interop = {
@@ -118,8 +140,9 @@ const uf_interop uf_cuda_interop = {
     .finish = finish,
     .elapsed = elapsed,
     .follow = follow,
-    .is_capturing = is_capturing,
     .default_stream_is_idle = default_stream_is_idle,
+    .capture_of = capture_of,
+    .outlive_graph = outlive_graph,
     .is_done = is_done,
     .await = await,
     .forget = forget,

@@ -70,16 +70,16 @@ static uf_status probe(int device, uf_error *err)
                                  "there is no cudasim device %d: it has only device 0", device);
 }
 
-static uf_status enter(int device, int *previous, uf_error *err)
+static uf_status enter(int device, uf_visit *previous, uf_error *err)
 {
-    *previous = 0;
+    *previous = (uf_visit){0};
     return probe(device, err);
 }
 
-static uf_status leave(int device, int previous, uf_error *err)
+static uf_status leave(int device, const uf_visit *previous, uf_error *err)
 {
     (void)device;
-    return probe(previous, err);
+    return probe(previous->device, err);
 }
 
 static uf_status allocate_shared(void **memory, size_t bytes, uf_allocator kind, uf_error *err)
@@ -125,8 +125,9 @@ static uf_status release_shared(void *memory, uf_allocator kind, uf_error *err)
     return UF_OK;
 }
 
-static uf_status release(void *memory, void *stream, uf_error *err)
+static uf_status release(int device, void *memory, void *stream, uf_error *err)
 {
+    (void)device;
     (void)stream;
     return release_shared(memory, UF_ORDINARY, err);
 }
@@ -220,8 +221,9 @@ static uf_status close_stream(void *stream, uf_error *err)
     return UF_OK;
 }
 
-static uf_status wait_for_device(uf_error *err)
+static uf_status wait_for_device(int device, uf_error *err)
 {
+    (void)device;
     (void)err;
     return UF_OK;
 }
@@ -229,7 +231,7 @@ static uf_status wait_for_device(uf_error *err)
 static uf_status wait_for_stream(void *stream, uf_error *err)
 {
     (void)stream;
-    return wait_for_device(err);
+    return wait_for_device(0, err);
 }
 
 const uf_backend uf_cudasim_backend = {

@@ -60,6 +60,38 @@ static int order_for_consumer(PyObject *self, PyObject *given)
     return hand_over(self, stream, !stream);
 }
 
+static PyObject *export_in_place(PyObject *self, PyObject *stream, bool is_versioned, bool is_copy)
+{
+    if (order_for_consumer(self, stream) < 0)
+        return NULL;
+    py_owner_of(self)->is_exported = true;
+    return py_export_dlpack(&((py_device_array *)self)->array, self, is_versioned, is_copy);
+}
+
+static PyObject *export_device_copy(PyObject *self, PyObject *stream, bool is_versioned)
+{
+    PyObject *args = PyTuple_Pack(1, self);
+    PyObject *copy = args ? py_to_device(NULL, args, NULL) : NULL;
+    PyObject *capsule = copy ? export_in_place(copy, stream, is_versioned, true) : NULL;
+
+    Py_XDECREF(args);
+    Py_XDECREF(copy);
+    return capsule;
+}
+
+static PyObject *export_host_copy(PyObject *self, bool is_versioned)
+{
+    uf_array array = {.dtype = ((py_device_array *)self)->array.dtype};
+    PyObject *copy = py_download("__dlpack__", self);
+
+    if (!copy)
+        return NULL;
+    py_view_layout(&array, (PyArrayObject *)copy);
+    PyObject *capsule = py_export_dlpack(&array, copy, is_versioned, true);
+    Py_DECREF(copy);
+    return capsule;
+}
+
 static PyObject *get_dlpack(PyObject *self, PyObject *args, PyObject *kwargs)
 {
     static char *names[] = {"stream", "max_version", "dl_device", "copy", NULL};
@@ -72,13 +104,19 @@ static PyObject *get_dlpack(PyObject *self, PyObject *args, PyObject *kwargs)
         (version != Py_None && !PyArg_Parse(version, "(ii):max_version", &major, &minor)) ||
         (wanted != Py_None && !PyArg_Parse(wanted, "(ii):dl_device", &type, &device)))
         return NULL;
-    if (type != kDLCUDA || device != array->device || copy == Py_True)
-        return PyErr_Format(PyExc_BufferError, "a device array is exported only where it is, and "
-                                               "with no copy; use copy_to_host or uf.to_device");
-    if (order_for_consumer(self, stream) < 0)
+
+    int wants_copy = PyObject_IsTrue(copy);
+    if (wants_copy < 0)
         return NULL;
-    py_owner_of(self)->is_exported = true;
-    return py_export_dlpack(array, self, major >= 1);
+    if (type == kDLCUDA && device == array->device)
+        return wants_copy ? export_device_copy(self, stream, major >= 1)
+                          : export_in_place(self, stream, major >= 1, false);
+    if (type != kDLCPU || device != 0)
+        return PyErr_Format(PyExc_BufferError,
+                            "a device array is exported only to its own GPU or to the host");
+    if (copy != Py_None && !wants_copy)
+        return PyErr_Format(PyExc_BufferError, "a device array cannot reach the host with no copy");
+    return export_host_copy(self, major >= 1);
 }
 
 static PyGetSetDef export_attributes[] = {
@@ -89,7 +127,7 @@ static PyGetSetDef export_attributes[] = {
 static PyMethodDef export_methods[] = {
     {"__dlpack__", PY_METHOD(get_dlpack), METH_VARARGS | METH_KEYWORDS,
      "__dlpack__($self, *, stream=None, max_version=None, dl_device=None, copy=None)\n--\n\n"
-     "Exports the array, ordered on the consumer's stream."},
+     "Exports the array, ordered on the consumer's stream, or a copy of it."},
     {"__dlpack_device__", get_dlpack_device, METH_NOARGS,
      "__dlpack_device__($self)\n--\n\nDLPack's type and number for the device."},
     {0},

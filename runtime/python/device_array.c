@@ -31,9 +31,11 @@ uf_status py_follow_array(PyObject *array, const uf_place *place, uf_error *err)
     const py_device_array *owner = py_owner_of(array);
     const uf_interop *gpu = place->backend->interop;
 
-    if (owner->event)
-        return gpu->follow(place->stream, owner->event, err);
-    return owner->used_default ? py_chain(gpu, NULL, place->stream, err) : UF_OK;
+    if (!owner->event)
+        return owner->used_default ? py_chain(place, NULL, place->stream, err) : UF_OK;
+    if (owner->capture != uf_capture_of(place))
+        return py_wait_for_device(place, err);
+    return gpu->follow(place->stream, owner->event, err);
 }
 
 uf_status py_note_use(PyObject *array, const uf_place *place, uf_error *err)
@@ -47,12 +49,14 @@ uf_status py_note_use(PyObject *array, const uf_place *place, uf_error *err)
     if (owner->event)
         gpu->forget(owner->event);
     owner->event = event;
+    owner->capture = event ? uf_capture_of(place) : UF_NO_CAPTURE;
     owner->used_default = !place->stream;
     return UF_OK;
 }
 
-PyObject *py_new_device_array(const char *who, uf_dtype dtype, int ndim, const int64_t shape[],
-                              const int order[], const uf_place *place)
+static PyObject *new_array_on_stream(const char *who, uf_dtype dtype, int ndim,
+                                     const int64_t shape[], const int order[],
+                                     const uf_place *place)
 {
     const uf_interop *gpu = place->backend->interop;
     PyObject *fresh = PyType_GenericAlloc(gpu ? &py_cuda_array_type : &py_device_array_type, 0);
@@ -67,6 +71,22 @@ PyObject *py_new_device_array(const char *who, uf_dtype dtype, int ndim, const i
         status = py_note_use(fresh, place, &err);
     if (py_check(who, status, &err) < 0)
         Py_CLEAR(fresh);
+    return fresh;
+}
+
+/* What a captured stream allocates exists only while its graph runs, so another stream is used. */
+PyObject *py_new_device_array(const char *who, uf_dtype dtype, int ndim, const int64_t shape[],
+                              const int order[], const uf_place *place)
+{
+    uf_place aside = *place;
+    uf_error err;
+
+    if (uf_capture_of(place) == UF_NO_CAPTURE)
+        return new_array_on_stream(who, dtype, ndim, shape, order, place);
+    if (py_check(who, place->backend->open_stream(&aside.stream, &err), &err) < 0)
+        return NULL;
+    PyObject *fresh = new_array_on_stream(who, dtype, ndim, shape, order, &aside);
+    (void)place->backend->close_stream(aside.stream, NULL);
     return fresh;
 }
 
@@ -95,7 +115,8 @@ py_device_array *py_new_view(py_device_array *array)
 }
 
 /* The memory is released in order with our own work on it. Of another library's we know nothing, so
- * then we wait for the whole device, as cudaFree would. A failed device says so at its next use. */
+ * then we wait for the whole device, as cudaFree would; and so we do if a capture has blocked the
+ * default stream. A failed device says so at its next use. */
 static void release_memory(py_device_array *self)
 {
     uf_place place;
@@ -104,7 +125,8 @@ static void release_memory(py_device_array *self)
     if (uf_place_of(&self->array, NULL, &place, NULL) != UF_OK || !place.backend ||
         uf_enter(&place, NULL) != UF_OK)
         return;
-    if (self->is_exported || self->array.owned.allocator == UF_MANAGED)
+    if (self->is_exported || self->array.owned.allocator == UF_MANAGED ||
+        uf_capture_of(&place) == UF_BLOCKED)
         (void)py_wait_for_device(&place, NULL);
     if (self->event) {
         (void)py_follow_array((PyObject *)self, &place, NULL);

@@ -10,9 +10,10 @@ typedef struct py_device_array {
     PyObject *weak_references;
 
     /* The owner knows what may still be pending on the memory: */
-    void *event;       /* the last use, if that was on a side stream; */
-    bool used_default; /* or work on the default stream; */
-    bool is_exported;  /* and whatever another library does with it */
+    void *event;        /* the last use, if that was on a side stream, */
+    uf_capture capture; /* and the capture that the stream was in; */
+    bool used_default;  /* or work on the default stream; */
+    bool is_exported;   /* and whatever another library does with it */
 
     uf_array array;
 } py_device_array;

@@ -1,5 +1,7 @@
 #include "python/dlpack.h"
 
+#include "python/streams.h"
+
 /* The names of a capsule: as it is offered, and once a consumer has taken it. */
 static const char VERSIONED[] = "dltensor_versioned", USED_VERSIONED[] = "used_dltensor_versioned";
 static const char LEGACY[] = "dltensor", USED_LEGACY[] = "used_dltensor";
@@ -172,15 +174,52 @@ int py_exchange_dlpack(py_operand *operand, PyObject *object)
     return 1;
 }
 
-/* The producer makes our stream wait for its pending work. */
+/* The producer makes `stream` wait for its pending work. */
+static int import_on(py_operand *operand, void *stream)
+{
+    return py_import_dlpack(operand, operand->object, &(long long){py_stream_number(stream)});
+}
+
+/* That would spoil a capture, so the producer is given a stream that is not in one. While the
+ * default stream is blocked, a producer that may work on it is asked to order nothing. */
+static int import_beside_capture(py_operand *operand, const uf_place *place)
+{
+    const char *who = operand->frame->who;
+    void *aside;
+    uf_error err;
+
+    if (operand->library == &py_dlpack && place->backend->interop->capture_of(NULL) == UF_BLOCKED) {
+        PY_TRY(py_import_dlpack(operand, operand->object, &(long long){DLPACK_NO_STREAM}));
+        return py_check(who, py_wait_for_device(place, &err), &err);
+    }
+    PY_TRY(py_check(who, place->backend->open_stream(&aside, &err), &err));
+    int result = import_on(operand, aside);
+    if (result == 0)
+        result = py_check(who, py_chain(place, aside, place->stream, &err), &err);
+    (void)place->backend->close_stream(aside, NULL);
+    return result;
+}
+
 static int view_dlpack(py_operand *operand)
 {
-    long long stream = py_stream_number(operand->frame->options.core.stream);
+    uf_options options = {.target = UF_CUDA, .stream = operand->frame->options.core.stream};
     DLDevice device;
+    uf_place place;
 
     PY_TRY(py_dlpack_device(operand->object, &device));
     PY_TRY(refuse_foreign_device(operand, device));
-    return py_import_dlpack(operand, operand->object, py_is_host_device(device) ? NULL : &stream);
+    if (py_is_host_device(device))
+        return py_import_dlpack(operand, operand->object, NULL);
+
+    /* If the GPU cannot be used, the call itself says why. */
+    options.device =
+        device.device_type == kDLCUDA ? device.device_id : operand->frame->options.core.device;
+    if (py_place_named(&options, &place, NULL) != UF_OK || uf_enter(&place, NULL) != UF_OK)
+        return import_on(operand, options.stream);
+    int result = uf_capture_of(&place) == UF_NO_CAPTURE ? import_on(operand, options.stream)
+                                                        : import_beside_capture(operand, &place);
+    (void)uf_leave(&place, UF_OK, NULL);
+    return result;
 }
 
 const py_library py_dlpack = {
@@ -218,24 +257,27 @@ static void end_legacy(DLManagedTensor *tensor)
     end_export(tensor->manager_ctx);
 }
 
-PyObject *py_export_dlpack(const uf_array *array, PyObject *owner, bool is_versioned)
+PyObject *py_export_dlpack(const uf_array *array, PyObject *owner, bool is_versioned, bool is_copy)
 {
+    uint64_t flags = is_copy ? DLPACK_FLAG_BITMASK_IS_COPIED : 0;
     exported *export = malloc(sizeof *export + 2 * (size_t)array->ndim * sizeof export->axes[0]);
 
     if (!export)
         return PyErr_NoMemory();
-    DLTensor tensor = {.data = array->data,
-                       .device = {kDLCUDA, array->device},
-                       .ndim = array->ndim,
-                       .dtype = dlpack_dtype(array->dtype),
-                       .shape = export->axes,
-                       .strides = export->axes + array->ndim};
+    DLTensor tensor = {
+        .data = array->data,
+        .device = {array->memory == UF_HOST_MEMORY ? kDLCPU : kDLCUDA, array->device},
+        .ndim = array->ndim,
+        .dtype = dlpack_dtype(array->dtype),
+        .shape = export->axes,
+        .strides = export->axes + array->ndim};
     for (int axis = 0; axis < array->ndim; axis++) {
         tensor.shape[axis] = array->shape[axis];
         tensor.strides[axis] = array->strides[axis] / uf_dtypes[array->dtype].size;
     }
     if (is_versioned)
-        export->as.versioned = (DLManagedTensorVersioned){{1, 0}, export, end_versioned, 0, tensor};
+        export->as.versioned =
+            (DLManagedTensorVersioned){{1, 0}, export, end_versioned, flags, tensor};
     else
         export->as.legacy = (DLManagedTensor){tensor, export, end_legacy};
     export->owner = Py_NewRef(owner);

@@ -29,7 +29,8 @@ int py_import_dlpack(py_operand *operand, PyObject *object, const long long *str
 /* Views `object` through its type's table of C functions, and returns 1; or 0 if there is none. */
 int py_exchange_dlpack(py_operand *operand, PyObject *object);
 
-/* A capsule for `array`, which is in CUDA memory that `owner` keeps alive. */
-PyObject *py_export_dlpack(const uf_array *array, PyObject *owner, bool is_versioned);
+/* A capsule for `array`, which is in host or CUDA memory that `owner` keeps alive. `is_copy` tells
+ * the consumer that it has the memory to itself. */
+PyObject *py_export_dlpack(const uf_array *array, PyObject *owner, bool is_versioned, bool is_copy);
 
 #endif

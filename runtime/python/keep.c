@@ -2,12 +2,14 @@
  * small calls on the default stream share a parcel, which stays open until it is full or the stream
  * is idle. Any other stream may be destroyed at any time, so it gets its event at once.
  *
- * Calls let go of the parcels that are done. When calls stop, a thread of ours does the rest.
+ * Calls let go of the parcels that are done. When calls stop, a thread of ours does the rest. It
+ * also lets go of what was kept for a CUDA graph, once the graph is gone.
  *
  * Letting an object go can run any code, and other threads. So a parcel leaves the list first. */
 #include "python/keep.h"
 
 #include <semaphore.h>
+#include <stdatomic.h>
 #include <time.h>
 
 enum {
@@ -37,6 +39,15 @@ static struct {
     double bytes;
 } kept = {.end = &kept.oldest};
 
+/* An object that a graph uses. CUDA may hand it back even after Python has finished. */
+typedef struct loan {
+    struct loan *next;
+    PyObject *object;
+    uf_place place;
+} loan;
+
+static loan *_Atomic returned_loans;
+
 static struct {
     bool started, asleep;
     sem_t alarm, ready;
@@ -44,7 +55,7 @@ static struct {
 
 bool py_keeps_any(void)
 {
-    return kept.open || kept.oldest;
+    return kept.open || kept.oldest || returned_loans;
 }
 
 static parcel *unlink_parcel(parcel **link)
@@ -59,6 +70,14 @@ static parcel *unlink_parcel(parcel **link)
     return taken;
 }
 
+/* During a capture, the default stream may not be waited for by itself. */
+static uf_status wait_for_stream(const uf_place *place)
+{
+    if (uf_capture_of(place) == UF_BLOCKED)
+        return place->backend->wait_for_device(place->device, NULL);
+    return uf_wait(place, UF_OK, NULL);
+}
+
 /* With `waits`, the parcel need not be done yet. */
 static void let_go(parcel *done, bool waits)
 {
@@ -69,7 +88,7 @@ static void let_go(parcel *done, bool waits)
         if (done->event)
             gpu->await(done->event);
         else if (uf_enter(&done->place, NULL) == UF_OK)
-            (void)uf_leave(&done->place, uf_wait(&done->place, UF_OK, NULL), NULL);
+            (void)uf_leave(&done->place, wait_for_stream(&done->place), NULL);
         PyEval_RestoreThread(thread);
     }
     if (done->event)
@@ -91,8 +110,21 @@ static bool has_arrived(const parcel *sealed)
     return sealed->place.backend->interop->is_done(sealed->event);
 }
 
+static void let_loans_go(void)
+{
+    for (loan *done = atomic_exchange(&returned_loans, NULL), *next; done; done = next) {
+        bool has_entered = uf_enter(&done->place, NULL) == UF_OK;
+        Py_DECREF(done->object);
+        if (has_entered)
+            (void)uf_leave(&done->place, UF_OK, NULL);
+        next = done->next;
+        free(done);
+    }
+}
+
 void py_release_all(const uf_place *place)
 {
+    let_loans_go();
     if (kept.open && kept.open->place.device == place->device)
         let_go(take_open(), true);
     for (parcel **link = &kept.oldest; *link;) {
@@ -105,16 +137,15 @@ void py_release_all(const uf_place *place)
     }
 }
 
-/* The thread stays on whichever device it entered last: going back would start device 0. */
-static void sweep(void)
+/* Objects are let go inside the device too, so that the frees of their libraries spoil no capture.
+ * A device that cannot be entered has failed, and its work is over. */
+static void sweep(uf_place place)
 {
+    bool has_entered = uf_enter(&place, NULL) == UF_OK;
     parcel *done = NULL;
 
-    if (kept.open) {
-        uf_place place = kept.open->place;
-        if (uf_enter(&place, NULL) != UF_OK || place.backend->interop->default_stream_is_idle())
-            done = take_open();
-    }
+    if (kept.open && (!has_entered || place.backend->interop->default_stream_is_idle()))
+        done = take_open();
     for (parcel **link = &kept.oldest; *link;) {
         if (!has_arrived(*link)) {
             link = &(*link)->next;
@@ -128,6 +159,8 @@ static void sweep(void)
         next = done->next;
         let_go(done, false);
     }
+    if (has_entered)
+        (void)uf_leave(&place, UF_OK, NULL);
 }
 
 /* Like any daemon thread, it is stopped when it asks for the GIL after Python has finished. */
@@ -143,7 +176,9 @@ static void run_sweeper(void *unused)
             sem_wait(&sweeper.alarm);
         nanosleep(&(struct timespec){.tv_nsec = SWEEP_NANOSECONDS}, NULL);
         PyEval_RestoreThread(thread);
-        sweep();
+        let_loans_go();
+        if (kept.open || kept.oldest)
+            sweep(kept.open ? kept.open->place : kept.oldest->place);
     }
 }
 
@@ -197,10 +232,9 @@ static bool seal(parcel *full)
     return true;
 }
 
-/* A captured call runs when its graph does, whose owner must keep the operands. */
 bool py_keep(PyObject *const objects[], int count, double bytes, const uf_place *place)
 {
-    if (count == 0 || (place->stream && place->backend->interop->is_capturing(place->stream)))
+    if (count == 0)
         return true;
     if (!sweeper.started && !start_sweeper())
         return false;
@@ -221,4 +255,26 @@ bool py_keep(PyObject *const objects[], int count, double bytes, const uf_place 
         sem_post(&sweeper.alarm);
     sweeper.asleep = false;
     return true;
+}
+
+/* This runs on a thread of CUDA's, without the GIL. */
+static void return_loan(void *context)
+{
+    loan *done = context, *first = returned_loans;
+
+    do
+        done->next = first;
+    while (!atomic_compare_exchange_weak(&returned_loans, &first, done));
+    if (!first)
+        sem_post(&sweeper.alarm);
+}
+
+uf_status py_keep_for_graph(PyObject *object, const uf_place *place, uf_error *err)
+{
+    loan *fresh = sweeper.started || start_sweeper() ? malloc(sizeof *fresh) : NULL;
+
+    if (!fresh)
+        return uf_fail(err, UF_ERR_MEMORY, "out of host memory");
+    *fresh = (loan){.object = Py_NewRef(object), .place = *place};
+    return place->backend->interop->outlive_graph(place->stream, return_loan, fresh, err);
 }

@@ -8,6 +8,9 @@
  * False if that cannot be arranged, and the caller must wait instead. Sets no exception. */
 bool py_keep(PyObject *const objects[], int count, double bytes, const uf_place *place);
 
+/* Holds `object` for as long as the graph that the place's stream is being captured in can run. */
+uf_status py_keep_for_graph(PyObject *object, const uf_place *place, uf_error *err);
+
 bool py_keeps_any(void);
 
 /* Waits for the calls on the device that has been entered, and lets their operands go. */

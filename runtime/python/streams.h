@@ -14,8 +14,9 @@ uf_status py_order_before(const py_frame *frame, const uf_place *place, uf_error
 uf_status py_order_after(const py_frame *frame, const uf_place *place, uf_status status,
                          uf_error *err);
 
-/* Makes `later` wait for what is now queued on `earlier`. */
-uf_status py_chain(const uf_interop *gpu, void *earlier, void *later, uf_error *err);
+/* Orders what is queued on `later` from now on after what is queued on `earlier`. Where a capture
+ * separates the two, it waits for the device instead. */
+uf_status py_chain(const uf_place *place, void *earlier, void *later, uf_error *err);
 
 /* Waits for all work on the GPUs that the module has used. */
 int py_wait_for_gpus(const char *who);

@@ -144,7 +144,12 @@ static PyObject *follow_event(PyObject *self, PyObject *object)
     const uf_event *event = event_in("wait", object);
     uf_error err;
 
-    return event ? none_unless("wait", uf_stream_wait(event, options_of(self), &err), &err) : NULL;
+    if (!event)
+        return NULL;
+    PyThreadState *thread = PyEval_SaveThread();
+    uf_status status = uf_stream_wait(event, options_of(self), &err);
+    PyEval_RestoreThread(thread);
+    return none_unless("wait", status, &err);
 }
 
 static PyMethodDef stream_methods[] = {

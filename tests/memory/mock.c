@@ -86,19 +86,19 @@ static void swap_pending(uintptr_t from, uintptr_t to)
     }
 }
 
-static uf_status enter(int device, int *previous, uf_error *err)
+static uf_status enter(int device, uf_visit *previous, uf_error *err)
 {
     return verdict(real->enter(device, previous, err), err);
 }
 
-static uf_status leave(int device, int previous, uf_error *err)
+static uf_status leave(int device, const uf_visit *previous, uf_error *err)
 {
     return verdict(real->leave(device, previous, err), err);
 }
 
-static uf_status release(void *memory, void *stream, uf_error *err)
+static uf_status release(int device, void *memory, void *stream, uf_error *err)
 {
-    return verdict(real->release(memory, stream, err), err);
+    return verdict(real->release(device, memory, stream, err), err);
 }
 
 static uf_status transfer(void *to, const void *from, size_t bytes, uf_direction direction,
@@ -153,8 +153,9 @@ static uf_status wait_for_stream(void *stream, uf_error *err)
     return verdict(UF_OK, err);
 }
 
-static uf_status wait_for_device(uf_error *err)
+static uf_status wait_for_device(int device, uf_error *err)
 {
+    (void)device;
     return verdict(UF_OK, err);
 }
 

@@ -59,6 +59,34 @@ check-memory: $(MEMORY_DIR)/run $(MEMORY_PROGRAMS)
 check-memory-gpu: $(MEMORY_DIR)/gpu/run $(MEMORY_PROGRAMS) $(MEMORY_DIR)/misbuilt/user
 	$(AS_USER) PROGRAMS='$(abspath $(MEMORY_DIR))' CK_FORK=no $(GPU_WRAPPER) $<
 
+# The cuda back end over a mock of CUDA, which needs only the toolkit's headers. The mock is the
+# driver too. It has no kernels of its own, and borrows cudasim's.
+MOCKED_DIR := $(MEMORY_DIR)/mocked
+MOCKED_OBJECTS := $(MOCKED_DIR)/gpus.o $(MEMORY_DIR)/common.o $(TEST_SUPPORT) \
+                  $(patsubst %.c,$(OBJ)/%.o,$(wildcard runtime/cuda/*.c))
+
+$(MOCKED_DIR)/gpus.o: $(MEMORY_DIR)/libkernels.a
+$(MOCKED_DIR)/gpus.o: private TEST_FLAGS = -isystem $(MEMORY_DIR) -Iruntime
+
+$(MOCKED_DIR)/libcuda.so.1: tests/memory/mocked/cuda.c tests/memory/mocked/machine.h
+	@mkdir -p $(@D)
+	$(COMPILE) $(LDFLAGS) $(CUDA_CFLAGS) -shared -fPIC -Wl,-soname,$(@F) $< -o $@
+
+$(MOCKED_DIR)/run: $(MOCKED_OBJECTS) $(MEMORY_DIR)/libkernels.a $(BUILD)/lib/libufunc.a $(MOCKED_DIR)/libcuda.so.1
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -Wl,-rpath,'$$ORIGIN' -Wl,--defsym=uf_builtins_cuda=uf_builtins_cudasim \
+	    $(CHECK_LIBS) -fopenmp -pthread -ldl -lm -o $@
+
+TEST_PROGRAMS += $(if $(NVCC),$(MOCKED_DIR)/run)
+CHECKS += check-mocked-cuda
+C_CHECKS += check-mocked-cuda
+
+check-mocked-cuda: $(if $(NVCC),$(MOCKED_DIR)/run)
+	$(if $(NVCC),$(AS_USER) OMP_WAIT_POLICY=passive \
+	    LSAN_OPTIONS=suppressions='$(CURDIR)/tests/targets/leaks.txt':print_suppressions=0 $<, \
+	    @echo 'skipped: the mock of CUDA needs the headers of a toolkit')
+
+tidy/tests/memory/mocked/cuda.c: TIDY_FLAGS += $(CUDA_CFLAGS)
+
 # For a build with clang and -fsanitize=thread. Archer tells it how LLVM's OpenMP orders threads.
 .PHONY: check-threads
 check-threads: $(MEMORY_DIR)/run

@@ -100,8 +100,21 @@ def test_our_arrays_are_exported_with_no_copy(cp, numba_cuda):
         typed = uf.to_device(np.ones(1, code))
         assert cp.asarray(typed).dtype == cp.from_dlpack(typed).dtype == code
     assert torch.from_dlpack(uf.empty(1, "bfloat16")).dtype == torch.bfloat16
-    with pytest.raises(BufferError):
-        d.__dlpack__(dl_device=(1, 0))
+
+
+def test_our_arrays_are_copied_where_dlpack_asks_for_that(cp):
+    values = np.arange(6, dtype="f4").reshape(2, 3)
+    d = kernels.slowly(uf.to_device(values), 10**6, stream=uf.Stream())
+    for index in [..., np.s_[::-1, ::2], np.s_[:0], np.s_[1, 1, ...]]:
+        assert_same(np.from_dlpack(d[index], device="cpu"), values[index].astype("f8"))
+    np.from_dlpack(d, device="cpu", copy=True)[:] = 7
+    cp.from_dlpack(d, copy=True)[:] = 8
+    assert cp.from_dlpack(d.T, copy=True).tolist() == values.T.tolist()
+    assert d.copy_to_host().tolist() == values.tolist()
+    with pytest.raises(BufferError, match="with no copy"):
+        np.from_dlpack(d, device="cpu", copy=False)
+    with pytest.raises(BufferError, match="only to its own GPU or to the host"):
+        d.__dlpack__(dl_device=(2, 1))
 
 
 def test_an_export_keeps_its_memory_and_no_longer(cp):

@@ -3,7 +3,6 @@
 import time
 import weakref
 
-import numpy as np
 import pytest
 from gufuncs import rowsum
 from kernels import plus, slowly, uf
@@ -188,18 +187,3 @@ def test_jax_on_a_side_stream(cp):
         assert values(y) == {1}
         stall(stream)
         assert values(plus(pending(matrix), 1, stream=stream) * 2) == {4}
-
-
-def test_calls_can_be_captured_in_a_graph(cp):
-    side, x = cp.cuda.Stream(non_blocking=True), cp.zeros(4)
-    plus(slowly(x, 1), 1, out=x)
-    uf.synchronize()
-    slowly(x, STEPS // 2)
-    with side:
-        side.begin_capture()
-        plus(x, 1, out=x)
-        time.sleep(0.05)
-        graph = side.end_capture()
-        graph.launch()
-        graph.launch()
-        assert_same(x.get(), np.full(4, 3.0))

@@ -51,7 +51,9 @@ UF_API uf_status uf_empty_async(uf_array *array, uf_dtype dtype, int ndim, const
                                 const uf_options *options, uf_error *err);
 
 /* Like uf_free, but does not wait: pool memory is reused once `stream` has done what is queued on
- * it, so no other stream may have work on the array. */
+ * it, so no other stream may have work on the array. A stream that is being captured in a graph
+ * takes only what that capture allocated: any other array is left as it is, with UF_ERR_ARGUMENT.
+ */
 UF_API uf_status uf_free_async(uf_array *array, void *stream, uf_error *err);
 
 /* A host array in page-locked memory, which travels without being staged. uf_free releases it. */
@@ -76,8 +78,9 @@ typedef struct uf_event {
     void *handle; /* a cudaEvent_t, on UF_CUDA */
     uf_target target;
     int32_t device;
-    double seconds; /* when it was recorded, on UF_CUDASIM */
-    uint64_t reserved[5];
+    double seconds;   /* when it was recorded, on UF_CUDASIM */
+    uint64_t capture; /* the id of the graph capture that it was recorded in, or 0 */
+    uint64_t reserved[4];
 } uf_event;
 
 /* Marks all that is queued on options->stream, in place of what `event` marked before. */
