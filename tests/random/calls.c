@@ -36,14 +36,15 @@ static const char *declare_parameter(Generator *g, Place param)
 /* A helper gets lanes of its own only if it has math or a loop. */
 static void helper_body(Generator *g, Helper helper)
 {
+    Wanted any_number = {.most = C128, .to_write = true};
     Place target;
 
     start_hash(g, has(g, MATH) && chance(g, 60) ? math_call(g).text : "1");
     statements(g, below(g, 2));
-    for (int i = helper.writes ? 2 : 0; i > 0; i--)
-        if (find_part(g, g->scope.variables.items[0], (Wanted){.most = C128, .to_write = true},
-                      &target))
-            update(g, target);
+    if (helper.params.count > 1 && g->scope.variables.items[1].twin)
+        use_both_names(g);
+    if (helper.writes && find_part(g, g->scope.variables.items[0], any_number, &target))
+        update(g, target);
     if (!helper.result)
         return;
     if (helper.result->kind > ARRAY) {
@@ -71,6 +72,11 @@ static void define(Generator *g, Helper helper)
                        .calls = caller.calls + 1};
     EACH(param, helper.params)
         PUSH(params, declare_parameter(g, param));
+    /* It may be called in place. */
+    Place *variables = g->scope.variables.items;
+    if (helper.writes && params.count > 1 && variables[1].is_indirect &&
+        variables[1].type == variables[0].type)
+        variables[1].twin = &variables[0];
     helper_body(g, helper);
     putf(&g->definitions, "static %s %s(%s)\n{\n%s}\n",
          helper.result ? helper.result->name : "void", helper.name, join(params, ", "),

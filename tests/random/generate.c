@@ -82,7 +82,7 @@ static void elementwise_body(Generator *g)
     int count = has(g, LOOPS | GOTOS) ? 1 + below(g, 2) : 1 + below(g, 3);
 
     start_hash(g, "n");
-    declare(g, any_type(g));
+    declare(g, has(g, AGGREGATES) ? any_aggregate_type(g) : any_number_type(g));
     if (has(g, POINTERS))
         declare_pointer(g);
     else
@@ -90,6 +90,10 @@ static void elementwise_body(Generator *g)
     int before = below(g, count + 1);
     statements(g, before);
     main_statement(g);
+    if (has(g, POINTERS) && has(g, MATH) && chance(g, 70)) {
+        use_both_names(g);
+        count--;
+    }
     statements(g, count - before);
     hash_variables(g, 3);
     putf(&g->out, "return %s;\n", g->scope.hash);

@@ -69,6 +69,8 @@ typedef struct Place {
 
     /* Where it is reached through a pointer that may be aimed elsewhere: that, and its cast. */
     const char *pointer, *pointer_cast;
+
+    const struct Place *twin; /* NULL, or another name that is likely to be for the same object */
 } Place;
 
 typedef LIST(Place) Places;
@@ -172,6 +174,7 @@ const char *global_name(Generator *g, const char *stem);
 /* Chooses the few types that a function uses, and defines them. */
 void choose_types(Generator *g);
 const Type *any_number_type(Generator *g);
+const Type *any_aggregate_type(Generator *g);
 const Type *any_type(Generator *g);
 
 /* What a pointer to such an object points to: for an array, an element. */
@@ -226,6 +229,9 @@ void call_writer(Generator *g);
 
 void declare_pointer(Generator *g);
 void aim_pointer(Generator *g);
+
+/* Writes the parts of an object in turn by one name, and reads each back by another. */
+void use_both_names(Generator *g);
 
 /* statements.c */
 

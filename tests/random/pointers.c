@@ -72,7 +72,9 @@ void declare_pointer(Generator *g)
     Wanted any = {.most = C128, .to_write = chance(g, 90), .has_address = true}, same = any;
     Place target;
 
-    same.type = any_type(g);
+    same.type = g->scope.variables.items[g->scope.variables.count - 1].type;
+    if (chance(g, 20))
+        same.type = any_type(g);
     if (!find_place(g, same, &target) && !find_place(g, any, &target)) {
         declare(g, same.type);
         return;
@@ -80,7 +82,48 @@ void declare_pointer(Generator *g)
     Place alias = {
         .type = target.type, .is_fixed = target.is_fixed, .may_move = true, .is_indirect = true};
     alias.text = pointed_to(hold(g, target, &alias), target.type);
+    Place *twin = NEW(Place);
+    *twin = target;
+    alias.twin = twin;
     add_variable(g, alias);
+}
+
+/* Nothing but `source` and constants goes into it. */
+static void update_from(Generator *g, Place target, Place source)
+{
+    Places variables = g->scope.variables;
+    unsigned features = g->features;
+
+    g->features &= KEEPS_NANS;
+    g->scope.variables = (Places){0};
+    add_variable(g, source);
+    update(g, target);
+    g->scope.variables = variables;
+    g->features = features;
+}
+
+void use_both_names(Generator *g)
+{
+    Places aliases = {0}, direct = {0}, indirect = {0};
+
+    EACH(variable, g->scope.variables)
+        if (variable.twin && !variable.is_hidden && !variable.twin->is_fixed)
+            PUSH(aliases, variable);
+    if (aliases.count == 0) {
+        declare_pointer(g);
+        return;
+    }
+    Place alias = aliases.items[below(g, aliases.count)];
+    list_numbers(*alias.twin, &direct);
+    list_numbers(alias, &indirect);
+    bool writes_alias = !alias.is_fixed && chance(g, 25);
+    Places written = writes_alias ? indirect : direct, read = writes_alias ? direct : indirect;
+
+    update(g, written.items[0]);
+    for (int i = 1; i < written.count && i < 3; i++)
+        update_from(g, written.items[i], read.items[i - 1]);
+    if (written.count == 1)
+        add_to_hash(g, (Expression){read.items[0].text, read.items[0].type->kind});
 }
 
 /* Only at an object that outlives the pointer. */

@@ -27,6 +27,11 @@ static inline uint32_t mix_wide(uint64_t v)
     return (uint32_t)(v + (v >> 32) * 5);
 }
 
+static inline double both_parts(double complex z)
+{
+    return creal(z) + 0.75 * cimag(z);
+}
+
 /* All NaNs count as one. */
 static inline uint32_t mix_real(double v)
 {

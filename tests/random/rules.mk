@@ -36,7 +36,7 @@ define try_seed
 	@mkdir -p $(1)
 	$(RANDOM)/generate $* $(RANDOM_COUNT) $(RANDOM_ONLY) >$(1)/functions.c
 	trap 'rm -f $(1)/*.so' EXIT; \
-	$(REFERENCE) -w $(TRAP_UNDEFINED) -Itests $(1)/functions.c -lm -o $(1)/reference.so && \
+	$(REFERENCE) -w -Wno-psabi $(TRAP_UNDEFINED) -Itests $(1)/functions.c -lm -o $(1)/reference.so && \
 	$(2) -w -Itests $(1)/functions.c -o $(1)/libfunctions.so && \
 	$(3) $(RANDOM)/run $(1)/reference.so $(1)/libfunctions.so $(4)
 	@rm -r $(1)

@@ -24,8 +24,7 @@ static void hash_numbers(Generator *g, Places numbers)
         Kind kind = number.type->kind;
         int weight = 2 * number_at + 1;
         if (kind >= C64)
-            PUSH(floating,
-                 format("%d * (creal(%s) + 0.75 * cimag(%s))", weight, number.text, number.text));
+            PUSH(floating, format("%d * both_parts(%s)", weight, number.text));
         else if (kind >= F32 || has(g, KEEPS_NANS))
             PUSH(floating, format("%d.0 * %s", weight, number.text));
         else if (kind >= I64)
@@ -171,6 +170,7 @@ static void statement(Generator *g)
         {declare_any, 2},
         {copy, 3 * has(g, AGGREGATES)},
         {declare_pointer, 3 * has(g, POINTERS)},
+        {use_both_names, 6 * has(g, POINTERS)},
         {aim_pointer, has(g, POINTERS)},
         {call_writer, 5 * can_call(g)},
         {hash_a_call, 4 * can_call(g)},

@@ -19,11 +19,14 @@ const Type *any_number_type(Generator *g)
     return g->numbers.items[below(g, g->numbers.count)];
 }
 
+const Type *any_aggregate_type(Generator *g)
+{
+    return g->aggregates.items[below(g, g->aggregates.count)];
+}
+
 const Type *any_type(Generator *g)
 {
-    if (has(g, AGGREGATES) && chance(g, 55))
-        return g->aggregates.items[below(g, g->aggregates.count)];
-    return any_number_type(g);
+    return has(g, AGGREGATES) && chance(g, 55) ? any_aggregate_type(g) : any_number_type(g);
 }
 
 const char *pointee_name(const Type *type)
@@ -114,10 +117,10 @@ static void choose_aggregates(Generator *g)
     const Type *inner = NULL;
     int form = below(g, 10);
 
-    if (form < 5) {
+    if (form < 4) {
         const Type *element = any_number_type(g);
         inner = new_array(g, element, 2 + below(g, 2));
-    } else if (form < 7 && !has(g, KEEPS_NANS)) {
+    } else if (form < 6 && !has(g, KEEPS_NANS)) {
         inner = new_union(g);
     } else {
         inner = new_struct(g, NULL);
@@ -132,9 +135,9 @@ static void choose_aggregates(Generator *g)
 void choose_types(Generator *g)
 {
     static const int weights[] = {[BOOL] = 1, [I8] = 1,  [U8] = 1,  [I16] = 1, [U16] = 1, [I32] = 4,
-                                  [U32] = 4,  [I64] = 2, [U64] = 2, [F32] = 4, [F64] = 7};
+                                  [U32] = 4,  [I64] = 2, [U64] = 2, [F32] = 4, [F64] = 12};
 
-    for (int count = has(g, COMPLEX) ? 1 : 1 + below(g, 2); count > 0; count--)
+    for (int count = has(g, COMPLEX) ? 1 : 1 + chance(g, 35); count > 0; count--)
         PUSH(g->numbers, &NUMBERS[weighted(g, weights, COUNT_OF(weights))]);
     if (has(g, COMPLEX))
         PUSH(g->numbers, &NUMBERS[C64 + below(g, 2)]);
