@@ -10,7 +10,7 @@
 #     make check-random RANDOM_SEEDS=7 RANDOM_ONLY=31
 
 RANDOM := $(BUILD)/tests/random
-RANDOM_SEEDS ?= 1
+RANDOM_SEEDS ?= 4
 RANDOM_COUNT ?= 48
 RANDOM_ONLY ?=
 
