@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "driver/embed.h"
 #include "driver/query.h"
 
 #include <errno.h>
@@ -101,7 +102,7 @@ bool preprocess(const Build *build, Sources *sources)
                        "the preprocessed text of '%s' is missing, or is over 1 GB", path);
             return false;
         }
-        PUSH(*sources, new_source(path, text));
+        PUSH(*sources, new_source(path, expand_embeds(text)));
     }
     return true;
 }

@@ -63,7 +63,8 @@ static const char *const CODE[] = {
     "-fopenmp* -fopenacc",
 
     /* Messages, dumps and debugging */
-    "-fdiagnostics-* -f*color-diagnostics -fcaret-diagnostics -fansi-escape-codes -fshow-* "
+    "-fcompare-debug* -fextend-variable-liveness* -ffile-reproducible -ftemp-file "
+    "-fdiagnostics-* -f*color-diagnostics -fcaret-diagnostics* -fansi-escape-codes -fshow-* "
     "-fmessage-length=* -fmax-errors=* -ferror-limit=* -f*-backtrace-limit=* -fspell-checking "
     "-ftabstop=* -ftrack-macro-expansion* -fmax-include-depth=* -fbracket-depth=* "
     "-flarge-source-files -fcanonical-system-headers -fworking-directory -fpch-* -fanalyzer* "
@@ -74,6 +75,8 @@ static const char *const CODE[] = {
     "-fsplit-dwarf-inlining -frecord-* -frandom-seed* -fident -fdiscard-value-names",
 
     /* Checks, hardening and profiles */
+    "-fasan-* -fstack-limit* -ftrap-function=* -ftrapv-handler=* -fmemory-profile* "
+    "-fpseudo-probe-* "
     "-fsanitize* -ftrapv -fstack-protector* -fstack-clash-protection -fstack-check* "
     "-fcf-protection* -fharden* -fhardcfr-* -fstrub=* -fzero-call-used-regs=* "
     "-ftrivial-auto-var-init* -fzero-init-padding-bits=* -fstrict-flex-arrays* -funreachable-traps "
@@ -81,6 +84,7 @@ static const char *const CODE[] = {
     "-finstrument-function* -fpatchable-function-entry=* -fplugin* -fpass-plugin=*",
 
     /* Symbols, sections and unwinding */
+    "-fbasic-block-* -fbinutils-version=* -femulated-tls -funified-lto -fsync-libcalls "
     "-fpic -fPIC -fpie -fPIE -fplt -fcommon -fvisibility* -fsemantic-interposition -fgnu-unique "
     "-fdirect-access-external-data -ftls-model=* -f*-sections -fsection-anchors -funique-* "
     "-faddrsig -fzero-initialized-in-bss -fkeep-* -fmerge-* -flto* -ffat-lto-objects -fthinlto-* "
@@ -88,10 +92,13 @@ static const char *const CODE[] = {
     "-f*unwind-tables -fomit-frame-pointer -ffixed-[rx][0-9]* -ftrampoline* -flive-patching*",
 
     /* They concern only C++, but projects give them to both languages. */
+    "-ftemplate-* -fconstexpr-* -felide-* -faligned-* -fcoroutines -fconcepts -fstrict-return "
+    "-fstrict-vtable-pointers -fvirtual-function-elimination "
     "-frtti -fthreadsafe-statics -fuse-cxa-atexit -fsized-deallocation -fcheck-new -fstrict-enums "
     "-fabi-version=* -fdevirtualize* -flifetime-dse* -fwhole-program-vtables",
 
     /* Optimisation */
+    "-fdisable-tree-* -fdisable-rtl-* -fdisable-ipa-* -fmalloc-dce=* -fspeculatively-* "
     "-O -O[0-9]* -O[sgz] -fbuiltin* -ffreestanding -fhosted -fmath-errno -ftrapping-math "
     "-frounding-math -fsignaling-nans -ffloat-store -flax-vector-conversions* "
     "-fstrict-volatile-bitfields -fdelete-null-pointer-checks -fstack-reuse=* -fconserve-stack "
@@ -123,6 +130,8 @@ static const char *const CODE[] = {
     "-mgather -mscatter -msve-vector-bits=*",
 
     /* Tuning and hardening, for x86-64 and aarch64 */
+    "-mforce-* -mdispatch-scheduler -mmitigate-rop -mpartial-vector-fp-math -moverride=* -mseses "
+    "-mpc-relative-literal-loads -mglobal-merge -mrecord-return -minstrument-return=* "
     "-mprefer-* -mvzeroupper -mveclibabi=* -malign-* -mbranch* -minline-* -m*-strategy=* "
     "-mstore-max=* -m8bit-idiv -mstv -munroll-only-small-loops -maccumulate-outgoing-args "
     "-mpush-args -mred-zone -momit-leaf-frame-pointer -mstackrealign -mstack-* "

@@ -225,9 +225,30 @@ static const Fault *own_fault_within(const Parse *parse, int start, int end)
     return NULL;
 }
 
+/* libclang drops an initialiser that it cannot read, and then ends the declaration before it. */
+static int true_end(const char *text, int end)
+{
+    int depth = 0;
+
+    if (end == 0 || text[end - 1] == '}')
+        return end;
+    for (Token token = token_at(text, end); token.kind != TOKEN_END;
+         token = token_at(text, token.end)) {
+        if (token.kind == TOKEN_PUNCTUATOR) {
+            depth += (strchr("([{", *token.start) != NULL) - (strchr(")]}", *token.start) != NULL);
+            if (depth < 0 || (depth == 0 && strchr(";,", *token.start)))
+                break;
+        }
+        end = token.end;
+    }
+    return end;
+}
+
 const Fault *fault_within(const Parse *parse, int start, int end)
 {
     const char *text = parse->unit->parsed->text;
+
+    end = true_end(text, end);
     const Fault *fault = own_fault_within(parse, start, end);
 
     for (Token token = token_at(text, start);

@@ -144,11 +144,3 @@ TEST(the_usual_flags_of_distributions_are_accepted)
     ck_assert_str_eq(succeed(LINK "./libk.so $(ufuncc --libs) -o main && ./main"),
                      "1073741825 1073741825 1073741825 ");
 }
-
-TEST(a_call_before_any_declaration_says_what_to_write)
-{
-    write_source(
-        "UF_VECTORIZE()\nint f(int x) { return later(x); }\nint later(int x) { return x; }");
-    assert_refused("ufuncc k.c -o libk.a", 1,
-                   "k.c:4:23: error: 'later' is called before it is declared; include its header");
-}

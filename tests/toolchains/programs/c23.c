@@ -129,6 +129,19 @@ skip:
     return x;
 }
 
+EXACT(embedded_bytes)
+{
+#if HAS_KEYWORDS && defined __has_embed
+    static const unsigned char bytes[] = {
+#embed "c23.c" limit(1001)
+    };
+    x = sizeof bytes;
+    for (int i = n + 50; i < 1001; i += 10)
+        x = x / 2 + bytes[i];
+#endif
+    return x;
+}
+
 static double sum_of(int count, ...)
 {
     va_list list;
