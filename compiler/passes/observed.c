@@ -28,6 +28,13 @@ static bool may_touch_environment(const Node *node)
             strstr(node->text, "csr"));
 }
 
+static bool may_read_errno(const Symbol *symbol)
+{
+    return !symbol->is_defined &&
+           (!position_of(symbol->loc).is_system || starts_with(symbol->name, "__errno") ||
+            is_one_of(symbol->name, "errno signgam perror warn err error syslog"));
+}
+
 static int sight_of(const Loop *loop)
 {
     static const char FENV[] =
@@ -38,7 +45,7 @@ static int sight_of(const Loop *loop)
     int sight = 0;
 
     EACH(symbol, reached) {
-        if (!symbol->is_defined)
+        if (may_read_errno(symbol))
             sight |= SEES_ERRNO;
         if ((!symbol->is_defined && is_one_of(symbol->name, FENV)) ||
             find_node(symbol->body, may_touch_environment))
