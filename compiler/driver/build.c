@@ -192,7 +192,7 @@ static bool runtime_lacks_an_architecture(const Build *build)
 {
     Text text = {0};
 
-    if (!(build->options->targets & TARGET(UF_CUDA)))
+    if (!(build->options->targets & TARGET_BIT(UF_CUDA)))
         return false;
     read_file(format("%s/cuda/architectures", build->tools.binding), &text);
     EACH(name, build->options->cuda_architectures)
@@ -317,10 +317,10 @@ static bool compile_objects(const Build *build, const Emitted *emitted, Commands
     if (!write_scratch(build, host, emitted->host) ||
         !write_scratch(build, device, emitted->device))
         return false;
-    if (targets & TARGET(UF_CUDA))
+    if (targets & TARGET_BIT(UF_CUDA))
         PUSH(commands, compiling_kernels(build, device, in_scratch(build, "cuda.o")));
     PUSH(commands, compiling(build, host, in_scratch(build, "loops.o")));
-    if (targets & TARGET(UF_CUDASIM))
+    if (targets & TARGET_BIT(UF_CUDASIM))
         PUSH(commands, compiling(build, device, in_scratch(build, "cudasim.o")));
     EACH(other, others)
         PUSH(commands, other);

@@ -50,7 +50,7 @@ static void set_targets(Parser *p, const char *list)
         if (!target_named(name))
             diag_error(p->diag, NOWHERE, "'%s' is not a target; they are %s", name,
                        target_list(~0u));
-        p->options->targets |= TARGET(target_named(name));
+        p->options->targets |= TARGET_BIT(target_named(name));
     }
     if (names.count == 0 && *list)
         diag_error(p->diag, NOWHERE, "'--targets' needs a value");

@@ -105,7 +105,7 @@ static bool find_runtime(Toolchain *tools, const Options *options, Diag *diag)
 
     if (!is_there && !tools->machine.is_foreign)
         return true;
-    if (options->product == PYTHON_MODULE || options->targets & TARGET(UF_CUDA))
+    if (options->product == PYTHON_MODULE || options->targets & TARGET_BIT(UF_CUDA))
         diag_error(diag, NOWHERE, "%s cannot be cross-compiled; build it on %s",
                    options->product == PYTHON_MODULE ? "a Python module" : "target cuda", name);
     else if (!is_there)
@@ -139,7 +139,7 @@ bool find_toolchain(Toolchain *tools, const Options *options, Diag *diag)
     if ((links || !only_prints(options)) && !find_compiler(tools, options, diag))
         return false;
     return !links || (find_runtime(tools, options, diag) &&
-                      (!(options->targets & TARGET(UF_CUDA)) ||
+                      (!(options->targets & TARGET_BIT(UF_CUDA)) ||
                        find_cuda(tools, compiles, options->verbose, diag)));
 }
 
@@ -178,7 +178,7 @@ static Strings static_runtime(const Toolchain *tools, bool cuda, bool whole)
 
 Strings link_flags(const Toolchain *tools, const Options *options)
 {
-    bool cuda = options->targets & TARGET(UF_CUDA);
+    bool cuda = options->targets & TARGET_BIT(UF_CUDA);
     Strings flags = {0};
 
     if (options->static_runtime)
@@ -202,7 +202,7 @@ Strings library_flags(const Toolchain *tools, const Options *options)
     if (!options->static_runtime)
         return link_flags(tools, options);
 
-    Strings flags = static_runtime(tools, options->targets & TARGET(UF_CUDA), true);
+    Strings flags = static_runtime(tools, options->targets & TARGET_BIT(UF_CUDA), true);
     PUSH(flags, "-Wl,-z,nodelete");
     return flags;
 }
@@ -210,7 +210,7 @@ Strings library_flags(const Toolchain *tools, const Options *options)
 /* The module's device arrays need the back end even if no ufunc does. */
 Strings embedding_flags(const Toolchain *tools, unsigned targets)
 {
-    bool cuda = targets & TARGET(UF_CUDA);
+    bool cuda = targets & TARGET_BIT(UF_CUDA);
     Strings flags = split(cuda ? "-Wl,-u,uf_cuda_backend" : "", " ");
 
     push_all(&flags, static_runtime(tools, cuda, false));

@@ -7,27 +7,36 @@ enum { SMALLEST = 2, LARGEST = 4 }; /* of the sizes that get a copy of the funct
 
 static const char *formula_code(const Node *formula)
 {
-    static const char *const checked[][2] = {
-        {"+", "add"},       {"-", "subtract"},    {"*", "multiply"},    {"/", "divide"},
-        {"%", "remainder"}, {"<<", "shift_left"}, {">>", "shift_right"}};
+    static const struct {
+        Op op;
+        const char *name;
+    } checked[] = {{OP_ADD, "add"},
+                   {OP_SUBTRACT, "subtract"},
+                   {OP_MULTIPLY, "multiply"},
+                   {OP_DIVIDE, "divide"},
+                   {OP_REMAINDER, "remainder"},
+                   {OP_SHIFT_LEFT, "shift_left"},
+                   {OP_SHIFT_RIGHT, "shift_right"}};
 
     if (formula->kind == N_SYMBOL)
         return format("size[%d]", formula->symbol->mark);
     if (formula->kind == N_INT)
         return formula->integer == INT64_MIN ? "INT64_MIN" : format("%" PRId64, formula->integer);
     if (formula->kind == N_CAST)
-        return format("(int64_t)(%s)%s", scalar_name(formula->type), formula_code(KID(formula, 0)));
+        return format("(int64_t)(%s)%s", scalar_name(formula->type),
+                      formula_code(OPERAND(formula)));
     const char *left = formula_code(KID(formula, 0)), *right = formula_code(KID(formula, 1));
     if (formula->kind == N_CHOICE)
-        return format("(%s ? %s : %s)", left, right, formula_code(KID(formula, 2)));
+        return format("(%s ? %s : %s)", left, right, formula_code(ELSE(formula)));
     if (formula->kind == N_BUILTIN)
-        return format("(int64_t)%s(%s, %s)", formula->text, left, right);
+        return format("(int64_t)%s(%s, %s)", helper_name(formula), left, right);
     if (formula->type->is_unsigned)
-        return format("(int64_t)((uint64_t)%s %s (uint64_t)%s)", left, formula->text, right);
+        return format("(int64_t)((uint64_t)%s %s (uint64_t)%s)", left, op_spelling(formula->op),
+                      right);
     for (int i = 0; i < COUNT_OF(checked); i++)
-        if (equal(formula->text, checked[i][0]))
-            return format("uf_checked_%s(%s, %s, fits)", checked[i][1], left, right);
-    return format("(%s %s %s)", left, formula->text, right);
+        if (formula->op == checked[i].op)
+            return format("uf_checked_%s(%s, %s, fits)", checked[i].name, left, right);
+    return format("(%s %s %s)", left, op_spelling(formula->op), right);
 }
 
 /* Adds a function to the loop's formulas, and gives its name. */

@@ -234,8 +234,8 @@ static const char *caster_for(Emitter *e, uf_dtype dtype, int pack)
 
 static void describe_device(Emitter *e, const Loop *loop, unsigned targets, Value *value)
 {
-    set_flag(value, "on_cuda", targets & TARGET(UF_CUDA));
-    set_flag(value, "on_cudasim", targets & TARGET(UF_CUDASIM));
+    set_flag(value, "on_cuda", targets & TARGET_BIT(UF_CUDA));
+    set_flag(value, "on_cudasim", targets & TARGET_BIT(UF_CUDASIM));
     set_flag(value, "has_packed", pack_of(loop) > 1);
     set_text(value, "stack", loop->may_recurse ? "UF_RECURSION_STACK" : "0");
     set_number(value, "pack", pack_of(loop));
@@ -334,7 +334,7 @@ static void describe_ufunc(Emitter *e, const Ufunc *ufunc)
         doc = doc ? doc : loop->doc;
     }
     for (uf_target target = UF_CPU; target <= UF_CUDASIM; target++)
-        if (ufunc->targets & TARGET(target))
+        if (ufunc->targets & TARGET_BIT(target))
             PUSH(targets, format("1 << UF_%s", upper(target_name(target))));
     map_put(&value->fields, "first", loops->items.items[0]);
     set_text(value, "name", ufunc->name);
@@ -344,7 +344,7 @@ static void describe_ufunc(Emitter *e, const Ufunc *ufunc)
     set_text(value, "quoted_doc", quote(doc ? doc : "", doc ? strlen(doc) : 0));
     set_text(value, "targets", targets.count > 0 ? join(targets, " | ") : "0");
     set_text(value, "target_names", targets.count > 0 ? target_list(ufunc->targets) : "none");
-    set_flag(value, "on_cuda", ufunc->targets & TARGET(UF_CUDA));
+    set_flag(value, "on_cuda", ufunc->targets & TARGET_BIT(UF_CUDA));
     set_number(value, "nloops", ufunc->loops.count);
     describe_interface(ufunc, value);
 }

@@ -55,7 +55,7 @@ static void print_function(Printer *p, Symbol *function)
     Node *body = function->body;
     if (map_get(&p->is_linked, global_name(p->names, function)))
         body = make_node(N_BLOCK, NULL, body->loc,
-                         with_text(make_leaf(N_BUILTIN, &void_type, body->loc), "uf_link_tables"),
+                         with_helper(make_leaf(N_BUILTIN, &void_type, body->loc), HELP_LINK_TABLES),
                          body);
     print_block(p, body);
     leave_scope(p, 0);
@@ -136,10 +136,12 @@ static bool may_subtract(const Node *node)
     if (!node->type || (node->type->kind != TY_FLOAT && node->type->kind != TY_COMPLEX))
         return false;
     if (node->kind == N_BUILTIN)
-        return !equal(node->text, "uf_select");
-    return node->kind == N_FLOAT  ? node->real < 0
-           : node->kind == N_CAST ? is_integer(KID(node, 0)->type)
-                                  : node->text && node->text[0] == '-';
+        return node->helper != HELP_SELECT;
+    if (node->kind == N_FLOAT)
+        return node->real < 0;
+    if (node->kind == N_CAST)
+        return is_integer(OPERAND(node)->type);
+    return node->op & (OP_SUBTRACT | OP_NEGATE | OP_DECREMENT);
 }
 
 static bool any_has(Symbols symbols, bool (*matches)(const Node *))

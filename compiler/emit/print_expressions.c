@@ -5,40 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* How tightly C's operators bind. */
-enum {
-    COMMA = 1,
-    ASSIGN,
-    CHOICE,
-    OR,
-    AND,
-    BIT_OR,
-    BIT_XOR,
-    BIT_AND,
-    EQUALITY,
-    RELATION,
-    SHIFT,
-    SUM,
-    PRODUCT,
-    PREFIX,
-    POSTFIX
-};
-
 static void print(Printer *p, const Node *node, int least);
-
-static int binding_of(const char *op)
-{
-    static const char *const levels[] = {
-        [COMMA] = ",",     [OR] = "||",     [AND] = "&&",         [BIT_OR] = "|",
-        [BIT_XOR] = "^",   [BIT_AND] = "&", [EQUALITY] = "== !=", [RELATION] = "< > <= >=",
-        [SHIFT] = "<< >>", [SUM] = "+ -",
-    };
-    int level = COMMA;
-
-    while (level < PRODUCT && !(levels[level] && is_one_of(op, levels[level])))
-        level++;
-    return level;
-}
 
 static void print_integer(Printer *p, const Node *node)
 {
@@ -100,7 +67,7 @@ static void print_arguments(Printer *p, const Node *node, int first)
     put(&p->out, "(");
     for (int i = first; i < node->kids.count; i++) {
         put(&p->out, i > first ? ", " : "");
-        print(p, KID(node, i), ASSIGN);
+        print(p, KID(node, i), BINDS_ASSIGN);
     }
     put(&p->out, ")");
 }
@@ -108,7 +75,7 @@ static void print_arguments(Printer *p, const Node *node, int first)
 /* Whether both languages make this conversion of their own accord: it at most adds const. */
 static bool goes_without_saying(const Node *cast)
 {
-    const Node *operand = KID(cast, 0);
+    const Node *operand = OPERAND(cast);
     const Type *to = cast->type, *from = decayed(operand->type);
 
     if (!cast->is_implicit || to->kind != TY_POINTER || from->kind != TY_POINTER ||
@@ -124,10 +91,10 @@ static bool goes_without_saying(const Node *cast)
 static const Node *spoken(const Node *node)
 {
     while (node->kind == N_CAST) {
-        const Node *operand = KID(node, 0);
-        if (node->is_implicit && operand->kind == N_CAST && KID(operand, 0)->kind == N_STRING &&
+        const Node *operand = OPERAND(node);
+        if (node->is_implicit && operand->kind == N_CAST && OPERAND(operand)->kind == N_STRING &&
             goes_without_saying(node))
-            return KID(operand, 0);
+            return OPERAND(operand);
         if (!goes_without_saying(node))
             break;
         node = operand;
@@ -147,73 +114,83 @@ static bool is_guarded_product(const Printer *p, const Node *node)
     if (!p->guards_products || p->is_static || node->kind != N_BINARY ||
         node->type->kind != TY_FLOAT || is_long_double(node->type))
         return false;
-    const Node *right = KID(node, 1);
-    return equal(node->text, "*") ||
-           (equal(node->text, "/") && (right->kind != N_FLOAT || is_power_of_two(right)));
+    const Node *right = RIGHT(node);
+    return node->op == OP_MULTIPLY ||
+           (node->op == OP_DIVIDE && (right->kind != N_FLOAT || is_power_of_two(right)));
 }
 
 static int binding(const Printer *p, const Node *node)
 {
     switch (node->kind) {
     case N_INT:
-        return node->integer < 0 ? PREFIX : POSTFIX;
+        return node->integer < 0 ? BINDS_PREFIX : BINDS_POSTFIX;
     case N_FLOAT:
-        return signbit(node->real) || !isfinite(node->real) ? PREFIX : POSTFIX;
+        return signbit(node->real) || !isfinite(node->real) ? BINDS_PREFIX : BINDS_POSTFIX;
     case N_UNARY:
     case N_CAST:
     case N_LITERAL:
-        return PREFIX;
+        return BINDS_PREFIX;
     case N_BINARY:
-        return is_guarded_product(p, node) ? POSTFIX : binding_of(node->text);
+        return is_guarded_product(p, node) ? BINDS_POSTFIX : op_precedence(node->op);
     case N_ASSIGN:
-        return ASSIGN;
+        return BINDS_ASSIGN;
     case N_CHOICE:
-        return CHOICE;
+        return BINDS_CHOICE;
     default:
-        return POSTFIX;
+        return BINDS_POSTFIX;
     }
+}
+
+/* How tightly an operand must bind to go without parentheses. Readers misjudge some mixtures, which
+ * get parentheses that C does not need. */
+static int clear_precedence(int level)
+{
+    if ((level >= BINDS_BIT_OR && level <= BINDS_BIT_AND) || level == BINDS_SHIFT)
+        return BINDS_PREFIX;
+    if (level == BINDS_EQUALITY || level == BINDS_ORDER)
+        return BINDS_SHIFT;
+    return level == BINDS_OR ? BINDS_BIT_OR : level;
 }
 
 static void print_binary(Printer *p, const Node *node)
 {
-    const Node *left = KID(node, 0), *right = KID(node, 1);
-    int level = binding_of(node->text);
+    const Node *left = LEFT(node), *right = RIGHT(node);
+    int level = op_precedence(node->op);
 
     if (is_guarded_product(p, node)) {
-        putf(&p->out, "uf_%s%s", equal(node->text, "*") ? "mul" : "div", math_suffix(node->type));
+        putf(&p->out, "uf_%s%s", node->op == OP_MULTIPLY ? "mul" : "div", math_suffix(node->type));
         print_arguments(p, node, 0);
         return;
     }
-    /* Readers misjudge these mixtures, so they get parentheses that C does not need. */
-    int clear = (level >= BIT_OR && level <= BIT_AND) || level == SHIFT ? PREFIX
-                : level == EQUALITY || level == RELATION                ? SHIFT
-                : level == OR                                           ? BIT_OR
-                                                                        : level;
-    bool chains = is_op(left, N_BINARY, node->text) && level != EQUALITY && level != RELATION;
-    print(p, left, chains ? level : is_op(left, N_UNARY, "!") && level > AND ? POSTFIX : clear);
-    putf(&p->out, level == COMMA ? "%s " : " %s ", node->text);
+    int clear = clear_precedence(level), least = clear;
+    if (is_binary(left, node->op) && !(node->op & (OPS_EQUALITY | OPS_ORDER)))
+        least = level; /* a + b + c */
+    else if (is_unary(left, OP_NOT) && level > BINDS_AND)
+        least = BINDS_POSTFIX; /* (!a) == b */
+    print(p, left, least);
+    putf(&p->out, node->op == OP_COMMA ? "%s " : " %s ", op_spelling(node->op));
     print(p, right, clear > level ? clear : level + 1);
 }
 
 static void print_cast(Printer *p, const Node *node)
 {
-    const Node *operand = KID(node, 0);
+    const Node *operand = OPERAND(node);
     bool shortens_pointer =
         node->type->kind == TY_INT && node->type->size < 8 && operand->type->kind == TY_POINTER;
     bool truncates = node->type->kind == TY_INT && operand->type->kind == TY_FLOAT && !p->is_static;
 
     putf(&p->out, "%s(%s)%s", truncates ? "uf_whole(" : "", declarator(p, node->type, ""),
          shortens_pointer ? "(uintptr_t)" : "");
-    print(p, operand, PREFIX);
+    print(p, operand, BINDS_PREFIX);
     put(&p->out, truncates ? ")" : "");
 }
 
 static void print_member(Printer *p, const Node *node)
 {
-    const Node *record = KID(node, 0);
-    bool arrow = is_op(record, N_UNARY, "*");
+    const Node *record = WHOLE(node);
+    bool arrow = is_unary(record, OP_DEREFERENCE);
 
-    print(p, arrow ? KID(record, 0) : record, POSTFIX);
+    print(p, arrow ? OPERAND(record) : record, BINDS_POSTFIX);
     putf(&p->out, "%s%s", arrow ? "->" : ".", field_name(record->type->record, node->field));
 }
 
@@ -244,13 +221,16 @@ static void print_lane_math(Printer *p, const Node *node)
 static void print_builtin(Printer *p, const Node *node)
 {
     p->needs_complex_math |= node->library && node->library->flags & LIB_COMPLEX_MATH;
-    put(&p->out, node->text);
-    if (!equal(node->text, "__builtin_va_arg")) {
+    if (node->helper)
+        put(&p->out, helper_name(node));
+    else
+        putf(&p->out, "%s%s", node->library->flags & LIB_OURS ? "uf_" : "", node->text);
+    if (!calls_library(node, "__builtin_va_arg")) {
         print_arguments(p, node, 0);
         return;
     }
     put(&p->out, "(");
-    print(p, KID(node, 0), ASSIGN);
+    print(p, ARGUMENT(node, 0), BINDS_ASSIGN);
     putf(&p->out, ", %s)", declarator(p, node->type, ""));
 }
 
@@ -271,36 +251,38 @@ static void print_bare(Printer *p, const Node *node)
                                                      : global_name(p->names, node->symbol));
         break;
     case N_UNARY:
-        put(&p->out, node->text);
-        print(p, KID(node, 0),
-              strchr("+-&", node->text[0]) && spoken(KID(node, 0))->kind != N_CAST ? POSTFIX
-                                                                                   : PREFIX);
+        put(&p->out, op_spelling(node->op));
+        /* Two signs or two & in a row would be another token. */
+        print(p, OPERAND(node),
+              node->op & (OPS_SIGN | OPS_STEP | OP_ADDRESS) && spoken(OPERAND(node))->kind != N_CAST
+                  ? BINDS_POSTFIX
+                  : BINDS_PREFIX);
         break;
     case N_POSTFIX:
     case N_LANE:
-        print(p, KID(node, 0), POSTFIX);
-        put(&p->out, node->kind == N_LANE ? "[l]" : node->text);
+        print(p, OPERAND(node), BINDS_POSTFIX);
+        put(&p->out, node->kind == N_LANE ? "[l]" : op_spelling(node->op));
         break;
     case N_BINARY:
         print_binary(p, node);
         break;
     case N_ASSIGN:
-        print(p, KID(node, 0), PREFIX);
-        putf(&p->out, " %s ", node->text);
-        print(p, KID(node, 1), ASSIGN);
+        print(p, TARGET(node), BINDS_PREFIX);
+        putf(&p->out, " %s= ", is_assignment(node) ? "" : op_spelling(node->op));
+        print(p, VALUE(node), BINDS_ASSIGN);
         break;
     case N_CHOICE:
-        print(p, KID(node, 0), OR);
+        print(p, CONDITION(node), BINDS_OR);
         put(&p->out, " ? ");
-        print(p, KID(node, 1), OR);
+        print(p, THEN(node), BINDS_OR);
         put(&p->out, " : ");
-        print(p, KID(node, 2), CHOICE);
+        print(p, ELSE(node), BINDS_CHOICE);
         break;
     case N_CAST:
         print_cast(p, node);
         break;
     case N_CALL:
-        print(p, KID(node, 0), POSTFIX);
+        print(p, CALLEE(node), BINDS_POSTFIX);
         print_arguments(p, node, 1);
         break;
     case N_BUILTIN:
@@ -314,9 +296,9 @@ static void print_bare(Printer *p, const Node *node)
         print_lane_math(p, node);
         break;
     case N_INDEX:
-        print(p, KID(node, 0), POSTFIX);
+        print(p, POINTER(node), BINDS_POSTFIX);
         put(&p->out, "[");
-        print(p, KID(node, 1), ASSIGN);
+        print(p, INDEX(node), BINDS_ASSIGN);
         put(&p->out, "]");
         break;
     case N_MEMBER:
@@ -324,13 +306,14 @@ static void print_bare(Printer *p, const Node *node)
         break;
     case N_LITERAL:
         putf(&p->out, "(%s)%s", declarator(p, node->type, ""),
-             KID(node, 0)->kind == N_INIT ? "" : "(");
-        (KID(node, 0)->kind == N_INIT ? print_initialiser : print_expression)(p, KID(node, 0));
-        put(&p->out, KID(node, 0)->kind == N_INIT ? "" : ")");
+             INITIALISER(node)->kind == N_INIT ? "" : "(");
+        (INITIALISER(node)->kind == N_INIT ? print_initialiser
+                                           : print_expression)(p, INITIALISER(node));
+        put(&p->out, INITIALISER(node)->kind == N_INIT ? "" : ")");
         break;
     default: /* N_BLOCK_VALUE */
         put(&p->out, "__extension__(");
-        print_block(p, KID(node, 0));
+        print_block(p, BODY(node));
         put(&p->out, ")");
     }
 }
@@ -348,12 +331,12 @@ static void print(Printer *p, const Node *node, int least)
 
 void print_expression(Printer *p, const Node *node)
 {
-    print(p, node, COMMA);
+    print(p, node, BINDS_COMMA);
 }
 
 void print_condition(Printer *p, const Node *node)
 {
-    print(p, node, CHOICE);
+    print(p, node, BINDS_CHOICE);
 }
 
 static bool is_empty(const Type *type)
@@ -382,7 +365,7 @@ void print_initialiser(Printer *p, const Node *node)
     int printed = 0;
 
     if (node->kind != N_INIT && node->kind != N_COMPLEX) {
-        print(p, node, ASSIGN);
+        print(p, node, BINDS_ASSIGN);
         return;
     }
     put(&p->out, "{");

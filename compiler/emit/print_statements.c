@@ -105,17 +105,17 @@ static void print_body_before(Printer *p, const Node *body)
 
 static void print_if(Printer *p, const Node *node)
 {
-    print_head(p, "if", KID(node, 0));
-    if (!KID(node, 2)) {
-        print_body(p, KID(node, 1));
+    print_head(p, "if", CONDITION(node));
+    if (!ELSE(node)) {
+        print_body(p, THEN(node));
         return;
     }
-    print_body_before(p, KID(node, 1));
-    put(&p->out, KID(node, 2)->kind == N_IF ? "else " : "else");
-    if (KID(node, 2)->kind == N_IF)
-        print_if(p, KID(node, 2));
+    print_body_before(p, THEN(node));
+    put(&p->out, ELSE(node)->kind == N_IF ? "else " : "else");
+    if (ELSE(node)->kind == N_IF)
+        print_if(p, ELSE(node));
     else
-        print_body(p, KID(node, 2));
+        print_body(p, ELSE(node));
 }
 
 /* The nodes in some arithmetic on variables, and very many for any other code. */
@@ -137,16 +137,15 @@ static int weight_of(const Node *node)
 /* nvcc may leave a loop with two ways out rolled. If it is short, counting is much of its time. */
 static bool wants_unrolling(const Node *loop)
 {
-    const Node *condition = KID(loop, 1), *body = KID(loop, 3);
+    const Node *condition = CONDITION(loop), *body = BODY(loop);
 
     return condition && weight_of(condition) + weight_of(body) < SHORT_LOOP &&
-           (is_op(condition, N_BINARY, "&&") || jumps_out(body, N_BREAK) ||
-            jumps_out(body, N_RETURN));
+           (is_binary(condition, OP_AND) || jumps_out(body, N_BREAK) || jumps_out(body, N_RETURN));
 }
 
 static void print_loop(Printer *p, const Node *node)
 {
-    const Node *start = KID(node, 0), *condition = KID(node, 1), *step = KID(node, 2);
+    const Node *start = START(node), *condition = CONDITION(node), *step = STEP(node);
     int scope = p->scope.count;
 
     if (p->is_device && wants_unrolling(node))
@@ -165,7 +164,7 @@ static void print_loop(Printer *p, const Node *node)
             print_expression(p, step);
         put(&p->out, ")");
     }
-    print_body(p, KID(node, 3));
+    print_body(p, BODY(node));
     leave_scope(p, scope);
 }
 
@@ -173,11 +172,9 @@ static void print_label(Printer *p, const Node *node)
 {
     const Node *statement = KID(node, node->kids.count - 1);
 
-    put(&p->out, node->kind == N_LABEL ? safe_name(node->text)
-                 : KID(node, 0)        ? "case "
-                                       : "default");
-    if (node->kind == N_CASE && KID(node, 0))
-        print_condition(p, KID(node, 0));
+    put(&p->out, node->kind == N_LABEL ? safe_name(node->text) : VALUE(node) ? "case " : "default");
+    if (node->kind == N_CASE && VALUE(node))
+        print_condition(p, VALUE(node));
     put(&p->out, ":");
     print_on_new_line(p, statement);
 }
@@ -188,7 +185,7 @@ static void print_local(Printer *p, Symbol *local, const Node *initialiser)
     if (initialiser && initialiser->kind == N_STORAGE) {
         Text before = p->out;
         p->out = (Text){0};
-        print_condition(p, KID(initialiser, 0));
+        print_condition(p, COUNT(initialiser));
         const char *array = format("%s[%s]", name_local(p, local), string_of(&p->out));
         p->out = before;
         put(&p->out, aligned(declarator(p, local->type->base, array), local));
@@ -223,14 +220,14 @@ static void print_statement(Printer *p, const Node *node)
         print_loop(p, node);
         return;
     case N_SWITCH:
-        print_head(p, "switch", KID(node, 0));
-        print_body(p, KID(node, 1));
+        print_head(p, "switch", VALUE(node));
+        print_body(p, BODY(node));
         return;
     case N_EACH_LANE:
         put(&p->out, node->has_no_overlap ? "UF_NO_OVERLAP " : "");
         put(&p->out, node->integer ? format("UF_EACH_OF_FEW(l, %d)", (int)node->integer)
                                    : "UF_EACH_LANE(l, UF_LANES)");
-        print_body(p, KID(node, 0));
+        print_body(p, BODY(node));
         return;
     case N_CASE:
     case N_LABEL:
@@ -238,11 +235,11 @@ static void print_statement(Printer *p, const Node *node)
         return;
     case N_DO:
         put(&p->out, "do");
-        print_body_before(p, KID(node, 0));
-        print_head(p, "while", KID(node, 1));
+        print_body_before(p, BODY(node));
+        print_head(p, "while", CONDITION(node));
         break;
     case N_DECLARE:
-        print_local(p, node->symbol, KID(node, 0));
+        print_local(p, node->symbol, INITIALISER(node));
         break;
     case N_ASSEMBLY:
         print_assembly(p, node);
@@ -255,9 +252,9 @@ static void print_statement(Printer *p, const Node *node)
         put(&p->out, node->kind == N_BREAK ? "break" : "continue");
         break;
     case N_RETURN:
-        put(&p->out, KID(node, 0) ? "return " : "return");
-        if (KID(node, 0))
-            print_expression(p, KID(node, 0));
+        put(&p->out, VALUE(node) ? "return " : "return");
+        if (VALUE(node))
+            print_expression(p, VALUE(node));
         break;
     default:
         print_expression(p, node);

@@ -45,8 +45,9 @@ static Node *detach(Linker *linker, Node *object, Node *initialiser)
         return initialiser;
     Loc loc = initialiser->loc;
     if (initialiser->kind != N_INIT) {
-        PUSH(linker->printer->links, make_node(N_IF, NULL, loc, make_unary("!", &int_type, object),
-                                               make_assignment(object, initialiser), NULL));
+        PUSH(linker->printer->links,
+             make_node(N_IF, NULL, loc, make_unary(OP_NOT, &int_type, object),
+                       make_assignment(object, initialiser), NULL));
         return NULL;
     }
     Node *rest = make_leaf(N_INIT, initialiser->type, loc);

@@ -41,8 +41,8 @@ const char *string_argument(const Attribute *attribute);
 /* extensions.c */
 
 /* The first attribute or pragma that could change what the text from `start` to `end` means, and
- * that we do not honour. It may be on a type or a declaration that the text names. NULL if there is
- * none. */
+ * that we do not honour. It may be on a type or a declaration that the text names. The message
+ * only names it. NULL if there is none. */
 const Fault *extension_within(Parse *parse, int start, int end, Diag *diag);
 
 #endif

@@ -46,8 +46,7 @@ static Cursors parts_before(CXCursor cursor, int end)
 static Node *next_bound(Importer *im, Spelling *spelling)
 {
     if (spelling->parts.count == 0)
-        return make_unsupported(spelling->loc,
-                                "this variable-length array is not supported in a ufunc");
+        return make_unsupported(spelling->loc, "this variable-length array");
 
     CXCursor cursor = spelling->parts.items[--spelling->parts.count];
     Node *bound = import_value(im, cursor);
@@ -121,7 +120,7 @@ const Type *written_type(Importer *im, CXCursor cursor, CXCursor value, Nodes *c
 Node *after_captures(Nodes captures, Node *value)
 {
     for (int i = captures.count - 1; i >= 0; i--)
-        value = make_binary(",", value->type, captures.items[i], value);
+        value = make_binary(OP_COMMA, value->type, captures.items[i], value);
     return value;
 }
 
@@ -177,7 +176,7 @@ Node *import_variable_size(Importer *im, CXCursor size)
     const Type *type = object ? object->type : measured_type(im, size, &spelling);
 
     if (!type || !is_variable_array(type))
-        return make_unsupported(spelling.loc, "this sizeof is not supported in a ufunc");
+        return make_unsupported(spelling.loc, "this sizeof");
     im->has_bounds = true;
     if (object && has_effects(object))
         PUSH(effects, convert(convert(object, decayed(type)), &void_type));

@@ -49,7 +49,7 @@ static const char *library_name(Importer *im, CXCursor function)
 
 static bool is_widened_double(const Node *node)
 {
-    const Type *from = node->kind == N_CAST ? KID(node, 0)->type : &void_type;
+    const Type *from = node->kind == N_CAST ? OPERAND(node)->type : &void_type;
     return is_real(from) && from->size <= (is_integer(from) ? 4 : 8);
 }
 
@@ -57,9 +57,9 @@ static bool is_widened_double(const Node *node)
 static double literal_value(const Node *node)
 {
     if (node->kind == N_CAST && node->is_implicit)
-        return literal_value(KID(node, 0));
-    if (is_op(node, N_UNARY, "-") && !node->type->is_unsigned)
-        return -literal_value(KID(node, 0));
+        return literal_value(OPERAND(node));
+    if (is_unary(node, OP_NEGATE) && !node->type->is_unsigned)
+        return -literal_value(OPERAND(node));
     if (node->kind == N_INT)
         return node->type->is_unsigned ? (double)(uint64_t)node->integer : (double)node->integer;
     return node->kind == N_FLOAT ? node->real : 0;
@@ -86,9 +86,10 @@ static Node *library_call(const char *name, const Type *type, Loc loc, Nodes arg
         call->library = &short_power;
     /* A GPU has no long double, but this one is nearly always made from a double. */
     if (is_one_of(name, "nexttoward nexttowardf") && is_widened_double(arguments.items[1])) {
-        KID(call, 1) = convert(KID(KID(call, 1), 0), &double_type);
-        call->library = find_library_function("nextafter");
-        return with_text(call, equal(name, "nexttoward") ? "nextafter" : "uf_nexttowardf");
+        ARGUMENT(call, 1) = convert(OPERAND(ARGUMENT(call, 1)), &double_type);
+        bool is_double = equal(name, "nexttoward");
+        call->library = is_double ? find_library_function("nextafter") : &narrow_nexttoward;
+        return with_text(call, is_double ? "nextafter" : name);
     }
     if (equal(name, "fpclassify") && arguments.count == 1)
         call->kids = with_classes(arguments.items[0]);
@@ -96,7 +97,7 @@ static Node *library_call(const char *name, const Type *type, Loc loc, Nodes arg
         name = format(
             "%s%s", name,
             math_suffix(common_type(arguments.items[arguments.count - 1]->type, &float_type)));
-    return with_text(call, call->library->flags & LIB_OURS ? format("uf_%s", name) : name);
+    return with_text(call, name);
 }
 
 Symbol *library_wrapper(Importer *im, CXCursor function)
@@ -140,7 +141,7 @@ static Node *after_hints(Nodes arguments, Node *value)
 {
     for (int i = arguments.count - 1; i > 0; i--)
         if (has_effects(arguments.items[i]))
-            value = make_binary(",", value->type, arguments.items[i], value);
+            value = make_binary(OP_COMMA, value->type, arguments.items[i], value);
     return value;
 }
 
@@ -148,7 +149,7 @@ static Node *after_hints(Nodes arguments, Node *value)
 static Node *import_nan(Importer *im, CXCursor call, const char *name, const Node *payload)
 {
     while (payload->kind == N_CAST)
-        payload = KID(payload, 0);
+        payload = OPERAND(payload);
 
     Node *value = payload->kind == N_STRING ? evaluate(im, call) : NULL;
     if (value && (*payload->text || starts_with(name, "nans")))
@@ -171,7 +172,7 @@ static Node *import_builtin(Importer *im, CXCursor call, const char *name, Nodes
 
     for (int i = 0; i < COUNT_OF(comparisons); i++)
         if (equal(name, comparisons[i][0]))
-            return make_binary(comparisons[i][1], &int_type, arguments.items[0],
+            return make_binary(binary_op(comparisons[i][1]), &int_type, arguments.items[0],
                                arguments.items[1]);
     if (is_one_of(name, "expect expect_with_probability assume_aligned"))
         return after_hints(arguments, convert(arguments.items[0], type_of(im, call)));
@@ -194,7 +195,7 @@ static Node *import_builtin(Importer *im, CXCursor call, const char *name, Nodes
         return value;
     /* Inlining would change these. */
     if (strstr(name, "_address") || strstr(name, "jmp") || strstr(name, "object_size"))
-        return make_unsupported(loc, format("'%s%s' is not supported in a ufunc", BUILTIN, name));
+        return make_unsupported(loc, format("'%s%s'", BUILTIN, name));
     return pass_through(im, call, format("%s%s", BUILTIN, name), arguments);
 }
 
@@ -214,9 +215,9 @@ static Node *call_through(Node *function, Nodes arguments, const Type *result, L
     }
     if (arguments.count < type->params.count ||
         (arguments.count > type->params.count && !type->is_variadic))
-        return make_unsupported(
-            loc, format("this call has %d arguments, but the function is defined with %d",
-                        arguments.count, type->params.count));
+        return make_fault(loc,
+                          format("this call has %d arguments, but the function is defined with %d",
+                                 arguments.count, type->params.count));
 
     Node *call = make_node(N_CALL, type->base, loc, function);
     EACH(argument, arguments)

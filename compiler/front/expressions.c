@@ -20,8 +20,7 @@ Node *evaluate(Importer *im, CXCursor cursor)
 
 static Node *refuse(Importer *im, CXCursor cursor, const char *what)
 {
-    return make_unsupported(loc_at(im, start_of(cursor)),
-                            format("%s is not supported in a ufunc", what));
+    return make_unsupported(loc_at(im, start_of(cursor)), what);
 }
 
 static Node *constant(Importer *im, CXCursor cursor, const char *otherwise)
@@ -69,14 +68,14 @@ static Node *import_reference(Importer *im, CXCursor cursor)
     const Type *declared = node->symbol->kind == SYM_GLOBAL ? type_of(im, declaration) : node->type;
     if (same_type(innermost(node->type), innermost(declared)))
         return node;
-    return make_unary("*", declared, convert(make_address(node), pointer_to(declared)));
+    return make_unary(OP_DEREFERENCE, declared, convert(make_address(node), pointer_to(declared)));
 }
 
 static Node *dereference(Node *pointer)
 {
     if (pointer->type->kind != TY_POINTER)
         return pointer; /* it is an N_UNSUPPORTED, or has such a type */
-    return make_unary("*", pointer->type->base, pointer);
+    return make_unary(OP_DEREFERENCE, pointer->type->base, pointer);
 }
 
 static Node *import_member(Importer *im, CXCursor cursor, CXCursor base)
@@ -115,10 +114,8 @@ static Node *import_index(Importer *im, Cursors children)
 
 static Node *import_operator(Importer *im, CXCursor cursor, const char *op, Node *operand)
 {
-    return make_unary(starts_with(op, "__real")   ? "__real__"
-                      : starts_with(op, "__imag") ? "__imag__"
-                                                  : op,
-                      result_type(im, cursor, operand, operand), operand);
+    const char *spelling = is_one_of(op, "__real __imag") ? format("%s__", op) : op;
+    return make_unary(unary_op(spelling), result_type(im, cursor, operand, operand), operand);
 }
 
 static Node *import_unary(Importer *im, CXCursor cursor, CXCursor child)
@@ -147,18 +144,20 @@ static Node *import_unary(Importer *im, CXCursor cursor, CXCursor child)
 static Node *import_binary(Importer *im, CXCursor cursor, Cursors children)
 {
     Token token = token_from(im, end_of(children.items[0]));
-    const char *op = token_text(token);
-    bool assigns = cursor.kind == CXCursor_CompoundAssignOperator || equal(op, "=");
+    bool is_compound = cursor.kind == CXCursor_CompoundAssignOperator;
+    Op op = binary_op(substring(token.start, (size_t)(token.end - token.offset - is_compound)));
     Node *left = import_value(im, children.items[0]), *right = import_value(im, children.items[1]);
 
-    if (left->kind == N_INT && equal(op, left->integer ? "||" : "&&"))
+    if (left->kind == N_INT && op == (left->integer ? OP_OR : OP_AND))
         return make_number(&int_type, left->integer != 0, left->loc);
-    if (equal(op, "="))
+    if (op == OP_ASSIGN)
         right = convert(right, left->type);
-    return with_text(make_node(assigns ? N_ASSIGN : N_BINARY,
-                               result_type(im, cursor, equal(op, ",") ? right : left, right),
-                               loc_at(im, token.offset), left, right),
-                     op);
+
+    Node *node = make_node(is_compound || op == OP_ASSIGN ? N_ASSIGN : N_BINARY,
+                           result_type(im, cursor, op == OP_COMMA ? right : left, right),
+                           loc_at(im, token.offset), left, right);
+    node->op = op;
+    return node;
 }
 
 static Node *import_choice(Importer *im, CXCursor cursor, Cursors children)
@@ -332,7 +331,7 @@ static bool is_variable(const Node *node)
  * In a function, other real arithmetic stays as it was written, but for a sign. */
 static bool should_fold(const Importer *im, const Node *node)
 {
-    bool worthwhile = im->is_static || is_integer(node->type) || is_op(node, N_UNARY, "-");
+    bool worthwhile = im->is_static || is_integer(node->type) || is_unary(node, OP_NEGATE);
 
     if (node->kids.count == 0 || !is_real(node->type) || is_long_double(node->type) ||
         is_variable(node))

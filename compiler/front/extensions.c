@@ -147,9 +147,7 @@ static bool is_harmless_pragma(const Survey *s, Pragma pragma)
 
 static Fault fault_at(int offset, const char *what)
 {
-    return (Fault){.offset = offset,
-                   .message = format("%s is not supported in a ufunc", what),
-                   .is_error = true};
+    return (Fault){.offset = offset, .message = what, .is_error = true};
 }
 
 static void spoil(Extensions *found, const char *name, Fault fault)

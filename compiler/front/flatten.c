@@ -11,8 +11,9 @@ Node *times(Node *left, Node *right)
             &long_type, (int64_t)((uint64_t)left->integer * (uint64_t)right->integer), left->loc);
     if (right->kind == N_INT && right->integer == 1)
         return left;
-    return left->kind == N_INT && left->integer == 1 ? right
-                                                     : make_binary("*", &long_type, left, right);
+    return left->kind == N_INT && left->integer == 1
+               ? right
+               : make_binary(OP_MULTIPLY, &long_type, left, right);
 }
 
 const Type *flat_element(const Type *type)
@@ -28,7 +29,7 @@ Node *element_count(const Type *type, Loc loc)
 
     for (; is_variable_array(type); type = type->base)
         count = times(count, type->bound ? copy_tree(type->bound)
-                                         : make_unsupported(loc, "this array has no length"));
+                                         : make_fault(loc, "this array has no length"));
     return count;
 }
 
@@ -62,7 +63,7 @@ static void flatten_declaration(Node *node)
     if (count && count->kind == N_INT && count->integer > 0)
         local->type = array_of(local->type->base, count->integer);
     else if (count)
-        KID(node, 0) = make_node(N_STORAGE, local->type, node->loc, count);
+        INITIALISER(node) = make_node(N_STORAGE, local->type, node->loc, count);
 }
 
 /* An operator on a pointer, which is kid `side`, whose steps are `count` elements long. */
@@ -71,23 +72,23 @@ static Node *flatten_steps(Node *node, int side, Node *count)
     Node *pointer = KID(node, side);
 
     if (node->kind == N_INDEX)
-        return make_binary("+", node->type, pointer, times(KID(node, 1), count));
+        return make_binary(OP_ADD, node->type, pointer, times(INDEX(node), count));
     if (node->kids.count == 1 && is_update(node)) {
-        bool up = node->text[0] == '+';
-        Node *update =
-            with_text(make_node(N_ASSIGN, node->type, node->loc, pointer, count), up ? "+=" : "-=");
-        return node->kind == N_POSTFIX
-                   ? make_binary(up ? "-" : "+", node->type, update, copy_tree(count))
-                   : update;
+        bool up = node->op == OP_INCREMENT;
+        Node *update = make_node(N_ASSIGN, node->type, node->loc, pointer, count);
+        update->op = up ? OP_ADD : OP_SUBTRACT;
+        if (node->kind != N_POSTFIX)
+            return update;
+        return make_binary(up ? OP_SUBTRACT : OP_ADD, node->type, update, copy_tree(count));
     }
-    if ((node->kind != N_BINARY && node->kind != N_ASSIGN) || !is_one_of(node->text, "+ - += -="))
-        return is_op(node, N_UNARY, "*") ? pointer : node;
+    if (!(node->op & OPS_SUM))
+        return is_unary(node, OP_DEREFERENCE) ? pointer : node;
     if (is_integer(KID(node, !side)->type)) {
         KID(node, !side) = times(KID(node, !side), count);
         return node;
     }
     KID(node, !side) = convert(KID(node, !side), pointer->type);
-    return make_binary("/", node->type, node, count);
+    return make_binary(OP_DIVIDE, node->type, node, count);
 }
 
 static Node *flatten(Node *node)
@@ -97,7 +98,7 @@ static Node *flatten(Node *node)
 
     int side = node->kids.count == 2 && !row_of(KID(node, 0));
     const Type *row = node->type && node->kids.count > 0 ? row_of(KID(node, side)) : NULL;
-    bool takes_array = is_op(node, N_UNARY, "&") && is_variable_array(KID(node, 0)->type);
+    bool takes_array = is_unary(node, OP_ADDRESS) && is_variable_array(OPERAND(node)->type);
     bool is_array = node->type && is_variable_array(node->type);
 
     EACH(kid, node->kids)
@@ -109,8 +110,8 @@ static Node *flatten(Node *node)
     node->type = flat(node->type);
     if (node->kind == N_SYMBOL && is_array)
         return convert(make_reference(node->symbol, node->loc), node->type);
-    if (takes_array || (node->kind == N_CAST && same_type(node->type, KID(node, 0)->type)))
-        return KID(node, 0);
+    if (takes_array || (node->kind == N_CAST && same_type(node->type, OPERAND(node)->type)))
+        return OPERAND(node);
     return row ? flatten_steps(node, side, element_count(row, node->loc)) : node;
 }
 
@@ -118,7 +119,7 @@ static Node *flatten(Node *node)
 
 static void mark_changed(Node *node, void *mark)
 {
-    bool exposes = is_update(node) || is_op(node, N_UNARY, "&") || node->kind == N_ASSEMBLY;
+    bool exposes = is_update(node) || is_unary(node, OP_ADDRESS) || node->kind == N_ASSEMBLY;
 
     for (int i = 0; exposes && i < (node->kind == N_ASSEMBLY ? node->kids.count : 1); i++)
         if (KID(node, i)->kind == N_SYMBOL)
@@ -146,12 +147,12 @@ typedef struct Capture {
 static void visit_read(Node *node, void *context)
 {
     Capture *capture = context;
-    const Node *length = KID(capture->assignment, 0);
+    const Node *length = TARGET(capture->assignment);
 
     if (node == length || node->kind != N_SYMBOL || node->symbol != length->symbol)
         return;
     if (capture->is_steady)
-        *node = *copy_tree(KID(capture->assignment, 1));
+        *node = *copy_tree(VALUE(capture->assignment));
     else
         capture->reads++;
 }
@@ -160,8 +161,8 @@ static void drop(Node *node, void *assignment)
 {
     int kept = 0;
 
-    while (is_op(node, N_BINARY, ",") && KID(node, 0) == assignment)
-        *node = *KID(node, 1);
+    while (is_binary(node, OP_COMMA) && LEFT(node) == assignment)
+        *node = *RIGHT(node);
     if (node->kind != N_BLOCK)
         return;
     EACH(kid, node->kids)
@@ -181,13 +182,13 @@ void flatten_arrays(Importer *im)
     function->body = flatten(function->body);
     walk(function->body, mark_changed, &changed);
     EACH(assignment, im->captures) {
-        bool is_pure = !has_effects(KID(assignment, 1));
-        Capture capture = {assignment, is_pure && is_steady(KID(assignment, 1), changed), 0};
+        bool is_pure = !has_effects(VALUE(assignment));
+        Capture capture = {assignment, is_pure && is_steady(VALUE(assignment), changed), 0};
         walk(function->body, visit_read, &capture);
         if (is_pure && capture.reads == 0)
             walk(function->body, drop, assignment);
         else
-            PUSH(statements, make_declaration(KID(assignment, 0)->symbol, NULL));
+            PUSH(statements, make_declaration(TARGET(assignment)->symbol, NULL));
     }
     EACH(statement, function->body->kids)
         PUSH(statements, statement);

@@ -13,7 +13,7 @@ Node *import_assembly(Importer *im, CXCursor statement)
          token = token_from(im, token.end)) {
         int next = node->kids.count;
         if (token_is(token, "goto"))
-            return make_unsupported(node->loc, "asm goto is not supported in a ufunc");
+            return make_unsupported(node->loc, "asm goto");
         if (next == operands.count || token.offset < start_of(operands.items[next])) {
             colons += token_is(token, ":");
             putf(&text, " %s", token_text(token));
@@ -37,7 +37,7 @@ Node *import_argument_list_call(const char *name, Loc loc, Nodes arguments)
     /* The second argument of va_start is a name, not a value. */
     while (arguments.count == 2 && arguments.items[1]->kind == N_CAST &&
            equal(name, "__builtin_va_start"))
-        arguments.items[1] = KID(arguments.items[1], 0);
+        arguments.items[1] = OPERAND(arguments.items[1]);
     return argument_operation(name, &void_type, loc, arguments);
 }
 

@@ -83,7 +83,7 @@ static Node *whole(const Type *type, Node *value)
     if (type->kind == TY_ARRAY && is_string(value))
         return characters_of(value, type);
     if (value->kind == N_LITERAL && same_type(type, value->type))
-        return KID(value, 0);
+        return INITIALISER(value);
     return convert(convert(value, decayed(value->type)), type);
 }
 
@@ -115,11 +115,10 @@ static bool place(Importer *im, Levels *levels, CXCursor cursor, int64_t repeats
     }
     value = value ? whole(type, value) : import_initialiser(im, type, cursor);
     if (top(levels)->node->type->length < 0 || (type->kind == TY_ARRAY && type->length < 0))
-        value = make_unsupported(
-            value->loc, "initialising a flexible array member is not supported in a ufunc");
+        value = make_unsupported(value->loc, "initialising a flexible array member");
     if (repeats > 0 && has_effects(value))
-        value = make_unsupported(
-            value->loc, "a range of elements must be initialised without side effects in a ufunc");
+        value =
+            make_unsupported(value->loc, "a side effect in the initialiser of a range of elements");
     for (int64_t i = 0; i <= repeats; i++) {
         *slot(top(levels)) = i == 0 ? value : copy_tree(value);
         step(top(levels));
@@ -238,10 +237,10 @@ Node *import_initialiser(Importer *im, const Type *type, CXCursor cursor)
         if (!is_designator(im, first))
             place(im, &levels, item, 0); /* C compilers warn of what is left over, and drop it */
         else if (!place_designated(im, &levels, item, first))
-            return make_unsupported(loc_at(im, first.offset),
-                                    format("a designator in a ufunc must have an index below %d, "
-                                           "and a range only at its end",
-                                           MAX_INITIALISED));
+            return make_fault(loc_at(im, first.offset),
+                              format("a designator in a ufunc must have an index below %d, "
+                                     "and a range only at its end",
+                                     MAX_INITIALISED));
     }
     return node;
 }

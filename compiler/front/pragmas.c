@@ -24,10 +24,10 @@ Node *foreign_directive(Importer *im, int start, int end)
         Loc loc = loc_at(im, offset + first.offset);
         if (!token_is(first, "simd") &&
             !(token_is(first, "parallel") && token_is(token_at(words, first.end), "for")))
-            return make_unsupported(
-                loc, "a ufunc can have no OpenMP directive but 'simd' and 'parallel for'");
+            return make_fault(loc,
+                              "a ufunc can have no OpenMP directive but 'simd' and 'parallel for'");
         if (!token_is(token_at(text, offset + (int)strlen(words)), "for"))
-            return make_unsupported(loc, "this directive must stand right before a 'for'");
+            return make_fault(loc, "this directive must stand right before a 'for'");
     }
     return NULL;
 }
@@ -166,7 +166,7 @@ static void add_condition(Node *loop, Node *condition, Node **all)
     else if (!condition)
         loop->marking->obstacle = "its 'if' clause has a call, an effect or a global in it";
     else if (condition->kind != N_INT)
-        *all = *all ? make_binary("&&", &int_type, *all, condition) : condition;
+        *all = *all ? make_binary(OP_AND, &int_type, *all, condition) : condition;
     else if (!condition->integer)
         loop->marking->obstacle = "its 'if' clause is false";
 }
@@ -205,7 +205,7 @@ Node *with_marking(Importer *im, Node *loop, Node **condition)
             add_condition(loop, import_condition(im, line, base + open.offset, base + token.offset),
                           condition);
         else if (!read_clause(loop->marking, token_text(name), arguments))
-            return make_unsupported(
+            return make_fault(
                 loc_at(im, base + name.offset),
                 format("the clause '%s' is malformed, or not for a marked loop", token_text(name)));
     }

@@ -85,7 +85,7 @@ static Node *parse_operation(Parser *p, int level)
         } else if (++p->operators > MAX_OPERATORS) {
             return fail(p, "it is too long");
         } else {
-            left = make_binary(*op, &long_type, left, parse_operation(p, level + 1));
+            left = make_binary(binary_op(*op), &long_type, left, parse_operation(p, level + 1));
             op = levels[level];
         }
     }

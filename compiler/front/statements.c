@@ -12,8 +12,7 @@ static Node *import_variable(Importer *im, CXCursor declaration, Nodes *captures
     CXCursor initialiser = clang_Cursor_getVarDeclInitializer(declaration);
 
     if (!clang_Cursor_isNull(child_of_kind(declaration, CXCursor_AsmLabelAttr)))
-        return make_unsupported(local->loc,
-                                "a variable in a named register is not supported in a ufunc");
+        return make_unsupported(local->loc, "a variable in a named register");
     return make_declaration(local, clang_Cursor_isNull(initialiser)
                                        ? NULL
                                        : import_initialiser(im, local->type, initialiser));
@@ -69,9 +68,9 @@ static Node *import_if(Importer *im, Cursors children, Loc loc)
 
     for (int i = 0; i < 3; i++)
         PUSH(node->kids, optional(im, children, i));
-    if (KID(node, 0)->kind != N_INT)
+    if (CONDITION(node)->kind != N_INT)
         return node;
-    int taken = KID(node, 0)->integer ? 1 : 2;
+    int taken = CONDITION(node)->integer ? 1 : 2;
     if (has_entry(KID(node, 3 - taken)))
         return node;
     return KID(node, taken) ? KID(node, taken) : import_declarations(im, (Cursors){0}, loc);
@@ -92,7 +91,7 @@ static Node *import_for(Importer *im, Cursors children, Loc loc)
         }
         token = token_from(im, token.end);
     }
-    KID(loop, 3) = import_statement(im, children.items[used]);
+    BODY(loop) = import_statement(im, children.items[used]);
     return loop;
 }
 
@@ -119,13 +118,13 @@ static Node *import_case(Importer *im, CXCursor cursor, Cursors children, Loc lo
     for (int i = 0; cursor.kind == CXCursor_CaseStmt && i < children.count - 1; i++) {
         KID(label, i) = evaluate(im, children.items[i]);
         if (!KID(label, i))
-            return make_unsupported(loc, "this case is not supported in a ufunc");
+            return make_unsupported(loc, "this case");
     }
-    if (KID(label, 1) && is_below(KID(label, 1), KID(label, 0)))
-        return make_unsupported(loc, "this range of cases is empty");
+    if (LAST_VALUE(label) && is_below(LAST_VALUE(label), VALUE(label)))
+        return make_fault(loc, "this range of cases is empty");
     /* Labels in a row are no deeper than one. */
     im->depth--;
-    KID(label, 2) = import_statement(im, children.items[children.count - 1]);
+    BODY(label) = import_statement(im, children.items[children.count - 1]);
     im->depth++;
     return label;
 }
@@ -196,12 +195,12 @@ static Node *import_by_kind(Importer *im, CXCursor cursor, Loc loc)
     case CXCursor_GCCAsmStmt:
         return import_assembly(im, cursor);
     case CXCursor_IndirectGotoStmt:
-        return make_unsupported(loc, "a computed goto is not supported in a ufunc");
+        return make_unsupported(loc, "a computed goto");
     default:
         break;
     }
-    return make_unsupported(loc, format("this statement (%s) is not supported in a ufunc",
-                                        take_string(clang_getCursorKindSpelling(cursor.kind))));
+    return make_unsupported(
+        loc, format("this statement (%s)", take_string(clang_getCursorKindSpelling(cursor.kind))));
 }
 
 Node *import_statement(Importer *im, CXCursor cursor)
@@ -211,8 +210,7 @@ Node *import_statement(Importer *im, CXCursor cursor)
 
     Loc loc = loc_at(im, start_of(cursor));
     if (im->depth >= MAX_NESTING)
-        return make_unsupported(
-            loc, format("nesting more than %d deep is not supported in a ufunc", MAX_NESTING));
+        return make_unsupported(loc, format("nesting more than %d deep", MAX_NESTING));
     im->depth++;
     Node *statement = import_by_kind(im, cursor, loc);
     im->depth--;

@@ -70,7 +70,7 @@ Node *characters_of(const Node *string, const Type *array)
         PUSH(characters->kids,
              make_number(unqualified(array->base),
                          string->kind == N_STRING ? string->text[i]
-                                                  : KID(KID(string, 0), i)->integer,
+                                                  : KID(INITIALISER(string), i)->integer,
                          string->loc));
     return characters;
 }

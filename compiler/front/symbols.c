@@ -258,14 +258,13 @@ static Node *fault_of(Importer *im, CXCursor definition)
     const char *rival = im->owner->link_name ? map_get(&im->reader->rivals, im->owner->name) : NULL;
 
     if (fault && im->parse->unit->uses_uf_t && im->binding != UF_FLOAT64)
-        return make_unsupported(
-            loc_at(im, fault->offset),
-            format("%s (with uf_t as %s)", fault->message, dtype_name(im->binding)));
+        return make_fault(loc_at(im, fault->offset),
+                          format("%s (with uf_t as %s)", fault->message, dtype_name(im->binding)));
     if (fault)
-        return make_unsupported(loc_at(im, fault->offset), fault->message);
+        return make_fault(loc_at(im, fault->offset), fault->message);
     if (rival && !equal(rival, im->parse->unit->source->path))
-        return make_unsupported(im->owner->loc,
-                                format("'%s' is also defined in '%s'", im->owner->name, rival));
+        return make_fault(im->owner->loc,
+                          format("'%s' is also defined in '%s'", im->owner->name, rival));
     if ((fault = extension_within(im->parse, start, end, im->reader->diag)))
         return make_unsupported(loc_at(im, fault->offset), fault->message);
     EACH(warning, im->parse->faults)
@@ -286,7 +285,7 @@ static void name_literal(Node *node, void *importer)
                        .name = format("%s_literal", im->owner->name),
                        .type = node->type,
                        .loc = node->loc,
-                       .body = KID(node, 0),
+                       .body = INITIALISER(node),
                        .is_defined = true,
                        .binding = im->binding};
     PUSH(im->reader->program->symbols, object);

@@ -115,7 +115,7 @@ typedef struct Definer {
 static void note_definition(Node *node, void *definer)
 {
     Definer *d = definer;
-    Node *value = node->kind == N_DECLARE ? KID(node, 0) : NULL;
+    Node *value = node->kind == N_DECLARE ? INITIALISER(node) : NULL;
 
     if (!value || value->kind == N_STORAGE || value->kind == N_INIT ||
         has_symbol(d->changed, node->symbol) || mentions(value, node->symbol) ||
@@ -173,25 +173,24 @@ static bool sum_within(Scope *scope, const Node *node, Sum *sum, int *visits)
     const Node *definition =
         node->kind == N_SYMBOL ? map_get(&scope->definitions, key_of(node->symbol)) : NULL;
     bool widens = node->kind == N_CAST && node->type->kind == TY_INT &&
-                  is_integer(KID(node, 0)->type) && node->type->size >= 4;
+                  is_integer(OPERAND(node)->type) && node->type->size >= 4;
     Sum left, right;
 
     if (++*visits > MAX_VISITS)
         return false;
     if (definition || widens)
-        return sum_within(scope, definition ? definition : KID(node, 0), sum, visits);
+        return sum_within(scope, definition ? definition : OPERAND(node), sum, visits);
     if (node->kind == N_INT || node->kind == N_SYMBOL) {
         *sum = node->kind == N_INT ? constant_sum(node->integer) : variable_sum(node->symbol);
         return true;
     }
-    if (node->kind != N_BINARY || !is_one_of(node->text, "+ - *") ||
-        !is_integer(KID(node, 0)->type))
+    if (!is_binary(node, OPS_RING) || !is_integer(LEFT(node)->type))
         return as_opaque(scope, node, sum);
-    if (!sum_within(scope, KID(node, 0), &left, visits) ||
-        !sum_within(scope, KID(node, 1), &right, visits))
+    if (!sum_within(scope, LEFT(node), &left, visits) ||
+        !sum_within(scope, RIGHT(node), &right, visits))
         return false;
-    *sum = node->text[0] == '*' ? product(left, right)
-                                : plus_times(left, right, node->text[0] == '+' ? 1 : -1);
+    *sum = node->op == OP_MULTIPLY ? product(left, right)
+                                   : plus_times(left, right, node->op == OP_ADD ? 1 : -1);
     EACH(term, *sum)
         if (term.factors.count > MAX_FACTORS)
             return false;
@@ -223,27 +222,27 @@ static Access locate_pointee(Scope *scope, Node *pointer)
                                      .is_known = !has_symbol(scope->varying, pointer->symbol)};
     }
     if (takes_address(pointer))
-        return locate_object(scope, KID(pointer, 0));
-    if (pointer->kind == N_CAST && is_pointer(KID(pointer, 0)->type))
-        return locate_pointee(scope, KID(pointer, 0));
-    if (!is_op(pointer, N_BINARY, "+") && !is_op(pointer, N_BINARY, "-"))
+        return locate_object(scope, OPERAND(pointer));
+    if (pointer->kind == N_CAST && is_pointer(OPERAND(pointer)->type))
+        return locate_pointee(scope, OPERAND(pointer));
+    if (!is_binary(pointer, OPS_SUM))
         return (Access){0};
-    int side = is_pointer(KID(pointer, 1)->type);
+    int side = is_pointer(RIGHT(pointer)->type);
     return stepped(scope, locate_pointee(scope, KID(pointer, side)), KID(pointer, !side),
-                   pointer->type->base->size * (pointer->text[0] == '+' ? 1 : -1));
+                   pointer->type->base->size * (pointer->op == OP_ADD ? 1 : -1));
 }
 
 /* A field is taken for the whole of its record. */
 static Access locate_object(Scope *scope, Node *object)
 {
     if (object->kind == N_MEMBER)
-        return locate_object(scope, KID(object, 0));
+        return locate_object(scope, WHOLE(object));
     if (object->kind == N_SYMBOL)
         return (Access){.base = object->symbol, .is_known = true};
     if (object->kind == N_INDEX)
-        return stepped(scope, locate_pointee(scope, KID(object, 0)), KID(object, 1),
+        return stepped(scope, locate_pointee(scope, POINTER(object)), INDEX(object),
                        object->type->size);
-    return is_op(object, N_UNARY, "*") ? locate_pointee(scope, KID(object, 0)) : (Access){0};
+    return is_unary(object, OP_DEREFERENCE) ? locate_pointee(scope, OPERAND(object)) : (Access){0};
 }
 
 bool writes_argument(const Node *call, int i)
@@ -266,7 +265,7 @@ static void find_accesses(Scope *scope, Node *node, Use use, Accesses *found)
 {
     if (!node)
         return;
-    if ((node->kind == N_INDEX || is_op(node, N_UNARY, "*")) && use != ONLY_LOCATED &&
+    if ((node->kind == N_INDEX || is_unary(node, OP_DEREFERENCE)) && use != ONLY_LOCATED &&
         node->type->kind != TY_ARRAY) {
         Access access = locate_object(scope, node);
         access.node = node;
@@ -284,7 +283,7 @@ static void find_accesses(Scope *scope, Node *node, Use use, Accesses *found)
         }
         find_accesses(scope, kid,
                       node->kind == N_MEMBER ? (node->type->kind == TY_ARRAY ? ONLY_LOCATED : use)
-                      : is_op(node, N_UNARY, "&")      ? ONLY_LOCATED
+                      : is_unary(node, OP_ADDRESS)     ? ONLY_LOCATED
                       : kid_at == 0 && is_update(node) ? WRITTEN
                                                        : READ,
                       found);

@@ -4,9 +4,21 @@
 
 #include "passes/passes.h"
 
-/* Whether `node` calls one of these helpers of support/complex.h, which are given without their
- * prefix and suffix: "cadd csub". */
-bool is_helper(const Node *node, const char *names);
+/* The operator that a call of a complex helper stands for: OP_ADD for uf_cadd and uf_cadd_real.
+ * OP_NONE for any other node. */
+Op complex_op(const Node *node);
+
+/* From one precision to the other. */
+static inline bool is_complex_conversion(const Node *node)
+{
+    return node->helper == HELP_CWIDEN || node->helper == HELP_CNARROW;
+}
+
+/* Whether it was written `~z` or `conj(z)`. */
+static inline bool is_conjugate(const Node *node)
+{
+    return node->helper == HELP_CONJ || calls_library(node, "conj");
+}
 
 /* By something other than a harmless constant. A remainder counts as one. */
 bool is_integer_division(const Node *node);

@@ -14,7 +14,7 @@ static bool may_see_bytes(const Node *node)
         return node->symbol->kind == SYM_FUNCTION &&
                (!node->symbol->is_defined || node->symbol->is_shared);
     if (node->kind == N_CAST)
-        return points_to_bool(decayed(KID(node, 0)->type)) && !points_to_bool(node->type) &&
+        return points_to_bool(decayed(OPERAND(node)->type)) && !points_to_bool(node->type) &&
                node->type->kind != TY_BOOL && node->type->kind != TY_VOID;
     return node->kind == N_ASSEMBLY;
 }
@@ -26,11 +26,11 @@ static void read_as_bytes(Node *node)
             continue;
         read_as_bytes(kid);
         bool is_read = kid_at > 0 || !(is_update(node) || takes_address(node));
-        bool is_element = kid->kind == N_INDEX || is_op(kid, N_UNARY, "*");
+        bool is_element = kid->kind == N_INDEX || is_unary(kid, OP_DEREFERENCE);
         if (!is_read || !is_element || kid->type->kind != TY_BOOL)
             continue;
         kid->type = qualified(integer_type(1, true), true, kid->type->is_volatile);
-        KID(kid, 0) = convert(KID(kid, 0), pointer_to(kid->type));
+        POINTER(kid) = convert(POINTER(kid), pointer_to(kid->type));
         KID(node, kid_at) = convert(kid, &bool_type);
     }
 }

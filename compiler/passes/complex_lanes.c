@@ -4,18 +4,17 @@
 
 bool is_complex_product(const Node *node)
 {
-    return is_helper(node, "cmul cdiv");
+    return node->helper == HELP_CMUL || node->helper == HELP_CDIV;
 }
 
 void use_plain_formula(Node *product)
 {
-    product->text = format("uf_%s%s", is_helper(product, "cmul") ? "cproduct" : "cquotient",
-                           math_suffix(product->type));
+    product->helper = product->helper == HELP_CMUL ? HELP_CPRODUCT : HELP_CQUOTIENT;
 }
 
 bool is_polar(const Node *node)
 {
-    return is_helper(node, "cabs carg");
+    return calls_library(node, "cabs carg");
 }
 
 bool can_split(const Symbol *local, const Node *scope)
@@ -54,21 +53,22 @@ static Node *part(const Node *number, int k)
 static Node *formula(const Node *call, int k)
 {
     const Type *type = call->type->base;
-    const char *op = is_helper(call, "cadd cadd_real")   ? "+"
-                     : is_helper(call, "csub csub_real") ? "-"
-                     : is_helper(call, "cmul_real")      ? "*"
-                     : is_helper(call, "cdiv_real")      ? "/"
-                                                         : NULL;
+    bool adds_real = call->helper == HELP_CADD_REAL || call->helper == HELP_CSUB_REAL;
+    bool is_imaginary = k == 1;
 
-    if (is_helper(call, "cwiden cnarrow") || is_helper(call, k ? "cadd_real csub_real" : "conj"))
-        return convert(part(KID(call, 0), k), type);
-    if (is_helper(call, "cneg conj"))
-        return make_unary("-", type, part(KID(call, 0), k));
-    if (!is_helper(call, "cproduct"))
-        return op ? make_binary(op, type, part(KID(call, 0), k), part(KID(call, 1), k)) : NULL;
-    return make_binary(k ? "+" : "-", type,
-                       make_binary("*", type, part(KID(call, 0), 0), part(KID(call, 1), k)),
-                       make_binary("*", type, part(KID(call, 0), 1), part(KID(call, 1), !k)));
+    if (is_complex_conversion(call) || (is_imaginary ? adds_real : is_conjugate(call)))
+        return convert(part(ARGUMENT(call, 0), k), type);
+    if (call->helper == HELP_CNEG || is_conjugate(call))
+        return make_unary(OP_NEGATE, type, part(ARGUMENT(call, 0), k));
+    if (complex_op(call) && !is_complex_product(call))
+        return make_binary(complex_op(call), type, part(ARGUMENT(call, 0), k),
+                           part(ARGUMENT(call, 1), k));
+    if (call->helper != HELP_CPRODUCT)
+        return NULL;
+    return make_binary(
+        is_imaginary ? OP_ADD : OP_SUBTRACT, type,
+        make_binary(OP_MULTIPLY, type, part(ARGUMENT(call, 0), 0), part(ARGUMENT(call, 1), k)),
+        make_binary(OP_MULTIPLY, type, part(ARGUMENT(call, 0), 1), part(ARGUMENT(call, 1), !k)));
 }
 
 /* A block that declares a variable with the value of `node`, and stores its parts. */
@@ -83,8 +83,8 @@ static Node *assign_parts(const Node *target, Node *node)
 
 Node *in_parts(Node *node)
 {
-    if (node->kind == N_ASSIGN && KID(node, 0)->kind == N_COMPLEX) {
-        Node *block = assign_parts(KID(node, 0), KID(node, 1));
+    if (node->kind == N_ASSIGN && TARGET(node)->kind == N_COMPLEX) {
+        Node *block = assign_parts(TARGET(node), VALUE(node));
         PUSH(block->kids, refer_to(KID(block, 0)->symbol));
         return make_node(N_BLOCK_VALUE, node->type, node->loc, block);
     }
@@ -94,10 +94,10 @@ Node *in_parts(Node *node)
         if (!is_repeatable(kid))
             return node;
     if (node->kind == N_MEMBER)
-        return KID(node, 0)->kind == N_COMPLEX ? part(KID(node, 0), equal(node->field->name, "im"))
-                                               : node;
-    if (is_helper(node, "creal cimag"))
-        return part(KID(node, 0), is_helper(node, "cimag"));
+        return WHOLE(node)->kind == N_COMPLEX ? part(WHOLE(node), equal(node->field->name, "im"))
+                                              : node;
+    if (calls_library(node, "creal cimag"))
+        return part(ARGUMENT(node, 0), calls_library(node, "cimag"));
     Node *re = node->type->kind == TY_COMPLEX ? formula(node, 0) : NULL;
     return re ? make_complex(re, formula(node, 1)) : node;
 }
@@ -123,7 +123,7 @@ static bool has_fixed_address(const Node *object);
 static bool is_fixed(const Node *value)
 {
     if (takes_address(value))
-        return has_fixed_address(KID(value, 0));
+        return has_fixed_address(OPERAND(value));
     if (!is_integer(value->type) && !is_pointer(value->type))
         return false;
     if (value->kind == N_INT || value->kind == N_SYMBOL || value->kind == N_LANE)
@@ -132,18 +132,18 @@ static bool is_fixed(const Node *value)
         if (kid->type && !is_fixed(kid))
             return false;
     return value->kind == N_CAST || value->kind == N_BINARY || value->kind == N_CHOICE ||
-           is_integer_division(value) || (value->kind == N_UNARY && !equal(value->text, "*"));
+           is_integer_division(value) || is_unary(value, ~OP_DEREFERENCE);
 }
 
 /* Whether storing the first part of a number in `object` cannot move the second. */
 static bool has_fixed_address(const Node *object)
 {
     if (object->kind == N_MEMBER)
-        return has_fixed_address(KID(object, 0));
+        return has_fixed_address(WHOLE(object));
     if (object->kind == N_INDEX)
-        return is_fixed(KID(object, 0)) && is_fixed(KID(object, 1));
-    if (is_op(object, N_UNARY, "*"))
-        return is_fixed(KID(object, 0));
+        return is_fixed(POINTER(object)) && is_fixed(INDEX(object));
+    if (is_unary(object, OP_DEREFERENCE))
+        return is_fixed(OPERAND(object));
     return object->kind == N_SYMBOL || object->kind == N_LANE || object->kind == N_COMPLEX;
 }
 
@@ -178,7 +178,7 @@ static Node *repeatable(Rewriter *r, Node *number)
 
 static Node *is_nan(const Node *number)
 {
-    return make_binary("!=", &int_type, part(number, 0), part(number, 0));
+    return make_binary(OP_NOT_EQUAL, &int_type, part(number, 0), part(number, 0));
 }
 
 /* The plain formula on all lanes, and C's rules on those few where it gives a NaN. */
@@ -194,11 +194,10 @@ Node *emit_complex_product(Rewriter *r, Node *product)
     use_plain_formula(plain);
     emit(r, make_declaration(nans, zero_of(nans->type, loc)));
     emit_complex_store(r, result, in_parts(plain), true);
-    Node *found = make_unary("-", nans->type, convert(is_nan(result), nans->type));
-    emit_for_lanes(r, with_text(make_assignment(refer_to(nans), found), "|="));
+    Node *found = make_unary(OP_NEGATE, nans->type, convert(is_nan(result), nans->type));
+    emit_for_lanes(r, make_update(OP_BIT_OR, refer_to(nans), found));
 
-    product->text = format("uf_%s_rarely%s", is_helper(product, "cmul") ? "cmul" : "cdiv",
-                           math_suffix(product->type));
+    product->helper = product->helper == HELP_CMUL ? HELP_CMUL_RARELY : HELP_CDIV_RARELY;
     Node *before = emit_into(r, make_leaf(N_BLOCK, NULL, loc));
     emit_guarded(r,
                  make_node(N_IF, NULL, loc, is_nan(result), assign_parts(result, product), NULL));
@@ -209,9 +208,9 @@ Node *emit_complex_product(Rewriter *r, Node *product)
 
 Node *polar_in_parts(Rewriter *r, const Node *call)
 {
-    bool is_angle = is_helper(call, "carg");
+    bool is_angle = calls_library(call, "carg");
     const char *name = format("%s%s", is_angle ? "atan2" : "hypot", math_suffix(call->type));
-    Node *number = repeatable(r, KID(call, 0));
+    Node *number = repeatable(r, ARGUMENT(call, 0));
     Node *real = make_node(N_BUILTIN, call->type, call->loc, part(number, is_angle),
                            part(number, !is_angle));
 

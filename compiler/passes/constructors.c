@@ -129,16 +129,15 @@ static Symbol *stand_in(const Symbol *like, const char *link_name, const char *a
 static Node *address_of(Symbol *symbol)
 {
     const Type *type = pointer_to(&void_type);
-    return with_text(
-        make_node(N_BUILTIN, type, symbol->loc, convert(make_address(refer_to(symbol)), type)),
-        "uf_pinned");
+    return make_helper(HELP_PINNED, type, symbol->loc,
+                       convert(make_address(refer_to(symbol)), type));
 }
 
 /* Whether the program has left our weak definition of an object in place. */
 static Node *is_ours(Symbol *object)
 {
     Symbol *own = stand_in(object, NULL, format("alias(\"%s\")", object->link_name));
-    return make_binary("==", &int_type, address_of(object), address_of(own));
+    return make_binary(OP_EQUAL, &int_type, address_of(object), address_of(own));
 }
 
 /* The longest of a file's names that we do not define, as the least likely to be another's too. */
@@ -174,7 +173,7 @@ static Node *condition_for(Symbol *constructor, Symbols used_by_loops, Symbols u
     const char *name = telling_name(constructor, used);
     if (object && (object->loc.source == constructor->loc.source || !*name))
         return is_ours(object);
-    return *name ? make_unary("!", &int_type, address_of(stand_in(constructor, name, "weak")))
+    return *name ? make_unary(OP_NOT, &int_type, address_of(stand_in(constructor, name, "weak")))
                  : NULL;
 }
 

@@ -43,18 +43,19 @@ static int number_of(Loop *loop, Divisor wanted)
 /* A dividend that C has promoted goes back to its own type, of which more fit a vector. */
 static void rewrite_division(Preparer *p, Node *node)
 {
-    Node *dividend = without_widening(KID(node, 0)), *divisor = KID(node, 1);
-    Operand *input = input_in(p, divisor->kind == N_CAST ? KID(divisor, 0) : divisor);
+    Node *dividend = without_widening(ARGUMENT(node, 0)), *divisor = ARGUMENT(node, 1);
+    Operand *input = input_in(p, divisor->kind == N_CAST ? OPERAND(divisor) : divisor);
 
     if (!input)
         return;
     if (dividend->type->size >= int_type.size)
-        dividend = KID(node, 0);
+        dividend = ARGUMENT(node, 0);
     int number = number_of(p->loop, (Divisor){(int)(input - p->loop->operands.items), node->type,
                                               8 * (int)dividend->type->size});
-    Node *call = make_node(N_BUILTIN, common_type(dividend->type, dividend->type), node->loc,
-                           dividend, refer_to(p->by), make_number(&int_type, number, node->loc));
-    with_text(call, format("%.6s_by_%s", node->text, dtype_name(dtype_of(dividend->type))));
+    Node *call = make_helper(node->helper == HELP_DIV ? HELP_DIV_BY : HELP_MOD_BY,
+                             common_type(dividend->type, dividend->type), node->loc, dividend,
+                             refer_to(p->by), make_number(&int_type, number, node->loc));
+
     *node = *convert(call, node->type);
     p->divides = true;
 }
@@ -68,11 +69,11 @@ static void rewrite_call(Preparer *p, Node *call)
 
     EACH(param, callee->params)
         if (param_at + 1 < call->kids.count)
-            note_input(&inner, param, input_in(p, KID(call, param_at + 1)));
+            note_input(&inner, param, input_in(p, ARGUMENT(call, param_at)));
     Symbol *copy = inner.inputs.count > 0 ? shortcut_of(&inner, callee) : NULL;
     if (!copy)
         return;
-    KID(call, 0) = refer_to(copy);
+    CALLEE(call) = refer_to(copy);
     PUSH(call->kids, refer_to(p->by));
     p->divides = true;
 }
@@ -113,22 +114,19 @@ void prepare_divisors(Loop *loop)
 
 bool is_prepared_division(const Node *node)
 {
-    return node->kind == N_BUILTIN &&
-           (starts_with(node->text, "uf_div_by_") || starts_with(node->text, "uf_mod_by_"));
+    return node->helper == HELP_DIV_BY || node->helper == HELP_MOD_BY;
 }
 
 Node *emit_prepared_division(Rewriter *r, Node *division)
 {
-    Node *by = KID(division, 1), *number = KID(division, 2);
-    Symbol *dividend = new_temporary(r, "dividend", KID(division, 0), NULL);
+    Node *by = ARGUMENT(division, 1), *number = ARGUMENT(division, 2);
+    Symbol *dividend = new_temporary(r, "dividend", ARGUMENT(division, 0), NULL);
     Symbol *sizes =
         declare_lanes(r, "quotient", integer_type(dividend->type->size, true), division->loc);
-    const char *dtype = dtype_name(dtype_of(dividend->type));
 
-    emit(r, with_text(make_node(N_BUILTIN, &void_type, division->loc, refer_to(r->isa),
-                                refer_to(sizes), refer_to(dividend), by, number),
-                      format("uf_divide_%s", dtype)));
-    return with_text(make_node(N_BUILTIN, division->type, division->loc, lane_of(dividend),
-                               lane_of(sizes), copy_tree(by), copy_tree(number)),
-                     format("%.6s_of_%s", division->text, dtype));
+    emit(r, make_helper(HELP_DIVIDE_LANES, &void_type, division->loc, refer_to(r->isa),
+                        refer_to(sizes), refer_to(dividend), by, number));
+    return make_helper(division->helper == HELP_DIV_BY ? HELP_DIV_OF : HELP_MOD_OF, division->type,
+                       division->loc, lane_of(dividend), lane_of(sizes), copy_tree(by),
+                       copy_tree(number));
 }

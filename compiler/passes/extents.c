@@ -14,11 +14,11 @@ static int64_t least(int64_t a, int64_t b)
 static int64_t length_of(const Node *length)
 {
     if (length->kind == N_CAST)
-        return length_of(KID(length, 0));
+        return length_of(OPERAND(length));
     if (length->kind == N_INT)
         return length->integer < 0 ? ENDLESS : least(length->integer, ENDLESS);
-    if (is_op(length, N_BINARY, "*"))
-        return least(length_of(KID(length, 0)) * length_of(KID(length, 1)), ENDLESS);
+    if (is_binary(length, OP_MULTIPLY))
+        return least(length_of(LEFT(length)) * length_of(RIGHT(length)), ENDLESS);
     return 2;
 }
 

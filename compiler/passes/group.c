@@ -5,7 +5,7 @@
 static unsigned allowed_targets(const Annotation *annotation)
 {
     unsigned targets = annotation->targets ? annotation->targets : ~0u;
-    return targets & TARGET(UF_CUDA) ? targets | TARGET(UF_CUDASIM) : targets;
+    return targets & TARGET_BIT(UF_CUDA) ? targets | TARGET_BIT(UF_CUDASIM) : targets;
 }
 
 static int compare_loops(const Loop *a, const Loop *b)

@@ -34,8 +34,8 @@ static void make_own(Jam *j, Symbol *variable)
  * nothing: the C compiler could no longer keep what it sums in a register. */
 static bool is_common_loop(const Jam *j, const Node *node, Count *count)
 {
-    if (!read_count(node, count) || !count->is_declared || jumps_out(KID(node, 3), N_BREAK) ||
-        jumps_out(KID(node, 3), N_CONTINUE) || find_node(node, is_store))
+    if (!read_count(node, count) || !count->is_declared || jumps_out(BODY(node), N_BREAK) ||
+        jumps_out(BODY(node), N_CONTINUE) || find_node(node, is_store))
         return false;
     EACH(variable, j->own)
         if (mentions(count->start, variable) || mentions(count->bound, variable) ||
@@ -54,8 +54,8 @@ static void interleave(Jam *j, const Node *node, Node *block)
             interleave(j, kid, block);
     } else if (is_common_loop(j, node, &count)) {
         Node *loop = copy_tree(node);
-        KID(loop, 3) = make_leaf(N_BLOCK, NULL, node->loc);
-        interleave(j, KID(node, 3), KID(loop, 3));
+        BODY(loop) = make_leaf(N_BLOCK, NULL, node->loc);
+        interleave(j, BODY(node), BODY(loop));
         PUSH(block->kids, loop);
         j->is_worth_it |= !is_constant(count.bound) || !is_constant(count.start);
     } else {
@@ -98,7 +98,7 @@ Node *jam(const Sharing *s, Symbol *done, Node *block)
 
     for (int i = 0; i < JAMMED; i++) {
         Node *turns =
-            make_binary("+", &long_type, refer_to(done), make_number(&long_type, i, done->loc));
+            make_binary(OP_ADD, &long_type, refer_to(done), make_number(&long_type, i, done->loc));
         PUSH(block->kids, make_declaration(map_get(&j.copies[i], key_of(count.counter)),
                                            counter_after(count, turns)));
     }

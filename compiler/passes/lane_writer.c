@@ -56,7 +56,7 @@ Node *lane_of(Symbol *array)
 
 Node *any_lane(Symbol *mask)
 {
-    return with_text(make_node(N_BUILTIN, &bool_type, mask->loc, refer_to(mask)), "uf_any");
+    return make_helper(HELP_ANY, &bool_type, mask->loc, refer_to(mask));
 }
 
 Node *zero_of(const Type *type, Loc loc)
@@ -77,16 +77,18 @@ static bool can_fail(const Node *node)
     case N_LANE:
         return node->type->kind == TY_BOOL; /* which may hold neither 0 nor 1 */
     case N_CAST:
-        return node->type->kind == TY_INT && KID(node, 0)->type->kind == TY_FLOAT;
+        return node->type->kind == TY_INT && OPERAND(node)->type->kind == TY_FLOAT;
     case N_BUILTIN:
         return !node->library || node->library->flags & LIB_WRITES ||
                node->type->kind != TY_FLOAT || !(node->library->flags & LIB_INLINE);
     case N_UNARY:
     case N_BINARY:
-        return node->type->kind == TY_FLOAT
-                   ? !is_one_of(node->text, "+ - * /")
-                   : !is_one_of(node->text, "< > <= >= == != && || ! ~ & | ^") &&
-                         !(node->type->is_unsigned && is_one_of(node->text, "+ - *"));
+        if (node->type->kind == TY_FLOAT || node->type->is_unsigned) {
+            Op total = node->type->kind == TY_FLOAT ? OPS_ARITHMETIC : OPS_RING;
+            if (node->op & (total | OPS_SIGN))
+                return false;
+        }
+        return !(node->op & (OPS_TEST | OPS_BITWISE | OP_COMPLEMENT));
     default:
         return true;
     }
@@ -95,12 +97,12 @@ static bool can_fail(const Node *node)
 /* `node`, in a form that any lane may evaluate whatever its values; NULL if there is none. */
 static Node *for_any_lane(Node *node)
 {
-    if (node->kind == N_BINARY && node->type->kind == TY_INT && !node->type->is_unsigned &&
-        is_one_of(node->text, "+ - *") && KID(node, 0)->type->kind == TY_INT) {
+    if (is_binary(node, OPS_RING) && node->type->kind == TY_INT && !node->type->is_unsigned &&
+        LEFT(node)->type->kind == TY_INT) {
         const Type *wraps = integer_type(node->type->size, true);
-        return for_any_lane(convert(make_binary(node->text, wraps, convert(KID(node, 0), wraps),
-                                                convert(KID(node, 1), wraps)),
-                                    node->type));
+        return for_any_lane(convert(
+            make_binary(node->op, wraps, convert(LEFT(node), wraps), convert(RIGHT(node), wraps)),
+            node->type));
     }
     if (can_fail(node))
         return NULL;
@@ -119,12 +121,12 @@ static Node *for_any_lane(Node *node)
 }
 
 /* Bit operations repay their cost in a loop, and on integers no wider than its mask. */
-static const char *selector(const Rewriter *r, const Type *type)
+static Helper selector(const Rewriter *r, const Type *type)
 {
     for (const Region *region = r->region; region; region = region->outer)
         if (region->exit == N_BREAK && is_integer(type) && type->size <= int_type.size)
-            return "uf_select_bits";
-    return "uf_select";
+            return HELP_SELECT_BITS;
+    return HELP_SELECT;
 }
 
 /* If idle lanes may evaluate it too, the C compiler sees no branch, and so makes no masked store,
@@ -135,17 +137,14 @@ Node *blend(const Rewriter *r, Node *node, Node *idle)
         return node;
     Node *safe = for_any_lane(node), *mask = lane_of(r->region->mask);
     return safe && for_any_lane(idle)
-               ? with_text(make_node(N_BUILTIN, node->type, node->loc, mask, safe, idle),
-                           selector(r, node->type))
+               ? make_helper(selector(r, node->type), node->type, node->loc, mask, safe, idle)
                : make_node(N_CHOICE, node->type, node->loc, mask, node, idle);
 }
 
 static bool may_overflow(const Node *node)
 {
-    bool divides = node->kind == N_BINARY && is_one_of(node->text, "/ %");
-    bool is_helper = node->kind == N_BUILTIN && !node->library;
-
-    return node->type && node->type->kind == TY_INT && !divides && !is_helper && can_fail(node);
+    return node->type && node->type->kind == TY_INT && !is_binary(node, OPS_DIVISION) &&
+           !node->helper && can_fail(node);
 }
 
 static bool is_local(const Node *node)
@@ -211,9 +210,9 @@ Symbol *new_temporary(Rewriter *r, const char *name, Node *node, Node *idle)
 
 Node *truth_of(Node *node)
 {
-    bool is_test = (node->kind == N_BINARY && is_one_of(node->text, "< > <= >= == != && ||")) ||
-                   is_op(node, N_UNARY, "!");
-    return is_test ? node : make_binary("!=", &int_type, node, zero_of(node->type, node->loc));
+    return node->op & OPS_TEST
+               ? node
+               : make_binary(OP_NOT_EQUAL, &int_type, node, zero_of(node->type, node->loc));
 }
 
 Symbol *new_mask(Rewriter *r, const char *name, Node *condition, Loc loc)

@@ -49,9 +49,9 @@ static Node *with_kids(Rewriter *r, const Node *node, Node *(*transform)(Rewrite
     if (copy->kids.count == 0)
         return copy;
     bool dereferences =
-        is_op(copy, N_UNARY, "*") ||
-        (copy->kind == N_INDEX && KID(copy, 1)->kind == N_INT && KID(copy, 1)->integer == 0);
-    return dereferences && is_op(KID(copy, 0), N_UNARY, "&") ? KID(KID(copy, 0), 0) : copy;
+        is_unary(copy, OP_DEREFERENCE) ||
+        (copy->kind == N_INDEX && INDEX(copy)->kind == N_INT && INDEX(copy)->integer == 0);
+    return dereferences && is_unary(POINTER(copy), OP_ADDRESS) ? OPERAND(OPERAND(copy)) : copy;
 }
 
 /* The code as it is, to be run for one lane. What it declares is its own. */
@@ -65,7 +65,7 @@ static Node *per_lane(Rewriter *r, const Node *node)
     Symbol *local = NEW(Symbol);
     *local = *node->symbol;
     bind(r, node->symbol, refer_to(local));
-    return make_declaration(local, KID(node, 0) ? per_lane(r, KID(node, 0)) : NULL);
+    return make_declaration(local, INITIALISER(node) ? per_lane(r, INITIALISER(node)) : NULL);
 }
 
 static Node *as_it_is(Rewriter *r, const Node *node)
@@ -78,10 +78,10 @@ static Node *call_vector_math(Rewriter *r, const Node *node,
                               Node *(*argument)(Rewriter *, const Node *))
 {
     /* libmvec is slow on any lane that is outside the function's domain. */
-    double harmless = starts_with(node->text, "acosh") ? 2 : 0.5;
-    Symbol *x = new_temporary(r, "argument", argument(r, KID(node, 0)),
+    double harmless = calls_library(node, "acosh") ? 2 : 0.5;
+    Symbol *x = new_temporary(r, "argument", argument(r, ARGUMENT(node, 0)),
                               make_real(node->type, harmless, node->loc));
-    Symbol *y = node->kids.count > 1 ? new_temporary(r, "argument", argument(r, KID(node, 1)),
+    Symbol *y = node->kids.count > 1 ? new_temporary(r, "argument", argument(r, ARGUMENT(node, 1)),
                                                      make_real(node->type, harmless, node->loc))
                                      : x;
     Symbol *result = declare_lanes(r, format("%s_of", node->text), node->type, node->loc);
@@ -117,19 +117,19 @@ static Node *call_function(Rewriter *r, const Node *node)
     if (result)
         PUSH(call->kids, refer_to(result));
     EACH(param, callee->params) {
-        Node *argument = value(r, KID(node, param_at + 1));
+        Node *argument = value(r, ARGUMENT(node, param_at));
         if (param->type == &divisors_type) {
             PUSH(call->kids, argument);
             continue;
         }
-        bool is_variable = is_op(argument, N_UNARY, "&") && KID(argument, 0)->kind == N_LANE &&
-                           !KID(argument, 0)->type->is_volatile &&
-                           !passes_array(call, KID(KID(argument, 0), 0)->symbol);
+        bool is_variable = is_unary(argument, OP_ADDRESS) && OPERAND(argument)->kind == N_LANE &&
+                           !OPERAND(argument)->type->is_volatile &&
+                           !passes_array(call, ARRAY(OPERAND(argument))->symbol);
         by_pointee |= (uint64_t)is_variable << param_at;
-        PUSH(call->kids, is_variable ? KID(KID(argument, 0), 0)
+        PUSH(call->kids, is_variable ? ARRAY(OPERAND(argument))
                                      : refer_to(new_temporary(r, param->name, argument, NULL)));
     }
-    KID(call, 0) =
+    CALLEE(call) =
         refer_to(rewrite(callee, mask != NULL, by_pointee, r->variants, (SteadyParts){0}));
     emit(r, call);
     return result ? lane_of(result) : zero_of(&void_type, node->loc);
@@ -140,8 +140,7 @@ static Node *branch_for_value(Rewriter *r, const Node *node)
 {
     bool is_choice = node->kind == N_CHOICE;
     Node *yes = KID(node, 1),
-         *no = is_choice ? KID(node, 2)
-                         : make_number(&int_type, is_op(node, N_BINARY, "||"), node->loc);
+         *no = is_choice ? ELSE(node) : make_number(&int_type, is_binary(node, OP_OR), node->loc);
     Symbol *chosen = make_local("chosen", node->type, node->loc);
 
     if (node->type->kind != TY_VOID) {
@@ -150,7 +149,7 @@ static Node *branch_for_value(Rewriter *r, const Node *node)
         yes = make_assignment(refer_to(chosen), is_choice ? yes : truth_of(yes));
         no = make_assignment(refer_to(chosen), no);
     }
-    bool swapped = is_op(node, N_BINARY, "||");
+    bool swapped = is_binary(node, OP_OR);
     statement(
         r, make_node(N_IF, NULL, node->loc, KID(node, 0), swapped ? no : yes, swapped ? yes : no));
     return node->type->kind == TY_VOID ? zero_of(&void_type, node->loc)
@@ -175,14 +174,14 @@ static Node *computed(Rewriter *r, const Node *node)
         return call_vector_math(r, polar_in_parts(r, with_kids(r, node, value)), as_it_is);
     if (is_lane_call(node))
         return node->kind == N_CALL ? call_function(r, node) : call_vector_math(r, node, value);
-    if (node->kind == N_CHOICE || is_op(node, N_BINARY, "&&") || is_op(node, N_BINARY, "||"))
+    if (node->kind == N_CHOICE || is_binary(node, OPS_LOGICAL))
         return branch_for_value(r, node);
-    if (!is_op(node, N_BINARY, ","))
+    if (!is_binary(node, OP_COMMA))
         return in_parts(with_kids(r, node, value));
-    statement(r, KID(node, 0));
+    statement(r, LEFT(node));
 
     /* The next item of an initialiser may change the same variable before this one is read. */
-    Node *right = value(r, KID(node, 1));
+    Node *right = value(r, RIGHT(node));
     return is_real(right->type) ? lane_of(new_temporary(r, "value", right, NULL)) : right;
 }
 
@@ -191,19 +190,18 @@ static Node *recalled(Rewriter *r, const Node *node, int slot)
     Loc loc = node->loc;
     Symbol *array = declare_lanes(r, "steady", unqualified(node->type), loc),
            *mask = r->region->mask;
-    Node *recall = make_node(N_BUILTIN, &bool_type, loc, refer_to(r->memo),
-                             make_number(&int_type, slot, loc), refer_to(array));
-    Node *remember =
-        make_node(N_BUILTIN, &void_type, loc, refer_to(r->memo), make_number(&int_type, slot, loc),
-                  make_number(&size_type, (int64_t)r->steady.items[slot].params, loc),
-                  refer_to(array), mask ? refer_to(mask) : zero_of(&int_type, loc));
+    Node *recall = make_helper(HELP_RECALL, &bool_type, loc, refer_to(r->memo),
+                               make_number(&int_type, slot, loc), refer_to(array));
+    Node *remember = make_helper(
+        HELP_REMEMBER, &void_type, loc, refer_to(r->memo), make_number(&int_type, slot, loc),
+        make_number(&size_type, (int64_t)r->steady.items[slot].params, loc), refer_to(array),
+        mask ? refer_to(mask) : zero_of(&int_type, loc));
     Node *before = emit_into(r, make_leaf(N_BLOCK, NULL, loc));
 
     emit_start(r, lane_of(array), computed(r, node));
-    emit(r, with_text(remember, "uf_remember"));
+    emit(r, remember);
     Node *work = emit_into(r, before);
-    emit(r, make_node(N_IF, NULL, loc, make_unary("!", &int_type, with_text(recall, "uf_recall")),
-                      work, NULL));
+    emit(r, make_node(N_IF, NULL, loc, make_unary(OP_NOT, &int_type, recall), work, NULL));
     return lane_of(array);
 }
 
@@ -218,22 +216,22 @@ static Node *value(Rewriter *r, const Node *node)
 
 static void expression_statement(Rewriter *r, const Node *node)
 {
-    if (is_op(node, N_BINARY, ",")) {
-        statement(r, KID(node, 0));
-        statement(r, KID(node, 1));
+    if (is_binary(node, OP_COMMA)) {
+        statement(r, LEFT(node));
+        statement(r, RIGHT(node));
         return;
     }
-    if (is_op(node, N_ASSIGN, "=") && node->type->kind == TY_COMPLEX) {
+    if (is_assignment(node) && node->type->kind == TY_COMPLEX) {
         Node *assignment = with_kids(r, node, value);
-        emit_store(r, KID(assignment, 0), KID(assignment, 1), NULL);
+        emit_store(r, TARGET(assignment), VALUE(assignment), NULL);
         return;
     }
-    Node *rest = value(r, node), *object = is_update(rest) ? KID(rest, 0) : NULL;
+    Node *rest = value(r, node), *object = is_update(rest) ? TARGET(rest) : NULL;
     while (object && object->kind == N_MEMBER)
-        object = KID(object, 0);
+        object = WHOLE(object);
     if (object && object->kind == N_LANE && is_real(rest->type) && r->region->mask &&
         !lends_pointer(rest))
-        emit_store(r, KID(rest, 0), updated_value(rest, copy_tree(KID(rest, 0))), NULL);
+        emit_store(r, TARGET(rest), updated_value(rest, copy_tree(TARGET(rest))), NULL);
     else if (has_effects(rest))
         emit_guarded(r, rest);
 }
@@ -242,14 +240,14 @@ static Node *shared_declaration(Rewriter *r, const Node *node)
 {
     Node *shared = per_lane(r, node);
 
-    KID(shared, 0) = even_if_idle(r, KID(shared, 0));
+    INITIALISER(shared) = even_if_idle(r, INITIALISER(shared));
     return shared;
 }
 
 static void declaration(Rewriter *r, const Node *node)
 {
     const Symbol *local = node->symbol;
-    const Node *initialiser = KID(node, 0);
+    const Node *initialiser = INITIALISER(node);
 
     if (initialiser && !(local->own.bits & (USE_WRITE | USE_ESCAPE)) &&
         is_uniform(r, initialiser)) {
@@ -291,18 +289,19 @@ static void under_mask(Rewriter *r, const Node *node, Symbol *mask, NodeKind exi
 
 static void branch(Rewriter *r, const Node *node)
 {
-    const Node *yes = KID(node, 1), *no = KID(node, 2);
+    const Node *yes = THEN(node), *no = ELSE(node);
 
-    if (is_uniform(r, KID(node, 0))) {
-        Node *condition = even_if_idle(r, per_lane(r, KID(node, 0)));
+    if (is_uniform(r, CONDITION(node))) {
+        Node *condition = even_if_idle(r, per_lane(r, CONDITION(node)));
         Node *choice = make_node(N_IF, NULL, node->loc, condition, nested(r, yes), NULL);
-        KID(choice, 2) = no ? nested(r, no) : NULL;
+        ELSE(choice) = no ? nested(r, no) : NULL;
         emit(r, choice);
         return;
     }
-    Symbol *taken = new_mask(r, "taken", value(r, KID(node, 0)), node->loc);
+    Symbol *taken = new_mask(r, "taken", value(r, CONDITION(node)), node->loc);
     Symbol *others =
-        no ? new_mask(r, "not_taken", make_unary("!", &int_type, lane_of(taken)), node->loc) : NULL;
+        no ? new_mask(r, "not_taken", make_unary(OP_NOT, &int_type, lane_of(taken)), node->loc)
+           : NULL;
     under_mask(r, yes, taken, N_IF);
     if (no)
         under_mask(r, no, others, N_IF);
@@ -323,15 +322,15 @@ static void jump(Rewriter *r, NodeKind kind, Loc loc)
  * variable, and this returns its declaration. */
 static Node *shared_counter(Rewriter *r, const Node *loop)
 {
-    const Node *start = KID(loop, 0), *step = KID(loop, 2);
+    const Node *start = START(loop), *step = STEP(loop);
 
-    if (!start || start->kind != N_DECLARE || !is_real(start->symbol->type) || !KID(start, 0) ||
-        !is_uniform(r, KID(start, 0)) || !step || !is_update(step) ||
-        KID(step, 0)->kind != N_SYMBOL || KID(step, 0)->symbol != start->symbol ||
-        changes(KID(loop, 1), start->symbol) || changes(KID(loop, 3), start->symbol))
+    if (!start || start->kind != N_DECLARE || !is_real(start->symbol->type) ||
+        !INITIALISER(start) || !is_uniform(r, INITIALISER(start)) || !step || !is_update(step) ||
+        TARGET(step)->kind != N_SYMBOL || TARGET(step)->symbol != start->symbol ||
+        changes(CONDITION(loop), start->symbol) || changes(BODY(loop), start->symbol))
         return NULL;
     Node *counter = shared_declaration(r, start);
-    return step->kind != N_ASSIGN || is_uniform(r, KID(step, 1)) ? counter : NULL;
+    return step->kind != N_ASSIGN || is_uniform(r, VALUE(step)) ? counter : NULL;
 }
 
 /* Turns off the lanes that fail the condition, and leaves when none is left. */
@@ -341,30 +340,30 @@ static void test(Rewriter *r, const Node *condition, Loc loc)
 
     if (condition)
         emit_store(r, lane_of(running), truth_of(value(r, condition)), zero_of(&int_type, loc));
-    emit(r, make_node(N_IF, NULL, loc, make_unary("!", &int_type, any_lane(running)),
+    emit(r, make_node(N_IF, NULL, loc, make_unary(OP_NOT, &int_type, any_lane(running)),
                       make_leaf(N_BREAK, NULL, loc), NULL));
 }
 
 /* A shared counter takes its step even after the last lane has jumped out of the body. */
 static Node *shared_step(Rewriter *r, const Node *loop)
 {
-    Node *step = per_lane(r, KID(loop, 2)), *next = updated_value(step, copy_tree(KID(step, 0)));
-    bool may_empty = jumps_out(KID(loop, 3), N_BREAK) || jumps_out(KID(loop, 3), N_RETURN);
+    Node *step = per_lane(r, STEP(loop)), *next = updated_value(step, copy_tree(TARGET(step)));
+    bool may_empty = jumps_out(BODY(loop), N_BREAK) || jumps_out(BODY(loop), N_RETURN);
 
-    return may_empty && needs_a_lane(r, next) ? make_assignment(KID(step, 0), even_if_idle(r, next))
+    return may_empty && needs_a_lane(r, next) ? make_assignment(TARGET(step), even_if_idle(r, next))
                                               : step;
 }
 
 static void masked_loop(Rewriter *r, const Node *node, Node *counter)
 {
     bool tests_first = node->kind == N_LOOP;
-    const Node *body = KID(node, tests_first ? 3 : 0), *step = tests_first ? KID(node, 2) : NULL;
+    const Node *body = BODY(node), *step = tests_first ? STEP(node) : NULL;
     Region region = {new_mask(r, "looping", NULL, node->loc), N_BREAK, r->region};
     Node *before = emit_into(r, make_leaf(N_BLOCK, NULL, node->loc));
 
     r->region = &region;
     if (tests_first)
-        test(r, KID(node, 1), node->loc);
+        test(r, CONDITION(node), node->loc);
     if (jumps_out(body, N_CONTINUE))
         under_mask(r, body, new_mask(r, "this_turn", NULL, node->loc), N_CONTINUE);
     else
@@ -372,7 +371,7 @@ static void masked_loop(Rewriter *r, const Node *node, Node *counter)
     if (step && !counter)
         statement(r, step);
     if (!tests_first)
-        test(r, KID(node, 1), node->loc);
+        test(r, CONDITION(node), node->loc);
     Node *advance = counter ? shared_step(r, node) : NULL;
     r->region = region.outer;
     Node *turn = emit_into(r, before);
@@ -385,17 +384,17 @@ static void masked_loop(Rewriter *r, const Node *node, Node *counter)
 static void loop(Rewriter *r, const Node *node)
 {
     Node *counter = node->kind == N_LOOP ? shared_counter(r, node) : NULL;
-    const Node *condition = KID(node, 1), *body = KID(node, node->kind == N_LOOP ? 3 : 0);
+    const Node *condition = CONDITION(node), *body = BODY(node);
 
-    if (node->kind == N_LOOP && KID(node, 0) && !counter)
-        statement(r, KID(node, 0));
+    if (node->kind == N_LOOP && START(node) && !counter)
+        statement(r, START(node));
     if (!counter || !condition || !is_uniform(r, condition) || jumps_out(body, N_RETURN) ||
         jumps_out(body, N_BREAK) || jumps_out(body, N_CONTINUE)) {
         masked_loop(r, node, counter);
         return;
     }
     Node *plain = make_node(N_LOOP, NULL, node->loc, counter, per_lane(r, condition),
-                            per_lane(r, KID(node, 2)), nested(r, body));
+                            per_lane(r, STEP(node)), nested(r, body));
     emit(r, r->region->mask
                 ? make_node(N_IF, NULL, node->loc, any_lane(r->region->mask), plain, NULL)
                 : plain);
@@ -414,11 +413,11 @@ static void statement(Rewriter *r, const Node *node)
         emit_guarded(r, per_lane(r, node));
     } else if (node->kind == N_IF) {
         branch(r, node);
-    } else if (node->kind == N_LOOP || node->kind == N_DO) {
+    } else if (is_loop(node)) {
         loop(r, node);
     } else {
-        if (node->kind == N_RETURN && KID(node, 0))
-            emit_store(r, lane_of(r->result), value(r, KID(node, 0)), NULL);
+        if (node->kind == N_RETURN && VALUE(node))
+            emit_store(r, lane_of(r->result), value(r, VALUE(node)), NULL);
         jump(r, node->kind, node->loc);
     }
 }
@@ -459,8 +458,8 @@ static void body(Rewriter *r, const Node *block)
 
     EACH(node, block->kids) {
         if (node->kind == N_RETURN) {
-            if (KID(node, 0))
-                emit_store(r, lane_of(r->result), value(r, KID(node, 0)),
+            if (VALUE(node))
+                emit_store(r, lane_of(r->result), value(r, VALUE(node)),
                            has_own_mask ? NULL : zero_of(r->result->type, node->loc));
             return;
         }

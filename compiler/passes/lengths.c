@@ -43,9 +43,9 @@ static Formula fixed(int64_t value)
     return (Formula){constant(value), constant(value)};
 }
 
-static Node *helper_call(const char *name, Node *left, Node *right)
+static Node *helper_call(Helper helper, Node *left, Node *right)
 {
-    return with_text(make_node(N_BUILTIN, &long_type, NOWHERE, left, right), name);
+    return make_helper(helper, &long_type, NOWHERE, left, right);
 }
 
 static Node *choice(Node *condition, Node *yes, Node *no)
@@ -61,57 +61,63 @@ static Node *cut_to(Node *formula, const Type *type)
 /* The result of a step that can bring a huge number back into range, as a hash's last step does. */
 static Formula reduced(Node *in_c, Node *checked)
 {
-    return (Formula){in_c, helper_call("uf_reduced", in_c, checked)};
+    return (Formula){in_c, helper_call(HELP_REDUCED, in_c, checked)};
 }
 
 static Formula converted(Formula value, const Type *from, const Type *to)
 {
     if (to->kind == TY_BOOL)
-        return (Formula){make_binary("!=", &long_type, value.in_c, constant(0)),
-                         make_binary("!=", &long_type, value.checked, constant(0))};
+        return (Formula){make_binary(OP_NOT_EQUAL, &long_type, value.in_c, constant(0)),
+                         make_binary(OP_NOT_EQUAL, &long_type, value.checked, constant(0))};
     if (to->size < from->size)
         return reduced(cut_to(value.in_c, to), value.checked);
     return (Formula){cut_to(value.in_c, to), value.checked};
 }
 
 /* A division by zero gives 0, as it does in the function. */
-static Node *division(const char *op, bool is_unsigned, Node *left, Node *right)
+static Node *division(Op op, bool is_unsigned, Node *left, Node *right)
 {
-    return helper_call(format("uf_%s_%sint64", *op == '/' ? "div" : "mod", is_unsigned ? "u" : ""),
-                       left, right);
+    return make_helper(op == OP_DIVIDE ? HELP_DIV : HELP_MOD, is_unsigned ? &size_type : &long_type,
+                       NOWHERE, left, right);
 }
 
-static Node *in_c_types(const char *op, const Type *type, Node *left, Node *right)
+static Node *in_c_types(Op op, const Type *type, Node *left, Node *right)
 {
-    if (is_one_of(op, "/ %"))
+    if (op & OPS_DIVISION)
         return cut_to(division(op, type->is_unsigned, left, right), type);
-    if (is_one_of(op, "<< >>"))
-        right = make_binary("&", &long_type, right, constant(63));
-    if (is_one_of(op, "+ - * << ^"))
+    if (op & OPS_SHIFT)
+        right = make_binary(OP_BIT_AND, &long_type, right, constant(63));
+    if (op & (OPS_RING | OP_SHIFT_LEFT | OP_BIT_XOR))
         return cut_to(make_binary(op, &size_type, left, right), type);
     return make_binary(op, type->is_unsigned ? &size_type : &long_type, left, right);
 }
 
 /* `op` on operands of this type. */
-static Formula operation(const char *op, const Type *type, Formula left, Formula right)
+static Formula operation(Op op, const Type *type, Formula left, Formula right)
 {
     Node *in_c = in_c_types(op, type, left.in_c, right.in_c);
-    Node *checked = is_one_of(op, "/ %") ? division(op, false, left.checked, right.checked)
-                                         : make_binary(op, &long_type, left.checked, right.checked);
+    Node *checked = op & OPS_DIVISION ? division(op, false, left.checked, right.checked)
+                                      : make_binary(op, &long_type, left.checked, right.checked);
 
-    if (type->is_unsigned && !is_one_of(op, "+ - * <<"))
+    if (type->is_unsigned && !(op & (OPS_RING | OP_SHIFT_LEFT)))
         return reduced(in_c, checked);
     return (Formula){in_c, checked};
 }
 
 static Formula unary(const Node *node, Formula operand)
 {
-    if (equal(node->text, "~"))
-        return operation("^", node->type, fixed(-1), operand);
-    if (equal(node->text, "!"))
-        return operation("==", KID(node, 0)->type, fixed(0), operand);
-    return is_one_of(node->text, "+ -") ? operation(node->text, node->type, fixed(0), operand)
-                                        : (Formula){0};
+    switch (node->op) {
+    case OP_COMPLEMENT:
+        return operation(OP_BIT_XOR, node->type, fixed(-1), operand);
+    case OP_NOT:
+        return operation(OP_EQUAL, OPERAND(node)->type, fixed(0), operand);
+    case OP_PLUS:
+        return operation(OP_ADD, node->type, fixed(0), operand);
+    case OP_NEGATE:
+        return operation(OP_SUBTRACT, node->type, fixed(0), operand);
+    default:
+        return (Formula){0};
+    }
 }
 
 static Formula formula_of(Frame *frame, const Node *value)
@@ -132,20 +138,19 @@ static Formula formula_of(Frame *frame, const Node *value)
     case N_INT:
         return fixed(value->integer);
     case N_CAST:
-        return converted(kids[0], KID(value, 0)->type, value->type);
+        return converted(kids[0], OPERAND(value)->type, value->type);
     case N_CHOICE:
         return (Formula){choice(kids[0].in_c, kids[1].in_c, kids[2].in_c),
                          choice(kids[0].checked, kids[1].checked, kids[2].checked)};
     case N_UNARY:
         return unary(value, kids[0]);
     case N_BINARY:
-        return equal(value->text, ",")
-                   ? kids[1]
-                   : operation(value->text, KID(value, 0)->type, kids[0], kids[1]);
+        return value->op == OP_COMMA ? kids[1]
+                                     : operation(value->op, LEFT(value)->type, kids[0], kids[1]);
     default:
         if (!is_integer_division(value))
             return (Formula){0};
-        return operation(starts_with(value->text, "uf_div_") ? "/" : "%", value->type, kids[0],
+        return operation(value->helper == HELP_DIV ? OP_DIVIDE : OP_REMAINDER, value->type, kids[0],
                          kids[1]);
     }
 }
@@ -159,8 +164,9 @@ static Node *and_if(Frame *frame, Node *is_reached, const Node *condition, bool 
                      ? formula_of(frame, condition).in_c
                      : NULL;
 
-    return test ? make_binary("&&", &long_type, is_reached,
-                              make_binary(outcome ? "!=" : "==", &long_type, test, constant(0)))
+    return test ? make_binary(
+                      OP_AND, &long_type, is_reached,
+                      make_binary(outcome ? OP_NOT_EQUAL : OP_EQUAL, &long_type, test, constant(0)))
                 : NULL;
 }
 
@@ -169,9 +175,9 @@ static Node *reached_after(Frame *frame, const Node *node, Node *is_reached)
 {
     if (!may_leave(node))
         return is_reached;
-    if (node->kind != N_IF || may_leave(KID(node, 1)) == may_leave(KID(node, 2)))
+    if (node->kind != N_IF || may_leave(THEN(node)) == may_leave(ELSE(node)))
         return NULL;
-    return and_if(frame, is_reached, KID(node, 0), !may_leave(KID(node, 1)));
+    return and_if(frame, is_reached, CONDITION(node), !may_leave(THEN(node)));
 }
 
 /* The same for kid `i` of anything but a block. */
@@ -180,9 +186,9 @@ static Node *reached_within(Frame *frame, const Node *node, int i, Node *is_reac
     if (i == 0)
         return is_reached;
     if (node->kind == N_IF || node->kind == N_CHOICE)
-        return and_if(frame, is_reached, KID(node, 0), i == 1);
-    if (is_op(node, N_BINARY, "&&") || is_op(node, N_BINARY, "||"))
-        return and_if(frame, is_reached, KID(node, 0), node->text[0] == '&');
+        return and_if(frame, is_reached, CONDITION(node), i == 1);
+    if (is_binary(node, OPS_LOGICAL))
+        return and_if(frame, is_reached, LEFT(node), node->op == OP_AND);
     return node->type ? is_reached : NULL;
 }
 
@@ -199,7 +205,7 @@ static void measure_call(Frame *frame, const Node *call, Node *is_reached)
         return;
     }
     EACH(param, callee->params)
-        define(&inner, param, formula_of(frame, KID(call, param_at + 1)));
+        define(&inner, param, formula_of(frame, ARGUMENT(call, param_at)));
     PUSH(m->chain, callee);
     measure_node(&inner, callee->body, is_reached);
     m->chain.count--;
@@ -207,7 +213,7 @@ static void measure_call(Frame *frame, const Node *call, Node *is_reached)
 
 static void add_room(Frame *frame, const Node *taking, Node *is_reached)
 {
-    Formula length = formula_of(frame, KID(taking, 1));
+    Formula length = formula_of(frame, ARGUMENT(taking, 1));
     Node *count = length.in_c;
 
     if (!count) {
@@ -215,12 +221,13 @@ static void add_room(Frame *frame, const Node *taking, Node *is_reached)
         return;
     }
     if (count->kind != N_SYMBOL) {
-        Node *sure = helper_call("uf_reached_length", length.in_c, length.checked);
-        count = helper_call("uf_local_length", length.in_c, length.checked);
+        Node *sure = helper_call(HELP_REACHED_LENGTH, length.in_c, length.checked);
+        count = helper_call(HELP_LOCAL_LENGTH, length.in_c, length.checked);
         if (is_reached)
             count = is_reached->kind == N_INT ? sure : choice(is_reached, sure, count);
     }
-    PUSH(frame->measure->rooms, {count, KID(taking, 2)->integer, KID(taking, 3)->integer});
+    PUSH(frame->measure->rooms,
+         {count, ARGUMENT(taking, 2)->integer, ARGUMENT(taking, 3)->integer});
 }
 
 static void measure_node(Frame *frame, const Node *node, Node *is_reached)
@@ -228,10 +235,10 @@ static void measure_node(Frame *frame, const Node *node, Node *is_reached)
     if (!node || frame->measure->unknown)
         return;
     if (node->kind == N_DECLARE)
-        define(frame, node->symbol, formula_of(frame, KID(node, 0)));
+        define(frame, node->symbol, formula_of(frame, INITIALISER(node)));
     if (node->kind == N_CALL && callee_of(node) && callee_of(node)->scratch)
         measure_call(frame, node, is_reached);
-    if (is_taking(node))
+    if (node->helper == HELP_TAKE)
         add_room(frame, node, is_reached);
     EACH(kid, node->kids) {
         if (node->kind != N_BLOCK) {

@@ -34,7 +34,7 @@ static bool same_tree(const Node *a, const Node *b)
 {
     if (!a || !b)
         return a == b;
-    if (a->kind != b->kind || a->kids.count != b->kids.count ||
+    if (a->kind != b->kind || a->op != b->op || a->kids.count != b->kids.count ||
         (a->type && !same_type(a->type, b->type)) || !same_text(a, b))
         return false;
     if (a->kind == N_DECLARE ? !pair_locals(a->symbol, b->symbol)

@@ -64,8 +64,7 @@ static void pin(Node *value)
     Node *inner = NEW(Node);
 
     *inner = *value;
-    *value =
-        *with_text(make_node(N_BUILTIN, unqualified(value->type), value->loc, inner), "uf_pinned");
+    *value = *make_helper(HELP_PINNED, unqualified(value->type), value->loc, inner);
 }
 
 /* The C name of a math function whose effects the loop could see, or NULL. */
@@ -75,7 +74,7 @@ static const char *observable_name(const Observer *o, const Node *node)
         return NULL;
     if (node->library->flags & LIB_NEVER_FAILS && !(o->sight & SEES_ENVIRONMENT))
         return NULL;
-    return node->text + (starts_with(node->text, "uf_") ? strlen("uf_") : 0);
+    return node->text;
 }
 
 static void call_library(Observer *o, Node *call, const char *name)
@@ -83,8 +82,8 @@ static void call_library(Observer *o, Node *call, const char *name)
     Symbol *function = map_get(&o->library, name);
     Node *real = make_node(N_CALL, call->type, call->loc, NULL);
 
-    if (equal(name, "nexttowardf")) /* the front end has narrowed this argument */
-        KID(call, 1) = convert(KID(call, 1), &long_double_type);
+    if (call->library == &narrow_nexttoward) /* the front end has narrowed this argument */
+        ARGUMENT(call, 1) = convert(ARGUMENT(call, 1), &long_double_type);
     if (!function) {
         Type *type = NEW(Type);
         *type = (Type){.kind = TY_FUNCTION, .size = 1, .base = call->type};
@@ -94,7 +93,7 @@ static void call_library(Observer *o, Node *call, const char *name)
         *function = (Symbol){
             .kind = SYM_FUNCTION, .name = name, .link_name = name, .type = type, .loc = call->loc};
     }
-    KID(real, 0) = make_reference(function, call->loc);
+    CALLEE(real) = make_reference(function, call->loc);
     EACH(argument, call->kids)
         PUSH(real->kids, argument);
     *call = *real;
@@ -103,9 +102,9 @@ static void call_library(Observer *o, Node *call, const char *name)
 /* Whether it rounds or compares. */
 static bool computes(const Node *node)
 {
-    bool is_operation = (node->kind == N_BINARY && !is_one_of(node->text, ", && ||")) ||
+    bool is_operation = is_binary(node, ~(OP_COMMA | OPS_LOGICAL)) ||
                         (node->kind == N_CAST && node->type->kind != TY_VOID) ||
-                        (is_update(node) && !equal(node->text, "="));
+                        (is_update(node) && !is_assignment(node));
 
     return is_operation && (is_inexact(node) || is_inexact(KID(node, 0)) ||
                             is_inexact(KID(node, node->kids.count - 1)));

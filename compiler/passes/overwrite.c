@@ -64,12 +64,12 @@ static bool add_store(Nest *nest, Access store)
 /* Whether `node` gives a new value to a whole element of the output, which is then *store. */
 static bool read_store(Nest *nest, Node *node, Access *store)
 {
-    if (!is_op(node, N_ASSIGN, "=") || mentions(KID(node, 0), nest->output) != 1)
+    if (!is_assignment(node) || mentions(TARGET(node), nest->output) != 1)
         return false;
-    Accesses accesses = accesses_in(&nest->scope, KID(node, 0));
+    Accesses accesses = accesses_in(&nest->scope, TARGET(node));
 
     *store = accesses.count > 0 ? accesses.items[0] : (Access){0};
-    return store->node == KID(node, 0) && store->base == nest->output;
+    return store->node == TARGET(node) && store->base == nest->output;
 }
 
 static bool counts_from_zero(const Nest *nest, const Node *loop, Count *count)
@@ -114,11 +114,11 @@ static bool follow(Nest *nest, Node *node)
         return true;
     }
     if (read_store(nest, node, &store))
-        return follow(nest, KID(node, 1)) && add_store(nest, store);
+        return follow(nest, VALUE(node)) && add_store(nest, store);
     if (nest->first.node || !counts_from_zero(nest, node, &count))
         return uses_only_stored(nest, node);
     PUSH(nest->counts, count);
-    return follow(nest, KID(node, 3)) && (nest->has_ended = true);
+    return follow(nest, BODY(node)) && (nest->has_ended = true);
 }
 
 static void name_parameter(Node *size, void *loop)

@@ -11,21 +11,21 @@ typedef struct Mentions {
 /* Whether `node` is what the pointer points to, or a part of that. */
 static bool is_pointee(const Node *node, const Symbol *pointer)
 {
-    if ((node->kind != N_INDEX && node->kind != N_MEMBER && !is_op(node, N_UNARY, "*")) ||
+    if ((node->kind != N_INDEX && node->kind != N_MEMBER && !is_unary(node, OP_DEREFERENCE)) ||
         node->type->kind == TY_ARRAY)
         return false;
     do
         node = KID(node, 0);
     while (node->kind == N_INDEX || node->kind == N_CAST || node->kind == N_MEMBER ||
-           is_op(node, N_UNARY, "*") || is_op(node, N_BINARY, "+"));
+           is_unary(node, OP_DEREFERENCE) || is_binary(node, OP_ADD));
     return node->kind == N_SYMBOL && node->symbol == pointer;
 }
 
 /* Whether `node` stores to its first kid, or only says where it or a part of it is. */
 static bool leaves_unread(const Node *node)
 {
-    return is_op(node, N_ASSIGN, "=") || node->kind == N_MEMBER ||
-           (node->kind == N_UNARY && !is_one_of(node->text, "- + ! ~ ++ --"));
+    return is_assignment(node) || node->kind == N_MEMBER ||
+           is_unary(node, OP_ADDRESS | OP_DEREFERENCE | OPS_PART);
 }
 
 static void count_mention(Node *node, void *mentions)
@@ -50,7 +50,7 @@ static const Node *first_read(const Symbol *function, const Symbol *pointer)
         walk(statement, count_mention, &mentions);
         if (statement->kind == N_GOTO || statement->kind == N_LABEL)
             return NULL;
-        bool stores = is_op(statement, N_ASSIGN, "=") && is_pointee(KID(statement, 0), pointer);
+        bool stores = is_assignment(statement) && is_pointee(TARGET(statement), pointer);
         if (mentions.all > 0)
             return mentions.reads + stores == mentions.all ? mentions.read : NULL;
     }

@@ -5,9 +5,6 @@
 #include "passes/lanes.h"
 #include "passes/shortcut.h"
 
-static const char HANDS_ON[] = "cadd csub cmul cdiv cadd_real csub_real cmul_real cdiv_real cneg "
-                               "conj creal cimag cwiden cnarrow";
-
 static bool is_inexact(const Node *node)
 {
     return node && node->type && (node->type->kind == TY_FLOAT || node->type->kind == TY_COMPLEX);
@@ -18,7 +15,9 @@ static bool hands_on_nan(const Node *node)
 {
     switch (node->kind) {
     case N_BUILTIN:
-        return is_helper(node, HANDS_ON) || is_one_of(node->text, "fabs fabsf sqrt sqrtf");
+        return complex_op(node) || is_complex_conversion(node) || node->helper == HELP_CNEG ||
+               is_conjugate(node) || calls_library(node, "creal cimag") ||
+               (calls_library(node, "fabs sqrt") && !is_long_double(node->type));
     case N_UNARY:
     case N_BINARY:
     case N_ASSIGN:
@@ -27,7 +26,7 @@ static bool hands_on_nan(const Node *node)
     case N_COMPLEX:
         return is_inexact(node) || is_pointer(node->type);
     case N_CHOICE:
-        return !is_inexact(KID(node, 0));
+        return !is_inexact(CONDITION(node));
     default:
         return node->kind == N_CALL || node->kind == N_BLOCK || node->kind == N_DECLARE ||
                node->kind == N_RETURN || node->kind == N_INIT;
@@ -38,11 +37,11 @@ static bool hands_on_nan(const Node *node)
 static bool reinterprets(const Node *node)
 {
     if (node->kind == N_CAST && is_pointer(node->type)) {
-        const Type *from = decayed(KID(node, 0)->type);
+        const Type *from = decayed(OPERAND(node)->type);
         return !is_pointer(from) || !same_type(from->base, node->type->base);
     }
-    return node->kind == N_MEMBER && KID(node, 0)->type->record &&
-           KID(node, 0)->type->record->is_union;
+    return node->kind == N_MEMBER && WHOLE(node)->type->record &&
+           WHOLE(node)->type->record->is_union;
 }
 
 static bool may_lose_nan(const Node *node)
@@ -70,7 +69,7 @@ static void visit(Node *node, void *unused)
     if (is_complex_product(node))
         use_plain_formula(node);
     else if (reaches_product(node))
-        KID(node, 0) = refer_to(with_plain_formulas(callee_of(node)));
+        CALLEE(node) = refer_to(with_plain_formulas(callee_of(node)));
 }
 
 static Symbol *with_plain_formulas(const Symbol *function)

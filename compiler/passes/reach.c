@@ -37,9 +37,9 @@ static void refuse(Walk *w, Loc loc, const char *message, const char *cure)
  */
 static void need_effects(Walk *w, Loc loc, const char *what)
 {
-    unsigned named = w->loop->annotation->targets, others = w->ufunc->targets & ~TARGET(UF_CPU);
+    unsigned named = w->loop->annotation->targets, others = w->ufunc->targets & ~TARGET_BIT(UF_CPU);
 
-    w->loop->flags |= UF_LOOP_IN_ORDER | (named & TARGET(UF_PARALLEL) ? 0 : UF_LOOP_EXCLUSIVE);
+    w->loop->flags |= UF_LOOP_IN_ORDER | (named & TARGET_BIT(UF_PARALLEL) ? 0 : UF_LOOP_EXCLUSIVE);
     if (named && !(named & DEVICE_TARGETS))
         return;
     refuse(w, loc,
@@ -89,13 +89,12 @@ static void check_builtin(Walk *w, const Node *call)
 /* On a GPU, printf counts its arguments in place of its characters. */
 static void check_printf_results(Walk *w, const Node *node)
 {
-    bool only_sequences =
-        node->kind == N_CHOICE || (node->kind == N_BINARY && is_one_of(node->text, ", && ||"));
+    bool only_sequences = node->kind == N_CHOICE || is_binary(node, OP_COMMA | OPS_LOGICAL);
     bool uses_values = node->type ? node->type->kind != TY_VOID && !only_sequences
                                   : node->kind == N_DECLARE || node->kind == N_RETURN;
 
     EACH(kid, node->kids)
-        if (uses_values && kid && is_op(kid, N_BUILTIN, "printf"))
+        if (uses_values && kid && calls_library(kid, "printf"))
             need_host(w, kid->loc, "the result of printf");
 }
 
@@ -104,7 +103,7 @@ static void check_node(Node *node, void *walk_state)
     Walk *w = walk_state;
 
     if (node->kind == N_UNSUPPORTED)
-        refuse(w, node->loc, node->text, ends_with(node->text, "in a ufunc") ? AS_OBJECT : NULL);
+        refuse(w, node->loc, node->text, node->is_valid_c ? AS_OBJECT : NULL);
     else if (node->kind == N_SYMBOL && node->symbol->kind != SYM_LOCAL)
         check_symbol(w, node->symbol, node->loc);
     else if (node->kind == N_DECLARE)

@@ -13,7 +13,7 @@ static const char *combination(const Node *value, const Symbol *variable);
 static bool is_variable(const Node *node, const Symbol *variable)
 {
     while (node->kind == N_CAST)
-        node = KID(node, 0);
+        node = OPERAND(node);
     return node->kind == N_SYMBOL && node->symbol == variable;
 }
 
@@ -28,39 +28,32 @@ static const char *joined(const char *first, const char *second)
 /* The operator that `node` applies to its kid `i`. */
 static const char *operator_on(const Node *node, int i)
 {
-    bool is_binary = node->kind == N_BINARY;
+    Op op = node->kind == N_BINARY ? node->op : complex_op(node);
 
     if (node->kind == N_CALL)
         return UNSEEN;
-    if (is_op(node, N_BINARY, "-") || is_helper(node, "csub csub_real"))
+    if (op == OP_SUBTRACT)
         return i == 0 ? "+" : OTHER;
-    if ((is_op(node, N_BINARY, "/") && !is_integer(node->type)) ||
-        is_helper(node, "cdiv cdiv_real"))
+    if (op == OP_DIVIDE && !is_integer(node->type))
         return i == 0 ? "*" : OTHER;
-    if (is_binary && is_one_of(node->text, "+ * & | ^ && ||"))
-        return node->text;
-    if (is_helper(node, "cadd cadd_real"))
-        return "+";
-    if (is_helper(node, "cmul cmul_real"))
-        return "*";
-    if (is_helper(node, "cwiden cnarrow"))
+    if (op & (OP_ADD | OP_MULTIPLY | OPS_BITWISE | OPS_LOGICAL))
+        return op_spelling(op);
+    if (is_complex_conversion(node))
         return UNCHANGED;
-    if (node->kind != N_BUILTIN)
-        return OTHER;
-    if (is_one_of(node->text, "fma fmaf") && i == 2)
+    if (calls_library(node, "fma") && i == 2)
         return "+";
-    if (starts_with(node->text, "uf_fmax"))
+    if (calls_library(node, "fmax"))
         return "max";
-    return starts_with(node->text, "uf_fmin") ? "min" : OTHER;
+    return calls_library(node, "fmin") ? "min" : OTHER;
 }
 
 /* What it is to replace the variable where `test`, which mentions it, has this `outcome`. */
 static const char *extreme(const Node *test, const Symbol *variable, bool outcome)
 {
-    if (test->kind != N_BINARY || !is_one_of(test->text, "< <= > >="))
+    if (!is_binary(test, OPS_ORDER))
         return UNSEEN;
     for (int side = 0; side < 2; side++) {
-        bool is_below = (test->text[0] == '<') == (side == 0);
+        bool is_below = is_binary(test, OPS_BELOW) == (side == 0);
         if (is_variable(KID(test, side), variable))
             return is_below == outcome ? "max" : "min";
     }
@@ -69,13 +62,13 @@ static const char *extreme(const Node *test, const Symbol *variable, bool outcom
 
 static const char *chosen(const Node *choice, const Symbol *variable)
 {
-    const char *yes = combination(KID(choice, 1), variable);
-    const char *no = combination(KID(choice, 2), variable);
+    const char *yes = combination(THEN(choice), variable);
+    const char *no = combination(ELSE(choice), variable);
 
-    if (!mentions(KID(choice, 0), variable))
+    if (!mentions(CONDITION(choice), variable))
         return joined(yes, no);
     if ((yes == REPLACED && no == UNCHANGED) || (yes == UNCHANGED && no == REPLACED))
-        return extreme(KID(choice, 0), variable, yes == REPLACED);
+        return extreme(CONDITION(choice), variable, yes == REPLACED);
     return OTHER;
 }
 
@@ -99,20 +92,20 @@ static const char *combination(const Node *value, const Symbol *variable)
     if (value->kind != N_CAST)
         return joined(inner, operator_on(value, carrier));
     /* A sum that is cut to an integer at each step depends on the order. */
-    bool truncates = is_integer(value->type) && !is_integer(KID(value, 0)->type);
+    bool truncates = is_integer(value->type) && !is_integer(OPERAND(value)->type);
     return truncates && is_one_of(inner, "+ *") ? OTHER : inner;
 }
 
 static const char *updated_by(const Node *update, const Symbol *variable)
 {
-    return KID(update, 0)->kind == N_SYMBOL
-               ? combination(updated_value(update, KID(update, 0)), variable)
+    return TARGET(update)->kind == N_SYMBOL
+               ? combination(updated_value(update, TARGET(update)), variable)
                : UNSEEN;
 }
 
 const char *reduction_operator(const Node *statement, const Symbol *variable)
 {
-    const char *op = statement->kind == N_IF ? extreme(KID(statement, 0), variable, true)
+    const char *op = statement->kind == N_IF ? extreme(CONDITION(statement), variable, true)
                                              : updated_by(statement, variable);
     return is_one_of(op, "+ * & | ^ && || min max") ? op : NULL;
 }
@@ -156,18 +149,18 @@ static void check(Check *c, const Node *node, bool is_guarded)
 {
     if (!mentions(node, c->variable))
         return;
-    if (is_update(node) && variable_of(KID(node, 0)) == c->variable) {
+    if (is_update(node) && variable_of(TARGET(node)) == c->variable) {
         /* The running value decides whether the right side of && or || is evaluated. */
         c->reads_it |= is_one_of(c->op, "&& ||") && may_store(node);
         c->breaks_rule |= !agrees(c, updated_by(node, c->variable), is_guarded);
-    } else if (node->kind == N_IF && mentions(KID(node, 0), c->variable)) {
+    } else if (node->kind == N_IF && mentions(CONDITION(node), c->variable)) {
         c->reads_it |= !only_guards_update(c, node);
         for (int outcome = 0; outcome < 2; outcome++) {
-            const Node *branch = KID(node, outcome ? 1 : 2);
+            const Node *branch = outcome ? THEN(node) : ELSE(node);
             if (mentions(branch, c->variable))
-                c->breaks_rule |= !agrees(c, extreme(KID(node, 0), c->variable, outcome), true);
+                c->breaks_rule |= !agrees(c, extreme(CONDITION(node), c->variable, outcome), true);
         }
-    } else if ((node->type && !is_op(node, N_BINARY, ",")) || node->kind == N_DECLARE) {
+    } else if ((node->type && !is_binary(node, OP_COMMA)) || node->kind == N_DECLARE) {
         c->reads_it = true;
     } else {
         EACH(kid, node->kids)

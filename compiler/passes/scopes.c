@@ -35,7 +35,7 @@ static void reinterpret(Node *cast)
 {
     Symbol *object = make_local("object", cast->type, cast->loc);
     Node *block = make_node(N_BLOCK, NULL, cast->loc, make_declaration(object, NULL),
-                            copy_bytes(make_reference(object, cast->loc), KID(cast, 0)),
+                            copy_bytes(make_reference(object, cast->loc), OPERAND(cast)),
                             make_reference(object, cast->loc));
 
     *cast = *make_node(N_BLOCK_VALUE, cast->type, cast->loc, block);
@@ -53,14 +53,14 @@ static void split_declarations(Node *block)
     if (last_entry < 0)
         return;
     EACH(statement, block->kids) {
-        Node *initialiser = statement->kind == N_DECLARE ? KID(statement, 0) : NULL;
+        Node *initialiser = statement->kind == N_DECLARE ? INITIALISER(statement) : NULL;
         PUSH(statements, statement);
         if (!initialiser || initialiser->kind == N_STORAGE ||
             (statement_at > last_entry && initialiser->kind != N_INIT))
             continue;
         PUSH(statements,
              initialise_later(make_reference(statement->symbol, statement->loc), initialiser));
-        KID(statement, 0) = NULL;
+        INITIALISER(statement) = NULL;
     }
     block->kids = statements;
 }
@@ -69,12 +69,12 @@ static void split_declarations(Node *block)
  */
 static void split_loop(Node *loop)
 {
-    Node *start = KID(loop, 0), *inner = NEW(Node);
+    Node *start = START(loop), *inner = NEW(Node);
 
     if (!start || start->type || (start->kind == N_DECLARE && !has_entry(loop)))
         return;
     *inner = *loop;
-    KID(inner, 0) = NULL;
+    START(inner) = NULL;
     *loop = *(start->kind == N_BLOCK ? start : make_node(N_BLOCK, NULL, inner->loc, start));
     loop->is_scopeless = false;
     PUSH(loop->kids, inner);
@@ -84,7 +84,7 @@ static void split_loop(Node *loop)
 static bool is_lasting(const Node *object)
 {
     return object->kind == N_SYMBOL || object->kind == N_INDEX || object->kind == N_STRING ||
-           is_op(object, N_UNARY, "*");
+           is_unary(object, OP_DEREFERENCE);
 }
 
 /* Gives a value whose address is needed a variable of its own. `total(make(x).a)` becomes
@@ -95,11 +95,12 @@ static void keep_value(Node *value, Nodes *declarations)
     Symbol *object = make_local(is_literal ? "literal" : "temporary", value->type, value->loc);
     Node *address = make_address(make_reference(object, value->loc)), *moved = NEW(Node);
 
-    *moved = is_literal ? *KID(value, 0) : *value;
+    *moved = is_literal ? *INITIALISER(value) : *value;
     object->own.bits = USE_READ | USE_WRITE | USE_ESCAPE;
     PUSH(*declarations, make_declaration(object, NULL));
     Node *filled = initialise_later(make_reference(object, value->loc), moved);
-    *value = *make_unary("*", object->type, make_binary(",", address->type, filled, address));
+    *value = *make_unary(OP_DEREFERENCE, object->type,
+                         make_binary(OP_COMMA, address->type, filled, address));
 }
 
 /* C++ cannot copy to or from a volatile struct. */
@@ -111,22 +112,21 @@ static Node *copyable(Node *object)
         object->kind == N_INIT)
         return object;
     type = qualified(type, type->is_const, false);
-    return make_unary("*", type, convert(make_address(object), pointer_to(type)));
+    return make_unary(OP_DEREFERENCE, type, convert(make_address(object), pointer_to(type)));
 }
 
 /* nvcc fails on a member of a statement expression, so the member is taken inside it. */
 static void move_member_inside(Node *member)
 {
-    Node *outer = KID(member, 0), *block = KID(outer, 0),
-         **value = &KID(block, block->kids.count - 1);
+    Node *outer = WHOLE(member), *block = BODY(outer), **value = &KID(block, block->kids.count - 1);
 
     while ((*value)->kind == N_LABEL)
-        value = &KID(*value, 0);
+        value = &BODY(*value);
     Node *inner = make_node(N_MEMBER, member->type, member->loc, *value);
     inner->field = member->field;
     *value = inner;
     *member = *make_node(N_BLOCK_VALUE, member->type, outer->loc, block);
-    if (KID(inner, 0)->kind == N_BLOCK_VALUE)
+    if (WHOLE(inner)->kind == N_BLOCK_VALUE)
         move_member_inside(inner);
 }
 
@@ -156,9 +156,9 @@ static void lower(Node *node, Nodes *declarations)
     if (node->kind == N_LOOP)
         split_loop(node);
     EACH(kid, node->kids) {
-        if (node->kind != N_MEMBER && !is_op(node, N_UNARY, "&"))
+        if (node->kind != N_MEMBER && !is_unary(node, OP_ADDRESS))
             KID(node, kid_at) = copyable(kid);
-        if (node->kind == N_LOOP && kid_at == 3)
+        if (node->kind == N_LOOP && kid_at == body_position(node))
             KID(node, kid_at) = lower_body(KID(node, kid_at));
         else
             lower(KID(node, kid_at), declarations);
@@ -167,13 +167,13 @@ static void lower(Node *node, Nodes *declarations)
         split_declarations(node);
     if (node->kind == N_CAST && node->type->kind == TY_RECORD)
         reinterpret(node);
-    if (node->kind == N_MEMBER && KID(node, 0)->kind == N_BLOCK_VALUE &&
+    if (node->kind == N_MEMBER && WHOLE(node)->kind == N_BLOCK_VALUE &&
         node->type->kind != TY_ARRAY)
         move_member_inside(node);
 
-    Node *object = takes_address(node) || is_update(node) ? KID(node, 0) : NULL;
+    Node *object = takes_address(node) || is_update(node) ? OPERAND(node) : NULL;
     while (object && object->kind == N_MEMBER)
-        object = KID(object, 0);
+        object = WHOLE(object);
     if (object && !is_lasting(object))
         keep_value(object, declarations);
 }

@@ -2,13 +2,6 @@
  */
 #include "passes/variants.h"
 
-static const char TAKE[] = "uf_take";
-
-bool is_taking(const Node *node)
-{
-    return is_op(node, N_BUILTIN, TAKE);
-}
-
 /* The scratch suits any dtype. A record, or a wider number, may want more. */
 static int64_t alignment_of(const Symbol *array)
 {
@@ -22,12 +15,12 @@ static int64_t alignment_of(const Symbol *array)
 static Node *taken_from(Symbol *scratch, const Symbol *array, Node *count)
 {
     Loc loc = count->loc;
-    Node *taken = make_node(N_BUILTIN, pointer_to(&void_type), loc,
-                            make_address(make_reference(scratch, loc)), count,
-                            make_number(&long_type, array->type->base->size, loc),
-                            make_number(&long_type, alignment_of(array), loc));
+    Node *taken = make_helper(HELP_TAKE, pointer_to(&void_type), loc,
+                              make_address(make_reference(scratch, loc)), count,
+                              make_number(&long_type, array->type->base->size, loc),
+                              make_number(&long_type, alignment_of(array), loc));
 
-    return convert(with_text(taken, TAKE), array->type);
+    return convert(taken, array->type);
 }
 
 /* Each array leaves the rest of the scratch in a variable of its own, which ends with its scope. */
@@ -41,11 +34,11 @@ static void take_within(Node *node, Symbol *scratch)
     EACH(kid, node->kids) {
         if (kid)
             take_within(kid, scratch);
-        if (kid && node->kind == N_BLOCK && kid->kind == N_DECLARE && KID(kid, 0) &&
-            KID(kid, 0)->kind == N_STORAGE) {
+        if (kid && node->kind == N_BLOCK && kid->kind == N_DECLARE && INITIALISER(kid) &&
+            INITIALISER(kid)->kind == N_STORAGE) {
             Symbol *rest = make_local("rest", scratch->type, kid->loc);
             PUSH(kids, make_declaration(rest, make_reference(scratch, kid->loc)));
-            KID(kid, 0) = taken_from(scratch = rest, kid->symbol, KID(KID(kid, 0), 0));
+            INITIALISER(kid) = taken_from(scratch = rest, kid->symbol, COUNT(INITIALISER(kid)));
         }
         PUSH(kids, kid);
     }

@@ -26,7 +26,7 @@ static Node *distance(const Node *low, const Node *high, const Type *type)
 {
     if (low->kind == N_INT && low->integer == 0)
         return converted(high, type);
-    return make_binary("-", type, converted(high, type), converted(low, type));
+    return make_binary(OP_SUBTRACT, type, converted(high, type), converted(low, type));
 }
 
 /* The turns until the counter would pass its bound, if it could not wrap around. */
@@ -44,14 +44,14 @@ static Node *plain_trips(Count count)
 
     const Type *type =
         count.bound->type->size == 8 || !is_one(count.step) ? &size_type : &long_type;
-    Node *runs = make_binary(count.includes_bound ? "<=" : "<", &int_type, low, high);
+    Node *runs = make_binary(count.includes_bound ? OP_AT_MOST : OP_LESS, &int_type, low, high);
     Node *trips = distance(low, high, type);
     if (!is_one(count.step) && !count.includes_bound)
-        trips = make_binary("-", type, trips, make_number(type, 1, loc));
+        trips = make_binary(OP_SUBTRACT, type, trips, make_number(type, 1, loc));
     if (!is_one(count.step))
-        trips = make_binary("/", type, trips, converted(count.step, type));
+        trips = make_binary(OP_DIVIDE, type, trips, converted(count.step, type));
     if (!is_one(count.step) || count.includes_bound)
-        trips = make_binary("+", type, trips, make_number(type, 1, loc));
+        trips = make_binary(OP_ADD, type, trips, make_number(type, 1, loc));
     return make_node(N_CHOICE, &long_type, loc, runs, convert(trips, &long_type),
                      make_number(&long_type, 0, loc));
 }
@@ -59,7 +59,9 @@ static Node *plain_trips(Count count)
 /* The loop's test, after `turns` turns. */
 static Node *goes_on(Count count, Node *turns)
 {
-    const char *op = format("%s%s", count.goes_down ? ">" : "<", count.includes_bound ? "=" : "");
+    Op below = count.includes_bound ? OP_AT_MOST : OP_LESS,
+       above = count.includes_bound ? OP_AT_LEAST : OP_GREATER;
+    Op op = count.goes_down ? above : below;
 
     return make_binary(op, &int_type, convert(counter_after(count, turns), count.bound->type),
                        copy_tree(count.bound));
@@ -73,7 +75,7 @@ void declare_trips(Count count, Symbol *trips, Node *block)
     PUSH(block->kids, make_declaration(trips, plain_trips(count)));
     if (!is_one(count.step))
         PUSH(block->kids, make_node(N_LOOP, NULL, trips->loc, NULL, goes_on(count, refer_to(trips)),
-                                    NULL, make_unary("++", trips->type, refer_to(trips))));
+                                    NULL, make_unary(OP_INCREMENT, trips->type, refer_to(trips))));
 }
 
 /* Unsigned arithmetic wraps as the counter does. Where that cannot matter it is signed, from which
@@ -86,9 +88,10 @@ Node *counter_after(Count count, Node *turns)
     Node *moved = convert(turns, type);
 
     if (!is_one(count.step))
-        moved = make_binary("*", type, moved, converted(count.step, type));
+        moved = make_binary(OP_MULTIPLY, type, moved, converted(count.step, type));
     if (count.goes_down || count.start->kind != N_INT || count.start->integer != 0)
-        moved = make_binary(count.goes_down ? "-" : "+", type, converted(count.start, type), moved);
+        moved = make_binary(count.goes_down ? OP_SUBTRACT : OP_ADD, type,
+                            converted(count.start, type), moved);
     return convert(moved, own);
 }
 
@@ -110,33 +113,38 @@ Node *neutral_value(Reduced reduced)
 
 static Node *is_nan(const Node *value)
 {
-    return make_binary("!=", &int_type, copy_tree(value), copy_tree(value));
+    return make_binary(OP_NOT_EQUAL, &int_type, copy_tree(value), copy_tree(value));
 }
 
 /* A NaN that a part came by is one that the user's comparison keeps, unless all began with it. */
 static Node *takes_other(Reduced reduced, Node *total, Node *other, Node *start)
 {
-    Node *better = make_binary(equal(reduced.op, "max") ? ">" : "<", &int_type, copy_tree(other),
-                               copy_tree(total));
+    Node *better = make_binary(equal(reduced.op, "max") ? OP_GREATER : OP_LESS, &int_type,
+                               copy_tree(other), copy_tree(total));
 
     if (total->type->kind != TY_FLOAT)
         return better;
     return make_binary(
-        "|", &int_type, better,
+        OP_BIT_OR, &int_type, better,
         make_node(N_CHOICE, &int_type, total->loc, is_nan(start), is_nan(total), is_nan(other)));
+}
+
+static Node *combined(Reduced reduced, Node *total, Node *other, Node *start)
+{
+    const Type *type = reduced.variable->type, *common = common_type(type, type);
+    Op op = binary_op(reduced.op);
+
+    if (!op) /* min or max */
+        return make_node(N_CHOICE, type, total->loc, takes_other(reduced, total, other, start),
+                         other, copy_tree(total));
+    return convert(make_binary(op, op & OPS_LOGICAL ? &int_type : common,
+                               convert(copy_tree(total), common), convert(other, common)),
+                   type);
 }
 
 Node *fold_into(Reduced reduced, Node *total, Node *other, Node *start)
 {
-    const Type *type = reduced.variable->type, *common = common_type(type, type);
-    Symbol holder = {
-        .body = is_one_of(reduced.op, "min max")
-                    ? make_node(N_CHOICE, type, total->loc,
-                                takes_other(reduced, total, other, start), other, copy_tree(total))
-                    : convert(make_binary(
-                                  reduced.op, is_one_of(reduced.op, "&& ||") ? &int_type : common,
-                                  convert(copy_tree(total), common), convert(other, common)),
-                              type)};
+    Symbol holder = {.body = combined(reduced, total, other, start)};
 
     lower_arithmetic(&holder);
     return make_assignment(total, holder.body);

@@ -12,8 +12,8 @@ static Node *only_statement(Node *node)
 
 Node *nested_loop(Node *loop, int64_t depth)
 {
-    for (; depth > 1 && only_statement(KID(loop, 3))->kind == N_LOOP; depth--)
-        loop = only_statement(KID(loop, 3));
+    for (; depth > 1 && only_statement(BODY(loop))->kind == N_LOOP; depth--)
+        loop = only_statement(BODY(loop));
     return loop;
 }
 
@@ -22,10 +22,10 @@ static bool sets_first(const Node *node, const Symbol *variable)
 {
     if (!node)
         return false;
-    if (is_op(node, N_ASSIGN, "="))
-        return KID(node, 0)->kind == N_SYMBOL && KID(node, 0)->symbol == variable &&
-               !mentions(KID(node, 1), variable);
-    if (node->kind != N_BLOCK && !is_op(node, N_BINARY, ",") && node->kind != N_LOOP)
+    if (is_assignment(node))
+        return TARGET(node)->kind == N_SYMBOL && TARGET(node)->symbol == variable &&
+               !mentions(VALUE(node), variable);
+    if (node->kind != N_BLOCK && !is_binary(node, OP_COMMA) && node->kind != N_LOOP)
         return false;
     EACH(kid, node->kids)
         if (mentions(kid, variable))
@@ -34,7 +34,7 @@ static bool sets_first(const Node *node, const Symbol *variable)
 }
 
 /* A copy of a marked loop has its marking. */
-static bool is_loop(const Node *node, const Node *loop)
+static bool is_same_loop(const Node *node, const Node *loop)
 {
     return node == loop || (node && is_marked(node) && node->marking == loop->marking);
 }
@@ -44,7 +44,7 @@ static bool contains(const Node *node, const Node *loop)
     for (int i = 0; node && i < node->kids.count; i++)
         if (contains(KID(node, i), loop))
             return true;
-    return is_loop(node, loop);
+    return is_same_loop(node, loop);
 }
 
 static bool has_own_copy(const Node *node, const Symbol *variable)
@@ -57,7 +57,7 @@ static bool ignores_value(const Node *node, const Symbol *variable, const Node *
 {
     bool is_renewed = false;
 
-    if (is_loop(node, loop) || !mentions(node, variable))
+    if (is_same_loop(node, loop) || !mentions(node, variable))
         return true;
     if (!contains(node, loop) && (sets_first(node, variable) || has_own_copy(node, variable)))
         return true;
@@ -273,10 +273,10 @@ static void read_counts(Node *loop, int64_t depth, Sharing *s)
                 (mentions(count.start, variable) || mentions(count.bound, variable) ||
                  mentions(count.step, variable)))
                 return;
-        if (inner != loop && jumps_out(KID(inner, 3), N_BREAK))
+        if (inner != loop && jumps_out(BODY(inner), N_BREAK))
             return;
         PUSH(s->counts, count);
-        s->body = KID(inner, 3);
+        s->body = BODY(inner);
     }
 }
 

@@ -45,7 +45,7 @@ static Node *all_lanes(const Builder *b)
 
 static Node *left_to_do(const Builder *b)
 {
-    return make_binary("-", &long_type, refer_to(b->trips), refer_to(b->done));
+    return make_binary(OP_SUBTRACT, &long_type, refer_to(b->trips), refer_to(b->done));
 }
 
 static Node *in_lane(Symbol *array)
@@ -77,10 +77,10 @@ static Node *counter_in_lane(const Builder *b, Count count, Symbol *first)
         type = integer_type(type->size, true);
     Node *moved = convert(refer_to(b->lane), type);
     if (count.step->kind != N_INT || count.step->integer != 1)
-        moved = make_binary("*", type, moved, convert(copy_tree(count.step), type));
-    return convert(
-        make_binary(count.goes_down ? "-" : "+", type, convert(refer_to(first), type), moved),
-        first->type);
+        moved = make_binary(OP_MULTIPLY, type, moved, convert(copy_tree(count.step), type));
+    return convert(make_binary(count.goes_down ? OP_SUBTRACT : OP_ADD, type,
+                               convert(refer_to(first), type), moved),
+                   first->type);
 }
 
 /* What could reach memory that the loop's own accesses do not account for. */
@@ -113,9 +113,9 @@ static Node *block_of_iterations(const Builder *b, bool masked)
         PUSH(stand_ins, {reduced.variable, in_lane(b->parts.items[reduced_at])});
     EACH(variable, s->privates)
         PUSH(stand_ins, {variable, in_lane(new_lanes(variable, block))});
-    Node *live =
-        masked ? make_binary("<", &int_type, refer_to(b->lane), convert(left_to_do(b), &int_type))
-               : NULL;
+    Node *live = masked ? make_binary(OP_LESS, &int_type, refer_to(b->lane),
+                                      convert(left_to_do(b), &int_type))
+                        : NULL;
     Node *lanes = rewrite_iterations(s->body, b->isa, stand_ins, live);
     if (b->has_no_overlap)
         walk(lanes, promise_no_overlap, NULL);
@@ -131,14 +131,16 @@ static void fold_parts(const Builder *b, Reduced reduced, Symbol *parts, Node *b
 
     for (int half = LANES / 2; half > 0; half /= 2) {
         Node *width = make_number(&int_type, half, b->loc);
-        Node *fold = fold_into(reduced, part_of(parts, refer_to(lane)),
-                               part_of(parts, make_binary("+", &int_type, refer_to(lane), width)),
-                               refer_to(reduced.variable));
+        Node *step = make_node(N_POSTFIX, &int_type, b->loc, refer_to(lane));
+        step->op = OP_INCREMENT;
+        Node *fold =
+            fold_into(reduced, part_of(parts, refer_to(lane)),
+                      part_of(parts, make_binary(OP_ADD, &int_type, refer_to(lane), width)),
+                      refer_to(reduced.variable));
         PUSH(block->kids,
              make_node(
                  N_LOOP, NULL, b->loc, make_declaration(lane, make_number(&int_type, 0, b->loc)),
-                 make_binary("<", &int_type, refer_to(lane), copy_tree(width)),
-                 with_text(make_node(N_POSTFIX, &int_type, b->loc, refer_to(lane)), "++"), fold));
+                 make_binary(OP_LESS, &int_type, refer_to(lane), copy_tree(width)), step, fold));
     }
     PUSH(block->kids, fold_into(reduced, refer_to(reduced.variable), part_of(parts, number(0)),
                                 refer_to(reduced.variable)));
@@ -146,7 +148,7 @@ static void fold_parts(const Builder *b, Reduced reduced, Symbol *parts, Node *b
 
 static bool needs_all_lanes(const Node *node)
 {
-    return node->kind == N_LANE_MATH || is_op(node, N_BUILTIN, "uf_any") ||
+    return node->kind == N_LANE_MATH || node->helper == HELP_ANY ||
            (node->kind == N_CALL && callee_of(node) && callee_of(node)->scalar);
 }
 
@@ -159,8 +161,9 @@ static void narrow(Node *node, void *lanes)
 /* Runs `block` for `width` iterations at a time, while so many are left. */
 static Node *repeated(const Builder *b, Node *width, Node *block)
 {
-    return make_node(N_LOOP, NULL, b->loc, NULL, make_binary(">=", &int_type, left_to_do(b), width),
-                     with_text(make_assignment(refer_to(b->done), copy_tree(width)), "+="), block);
+    return make_node(N_LOOP, NULL, b->loc, NULL,
+                     make_binary(OP_AT_LEAST, &int_type, left_to_do(b), width),
+                     make_update(OP_ADD, refer_to(b->done), copy_tree(width)), block);
 }
 
 static Node *whole_blocks(const Builder *b, int lanes)
@@ -188,10 +191,10 @@ static Node *begin(Builder *b)
 static Node *rest_of(const Builder *b, const Node *loop, Node *body)
 {
     Count count = b->sharing.counts.items[0];
-    Node *start = copy_tree(KID(loop, 0));
+    Node *start = copy_tree(START(loop));
 
     KID(start, !count.is_declared) = counter_after(count, refer_to(b->done));
-    return make_node(N_LOOP, NULL, b->loc, start, copy_tree(KID(loop, 1)), copy_tree(KID(loop, 2)),
+    return make_node(N_LOOP, NULL, b->loc, start, copy_tree(CONDITION(loop)), copy_tree(STEP(loop)),
                      body);
 }
 
@@ -215,15 +218,15 @@ static Node *in_lanes(Builder *b, const Node *loop)
             PUSH(shared->kids, whole_blocks(b, 2 * FEW));
         PUSH(shared->kids, whole_blocks(b, FEW));
     } else if (gains) {
-        PUSH(shared->kids,
-             make_node(N_IF, NULL, b->loc, make_binary(">", &int_type, left_to_do(b), number(0)),
-                       block_of_iterations(b, true), NULL));
+        PUSH(shared->kids, make_node(N_IF, NULL, b->loc,
+                                     make_binary(OP_GREATER, &int_type, left_to_do(b), number(0)),
+                                     block_of_iterations(b, true), NULL));
         PUSH(shared->kids, make_assignment(refer_to(b->done), refer_to(b->trips)));
     }
     EACH(reduced, b->sharing.reductions)
         fold_parts(b, reduced, b->parts.items[reduced_at], shared);
     PUSH(whole->kids, make_node(N_IF, NULL, b->loc,
-                                make_binary(">=", &int_type, refer_to(b->trips),
+                                make_binary(OP_AT_LEAST, &int_type, refer_to(b->trips),
                                             gains ? number(FEW) : all_lanes(b)),
                                 shared, NULL));
     PUSH(whole->kids, rest_of(b, loop, b->sharing.body));
@@ -329,7 +332,7 @@ static void try_sharing(const Walk *w, Node *marked, Node *around)
     const Marking *marking = marked->marking;
     Node *loop = nested_loop(marked, marking->collapse), *inner = nested_loop(loop, 2);
     Builder b = new_builder(w->function->params.items[0], loop->loc);
-    const char *obstacle = find_node(KID(loop, 3), calls_marked)
+    const char *obstacle = find_node(BODY(loop), calls_marked)
                                ? "it holds another marked loop, which has the lanes"
                                : plan_sharing(w->function, loop, marking, 1, &b.sharing);
 

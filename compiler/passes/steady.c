@@ -55,9 +55,9 @@ static bool is_costly(const Node *node)
 {
     if (!node->type || node->type->size > 8)
         return false;
-    if (is_op(node, N_BINARY, "/"))
-        return !is_constant(KID(node, 1));
-    if (node->kind == N_BUILTIN && node->library && starts_with(node->text, "sqrt"))
+    if (is_binary(node, OP_DIVIDE))
+        return !is_constant(RIGHT(node));
+    if (calls_library(node, "sqrt"))
         return true;
     return (node->kind == N_BUILTIN || node->kind == N_CALL) &&
            (is_lane_call(node) || obstacle_to_vectors(node, false));
@@ -67,7 +67,7 @@ static bool is_costly(const Node *node)
 static bool stays_whole(const Node *node)
 {
     return node->kind == N_SWITCH || node->kind == N_BLOCK_VALUE ||
-           ((node->kind == N_LOOP || node->kind == N_DO) && !needs_lanes(node));
+           (is_loop(node) && !needs_lanes(node));
 }
 
 /* Within a part that depends on `enclosing`, only one that depends on less can save more. */
@@ -84,7 +84,7 @@ static void search(Finder *f, const Node *node, uint64_t enclosing)
     EACH(kid, node->kids)
         search(f, kid, enclosing);
     if (node->kind == N_DECLARE)
-        note_local(f, node->symbol, depends_on(f, KID(node, 0)));
+        note_local(f, node->symbol, depends_on(f, INITIALISER(node)));
 }
 
 SteadyParts find_steady_parts(const Loop *loop)

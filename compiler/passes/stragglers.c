@@ -11,7 +11,7 @@ typedef struct Narrowing {
 
 static bool tests_mask(const Node *node, const Symbol *mask)
 {
-    return is_op(node, N_BUILTIN, "uf_any") && KID(node, 0)->symbol == mask;
+    return node->helper == HELP_ANY && ARGUMENT(node, 0)->symbol == mask;
 }
 
 static bool holds_pointer(const Type *type)
@@ -23,15 +23,15 @@ static bool holds_pointer(const Type *type)
 static bool disguises_address(const Node *node)
 {
     if (node->kind == N_MEMBER) {
-        const Type *whole = KID(node, 0)->type;
+        const Type *whole = WHOLE(node)->type;
         return whole->kind == TY_RECORD && whole->record->is_union && holds_pointer(whole);
     }
     if (node->kind != N_CAST || node->type->kind == TY_VOID || node->type->kind == TY_BOOL)
         return false;
 
-    const Type *to = node->type, *from = decayed(KID(node, 0)->type);
+    const Type *to = node->type, *from = decayed(OPERAND(node)->type);
     if (is_pointer(to) != is_pointer(from))
-        return !is_constant(KID(node, 0));
+        return !is_constant(OPERAND(node));
     return is_pointer(to) && !same_type(to->base, from->base) &&
            (holds_pointer(to->base) || holds_pointer(from->base));
 }
@@ -51,7 +51,8 @@ static void narrow(Narrowing *n, Node *node)
         }
         n->is_possible &= is_real(array->type);
         KID(node, 0) = refer_to(copy);
-        node->text = node->kind == N_LANE ? NULL : "uf_any_of_few";
+        if (node->helper)
+            node->helper = HELP_ANY_OF_FEW;
         return;
     }
     n->is_possible &= node->kind != N_SYMBOL || !node->symbol->is_varying;
@@ -60,13 +61,13 @@ static void narrow(Narrowing *n, Node *node)
             narrow(n, kid);
 }
 
-static void move_lanes(const Narrowing *n, const char *how, Symbol *from, Node *block)
+static void move_lanes(const Narrowing *n, Helper how, Symbol *from, Node *block)
 {
     EACH(array, n->arrays) {
-        Node *move = make_node(N_BUILTIN, &void_type, block->loc,
-                               refer_to(map_get(&n->copies, key_of(array))), refer_to(array),
-                               refer_to(from));
-        PUSH(block->kids, with_text(move, how));
+        Node *move =
+            make_helper(how, &void_type, block->loc, refer_to(map_get(&n->copies, key_of(array))),
+                        refer_to(array), refer_to(from));
+        PUSH(block->kids, move);
     }
 }
 
@@ -76,15 +77,16 @@ static Node *finish(const Narrowing *n, Node *narrower)
     Loc loc = narrower->loc;
     Symbol *from = new_lane_array("from", &int_type, loc);
     Node *block = make_node(N_BLOCK, NULL, loc, make_declaration(from, NULL));
-    Node *find = make_node(N_BUILTIN, &void_type, loc, refer_to(from), refer_to(n->mask));
+    Node *find =
+        make_helper(HELP_FIND_STRAGGLERS, &void_type, loc, refer_to(from), refer_to(n->mask));
 
     EACH(array, n->arrays)
         PUSH(block->kids, make_declaration(map_get(&n->copies, key_of(array)), NULL));
-    PUSH(block->kids, with_text(find, "uf_find_stragglers"));
-    move_lanes(n, "uf_move_out", from, block);
-    KID(narrower, 0) = copy_tree(KID(narrower, 2));
+    PUSH(block->kids, find);
+    move_lanes(n, HELP_MOVE_OUT, from, block);
+    START(narrower) = copy_tree(STEP(narrower));
     PUSH(block->kids, narrower);
-    move_lanes(n, "uf_move_back", from, block);
+    move_lanes(n, HELP_MOVE_BACK, from, block);
     PUSH(block->kids, make_leaf(N_BREAK, NULL, loc));
     return block;
 }
@@ -93,19 +95,17 @@ void gather_stragglers(Rewriter *r, Node *loop, Symbol *mask)
 {
     Loc loc = loop->loc;
     Symbol *turns = make_local("turns", integer_type(4, true), loc);
-    Node *count = make_unary("++", turns->type, refer_to(turns));
+    Node *count = make_unary(OP_INCREMENT, turns->type, refer_to(turns));
     Narrowing n = {.mask = mask, .is_possible = true};
     /* Without a step, gcc forgets that it is to leave the short loops inside this one rolled. */
-    Node *narrower =
-        make_node(N_LOOP, NULL, loc, NULL, NULL, copy_tree(KID(loop, 2) ? KID(loop, 2) : count),
-                  copy_tree(KID(loop, 3)));
+    Node *narrower = make_node(N_LOOP, NULL, loc, NULL, NULL,
+                               copy_tree(STEP(loop) ? STEP(loop) : count), copy_tree(BODY(loop)));
 
     narrow(&n, narrower);
     if (!n.is_possible || find_through_calls(loop, disguises_address))
         return;
     Node *test =
-        with_text(make_node(N_BUILTIN, &bool_type, loc, refer_to(r->isa), refer_to(mask), count),
-                  "uf_few_are_left");
+        make_helper(HELP_FEW_ARE_LEFT, &bool_type, loc, refer_to(r->isa), refer_to(mask), count);
     emit(r, make_declaration(turns, zero_of(turns->type, loc)));
-    PUSH(KID(loop, 3)->kids, make_node(N_IF, NULL, loc, test, finish(&n, narrower), NULL));
+    PUSH(BODY(loop)->kids, make_node(N_IF, NULL, loc, test, finish(&n, narrower), NULL));
 }

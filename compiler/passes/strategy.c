@@ -45,9 +45,9 @@ static Estimate estimate_call(const Symbol *callee, Map *known)
 static int64_t own_cycles(const Node *node)
 {
     if (node->kind == N_BUILTIN)
-        return node->library ? node->library->cost : 8;
+        return node->library ? node->library->cost : HELPER_CYCLES;
     if (node->kind == N_BINARY || node->kind == N_ASSIGN)
-        return node->text[0] == '/' ? 5 : !equal(node->text, "=");
+        return node->op == OP_DIVIDE ? 5 : !is_assignment(node);
     return node->kind == N_INDEX || node->kind == N_IF || node->kind == N_CHOICE;
 }
 
@@ -63,7 +63,7 @@ static Estimate estimate(const Node *node, Map *known)
         sum = (Estimate){capped(sum.nodes + part.nodes), capped(sum.cycles + part.cycles),
                          sum.has_loop || part.has_loop};
     }
-    if (node->kind == N_LOOP || node->kind == N_DO || node->kind == N_GOTO)
+    if (is_loop(node) || node->kind == N_GOTO)
         sum = (Estimate){sum.nodes, capped(sum.cycles * ASSUMED_TRIPS), true};
     return sum;
 }
@@ -82,8 +82,8 @@ static bool is_vector_math(const Node *node)
         is_long_double(node->type))
         return false;
     /* Compilers make a product of a square, and a number of a call on numbers. */
-    bool squares =
-        starts_with(node->text, "pow") && KID(node, 1)->kind == N_FLOAT && KID(node, 1)->real == 2;
+    bool squares = calls_library(node, "pow") && ARGUMENT(node, 1)->kind == N_FLOAT &&
+                   ARGUMENT(node, 1)->real == 2;
     return !squares && find_node(node, is_variable);
 }
 
@@ -100,9 +100,10 @@ bool is_lane_call(const Node *node)
                   : is_vector_math(node) || is_complex_product(node) || is_prepared_division(node);
 }
 
-static bool is_loop(const Node *node)
+static bool repeats(const Node *node)
 {
-    bool once = node->kind == N_DO && KID(node, 1)->kind == N_INT && KID(node, 1)->integer == 0;
+    bool once =
+        node->kind == N_DO && CONDITION(node)->kind == N_INT && CONDITION(node)->integer == 0;
     return node->kind == N_LOOP || (node->kind == N_DO && !once);
 }
 
@@ -111,7 +112,7 @@ static bool has_lane_work(const Node *node, bool counts_products)
     if (!node || node->kind == N_SWITCH || node->kind == N_BLOCK_VALUE)
         return false;
     if ((is_lane_call(node) && (counts_products || !is_complex_product(node))) ||
-        (is_loop(node) && !obstacle_to_vectors(node, true)))
+        (repeats(node) && !obstacle_to_vectors(node, true)))
         return true;
     EACH(kid, node->kids)
         if (has_lane_work(kid, counts_products))
@@ -157,7 +158,7 @@ const char *obstacle_to_lanes(const Symbol *function)
 /* A table that is read by name is the same for every lane. */
 static bool reads_table(const Node *index)
 {
-    const Node *array = KID(index, 0)->kind == N_CAST ? KID(KID(index, 0), 0) : NULL;
+    const Node *array = POINTER(index)->kind == N_CAST ? OPERAND(POINTER(index)) : NULL;
 
     if (array && array->kind == N_INDEX)
         return reads_table(array);
@@ -189,12 +190,12 @@ static bool tests_change_in(const Node *condition, const Node *body)
  * slowest of them lose more than they gain. */
 static bool runs_on_wide_integers(const Node *loop)
 {
-    const Node *condition = KID(loop, 1);
-    bool is_for = loop->kind == N_LOOP, has_counter = is_for && KID(loop, 0);
+    const Node *condition = CONDITION(loop);
+    bool is_for = loop->kind == N_LOOP, has_counter = is_for && START(loop);
 
     return !find_node(loop, is_floating) &&
-           (tests_change_in(condition, KID(loop, is_for ? 3 : 0)) ||
-            (is_for && !has_counter && tests_change_in(condition, KID(loop, 2))));
+           (tests_change_in(condition, BODY(loop)) ||
+            (is_for && !has_counter && tests_change_in(condition, STEP(loop))));
 }
 
 static const char *own_obstacle(const Node *node, bool in_lanes)
@@ -209,18 +210,18 @@ static const char *own_obstacle(const Node *node, bool in_lanes)
                                                        : NULL;
     if (node->kind == N_BUILTIN && !(node->library->flags & LIB_INLINE) &&
         find_node(node, is_variable) &&
-        (is_vector_math(node) ? !in_lanes : !starts_with(node->text, "pow")))
+        (is_vector_math(node) ? !in_lanes : !calls_library(node, "pow")))
         return format("a call of %s", node->text);
-    if (node->kind == N_INDEX && !node->is_in_step && KID(node, 1)->kind != N_INT &&
+    if (node->kind == N_INDEX && !node->is_in_step && INDEX(node)->kind != N_INT &&
         !reads_table(node))
         return "indexing through a pointer or into a local array";
-    if (is_loop(node) && runs_on_wide_integers(node))
+    if (repeats(node) && runs_on_wide_integers(node))
         return "a loop that ends on a 64-bit integer's value";
     if (node->type && is_long_double(node->type))
         return "long double";
     return node->kind == N_SWITCH       ? "a switch"
            : node->kind == N_GOTO       ? "a goto"
-           : is_loop(node) && !in_lanes ? "a loop"
+           : repeats(node) && !in_lanes ? "a loop"
                                         : NULL;
 }
 

@@ -17,26 +17,26 @@ typedef struct Builder {
 } Builder;
 
 /* A function of support/team.h, on the team and perhaps on the bytes of a variable. */
-static Node *team_call(const Builder *b, const char *name, Symbol *variable)
+static Node *team_call(const Builder *b, Helper helper, Symbol *variable)
 {
-    Node *call = make_node(N_BUILTIN, &void_type, b->team->loc, refer_to(b->team));
+    Node *call = make_helper(helper, &void_type, b->team->loc, refer_to(b->team));
 
     if (variable) {
         PUSH(call->kids, convert(make_address(refer_to(variable)), pointer_to(&void_type)));
         PUSH(call->kids, make_number(&size_type, variable->type->size, variable->loc));
     }
-    return with_text(call, name);
+    return call;
 }
 
 /* One that gives a number. */
-static Node *team_number(const Builder *b, const char *name)
+static Node *team_number(const Builder *b, Helper helper)
 {
-    return with_text(make_node(N_BUILTIN, b->team->type, b->team->loc, refer_to(b->team)), name);
+    return make_helper(helper, b->team->type, b->team->loc, refer_to(b->team));
 }
 
-static Node *if_rank(const Builder *b, const char *op, Node *then)
+static Node *if_rank(const Builder *b, Op op, Node *then)
 {
-    Node *test = make_binary(op, &int_type, team_number(b, "uf_team_rank"),
+    Node *test = make_binary(op, &int_type, team_number(b, HELP_TEAM_RANK),
                              make_number(b->team->type, 0, then->loc));
     return make_node(N_IF, NULL, then->loc, test, then, NULL);
 }
@@ -46,7 +46,7 @@ static Node *if_rank(const Builder *b, const char *op, Node *then)
 static Node *home_of(const Builder *b, const Symbol *local)
 {
     Symbol *pointer = map_get(&b->homes, key_of(local));
-    return pointer ? make_unary("*", local->type, refer_to(pointer)) : NULL;
+    return pointer ? make_unary(OP_DEREFERENCE, local->type, refer_to(pointer)) : NULL;
 }
 
 static void give_home(Builder *b, const Symbol *local)
@@ -70,7 +70,7 @@ static void find_homes(Builder *b, Node *node, Symbols exposed)
     if (!node || node->type || can_share(b, node, &(Sharing){0}))
         return;
     if (node->kind == N_DECLARE && has_symbol(exposed, node->symbol) &&
-        (!KID(node, 0) || node->symbol->own.bits == 0 ||
+        (!INITIALISER(node) || node->symbol->own.bits == 0 ||
          node->symbol->own.bits & (USE_WRITE | USE_ESCAPE)))
         give_home(b, node->symbol);
     EACH(kid, node->kids)
@@ -85,8 +85,8 @@ static void move_home(Node *node, void *builder)
     if (home && node->kind == N_SYMBOL)
         *node = *home;
     else if (home)
-        *node = *(KID(node, 0) ? initialise_later(home, KID(node, 0))
-                               : make_leaf(N_BLOCK, NULL, node->loc));
+        *node = *(INITIALISER(node) ? initialise_later(home, INITIALISER(node))
+                                    : make_leaf(N_BLOCK, NULL, node->loc));
 }
 
 static void move_locals(Builder *b)
@@ -151,12 +151,12 @@ static bool is_closed(const Node *node)
 static Node *left_to_first(const Builder *b, Node *statement)
 {
     Symbols assigned = assigned_in(statement), declared = declared_in(statement);
-    Node *block = make_node(N_BLOCK, NULL, statement->loc, team_call(b, "uf_barrier", NULL),
-                            if_rank(b, "==", statement), team_call(b, "uf_barrier", NULL));
+    Node *block = make_node(N_BLOCK, NULL, statement->loc, team_call(b, HELP_BARRIER, NULL),
+                            if_rank(b, OP_EQUAL, statement), team_call(b, HELP_BARRIER, NULL));
 
     EACH(variable, assigned)
         if (!has_symbol(declared, variable))
-            PUSH(block->kids, team_call(b, "uf_team_broadcast", variable));
+            PUSH(block->kids, team_call(b, HELP_TEAM_BROADCAST, variable));
     return block;
 }
 
@@ -186,11 +186,11 @@ static Node *expression(Builder *b, Node *node, bool needs_value)
 
     /* In y[i] = helper(...), the team can still make the call. */
     Node *block = make_leaf(N_BLOCK, NULL, node->loc);
-    if (node->kind == N_ASSIGN && has_teamwork(b, KID(node, 1)) &&
-        !writes_memory(b, KID(node, 1), true)) {
-        Symbol *value = make_local("value", unqualified(KID(node, 1)->type), node->loc);
-        PUSH(block->kids, make_declaration(value, expression(b, KID(node, 1), true)));
-        KID(node, 1) = refer_to(value);
+    if (node->kind == N_ASSIGN && has_teamwork(b, VALUE(node)) &&
+        !writes_memory(b, VALUE(node), true)) {
+        Symbol *value = make_local("value", unqualified(VALUE(node)->type), node->loc);
+        PUSH(block->kids, make_declaration(value, expression(b, VALUE(node), true)));
+        VALUE(node) = refer_to(value);
     }
     if (!needs_value || node->type->kind == TY_VOID) {
         PUSH(block->kids, left_to_first(b, node));
@@ -206,18 +206,17 @@ static Node *expression(Builder *b, Node *node, bool needs_value)
 /* Marked loops */
 
 /* Each step swaps values between pairs of lanes, until the first of `count` has folded them all. */
-static Node *fold_lanes(const Builder *b, Reduced reduced, Symbol *start, const char *count,
-                        Loc loc)
+static Node *fold_lanes(const Builder *b, Reduced reduced, Symbol *start, Helper count, Loc loc)
 {
     Symbol *distance = make_local("distance", b->team->type, loc),
            *other = make_local("other", reduced.variable->type, loc);
-    Node *swap = team_call(b, "uf_team_swap", other);
+    Node *swap = team_call(b, HELP_TEAM_SWAP, other);
 
     PUSH(swap->kids, refer_to(distance));
     return make_node(
         N_LOOP, NULL, loc, make_declaration(distance, make_number(distance->type, 1, loc)),
-        make_binary("<", &int_type, refer_to(distance), team_number(b, count)),
-        with_text(make_assignment(refer_to(distance), make_number(distance->type, 2, loc)), "*="),
+        make_binary(OP_LESS, &int_type, refer_to(distance), team_number(b, count)),
+        make_update(OP_MULTIPLY, refer_to(distance), make_number(distance->type, 2, loc)),
         make_node(
             N_BLOCK, NULL, loc, make_declaration(other, refer_to(reduced.variable)), swap,
             fold_into(reduced, refer_to(reduced.variable), refer_to(other), refer_to(start))));
@@ -226,10 +225,10 @@ static Node *fold_lanes(const Builder *b, Reduced reduced, Symbol *start, const 
 /* Each warp folds its lanes, and then the totals of all the warps. */
 static void reduce(const Builder *b, Reduced reduced, Symbol *start, Node *block)
 {
-    PUSH(block->kids, fold_lanes(b, reduced, start, "uf_team_lanes", block->loc));
-    PUSH(block->kids, team_call(b, "uf_team_regroup", reduced.variable));
-    PUSH(block->kids, fold_lanes(b, reduced, start, "uf_team_warps", block->loc));
-    PUSH(block->kids, team_call(b, "uf_team_agree", reduced.variable));
+    PUSH(block->kids, fold_lanes(b, reduced, start, HELP_TEAM_LANES, block->loc));
+    PUSH(block->kids, team_call(b, HELP_TEAM_REGROUP, reduced.variable));
+    PUSH(block->kids, fold_lanes(b, reduced, start, HELP_TEAM_WARPS, block->loc));
+    PUSH(block->kids, team_call(b, HELP_TEAM_AGREE, reduced.variable));
 }
 
 /* Each thread takes every `team`th turn, of all the collapsed loops at once. */
@@ -238,30 +237,29 @@ static Node *dealt_out(const Builder *b, const Sharing *s, Symbols trips)
     Loc loc = s->body->loc;
     Symbol *turn = make_local("turn", &long_type, loc),
            *taken = make_local("taken", &long_type, loc);
-    Node *dealt =
-        make_binary("*", &long_type, refer_to(taken), convert(refer_to(b->team), &long_type));
+    Node *dealt = make_binary(OP_MULTIPLY, &long_type, refer_to(taken),
+                              convert(refer_to(b->team), &long_type));
     Node *mine =
-        make_binary("+", &long_type, dealt, convert(team_number(b, "uf_team_rank"), &long_type));
+        make_binary(OP_ADD, &long_type, dealt, convert(team_number(b, HELP_TEAM_RANK), &long_type));
     Node *body = make_node(N_BLOCK, NULL, loc, make_declaration(turn, mine)), *all = NULL;
 
     for (int i = s->counts.count - 1; i >= 0; i--) {
         Count count = s->counts.items[i];
-        Node *own =
-            all ? make_binary("/", &long_type, refer_to(turn), copy_tree(all)) : refer_to(turn);
+        Node *own = all ? make_binary(OP_DIVIDE, &long_type, refer_to(turn), copy_tree(all))
+                        : refer_to(turn);
         Node *value = counter_after(
-            count, i > 0 ? make_binary("%", &long_type, own, refer_to(trips.items[i])) : own);
+            count,
+            i > 0 ? make_binary(OP_REMAINDER, &long_type, own, refer_to(trips.items[i])) : own);
         PUSH(body->kids, count.is_declared ? make_declaration(count.counter, value)
                                            : make_assignment(refer_to(count.counter), value));
-        all = all ? make_binary("*", &long_type, refer_to(trips.items[i]), all)
+        all = all ? make_binary(OP_MULTIPLY, &long_type, refer_to(trips.items[i]), all)
                   : refer_to(trips.items[i]);
     }
     PUSH(body->kids, s->body);
-    Node *share =
-        with_text(make_node(N_BUILTIN, &long_type, loc, refer_to(b->team), all), "uf_team_share");
-    return make_node(
-        N_LOOP, NULL, loc, make_declaration(taken, make_number(&long_type, 0, loc)),
-        make_binary("<", &int_type, refer_to(taken), share),
-        with_text(make_assignment(refer_to(taken), make_number(&long_type, 1, loc)), "+="), body);
+    Node *share = make_helper(HELP_TEAM_SHARE, &long_type, loc, refer_to(b->team), all);
+    return make_node(N_LOOP, NULL, loc, make_declaration(taken, make_number(&long_type, 0, loc)),
+                     make_binary(OP_LESS, &int_type, refer_to(taken), share),
+                     make_update(OP_ADD, refer_to(taken), make_number(&long_type, 1, loc)), body);
 }
 
 static Symbol *snapshot(const char *name, Node *value, Node *block)
@@ -289,14 +287,14 @@ static Node *share(Builder *b, Sharing *s, Loc loc)
              compares ? snapshot("start", refer_to(reduced.variable), block) : reduced.variable);
         if (neutral_value(reduced)->kind != N_SYMBOL)
             PUSH(block->kids,
-                 if_rank(
-                     b, "!=", make_assignment(refer_to(reduced.variable), neutral_value(reduced))));
+                 if_rank(b, OP_NOT_EQUAL,
+                         make_assignment(refer_to(reduced.variable), neutral_value(reduced))));
     }
     if (s->writes_memory)
-        PUSH(block->kids, team_call(b, "uf_barrier", NULL));
+        PUSH(block->kids, team_call(b, HELP_BARRIER, NULL));
     PUSH(block->kids, dealt_out(b, s, trips));
     if (s->writes_memory)
-        PUSH(block->kids, team_call(b, "uf_barrier", NULL));
+        PUSH(block->kids, team_call(b, HELP_BARRIER, NULL));
     EACH(reduced, s->reductions)
         reduce(b, reduced, starts.items[reduced_at], block);
     EACH(turns, trips) {
@@ -331,7 +329,7 @@ static Node *statement(Builder *b, Node *node)
     for (int i = 0; i < node->kids.count; i++) {
         Node *kid = KID(node, i);
         bool is_header = node->kind == N_DECLARE || node->kind == N_RETURN ||
-                         (node->kind == N_LOOP && i < 3) || (node->kind == N_DO && i == 1) ||
+                         (is_loop(node) && i != body_position(node)) ||
                          ((node->kind == N_IF || node->kind == N_SWITCH) && i == 0);
         /* Neighbours share their barriers. */
         if (node->kind == N_BLOCK && is_for_first(b, kid))

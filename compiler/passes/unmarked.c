@@ -22,10 +22,10 @@ static void suggest(Search *s, const char *op, const Symbol *variable)
 
 static void guess_reduction(Node *node, void *search)
 {
-    Symbols assigned = node->kind == N_IF ? assigned_in(KID(node, 1)) : (Symbols){0};
+    Symbols assigned = node->kind == N_IF ? assigned_in(THEN(node)) : (Symbols){0};
 
-    if (is_update(node) && KID(node, 0)->kind == N_SYMBOL)
-        PUSH(assigned, KID(node, 0)->symbol);
+    if (is_update(node) && TARGET(node)->kind == N_SYMBOL)
+        PUSH(assigned, TARGET(node)->symbol);
     if (assigned.count == 1)
         suggest(search, reduction_operator(node, assigned.items[0]), assigned.items[0]);
 }
@@ -44,8 +44,8 @@ static void consider(Node *node, void *search)
          bound.items[0].coefficient < LONG_LOOP))
         return;
     s->marking = (Marking){.collapse = 1};
-    s->declared = declared_in(KID(node, 3));
-    walk(KID(node, 3), guess_reduction, s);
+    s->declared = declared_in(BODY(node));
+    walk(BODY(node), guess_reduction, s);
     if (!plan_sharing(s->function, node, &s->marking, 1, &(Sharing){0}))
         s->found = node;
 }

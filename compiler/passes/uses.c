@@ -94,19 +94,18 @@ static void visit_object(Node *node, Fate fate, Tracer *t)
 {
     if (node->kind == N_SYMBOL) {
         record(node->symbol, false, fate, t);
-    } else if (node->kind == N_MEMBER || is_op(node, N_UNARY, "__real__") ||
-               is_op(node, N_UNARY, "__imag__")) {
-        const Type *whole = KID(node, 0)->type;
+    } else if (node->kind == N_MEMBER || is_unary(node, OPS_PART)) {
+        const Type *whole = WHOLE(node)->type;
         fate.bits |= whole->kind == TY_RECORD && whole->record->is_union ? leak_of(whole) : 0;
         if (fate.extent > 0 && whole->kind == TY_RECORD && !whole->record->is_union &&
             node->field != whole->record->fields.items)
             fate.extent = whole->size;
-        visit_object(KID(node, 0), fate, t);
+        visit_object(WHOLE(node), fate, t);
     } else if (node->kind == N_INDEX) {
-        visit_pointer(KID(node, 0), stepped(fate, KID(node, 1), node->type->size), t);
-        visit(KID(node, 1), t);
-    } else if (is_op(node, N_UNARY, "*")) {
-        visit_pointer(KID(node, 0), fate, t);
+        visit_pointer(POINTER(node), stepped(fate, INDEX(node), node->type->size), t);
+        visit(INDEX(node), t);
+    } else if (is_unary(node, OP_DEREFERENCE)) {
+        visit_pointer(OPERAND(node), fate, t);
     } else {
         EACH(kid, node->kids)
             visit(kid, t);
@@ -116,7 +115,7 @@ static void visit_object(Node *node, Fate fate, Tracer *t)
 static bool is_object(const Node *node)
 {
     return node->kind == N_SYMBOL || node->kind == N_MEMBER || node->kind == N_INDEX ||
-           is_op(node, N_UNARY, "*");
+           is_unary(node, OP_DEREFERENCE);
 }
 
 /* Where we lose sight of a pointer, its type is all that we know. */
@@ -144,8 +143,8 @@ static void visit_stored(Node *value, Symbol *variable, Tracer *t)
 
 static void visit_update(Node *node, Tracer *t)
 {
-    Node *target = KID(node, 0);
-    bool replaces = is_op(node, N_ASSIGN, "=");
+    Node *target = TARGET(node);
+    bool replaces = is_assignment(node);
 
     visit_object(target,
                  (Fate){USE_WRITE | (replaces ? 0 : USE_READ), NULL, node->loc, target->type->size},
@@ -153,14 +152,14 @@ static void visit_update(Node *node, Tracer *t)
     if (!replaces && target->kind == N_SYMBOL && is_pointer_variable(target->symbol))
         record(target->symbol, true, (Fate){.bits = USE_OFFSET, .loc = node->loc}, t);
     if (node->kind == N_ASSIGN)
-        visit_stored(KID(node, 1), replaces && target->kind == N_SYMBOL ? target->symbol : NULL, t);
+        visit_stored(VALUE(node), replaces && target->kind == N_SYMBOL ? target->symbol : NULL, t);
 }
 
 static void visit_call(Node *node, Tracer *t)
 {
     const Symbol *callee = callee_of(node);
 
-    visit(KID(node, 0), t);
+    visit(CALLEE(node), t);
     for (int i = 1; i < node->kids.count; i++) {
         Node *argument = KID(node, i);
         if (callee && i <= callee->params.count) {
@@ -184,7 +183,8 @@ static void visit_builtin(Node *node, Fate of_result, Tracer *t)
             continue;
         }
         const Type *pointee = argument->type->base;
-        bool writes = node->library->flags & LIB_WRITES && !innermost(pointee)->is_const;
+        bool writes =
+            node->library && node->library->flags & LIB_WRITES && !innermost(pointee)->is_const;
         Fate fate = {USE_READ | leak_of(pointee) | (writes ? USE_WRITE : 0), NULL, argument->loc,
                      library_extent(node, argument_at)};
         if (argument_at == 0) {
@@ -197,7 +197,7 @@ static void visit_builtin(Node *node, Fate of_result, Tracer *t)
 
 static void visit_cast(Node *cast, Fate fate, Tracer *t)
 {
-    Node *operand = KID(cast, 0);
+    Node *operand = OPERAND(cast);
     const Type *to = cast->type->base,
                *from = is_pointer(operand->type) ? operand->type->base : NULL;
 
@@ -226,21 +226,21 @@ static void visit_pointer(Node *node, Fate fate, Tracer *t)
     if (node->kind == N_SYMBOL && is_pointer_variable(node->symbol)) {
         record(node->symbol, true, fate, t);
     } else if (takes_address(node)) {
-        visit_object(KID(node, 0), fate, t);
+        visit_object(OPERAND(node), fate, t);
     } else if (node->kind == N_CAST) {
         visit_cast(node, fate, t);
-    } else if (is_op(node, N_BINARY, "+") || is_op(node, N_BINARY, "-")) {
-        int side = KID(node, 1)->type->kind == TY_POINTER;
-        int64_t size = node->type->base->size * (node->text[0] == '+' ? 1 : -1);
+    } else if (is_binary(node, OPS_SUM)) {
+        int side = RIGHT(node)->type->kind == TY_POINTER;
+        int64_t size = node->type->base->size * (node->op == OP_ADD ? 1 : -1);
         visit_pointer(KID(node, side), stepped(fate, KID(node, !side), size), t);
         visit(KID(node, !side), t);
-    } else if (node->kind == N_CHOICE || is_op(node, N_BINARY, ",")) {
+    } else if (node->kind == N_CHOICE || is_binary(node, OP_COMMA)) {
         visit(KID(node, 0), t);
         for (int i = 1; i < node->kids.count; i++)
             visit_pointer(KID(node, i), fate, t);
     } else if (is_update(node)) {
         visit_update(node, t);
-        visit_pointer(KID(node, 0), fate, t);
+        visit_pointer(TARGET(node), fate, t);
     } else if (node->kind == N_BUILTIN) {
         visit_builtin(node, fate, t);
     } else if (node->kind == N_CALL) {
@@ -282,7 +282,7 @@ static void visit(Node *node, Tracer *t)
     } else if (node->kind == N_BUILTIN) {
         visit_builtin(node, (Fate){0}, t);
     } else if (node->kind == N_DECLARE) {
-        visit_stored(KID(node, 0), node->symbol, t);
+        visit_stored(INITIALISER(node), node->symbol, t);
     } else if (node->kind == N_ASSEMBLY) {
         EACH(operand, node->kids) {
             visit(operand, t);
@@ -290,7 +290,7 @@ static void visit(Node *node, Tracer *t)
                 visit_object(operand, (Fate){.bits = USE_WRITE, .loc = node->loc}, t);
         }
     } else if (node->kind == N_BLOCK_VALUE) {
-        EACH(statement, KID(node, 0)->kids)
+        EACH(statement, BODY(node)->kids)
             visit(statement, t);
     } else {
         EACH(kid, node->kids) {
@@ -341,9 +341,9 @@ static Uses uses_by(const Symbol *holder)
 /* A pointer whose own address is taken can be read and used unseen. */
 static void note_exposed_pointer(Node *node, void *t)
 {
-    if (is_op(node, N_UNARY, "&") && KID(node, 0)->kind == N_SYMBOL &&
-        is_pointer_variable(KID(node, 0)->symbol))
-        KID(node, 0)->symbol->pointee.bits |= lost(t, KID(node, 0)).bits;
+    if (is_unary(node, OP_ADDRESS) && OPERAND(node)->kind == N_SYMBOL &&
+        is_pointer_variable(OPERAND(node)->symbol))
+        OPERAND(node)->symbol->pointee.bits |= lost(t, OPERAND(node)).bits;
 }
 
 bool is_unsupported(const Node *node)

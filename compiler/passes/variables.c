@@ -18,13 +18,13 @@ void add_symbol(Symbols *symbols, Symbol *symbol)
 Symbol *variable_of(const Node *object)
 {
     while (object->kind == N_MEMBER)
-        object = KID(object, 0);
+        object = WHOLE(object);
     return object->kind == N_SYMBOL && object->symbol->kind == SYM_LOCAL ? object->symbol : NULL;
 }
 
 bool is_store(const Node *node)
 {
-    return is_update(node) && !variable_of(KID(node, 0));
+    return is_update(node) && !variable_of(TARGET(node));
 }
 
 static void note_declared(Node *node, void *found)
@@ -34,12 +34,12 @@ static void note_declared(Node *node, void *found)
 
 static void note_assigned(Node *node, void *found)
 {
-    add_symbol(found, is_update(node) ? variable_of(KID(node, 0)) : NULL);
+    add_symbol(found, is_update(node) ? variable_of(TARGET(node)) : NULL);
 }
 
 Symbol *exposed_by(const Node *node)
 {
-    return takes_address(node) ? variable_of(KID(node, 0)) : NULL;
+    return takes_address(node) ? variable_of(OPERAND(node)) : NULL;
 }
 
 static void note_exposed(Node *node, void *found)
@@ -83,17 +83,17 @@ int mentions(const Node *node, const Symbol *symbol)
 static bool is_counter(Node *node, const Count *count)
 {
     if (node->kind == N_CAST && node->type->kind == TY_INT &&
-        node->type->size >= KID(node, 0)->type->size)
-        node = without_widening(KID(node, 0));
+        node->type->size >= OPERAND(node)->type->size)
+        node = without_widening(OPERAND(node));
     return node->kind == N_SYMBOL && node->symbol == count->counter;
 }
 
 static bool read_start(const Node *start, Count *count)
 {
     count->is_declared = start->kind == N_DECLARE;
-    if (!count->is_declared && !(is_op(start, N_ASSIGN, "=") && KID(start, 0)->kind == N_SYMBOL))
+    if (!count->is_declared && !(is_assignment(start) && TARGET(start)->kind == N_SYMBOL))
         return false;
-    count->counter = count->is_declared ? start->symbol : KID(start, 0)->symbol;
+    count->counter = count->is_declared ? start->symbol : TARGET(start)->symbol;
     count->start = KID(start, !count->is_declared);
     return count->start && count->start->kind != N_INIT && count->counter->kind == SYM_LOCAL &&
            count->counter->type->kind == TY_INT && count->counter->type->size <= 8;
@@ -101,28 +101,28 @@ static bool read_start(const Node *start, Count *count)
 
 static bool read_step(Node *step, Count *count)
 {
-    if (!is_update(step) || !is_counter(KID(step, 0), count))
+    if (!is_update(step) || !is_counter(TARGET(step), count))
         return false;
-    if (is_op(step, N_ASSIGN, "=")) {
-        step = KID(step, 1)->kind == N_CAST ? KID(KID(step, 1), 0) : KID(step, 1);
-        if (step->kind != N_BINARY || !is_counter(KID(step, 0), count))
+    if (is_assignment(step)) {
+        step = VALUE(step)->kind == N_CAST ? OPERAND(VALUE(step)) : VALUE(step);
+        if (step->kind != N_BINARY || !is_counter(LEFT(step), count))
             return false;
     }
-    count->goes_down = step->text[0] == '-';
-    count->step = step->kids.count == 1 ? make_number(&int_type, 1, step->loc) : KID(step, 1);
-    return strchr("+-", step->text[0]) && is_integer(count->step->type) &&
+    count->goes_down = applied_op(step) == OP_SUBTRACT;
+    count->step = step->kids.count == 1 ? make_number(&int_type, 1, step->loc) : RIGHT(step);
+    return applied_op(step) & OPS_SUM && is_integer(count->step->type) &&
            count->step->type->size <= 8 && (count->step->kind != N_INT || count->step->integer > 0);
 }
 
 static bool read_test(const Node *test, Count *count)
 {
-    if (test->kind != N_BINARY || !is_one_of(test->text, "< <= > >= !="))
+    if (!is_binary(test, OPS_ORDER | OP_NOT_EQUAL))
         return false;
-    int side = is_counter(KID(test, 1), count);
-    bool is_below = (test->text[0] == '<') != side;
+    int side = is_counter(RIGHT(test), count);
+    bool is_below = is_binary(test, OPS_BELOW) != side;
     count->bound = KID(test, !side);
-    count->includes_bound = is_one_of(test->text, "<= >=");
-    count->ends_on_bound = equal(test->text, "!=");
+    count->includes_bound = is_binary(test, OP_AT_MOST | OP_AT_LEAST);
+    count->ends_on_bound = test->op == OP_NOT_EQUAL;
 
     const Type *own = count->counter->type, *compared = count->bound->type;
     if (!is_counter(KID(test, side), count) || compared->kind != TY_INT || compared->size > 8)
@@ -137,13 +137,13 @@ static bool read_test(const Node *test, Count *count)
 
 bool read_count(const Node *loop, Count *count)
 {
-    if (loop->kind != N_LOOP || !KID(loop, 0) || !KID(loop, 1) || !KID(loop, 2) ||
-        !read_start(KID(loop, 0), count) || !read_step(KID(loop, 2), count) ||
-        !read_test(KID(loop, 1), count) || has_effects(count->start) || has_effects(count->bound) ||
-        has_effects(count->step))
+    if (loop->kind != N_LOOP || !START(loop) || !CONDITION(loop) || !STEP(loop) ||
+        !read_start(START(loop), count) || !read_step(STEP(loop), count) ||
+        !read_test(CONDITION(loop), count) || has_effects(count->start) ||
+        has_effects(count->bound) || has_effects(count->step))
         return false;
 
-    Symbols changed = assigned_in(KID(loop, 3)), exposed = exposed_in(KID(loop, 3));
+    Symbols changed = assigned_in(BODY(loop)), exposed = exposed_in(BODY(loop));
     EACH(variable, exposed)
         if (variable->own.bits & (USE_WRITE | USE_ESCAPE) && is_real(variable->type))
             add_symbol(&changed, variable);

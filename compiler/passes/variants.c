@@ -42,7 +42,7 @@ void call_variant(Specialiser *s, Node *call, Variant kind, Symbol *own)
 {
     Symbol *variant = variant_of(s, callee_of(call), kind);
 
-    KID(call, 0) = make_reference(variant, call->loc);
+    CALLEE(call) = make_reference(variant, call->loc);
     if (variant->scratch)
         prepend(&call->kids, 1, make_reference(variant->scratch, call->loc));
     if (variant->original && variant->variant != VARIANT_SOLO)
@@ -175,7 +175,7 @@ static bool carries_real(const Node *node)
 {
     if (node->kind != N_LOOP)
         return false;
-    Symbols assigned = assigned_in(node), declared = declared_in(KID(node, 3));
+    Symbols assigned = assigned_in(node), declared = declared_in(BODY(node));
     EACH(variable, assigned)
         if (variable->type->kind == TY_FLOAT && !has_symbol(declared, variable))
             return true;

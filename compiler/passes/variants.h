@@ -34,10 +34,6 @@ bool rewrite_for_team(Specialiser *s, Symbol *copy);
 /* Takes a copy's local arrays from `scratch`, and hands what is left to the variants it calls. */
 void take_from_scratch(Symbol *copy, Symbol *scratch);
 
-/* Whether it is the call that takes one. Its kids are the scratch, and the array's length, item
- * size and alignment. */
-bool is_taking(const Node *node);
-
 /* lengths.c */
 
 /* The local arrays of a variant that is called with the loop's sizes. Returns NULL, or an array

@@ -5,7 +5,7 @@
 static bool is_widened(const Node *node)
 {
     return node->kind == N_CAST && node->is_implicit && same_type(node->type, &double_type) &&
-           same_type(KID(node, 0)->type, &float_type);
+           same_type(OPERAND(node)->type, &float_type);
 }
 
 static bool varies(const Node *node)
@@ -20,11 +20,8 @@ static bool is_double_constant(const Node *node)
 
 static void check_node(Node *node, void *diag)
 {
-    bool is_arithmetic = (node->kind == N_BINARY || node->kind == N_ASSIGN) &&
-                         is_one_of(node->text, "+ - * / += -= *= /=");
-
-    if (is_arithmetic) {
-        const Node *left = KID(node, 0), *right = KID(node, 1);
+    if (node->op & OPS_ARITHMETIC) {
+        const Node *left = LEFT(node), *right = RIGHT(node);
         bool left_is_float =
             is_widened(left) || (node->kind == N_ASSIGN && same_type(left->type, &float_type));
         if (((left_is_float && is_double_constant(right)) ||
@@ -34,12 +31,12 @@ static void check_node(Node *node, void *diag)
                          "this computes in double in a float32 loop; write the constant as 0.5f or "
                          "(uf_t)0.5, or cast to double to mean it");
     }
-    if (node->kind == N_BUILTIN && node->library->flags & LIB_FAMILY && node->kids.count > 0 &&
-        is_widened(KID(node, 0)) && !position_of(node->loc).is_system)
+    if (node->kind == N_BUILTIN && node->library && node->library->flags & LIB_FAMILY &&
+        node->kids.count > 0 && is_widened(ARGUMENT(node, 0)) && !position_of(node->loc).is_system)
         diag_warning(diag, node->loc,
                      "this computes in double in a float32 loop; use %sf or <tgmath.h>, or cast to "
                      "double to mean it",
-                     node->text + (node->library->flags & LIB_OURS ? strlen("uf_") : 0));
+                     node->text);
 }
 
 static bool is_single_precision(const Loop *loop)

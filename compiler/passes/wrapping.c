@@ -17,8 +17,8 @@ static Node *wrap_operator(Node *node)
     const Type *type = node->type;
 
     KID(node, 0) = as_unsigned(KID(node, 0), type);
-    if (node->kind == N_BINARY && !equal(node->text, "<<"))
-        KID(node, 1) = as_unsigned(KID(node, 1), type);
+    if (node->kind == N_BINARY && node->op != OP_SHIFT_LEFT)
+        RIGHT(node) = as_unsigned(RIGHT(node), type);
     node->type = KID(node, 0)->type;
     return convert(node, type);
 }
@@ -26,11 +26,11 @@ static Node *wrap_operator(Node *node)
 /* `a += b` becomes `a += (unsigned)b`, and `a++` becomes `(int)((unsigned)(a += 1U) - 1U)`. */
 static Node *wrap_update(Node *node)
 {
-    Node *target = KID(node, 0);
-    Node *amount = node->kind == N_ASSIGN ? KID(node, 1) : make_number(&int_type, 1, node->loc);
-    char op = node->text[0];
+    Node *target = TARGET(node);
+    Node *amount = node->kind == N_ASSIGN ? VALUE(node) : make_number(&int_type, 1, node->loc);
+    Op op = applied_op(node);
 
-    if (!is_integer(target->type) || !is_integer(amount->type) || !strchr("+-*", op))
+    if (!is_integer(target->type) || !is_integer(amount->type) || !(op & OPS_RING))
         return node;
     const Type *common = common_type(target->type, amount->type);
     bool is_narrow =
@@ -39,10 +39,11 @@ static Node *wrap_update(Node *node)
     if (!may_overflow(common) || (is_narrow && node->kind != N_ASSIGN))
         return node;
     Node *update = make_node(N_ASSIGN, node->type, node->loc, target, as_unsigned(amount, common));
-    update->text = format("%c=", op);
+    update->op = op;
     if (node->kind != N_POSTFIX)
         return update;
-    return wrap_operator(make_binary(op == '+' ? "-" : "+", common, update, copy_tree(amount)));
+    return wrap_operator(
+        make_binary(op == OP_ADD ? OP_SUBTRACT : OP_ADD, common, update, copy_tree(amount)));
 }
 
 /* `abs(a)` becomes `a < 0 ? -a : a`, so that the least number stays negative. */
@@ -51,14 +52,14 @@ static Node *wrap_magnitude(Node *call)
     const Type *type = call->type;
     Symbol *value = make_local("value", type, call->loc);
     Node *is_negative =
-        make_binary("<", &int_type, refer_to(value), make_number(type, 0, call->loc));
+        make_binary(OP_LESS, &int_type, refer_to(value), make_number(type, 0, call->loc));
     Node *choice =
         make_node(N_CHOICE, type, call->loc, is_negative,
-                  wrap_operator(make_unary("-", type, refer_to(value))), refer_to(value));
+                  wrap_operator(make_unary(OP_NEGATE, type, refer_to(value))), refer_to(value));
 
     return make_node(
         N_BLOCK_VALUE, type, call->loc,
-        make_node(N_BLOCK, NULL, call->loc, make_declaration(value, KID(call, 0)), choice));
+        make_node(N_BLOCK, NULL, call->loc, make_declaration(value, ARGUMENT(call, 0)), choice));
 }
 
 static Node *wrap(Node *node)
@@ -69,9 +70,9 @@ static Node *wrap(Node *node)
         KID(node, kid_at) = wrap(kid);
     if (is_update(node))
         return wrap_update(node);
-    if (node->kind == N_BUILTIN && is_one_of(node->text, "abs labs llabs"))
+    if (calls_library(node, "abs labs llabs"))
         return wrap_magnitude(node);
-    if ((node->kind != N_BINARY && node->kind != N_UNARY) || !is_one_of(node->text, "+ - * <<"))
+    if (!(node->op & (OPS_RING | OPS_SIGN | OP_SHIFT_LEFT)))
         return node;
     /* The difference of two pointers is signed too. */
     return may_overflow(node->type) && is_integer(KID(node, 0)->type) ? wrap_operator(node) : node;

@@ -4,12 +4,9 @@
 
 static int precedence_of(const Node *node)
 {
-    static const char *const levels[] = {"||", "&&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
-
-    for (int i = 0; node->kind == N_BINARY && i < COUNT_OF(levels); i++)
-        if (is_one_of(node->text, levels[i]))
-            return i + 1;
-    return node->kind == N_CHOICE || node->kind == N_BINARY ? 0 : COUNT_OF(levels) + 1;
+    if (node->kind == N_BINARY)
+        return op_precedence(node->op);
+    return node->kind == N_CHOICE ? BINDS_CHOICE : BINDS_POSTFIX;
 }
 
 Node *as_formula(const Node *node, Node *(*meaning)(const Symbol *, void *), void *context)
@@ -20,14 +17,14 @@ Node *as_formula(const Node *node, Node *(*meaning)(const Symbol *, void *), voi
         return meaning(node->symbol, context);
     if (node->kind == N_INT)
         return make_number(&long_type, node->integer, node->loc);
-    if ((node->kind == N_CAST && node->type->kind == TY_INT) || is_op(node, N_UNARY, "+"))
-        return as_formula(KID(node, 0), meaning, context);
+    if ((node->kind == N_CAST && node->type->kind == TY_INT) || is_unary(node, OP_PLUS))
+        return as_formula(OPERAND(node), meaning, context);
 
-    bool negates = is_op(node, N_UNARY, "-");
-    if (!negates && node->kind != N_CHOICE && (node->kind != N_BINARY || precedence_of(node) == 0))
+    bool negates = is_unary(node, OP_NEGATE);
+    if (!negates && node->kind != N_CHOICE && !is_binary(node, ~(OP_COMMA | OPS_BITWISE)))
         return NULL;
-    Node *formula =
-        with_text(make_leaf(negates ? N_BINARY : node->kind, &long_type, node->loc), node->text);
+    Node *formula = make_leaf(negates ? N_BINARY : node->kind, &long_type, node->loc);
+    formula->op = negates ? OP_SUBTRACT : node->op;
     if (negates)
         PUSH(formula->kids, make_number(&long_type, 0, node->loc));
     EACH(kid, node->kids) {
@@ -53,10 +50,10 @@ const char *formula_text(const Node *formula)
     case N_INT:
         return format(formula->integer < 0 ? "(%" PRId64 ")" : "%" PRId64, formula->integer);
     case N_CHOICE:
-        return format("%s?%s:%s", text_within(KID(formula, 0), 1), text_within(KID(formula, 1), 1),
-                      formula_text(KID(formula, 2)));
+        return format("%s?%s:%s", text_within(CONDITION(formula), BINDS_OR),
+                      text_within(THEN(formula), BINDS_OR), formula_text(ELSE(formula)));
     default:
-        return format("%s%s%s", text_within(KID(formula, 0), own), formula->text,
-                      text_within(KID(formula, 1), own + 1));
+        return format("%s%s%s", text_within(LEFT(formula), own), op_spelling(formula->op),
+                      text_within(RIGHT(formula), own + 1));
     }
 }

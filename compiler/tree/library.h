@@ -35,6 +35,9 @@ extern const LibraryFunction other_builtin;
 extern const LibraryFunction short_power;
 bool is_short_power(double exponent);
 
+/* Stands for nexttowardf with a double where C has a long double, which a GPU lacks. */
+extern const LibraryFunction narrow_nexttoward;
+
 /* NULL if `name` is none of them. */
 const LibraryFunction *find_library_function(const char *name);
 

@@ -60,20 +60,30 @@ Node *refer_to(Symbol *symbol)
     return make_reference(symbol, symbol->loc);
 }
 
-Node *make_unary(const char *op, const Type *type, Node *operand)
+static Node *with_op(Node *node, Op op)
 {
-    return with_text(make_node(N_UNARY, type, operand->loc, operand), op);
+    node->op = op;
+    return node;
 }
 
-Node *make_binary(const char *op, const Type *type, Node *left, Node *right)
+Node *make_unary(Op op, const Type *type, Node *operand)
 {
-    return with_text(make_node(N_BINARY, type, left->loc, left, right), op);
+    return with_op(make_node(N_UNARY, type, operand->loc, operand), op);
+}
+
+Node *make_binary(Op op, const Type *type, Node *left, Node *right)
+{
+    return with_op(make_node(N_BINARY, type, left->loc, left, right), op);
+}
+
+Node *make_update(Op op, Node *target, Node *value)
+{
+    return with_op(make_node(N_ASSIGN, unqualified(target->type), value->loc, target, value), op);
 }
 
 Node *make_assignment(Node *target, Node *value)
 {
-    return with_text(make_node(N_ASSIGN, unqualified(target->type), value->loc, target, value),
-                     "=");
+    return make_update(OP_ASSIGN, target, value);
 }
 
 Node *make_complex(Node *real, Node *imaginary)
@@ -83,7 +93,7 @@ Node *make_complex(Node *real, Node *imaginary)
 
 Node *make_address(Node *object)
 {
-    return make_unary("&", pointer_to(object->type), object);
+    return make_unary(OP_ADDRESS, pointer_to(object->type), object);
 }
 
 Node *make_declaration(Symbol *symbol, Node *initialiser)
@@ -104,9 +114,23 @@ Node *make_builtin(const char *name, const LibraryFunction *library, const Type 
     return with_text(call, name);
 }
 
-Node *make_unsupported(Loc loc, const char *message)
+Node *with_helper(Node *call, Helper helper)
+{
+    call->helper = helper;
+    return call;
+}
+
+Node *make_fault(Loc loc, const char *message)
 {
     return with_text(make_leaf(N_UNSUPPORTED, &int_type, loc), message);
+}
+
+Node *make_unsupported(Loc loc, const char *what)
+{
+    Node *node = make_fault(loc, format("%s is not supported in a ufunc", what));
+
+    node->is_valid_c = true;
+    return node;
 }
 
 Node *convert(Node *node, const Type *type)
@@ -127,8 +151,8 @@ Node *convert(Node *node, const Type *type)
 
 Node *without_widening(Node *node)
 {
-    while (node->kind == N_CAST && holds_all_of(node->type, KID(node, 0)->type))
-        node = KID(node, 0);
+    while (node->kind == N_CAST && holds_all_of(node->type, OPERAND(node)->type))
+        node = OPERAND(node);
     return node;
 }
 
@@ -153,21 +177,37 @@ Node *copy_tree(const Node *node)
     return copy;
 }
 
+bool calls_library(const Node *node, const char *names)
+{
+    if (node->kind != N_BUILTIN || !node->library)
+        return false;
+    bool has_suffix =
+        node->library->flags & LIB_FAMILY && strchr("fl", node->text[strlen(node->text) - 1]);
+    return is_one_of(node->text, names) ||
+           (has_suffix && is_one_of(substring(node->text, strlen(node->text) - 1), names));
+}
+
 bool is_update(const Node *node)
 {
-    return node->kind == N_ASSIGN || node->kind == N_POSTFIX || is_op(node, N_UNARY, "++") ||
-           is_op(node, N_UNARY, "--");
+    return node->kind == N_ASSIGN || node->op & OPS_STEP;
+}
+
+Op applied_op(const Node *node)
+{
+    if (node->op & OPS_STEP)
+        return node->op == OP_INCREMENT ? OP_ADD : OP_SUBTRACT;
+    return node->op;
 }
 
 bool takes_address(const Node *node)
 {
-    return is_op(node, N_UNARY, "&") ||
-           (node->kind == N_CAST && KID(node, 0)->type->kind == TY_ARRAY);
+    return is_unary(node, OP_ADDRESS) ||
+           (node->kind == N_CAST && OPERAND(node)->type->kind == TY_ARRAY);
 }
 
 Symbol *callee_of(const Node *call)
 {
-    const Node *function = KID(call, 0);
+    const Node *function = CALLEE(call);
     return function->kind == N_SYMBOL && function->symbol->kind == SYM_FUNCTION ? function->symbol
                                                                                 : NULL;
 }
@@ -208,7 +248,8 @@ const Node *find_through_calls(const Node *node, bool (*matches)(const Node *))
 static bool is_effect(const Node *node)
 {
     if (node->kind == N_BUILTIN)
-        return node->library && node->library->flags & (LIB_WRITES | LIB_VISIBLE);
+        return node->library ? node->library->flags & (LIB_WRITES | LIB_VISIBLE)
+                             : helper_has_effects(node->helper);
     return is_update(node) || node->kind == N_CALL || node->kind == N_BLOCK_VALUE ||
            (node->type && node->type->is_volatile);
 }
@@ -236,8 +277,8 @@ bool changes(const Node *node, const Symbol *local)
 {
     if (!node)
         return false;
-    if ((is_update(node) || is_op(node, N_UNARY, "&")) && KID(node, 0)->kind == N_SYMBOL &&
-        KID(node, 0)->symbol == local)
+    if ((is_update(node) || is_unary(node, OP_ADDRESS)) && TARGET(node)->kind == N_SYMBOL &&
+        TARGET(node)->symbol == local)
         return true;
     EACH(kid, node->kids)
         if (changes(kid, local))

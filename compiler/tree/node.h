@@ -4,49 +4,51 @@
 #define TREE_NODE_H
 
 #include "base/source.h"
+#include "tree/helper.h"
 #include "tree/library.h"
+#include "tree/op.h"
 #include "tree/type.h"
 
-/* The comments list the kids, of which those marked ? may be NULL. */
+/* The comments list the kids by the macros that name them, below. Those marked ? may be NULL. */
 typedef enum NodeKind {
     N_INT,
     N_FLOAT,  /* a long double, or a NaN with a payload, keeps its spelling in `text` */
     N_STRING, /* `text` holds the bytes of its array of char */
     N_SYMBOL,
-    N_UNARY,   /* operand; `text` is the operator */
-    N_POSTFIX, /* operand; `text` is ++ or -- */
-    N_BINARY,  /* left, right; `text` is the operator */
-    N_ASSIGN,  /* target, value; `text` is =, += and so on */
-    N_CHOICE,  /* condition, then, else */
-    N_CAST,    /* operand */
-    N_CALL,    /* function, arguments... */
-    N_BUILTIN, /* arguments...: a call of `text`, from the C library or our support headers */
-    N_INDEX,   /* pointer, index */
-    N_MEMBER,  /* record; has `field` */
-    N_COMPLEX, /* real part, imaginary part */
+    N_UNARY,   /* OPERAND; has `op` */
+    N_POSTFIX, /* OPERAND; `op` is ++ or -- */
+    N_BINARY,  /* LEFT, RIGHT; has `op` */
+    N_ASSIGN,  /* TARGET, VALUE; `op` is OP_ASSIGN for =, OP_ADD for += and so on */
+    N_CHOICE,  /* CONDITION, THEN, ELSE */
+    N_CAST,    /* OPERAND */
+    N_CALL,    /* CALLEE, each ARGUMENT */
+    N_BUILTIN, /* each ARGUMENT: a call of our `helper`, or of the `library` function `text` */
+    N_INDEX,   /* POINTER, INDEX */
+    N_MEMBER,  /* WHOLE; has `field` */
+    N_COMPLEX, /* REAL_PART, IMAGINARY_PART */
     N_INIT,    /* an initialiser? for each element or field, in order; those left out are zero */
-    N_LITERAL, /* initialiser: a compound literal; in the front end, with `text`, a wide string */
-    N_STORAGE, /* count: room for a local variable-length array, to initialise a pointer with */
-    N_BLOCK_VALUE, /* block: a statement expression */
-    N_LANE,        /* array: its element for the current lane */
+    N_LITERAL, /* INITIALISER: a compound literal; in the front end, with `text`, a wide string */
+    N_STORAGE, /* COUNT: room for a local variable-length array, to initialise a pointer with */
+    N_BLOCK_VALUE, /* BODY: a statement expression */
+    N_LANE,        /* ARRAY: its element for the current lane */
     N_LANE_MATH,   /* instruction set, result, x, y: `text`, of `integer` arguments, on all lanes */
-    N_UNSUPPORTED, /* `text` is the message for whoever reaches it */
+    N_UNSUPPORTED, /* `text` is the message for whoever reaches it; has `is_valid_c` */
 
     /* Statements. An expression may stand as one. */
-    N_BLOCK,   /* statements... */
-    N_DECLARE, /* initialiser?; has `symbol` */
-    N_IF,      /* condition, then, else? */
-    N_LOOP,    /* start?, condition?, step?, body */
-    N_DO,      /* body, condition */
-    N_SWITCH,  /* value, body */
-    N_CASE,    /* value? (none for default), last of a range?, statement */
-    N_LABEL,   /* statement; has `text` */
+    N_BLOCK,   /* statements */
+    N_DECLARE, /* INITIALISER?; has `symbol` */
+    N_IF,      /* CONDITION, THEN, ELSE? */
+    N_LOOP,    /* START?, CONDITION?, STEP?, BODY */
+    N_DO,      /* BODY, CONDITION */
+    N_SWITCH,  /* VALUE, BODY */
+    N_CASE,    /* VALUE? (none for default), LAST_VALUE? of a range, BODY */
+    N_LABEL,   /* BODY; has `text` */
     N_GOTO,    /* has `text` */
     N_BREAK,
     N_CONTINUE,
-    N_RETURN,    /* value? */
+    N_RETURN,    /* VALUE? */
     N_ASSEMBLY,  /* operands, of which `integer` are outputs; `text` has a line break for each */
-    N_EACH_LANE, /* block: runs it for each lane, or for the first `integer` of them */
+    N_EACH_LANE, /* BODY: runs it for each lane, or for the first `integer` of them */
 } NodeKind;
 
 typedef struct Reduction {
@@ -76,6 +78,8 @@ typedef LIST(Symbol *) Symbols;
 
 struct Node {
     NodeKind kind;
+    Op op;
+    Helper helper;
     bool is_implicit;  /* a cast that the user did not write */
     bool is_scopeless; /* a block that only groups, as the declarators of `int a, b;` are grouped */
     bool is_in_step;   /* an index at which the lanes of a marked loop are neighbours, or alike */
@@ -89,7 +93,8 @@ struct Node {
         double real;
         Symbol *symbol;
         const Field *field;
-        Marking *marking;               /* of an N_LOOP; NULL if it has none */
+        bool is_valid_c;  /* of an N_UNSUPPORTED: so the C compiler could build it by itself */
+        Marking *marking; /* of an N_LOOP; NULL if it has none */
         const LibraryFunction *library; /* of an N_BUILTIN; NULL for our own helpers */
     };
 };
@@ -160,7 +165,55 @@ struct Symbol {
     const char *spelling;
 };
 
+/* A node's parts. Each can be assigned to. KID is for code that treats all kids alike. */
 #define KID(node, i) ((node)->kids.items[i])
+#define OPERAND(node) KID(node, 0)
+#define LEFT(node) KID(node, 0)
+#define RIGHT(node) KID(node, 1)
+#define TARGET(node) KID(node, 0) /* of any update, ++ and -- included */
+#define VALUE(node) KID(node, value_position(node))
+#define CONDITION(node) KID(node, condition_position(node))
+#define THEN(node) KID(node, 1)
+#define ELSE(node) KID(node, 2)
+#define START(node) KID(node, 0)
+#define STEP(node) KID(node, 2)
+#define BODY(node) KID(node, body_position(node))
+#define CALLEE(node) KID(node, 0)
+#define ARGUMENT(node, i) KID(node, first_argument(node) + (i))
+#define POINTER(node) KID(node, 0)
+#define INDEX(node) KID(node, 1)
+#define WHOLE(node) KID(node, 0)
+#define REAL_PART(node) KID(node, 0)
+#define IMAGINARY_PART(node) KID(node, 1)
+#define INITIALISER(node) KID(node, 0)
+#define COUNT(node) KID(node, 0)
+#define ARRAY(node) KID(node, 0)
+#define LAST_VALUE(node) KID(node, 1)
+
+static inline bool is_loop(const Node *node)
+{
+    return node->kind == N_LOOP || node->kind == N_DO;
+}
+
+static inline int value_position(const Node *node)
+{
+    return node->kind == N_ASSIGN ? 1 : 0;
+}
+
+static inline int condition_position(const Node *node)
+{
+    return is_loop(node) ? 1 : 0;
+}
+
+static inline int body_position(const Node *node)
+{
+    return node->kind == N_DO ? 0 : node->kids.count - 1;
+}
+
+static inline int first_argument(const Node *call)
+{
+    return call->kind == N_CALL ? 1 : 0;
+}
 
 /* make_node(kind, type, loc, kids...) */
 #define make_node(kind, type, loc, ...) \
@@ -177,15 +230,29 @@ Node *make_reference(Symbol *symbol, Loc loc);
 /* A reference that is placed at the declaration, for code that the user did not write. */
 Node *refer_to(Symbol *symbol);
 
-Node *make_unary(const char *op, const Type *type, Node *operand);
-Node *make_binary(const char *op, const Type *type, Node *left, Node *right);
+Node *make_unary(Op op, const Type *type, Node *operand);
+Node *make_binary(Op op, const Type *type, Node *left, Node *right);
 Node *make_assignment(Node *target, Node *value);
+
+/* `target op= value`. */
+Node *make_update(Op op, Node *target, Node *value);
+
 Node *make_complex(Node *real, Node *imaginary);
 Node *make_address(Node *object);
 Node *make_declaration(Symbol *symbol, Node *initialiser);
 Node *make_builtin(const char *name, const LibraryFunction *library, const Type *type, Loc loc,
                    Nodes arguments);
-Node *make_unsupported(Loc loc, const char *message);
+
+/* make_helper(helper, type, loc, arguments...) */
+#define make_helper(helper, type, loc, ...) \
+    with_helper(make_node(N_BUILTIN, type, loc, __VA_ARGS__), helper)
+
+Node *with_helper(Node *call, Helper helper);
+
+/* What stands in for code that has an error, and for valid code that we cannot copy. `what` is the
+ * subject of a sentence. */
+Node *make_fault(Loc loc, const char *message);
+Node *make_unsupported(Loc loc, const char *what);
 
 /* `node` converted to `type`, or itself if it has that type. Constants are folded. */
 Node *convert(Node *node, const Type *type);
@@ -201,10 +268,25 @@ Symbol *make_local(const char *name, const Type *type, Loc loc);
 /* Shares symbols and types with the original. */
 Node *copy_tree(const Node *node);
 
-static inline bool is_op(const Node *node, NodeKind kind, const char *op)
+/* Whether it has one of these operators. */
+static inline bool is_unary(const Node *node, Op ops)
 {
-    return node->kind == kind && equal(node->text, op);
+    return node->kind == N_UNARY && node->op & ops;
 }
+
+static inline bool is_binary(const Node *node, Op ops)
+{
+    return node->kind == N_BINARY && node->op & ops;
+}
+
+/* With a plain =. */
+static inline bool is_assignment(const Node *node)
+{
+    return node->op == OP_ASSIGN;
+}
+
+/* Whether it calls one of the space-separated functions of the C library, in any precision. */
+bool calls_library(const Node *node, const char *names);
 
 static inline bool is_constant(const Node *node)
 {
@@ -213,6 +295,9 @@ static inline bool is_constant(const Node *node)
 
 /* An assignment, increment or decrement: its first kid is written. */
 bool is_update(const Node *node);
+
+/* The operator of two operands that a node applies: OP_ADD for +, += and ++. */
+Op applied_op(const Node *node);
 
 /* An `&`, or an array that becomes a pointer: it gives the address of its kid. */
 bool takes_address(const Node *node);

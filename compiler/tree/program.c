@@ -20,7 +20,7 @@ const char *target_list(unsigned targets)
     Strings names = {0};
 
     for (uf_target target = UF_CPU; target <= UF_CUDASIM; target++)
-        if (targets & TARGET(target))
+        if (targets & TARGET_BIT(target))
             PUSH(names, target_name(target));
     return join(names, ", ");
 }

@@ -7,9 +7,9 @@
 #include <ufunc/abi_cores.h>
 
 /* A set of targets. */
-#define TARGET(target) (1u << (target))
-#define HOST_TARGETS (TARGET(UF_CPU) | TARGET(UF_PARALLEL))
-#define DEVICE_TARGETS (TARGET(UF_CUDA) | TARGET(UF_CUDASIM))
+#define TARGET_BIT(target) (1u << (target))
+#define HOST_TARGETS (TARGET_BIT(UF_CPU) | TARGET_BIT(UF_PARALLEL))
+#define DEVICE_TARGETS (TARGET_BIT(UF_CUDA) | TARGET_BIT(UF_CUDASIM))
 
 const char *target_name(uf_target target);
 

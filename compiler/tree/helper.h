@@ -1,0 +1,83 @@
+/* The functions and macros of our support headers that the passes write calls of. */
+#ifndef TREE_HELPER_H
+#define TREE_HELPER_H
+
+#include <stdbool.h>
+
+typedef enum Helper {
+    NO_HELPER,
+
+    /* Complex arithmetic: support/complex.h and complex_lanes.h */
+    HELP_CADD,
+    HELP_CSUB,
+    HELP_CMUL,
+    HELP_CDIV,
+    HELP_CADD_REAL,
+    HELP_CSUB_REAL,
+    HELP_CMUL_REAL,
+    HELP_CDIV_REAL,
+    HELP_CNEG,
+    HELP_CONJ,
+    HELP_CEQUAL,
+    HELP_CNONZERO,
+    HELP_CWIDEN,
+    HELP_CNARROW,
+    HELP_CPRODUCT,
+    HELP_CQUOTIENT,
+    HELP_CMUL_RARELY,
+    HELP_CDIV_RARELY,
+
+    /* Integer division: support/arith.h and divisor.h */
+    HELP_DIV,
+    HELP_MOD,
+    HELP_DIV_BY,
+    HELP_MOD_BY,
+    HELP_DIVIDE_LANES,
+    HELP_DIV_OF,
+    HELP_MOD_OF,
+
+    /* Lanes: support/lanes.h, memo.h and compaction.h */
+    HELP_ANY,
+    HELP_SELECT,
+    HELP_SELECT_BITS,
+    HELP_RECALL,
+    HELP_REMEMBER,
+    HELP_ANY_OF_FEW,
+    HELP_FEW_ARE_LEFT,
+    HELP_FIND_STRAGGLERS,
+    HELP_MOVE_OUT,
+    HELP_MOVE_BACK,
+
+    /* Teams of GPU threads: support/team.h */
+    HELP_BARRIER,
+    HELP_TEAM_RANK,
+    HELP_TEAM_SHARE,
+    HELP_TEAM_LANES,
+    HELP_TEAM_WARPS,
+    HELP_TEAM_SWAP,
+    HELP_TEAM_AGREE,
+    HELP_TEAM_REGROUP,
+    HELP_TEAM_BROADCAST,
+
+    /* Local arrays: support/sizes.h */
+    HELP_TAKE,
+    HELP_LOCAL_LENGTH,
+    HELP_REACHED_LENGTH,
+    HELP_REDUCED,
+
+    /* Others */
+    HELP_PINNED,
+    HELP_LINK_TABLES,
+} Helper;
+
+struct Node;
+
+/* The name that a call of a helper is printed with: "uf_cmulf", "uf_div_int32". */
+const char *helper_name(const struct Node *call);
+
+/* Whether a call of it may be neither dropped nor repeated. */
+bool helper_has_effects(Helper helper);
+
+enum { HELPER_CYCLES = 8 }; /* a rough cost for any of them */
+
+#endif
