@@ -171,7 +171,6 @@ static uf_status watch_and_run(uf_prepared *call, uf_error *err)
     return uf_end_watch(&watch, &call->job, &call->place, run(call, err), err);
 }
 
-/* Only a launch shows that the library has no code for the GPU that auto chose. */
 static uf_status run_on_host(uf_prepared *call, uf_error *err)
 {
     const uf_options options = {.threads = call->options->threads};
@@ -194,7 +193,7 @@ uf_status uf_run(uf_prepared *call, uf_error *err)
     uf_status status = watch_and_run(call, err);
     if (status == UF_OK)
         uf_learn(&call->choice, &call->place, uf_seconds() - start);
-    return status == UF_ERR_TARGET && call->place.backend ? run_on_host(call, err) : status;
+    return uf_may_retry_on_host(call, status) ? run_on_host(call, err) : status;
 }
 
 /* Sets a bit in *allocated for each output that it makes. */

@@ -5,6 +5,7 @@
 
 #include "core/call.h"
 #include "core/lock.h"
+#include "core/overlap.h"
 #include "core/pool.h"
 #include "core/watch.h"
 #include "host/share.h"
@@ -235,6 +236,25 @@ void uf_choose_target(uf_prepared *call)
         call->place = gpu;
     else if (fastest(hope, on_host) == BY_CPU)
         use_one_thread(call);
+}
+
+static bool reads_what_it_writes(const uf_job *job)
+{
+    for (int out = 0; out < job->operands; out++)
+        for (int k = 0; k < uf_array_count(job) && job->roles[out] & UF_WRITES; k++)
+            if (uf_role(job, k) & UF_READS && uf_may_share(job->arrays[out], job->arrays[k]))
+                return true;
+    return false;
+}
+
+/* The first launch shows that the library has no code for the GPU. Memory can run out at any point,
+ * when part of the outputs may have been written. */
+bool uf_may_retry_on_host(const uf_prepared *call, uf_status status)
+{
+    if (!call->place.backend)
+        return false;
+    return status == UF_ERR_TARGET ||
+           (status == UF_ERR_MEMORY && !reads_what_it_writes(&call->job));
 }
 
 void uf_learn(const uf_choice *choice, const uf_place *place, double seconds)

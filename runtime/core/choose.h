@@ -15,6 +15,11 @@ typedef struct uf_choice {
 /* Moves the call from its place on the host to where it should be fastest. */
 void uf_choose_target(struct uf_prepared *call);
 
+/* Whether a call that auto sent to a GPU, where it failed with `status`, can start again on the
+ * host.
+ */
+bool uf_may_retry_on_host(const struct uf_prepared *call, uf_status status);
+
 /* Takes note of how long that took. INFINITY says that the target cannot run the call. */
 void uf_learn(const uf_choice *choice, const uf_place *place, double seconds);
 

@@ -9,6 +9,7 @@
 #include <string.h>
 
 Gpu gpus[GPUS];
+bool lacks_pinned_memory;
 
 /* The driver has a stack of contexts for each thread. When the top one is NULL, the runtime turns
  * to the device that was last set. */
@@ -223,6 +224,10 @@ cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream)
 cudaError_t cudaHostAlloc(void **memory, size_t bytes, unsigned flags)
 {
     TRY(need_context());
+    if (lacks_pinned_memory) {
+        stack[top]->refusals++;
+        return cudaErrorMemoryAllocation;
+    }
     *memory = malloc(bytes);
     return cudaSuccess;
 }

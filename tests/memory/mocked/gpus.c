@@ -78,6 +78,27 @@ TEST(auto_leaves_a_gpu_that_has_filled_up)
     call_until(&gpus[0].refusals);
 }
 
+/* A call that may have overwritten its input cannot start again. */
+TEST_TIMES(auto_starts_again_on_the_host_if_memory_runs_out_during_a_call, 2)
+{
+    static uint32_t x[COUNT], y[COUNT];
+    uf_array in = uf_view(x, UF_UINT32, 1, SHAPE(COUNT)), rounds = uf_int(5000), expected = {0};
+    uf_array out = uf_view(_i ? x : y, UF_UINT32, 1, SHAPE(COUNT));
+    uf_status status = UF_OK;
+
+    ck_assert_int_eq(choose_gpu(0), 0);
+    lacks_pinned_memory = true;
+    assert_ok(churn_ufunc(&in, &rounds, &expected, &here, &err));
+    for (int i = 0; i < MOST_CALLS && gpus[0].refusals == 0; i++) {
+        memset(out.data, 0, sizeof x);
+        status = call(&churn_ufunc_info, &in, &rounds, &out, &automatic);
+    }
+    ck_assert_int_gt(gpus[0].refusals, 0);
+    ck_assert_int_eq(status, _i ? UF_ERR_MEMORY : UF_OK);
+    ck_assert(status != UF_OK || same_values(&out, &expected));
+    uf_free(&expected);
+}
+
 TEST(a_gpu_without_pools_allocates_plainly)
 {
     uf_array host = counting(1, SHAPE(COUNT)), x, sum = {0}, back;

@@ -13,12 +13,15 @@ typedef struct Gpu {
     bool lacks_pools;
 
     _Atomic bool has_context;
-    _Atomic int refusals; /* of a context or of memory */
+    _Atomic int refusals; /* of a context or of any memory */
     _Atomic int blocks;   /* of device memory, allocated and not freed */
     _Atomic int copies;
 } Gpu;
 
 extern Gpu gpus[GPUS];
+
+/* While this is set, no host memory can be locked. */
+extern bool lacks_pinned_memory;
 
 /* What cudaGetDevice and cudaSetDevice do. */
 int current_gpu(void);
