@@ -40,8 +40,8 @@ typedef struct Member {
 typedef struct Type {
     const char *name;
     Kind kind;
-    const struct Type *element; /* of an array, */
-    int length;                 /* and how many */
+    int length; /* of an array */
+    const struct Type *element;
     LIST(Member) members;
 
     /* For the bits of a floating number: the operators that keep only its exponent. The rest would
