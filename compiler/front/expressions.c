@@ -187,12 +187,26 @@ static Node *import_elvis(Importer *im, CXCursor cursor, CXCursor first, CXCurso
                      make_node(N_BLOCK, NULL, loc, make_declaration(kept, value), choice));
 }
 
+/* Whether a C compiler may take its width from a bit-field, and so promote it to int. */
+static bool is_bit_field(const Node *value)
+{
+    if (value->kind == N_MEMBER)
+        return value->field->bits >= 0;
+    if (value->kind == N_BLOCK_VALUE)
+        return is_integer(value->type);
+    if (is_binary(value, OP_COMMA))
+        return is_bit_field(RIGHT(value));
+    return is_update(value) && is_bit_field(TARGET(value));
+}
+
 static Node *import_cast(Importer *im, CXCursor cursor, CXCursor child)
 {
     Nodes captures = {0};
     const Type *type = unqualified(written_type(im, cursor, child, &captures));
     Node *operand = import_value(im, child), *node = convert(operand, type);
 
+    if (node == operand && is_bit_field(operand))
+        node = make_node(N_CAST, type, operand->loc, operand);
     if (node != operand && node->kind == N_CAST)
         node->is_implicit = false;
     return after_captures(captures, node);

@@ -332,3 +332,15 @@ EXACT(union_in_a_partial_initialiser)
     }
     return x;
 }
+
+EXACT(bit_field_cast_to_its_own_type)
+{
+    struct {
+        unsigned narrow : 6;
+        unsigned long wide : 6;
+    } s = {(unsigned)n & 63, (unsigned)n & 31};
+    double sum = (double)-(unsigned)s.narrow + (double)((unsigned long)s.wide << 40);
+
+    sum += (double)-(unsigned)(s.narrow += 1);
+    return sum + (double)-(unsigned)s.narrow++;
+}
