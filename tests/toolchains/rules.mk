@@ -59,10 +59,14 @@ check-toolchains: $(TRIALS)
 
 $(TRIALS): $(LANGUAGE)/differential $(PRODUCT)
 
+# nvcc takes minutes for each architecture.
+try-cuda-12.0: TRIED_ARCH = compute_50
+try-cuda-12.9: TRIED_ARCH = $(GPU_ARCH)
+
 $(CUDA_TRIALS): try-%: $(TOOLCHAINS)/%/ready $(LANGUAGE)/programs-reference.so
 	+$(BUILD_WITH) BUILD=$(TRIED)/$* NVCC='$(CONDA_NVCC)' all
 	@mkdir -p $(TRIED)/$@
-	NVCC='$(CONDA_NVCC)' $(TRIED)/$*/bin/ufuncc -w --targets=cpu,cuda --cuda-arch=compute_50,$(GPU_ARCH) \
+	NVCC='$(CONDA_NVCC)' $(TRIED)/$*/bin/ufuncc -w -O0 --targets=cpu,cuda --cuda-arch=$(TRIED_ARCH) \
 	    $(PROGRAMS) -o $(TRIED)/$@/libprograms.so
 	targets=cpu,cuda; \
 	nvidia-smi -L >/dev/null 2>&1 || { targets=cpu; echo 'SKIPPED running on cuda: there is no GPU'; }; \
