@@ -118,29 +118,33 @@ static Helper helper_for(Generator *g, const Type *result, const Type *written)
 
 /* Calls */
 
-/* An array in a temporary lives until the end of the full expression. */
-static bool find_temporary_array(Generator *g, const Type *array, Place *found)
+/* An array in a temporary lives until the end of the full expression. The value of `c ? a : b` may
+ * share its address with `a` or `b`, so a helper that writes gets only what another has returned.
+ */
+static bool find_temporary_array(Generator *g, const Type *array, bool for_writer, Place *found)
 {
     Wanted wanted = {.type = array, .has_address = true};
 
+    if (for_writer && !can_call(g))
+        return false;
     EACH(type, g->aggregates) {
         Place whole = {.text = "0", .type = type};
         if (type->kind == STRUCT && find_part(g, whole, wanted, found)) {
-            whole.text = temporary(g, type, 0);
+            whole.text = for_writer ? pure_call(g, type, 0) : temporary(g, type, 0);
             return find_part(g, whole, wanted, found);
         }
     }
     return false;
 }
 
-static const char *pointer_argument(Generator *g, Place param)
+static const char *pointer_argument(Generator *g, Place param, bool for_writer)
 {
     const Type *type = param.type;
     Wanted wanted = {.type = type, .to_write = !param.is_fixed, .has_address = true};
     Place place;
 
     if (type->kind == ARRAY && param.is_fixed && chance(g, 60) &&
-        find_temporary_array(g, type, &place))
+        find_temporary_array(g, type, for_writer, &place))
         return place.text;
     if (chance(g, 85) && find_place(g, wanted, &place))
         return address_of(place);
@@ -157,7 +161,7 @@ static const char *call_of(Generator *g, Helper helper, const char *written, int
         if (can_be_same && (param_at == 0 || chance(g, 55)))
             PUSH(arguments, written);
         else if (param.is_indirect)
-            PUSH(arguments, pointer_argument(g, param));
+            PUSH(arguments, pointer_argument(g, param, helper.writes));
         else
             PUSH(arguments, value_for(g, param.type, depth));
     }
