@@ -24,6 +24,4 @@ void diag_warning(Diag *diag, Loc loc, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void diag_note(Diag *diag, Loc loc, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
-#define NOWHERE ((Loc){0})
-
 #endif

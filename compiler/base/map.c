@@ -1,15 +1,22 @@
 #include "base/map.h"
 
-/* FNV-1a, then the first free or matching slot. */
-static MapEntry *find(const Map *map, const char *key)
+static size_t hash_of(const Map *map, const char *key)
 {
     size_t hash = 0xcbf29ce484222325;
 
-    for (const char *c = key; *c; c++)
+    if (map->is_by_address)
+        return (uintptr_t)key * 0x9e3779b97f4a7c15 >> 32;
+    for (const char *c = key; *c; c++) /* FNV-1a */
         hash = (hash ^ (unsigned char)*c) * 0x100000001b3;
-    for (;; hash++) {
+    return hash;
+}
+
+/* The first free or matching slot. */
+static MapEntry *find(const Map *map, const char *key)
+{
+    for (size_t hash = hash_of(map, key);; hash++) {
         MapEntry *entry = &map->entries[hash & (map->capacity - 1)];
-        if (!entry->key || equal(entry->key, key))
+        if (!entry->key || entry->key == key || (!map->is_by_address && equal(entry->key, key)))
             return entry;
     }
 }
@@ -22,7 +29,8 @@ void *map_get(const Map *map, const char *key)
 void map_put(Map *map, const char *key, void *value)
 {
     if (2 * map->count >= map->capacity) {
-        Map larger = {.count = map->count, .capacity = map->capacity ? 2 * map->capacity : 16};
+        Map larger = *map;
+        larger.capacity = map->capacity ? 2 * map->capacity : 16;
         larger.entries = NEW_ARRAY(MapEntry, larger.capacity);
         for (size_t i = 0; i < map->capacity; i++)
             if (map->entries[i].key)
@@ -32,6 +40,25 @@ void map_put(Map *map, const char *key, void *value)
     MapEntry *entry = find(map, key);
     map->count += !entry->key;
     *entry = (MapEntry){key, value};
+}
+
+void *map_at(const Map *map, const void *object)
+{
+    return map_get(map, object);
+}
+
+void map_set(Map *map, const void *object, void *value)
+{
+    map->is_by_address = true;
+    map_put(map, object, value);
+}
+
+bool map_add(Map *set, const void *object)
+{
+    bool is_new = !map_at(set, object);
+
+    map_set(set, object, set);
+    return is_new;
 }
 
 /* A name's value counts those that were numbered after it, so that they are not tried again. */
@@ -44,9 +71,4 @@ const char *unique_name(Map *taken, const char *wanted)
         name = format("%s_%d", wanted, 2 + (*numbered)++);
     map_put(taken, name, NEW(int));
     return name;
-}
-
-const char *key_of(const void *object)
-{
-    return format("%p", object);
 }

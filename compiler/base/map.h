@@ -1,4 +1,5 @@
-/* A hash table from strings to pointers, in the arena. A zeroed one is empty. */
+/* A hash table to pointers, in the arena. Its keys are all strings, or all addresses. A zeroed one
+ * is empty. */
 #ifndef BASE_MAP_H
 #define BASE_MAP_H
 
@@ -12,6 +13,7 @@ typedef struct MapEntry {
 typedef struct Map {
     MapEntry *entries;
     size_t count, capacity;
+    bool is_by_address;
 } Map;
 
 /* NULL if there is no such key. */
@@ -20,8 +22,12 @@ void *map_get(const Map *map, const char *key);
 /* Keeps `key` itself, not a copy. */
 void map_put(Map *map, const char *key, void *value);
 
-/* A key that stands for an object, by its address. */
-const char *key_of(const void *object);
+/* The same two, where the key is the address of an object. */
+void *map_at(const Map *map, const void *object);
+void map_set(Map *map, const void *object, void *value);
+
+/* For a set of objects: adds one, and says whether it is new. */
+bool map_add(Map *set, const void *object);
 
 /* Takes `wanted`, or if that is taken `wanted_2` and so on. Putting NULL frees a name. */
 const char *unique_name(Map *taken, const char *wanted);

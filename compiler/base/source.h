@@ -28,6 +28,8 @@ typedef struct Loc {
     int offset;
 } Loc;
 
+#define NOWHERE ((Loc){0})
+
 typedef struct Position {
     const char *file;
     int line;

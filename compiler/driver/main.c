@@ -6,9 +6,10 @@
 #include "driver/outputs.h"
 #include "driver/python.h"
 #include "emit/python.h"
-#include "passes/wrapping.h"
+#include "schedule/pipeline.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 enum { EXIT_FAULT = 1, EXIT_USAGE = 2 };
 
@@ -83,7 +84,8 @@ static bool compile(Build *build)
     Diag *diag = build->diag;
     Drafts drafts = {0};
     Sources sources = {0};
-    Program program = {0};
+    PipelineOptions passing = {options->dumped_pass, getenv("UFUNCC_VERIFY") != NULL};
+    Program program = {.targets = options->targets, .wraps = build->tools.machine.wraps};
     Emitted emitted;
 
     push_all(&reading.compiler, build->tools.cc);
@@ -93,15 +95,13 @@ static bool compile(Build *build)
     build->linked = find_linked(&build->tools, options, sources, build->scratch);
     reading.linked_names = build->linked.names;
     if (!read_program(&program, sources, &reading, diag) ||
-        !check_linked(&build->linked, &program, diag) ||
-        !run_passes(&program, options->targets, diag))
+        !check_linked(&build->linked, &program, diag) || !run_passes(&program, passing, diag))
         return false;
     if (options->wants_explanation)
         fputs(explain_program(&program), stdout);
     if (!options->output)
         return true;
-    if (build->tools.machine.wraps)
-        wrap_signed_arithmetic(&program);
+
     return emit_program(&program, &emitting, &emitted, diag) &&
            build_product(build, &program, &emitted, &drafts) &&
            write_draft(drafts.header, emitted.header, diag) &&

@@ -4,6 +4,7 @@
 #include "driver/depend.h"
 #include "driver/parser.h"
 #include "emit/python.h"
+#include "schedule/pipeline.h"
 
 const char USAGE[] =
     "Usage: ufuncc [options] FILE.c... -o libNAME.so    a shared library, and NAME.uf.h beside it\n"
@@ -15,6 +16,7 @@ const char USAGE[] =
     "  --cuda-arch=LIST  like sm_90,compute_90 (default: sm_80, sm_90, and PTX for the rest)\n"
     "  --fp=MODE         precise (the default), fma or fast\n"
     "  --explain         say how each loop runs on each target\n"
+    "  --dump=PASS       print the compiler's tree as it is after that pass\n"
     "  --static-runtime  put the runtime in the library or, with --libs, in the program\n"
     "  --no-rpath        do not record where the shared runtime is\n"
     "  --cflags          print the flags for compiling code that uses ufuncc's headers\n"
@@ -81,6 +83,14 @@ static void set_float_mode(Parser *p, const char *mode)
                    mode);
 }
 
+static void set_dumped_pass(Parser *p, const char *name)
+{
+    p->options->dumped_pass = name;
+    if (*name && !has_string(pass_names(), name))
+        diag_error(p->diag, NOWHERE, "'%s' is not a pass; they are %s", name,
+                   join(pass_names(), ", "));
+}
+
 static void set_product(Parser *p, Product product)
 {
     if (p->options->product != SHARED_LIBRARY && p->options->product != product)
@@ -126,6 +136,8 @@ static bool parse_own(Parser *p)
         set_architectures(p, value);
     else if (takes(p, "--fp", &value))
         set_float_mode(p, value);
+    else if (takes(p, "--dump", &value))
+        set_dumped_pass(p, value);
     else if (takes(p, "-MT", &value))
         PUSH(o->dependency_targets, value);
     else if (takes(p, "-MQ", &value))
@@ -214,7 +226,7 @@ bool parse_options(Options *options, int argc, char *const argv[], Diag *diag)
         name_module(options, diag);
     else if (options->output)
         name_output(options, diag);
-    else if (!options->wants_explanation)
+    else if (!options->wants_explanation && !options->dumped_pass)
         diag_error(diag, NOWHERE, "no output; add -o %sNAME.so",
                    options->product == PYTHON_MODULE ? "" : "lib");
     return diag->errors == 0;

@@ -17,6 +17,7 @@ typedef struct Options {
     unsigned targets;
     Strings cuda_architectures; /* "sm_90", "compute_75"; empty for the default */
     FloatMode fp;
+    const char *dumped_pass; /* may be NULL */
     bool verbose, debug, static_runtime, omits_rpath;
 
     /* The user's flags, by the step that they are for */

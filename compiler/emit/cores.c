@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-enum { SMALLEST = 2, LARGEST = 4 }; /* of the sizes that get a copy of the function to themselves */
-
 static const char *formula_code(const Node *formula)
 {
     static const struct {
@@ -19,7 +17,7 @@ static const char *formula_code(const Node *formula)
                    {OP_SHIFT_RIGHT, "shift_right"}};
 
     if (formula->kind == N_SYMBOL)
-        return format("size[%d]", formula->symbol->mark);
+        return format("size[%d]", formula->symbol->dimension);
     if (formula->kind == N_INT)
         return formula->integer == INT64_MIN ? "INT64_MIN" : format("%" PRId64, formula->integer);
     if (formula->kind == N_CAST)
@@ -52,15 +50,16 @@ static const char *add_formula(Emitter *e, Value *loop, const char *suffix, cons
     return text_of(formula, "name");
 }
 
-static const char *scratch_formula(Emitter *e, Value *loop, const char *suffix, Rooms rooms)
+static const char *scratch_formula(Emitter *e, Value *loop, const char *suffix,
+                                   ScratchArrays arrays)
 {
     const char *code = "0";
 
-    EACH(room, rooms)
+    EACH(array, arrays)
         code = format("uf_room(%s, %s, %" PRId64 ", %" PRId64 ", fits)", code,
-                      formula_code(room.count), room.size, room.alignment);
-    return rooms.count > 0 ? add_formula(e, loop, suffix, "The bytes in its local arrays", code)
-                           : "NULL";
+                      formula_code(array.count), array.size, array.alignment);
+    return arrays.count > 0 ? add_formula(e, loop, suffix, "The bytes in its local arrays", code)
+                            : "NULL";
 }
 
 static void describe_signature(Emitter *e, const Loop *loop, Value *value)
@@ -166,8 +165,9 @@ static Value *describe_case(Emitter *e, const Loop *loop, const Value *value, in
     }
     set_text(described, "test", join(tests, " && "));
     set_text(described, "on_host",
-             call_of(e, loop, value, constant ? loop->solo : loop->simd, "isa", constant));
-    set_text(described, "on_device", call_of(e, loop, value, loop->solo, NULL, constant));
+             call_of(e, loop, value, constant ? loop->schedule.solo : loop->schedule.host.simd,
+                     "isa", constant));
+    set_text(described, "on_device", call_of(e, loop, value, loop->schedule.solo, NULL, constant));
     return described;
 }
 
@@ -203,31 +203,28 @@ static void describe_blocks(const Loop *loop, Value *value)
     set_text(value, "taken_dtypes", join(dtypes, ", "));
 }
 
-void describe_cores(Emitter *e, const Loop *loop, unsigned targets, Value *value)
+void describe_cores(Emitter *e, const Loop *loop, Value *value)
 {
     Value *cases = set_list(value, "cases");
 
     set_list(value, "formulas");
     describe_signature(e, loop, value);
     describe_blocks(loop, value);
-    set_text(value, "scratch", scratch_formula(e, value, "scratch", loop->rooms));
+    set_text(value, "scratch", scratch_formula(e, value, "scratch", loop->schedule.arrays));
     set_text(value, "team_scratch",
-             loop->team ? scratch_formula(e, value, "team_scratch", loop->team_rooms) : "NULL");
-    for (int size = SMALLEST; size <= LARGEST && loop->is_light && loop->sizes.count > 0; size++)
+             loop->schedule.device.team
+                 ? scratch_formula(e, value, "team_scratch", loop->schedule.device.arrays)
+                 : "NULL");
+    EACH(size, loop->schedule.small_sizes)
         PUSH(cases->items, describe_case(e, loop, value, size));
     map_put(&value->fields, "otherwise", describe_case(e, loop, value, 0));
     set_flag(value, "returns", loop->function->type->base->kind != TY_VOID);
-    set_flag(value, "has_team", loop->team != NULL);
-    set_text(value, "team_call", loop->team ? call_of(e, loop, value, loop->team, "team", 0) : "");
-    set_flag(value, "avoids_avx512", loop->avoids_avx512);
-    set_flag(value, "has_staged", !loop->is_heavy);
-    set_number(value, "widest_team", loop->is_heavy ? UF_KERNEL_THREADS : 1024);
-    if (targets & HOST_TARGETS)
-        PUSH(e->host_roots, loop->simd);
-    if (targets & HOST_TARGETS && cases->items.count > 0)
-        PUSH(e->host_roots, loop->solo);
-    if (targets & DEVICE_TARGETS)
-        PUSH(e->device_roots, loop->solo);
-    if (loop->team)
-        PUSH(e->device_roots, loop->team);
+    set_flag(value, "has_team", loop->schedule.device.team != NULL);
+    set_text(value, "team_call",
+             loop->schedule.device.team
+                 ? call_of(e, loop, value, loop->schedule.device.team, "team", 0)
+                 : "");
+    set_flag(value, "avoids_avx512", loop->schedule.host.avoids_avx512);
+    set_flag(value, "has_staged", loop->schedule.device.has_staged);
+    set_number(value, "widest_team", loop->schedule.device.widest_team);
 }

@@ -1,12 +1,10 @@
-/* Makes every decision that the templates lay out. */
+/* Describes the ufuncs and their schedules to the templates. */
 #include "emit/emitter.h"
 
 #include <ctype.h>
 
 /* A line of its own in a template, which becomes a #line that points back at the generated file. */
 static const char OWN_LINES[] = "\n#line OWN\n";
-
-enum { PICOSECONDS_PER_CYCLE = 150 }; /* processors overlap about two of our estimate's cycles */
 
 static const char *upper(const char *string)
 {
@@ -20,30 +18,6 @@ static const char *upper(const char *string)
 const char *dtype_constant(uf_dtype dtype)
 {
     return format("UF_%s", upper(dtype_name(dtype)));
-}
-
-static bool is_half(uf_dtype dtype)
-{
-    return dtype == UF_FLOAT16 || dtype == UF_BFLOAT16;
-}
-
-static int stored_size(uf_dtype dtype)
-{
-    return is_half(dtype) ? 2 : (int)type_of_dtype(dtype)->size;
-}
-
-static int widest_operand(const Loop *loop)
-{
-    int widest = 1;
-
-    EACH(operand, loop->operands)
-        widest = stored_size(operand.dtype) > widest ? stored_size(operand.dtype) : widest;
-    return widest;
-}
-
-int pack_of(const Loop *loop)
-{
-    return loop->is_heavy || loop->flags & UF_LOOP_IN_ORDER ? 1 : 16 / widest_operand(loop);
 }
 
 /* In the templates every name that comes from the user has a prefix, and so clashes with none. */
@@ -110,13 +84,15 @@ static void describe_calls(Emitter *e, const Loop *loop, const Value *operands, 
 
     const char *call =
         format("%s(%s)", global_name(e->names, loop->function), join(arguments, ", "));
-    set_text(value, "call", result ? format("%s = %s", result, call) : call);
+    set_text(value, "assignment", result ? format("%s = ", result) : "");
+    set_text(value, "arguments", join(arguments, ", "));
+    set_text(value, "call", format("%s%s", text_of(value, "assignment"), call));
     set_text(value, "arrays", join(arrays, ", "));
     set_text(value, "element_parameters", join(params, ", "));
-    if (loop->lanes)
+    if (loop->schedule.host.lanes)
         set_text(value, "lanes_call",
-                 format("%s(isa, %s%s%s)", global_name(e->names, loop->lanes),
-                        loop->steady_parts ? "&memo, " : "",
+                 format("%s(isa, %s%s%s)", global_name(e->names, loop->schedule.host.lanes),
+                        loop->schedule.host.invariants ? "&memo, " : "",
                         loop->annotation->status ? "status, " : "", join(arrays, ", ")));
 }
 
@@ -131,37 +107,10 @@ static const char *flags_of(const Loop *loop)
     return flags.count > 0 ? join(flags, " | ") : "0";
 }
 
-static int64_t picoseconds_of(const Loop *loop, int64_t cycles, bool is_scalar)
-{
-    int64_t speedup = is_scalar ? 1 : widest_operand(loop) <= 4 ? 8 : 4;
-    int64_t cost = cycles * PICOSECONDS_PER_CYCLE / speedup;
-    return cost < UINT32_MAX ? cost : UINT32_MAX;
-}
-
-/* Whether it has at, and perhaps the folds. */
-static bool has_methods(const Loop *loop)
-{
-    EACH(operand, loop->operands)
-        if (operand.role == (UF_READS | UF_WRITES))
-            return false;
-    return !loop->signature && !loop->annotation->status && (loop->nin == 1 || loop->nin == 2) &&
-           loop->operands.count == loop->nin + 1;
-}
-
-static bool folds(const Loop *loop)
-{
-    const Operand *own = loop->operands.items;
-    return has_methods(loop) && loop->nin == 2 && own[0].dtype == own[2].dtype;
-}
-
-static bool reorders(const Loop *loop)
-{
-    return folds(loop) && loop->operands.items[0].dtype == loop->operands.items[1].dtype &&
-           loop->flags & UF_LOOP_REORDERABLE && !(loop->flags & UF_LOOP_IN_ORDER);
-}
-
 static void describe_methods(const Loop *loop, const Value *operands, Value *value)
 {
+    const DeviceSchedule *device = &loop->schedule.device;
+
     set_flag(value, "has_methods", has_methods(loop));
     if (!has_methods(loop))
         return;
@@ -172,48 +121,44 @@ static void describe_methods(const Loop *loop, const Value *operands, Value *val
     set_flag(value, "folds", folds(loop));
     set_flag(value, "reorders", reorders(loop));
     set_text(value, "in_apply", loop->nin == 2 ? "&a, &b, &out" : "&a, &out");
-    /* Only a light reorderable function is worth inlining in them all. */
-    set_text(value, "apply_storage", reorders(loop) && loop->is_light ? "UF_INLINE" : "UF_OUTLINE");
-    set_flag(value, "is_light", loop->is_light);
-    set_flag(value, "is_narrow", loop->is_light && widest_operand(loop) <= 2);
-    set_number(value, "ahead", reorders(loop) ? 4 : 1);
+
+    set_text(value, "apply_storage", device->inlines_folds ? "UF_INLINE" : "UF_OUTLINE");
+    set_flag(value, "is_light", loop->schedule.cost.is_light);
+    set_flag(value, "is_narrow", device->is_narrow);
+    set_number(value, "ahead", device->loads_ahead);
+    set_number(value, "tree_blocks", device->tree_blocks);
+    set_number(value, "rows_blocks", device->rows_blocks);
 }
 
-static void describe_host(Emitter *e, const Loop *loop, unsigned targets, Value *value)
+static const char *block_length(const HostSchedule *host)
 {
-    bool on_host = targets & HOST_TARGETS;
+    if (host->strategy == BY_ELEMENT)
+        return "1";
+    return host->has_long_blocks ? "UF_MAX_LANES" : "UF_LANES";
+}
+
+static void describe_host(Emitter *e, const Loop *loop, Value *value)
+{
+    const HostSchedule *host = &loop->schedule.host;
+    bool on_host = loop->targets & HOST_TARGETS;
 
     set_flag(value, "on_host", on_host);
-    set_flag(value, "has_strided", on_host && !loop->signature && loop->strategy != BY_LANES);
+    set_flag(value, "has_strided", host->has_strided);
     set_flag(value, "has_scalar", on_host && has_methods(loop));
-    set_flag(value, "has_element",
-             on_host && !loop->signature && (loop->strategy != BY_LANES || has_methods(loop)));
-    set_flag(value, "has_isa_variants", !loop->is_heavy && !(loop->flags & UF_LOOP_IN_ORDER));
-    set_flag(value, "has_blocks", on_host && loop->strategy != BY_ELEMENT);
-    set_flag(value, "has_totals",
-             on_host && reorders(loop) && loop->strategy == BY_BLOCK && !loop->obstacle &&
-                 !loop->shortcut && loop->is_light);
-    set_flag(value, "is_one_operation", loop->cost <= 1);
-    set_flag(value, "has_memo", loop->steady_parts > 0);
-    set_flag(value, "by_lanes", loop->strategy == BY_LANES);
-    /* A block of bytes must be longer to fill a vector. */
-    set_text(value, "lanes",
-             loop->strategy == BY_ELEMENT                              ? "1"
-             : loop->strategy == BY_BLOCK && widest_operand(loop) <= 2 ? "UF_MAX_LANES"
-                                                                       : "UF_LANES");
-    set_number(value, "cost", picoseconds_of(loop, loop->cost, loop->obstacle || loop->signature));
-    set_number(value, "spared",
-               picoseconds_of(loop, loop->cost, loop->obstacle) -
-                   picoseconds_of(loop, loop->cost - loop->steady_cost, false));
+    set_flag(value, "has_element", host->has_element);
+    set_flag(value, "has_isa_variants", host->has_isa_variants);
+    set_flag(value, "has_blocks", host->has_blocks);
+    set_flag(value, "has_totals", host->has_totals);
+    set_flag(value, "is_one_operation", host->has_strided_totals);
+    set_flag(value, "has_memo", host->invariants > 0);
+    set_flag(value, "by_lanes", host->strategy == BY_LANES);
+    set_text(value, "lanes", block_length(host));
+    set_number(value, "cost", host->picoseconds);
+    set_number(value, "spared", host->spared);
     set_flag(value, "has_identity", loop->identity != NULL);
-    if (on_host && loop->lanes)
-        PUSH(e->host_roots, loop->lanes);
-    if (on_host && !loop->signature && (!loop->lanes || has_methods(loop)))
-        PUSH(e->host_roots, loop->function);
     if (loop->identity) {
         set_text(value, "identity", global_name(e->names, loop->identity));
         set_text(value, "identity_dtype", dtype_constant(dtype_of(loop->identity->type)));
-        PUSH(e->host_roots, loop->identity);
     }
 }
 
@@ -232,25 +177,24 @@ static const char *caster_for(Emitter *e, uf_dtype dtype, int pack)
     return name;
 }
 
-static void describe_device(Emitter *e, const Loop *loop, unsigned targets, Value *value)
+static void describe_device(Emitter *e, const Loop *loop, Value *value)
 {
-    set_flag(value, "on_cuda", targets & TARGET_BIT(UF_CUDA));
-    set_flag(value, "on_cudasim", targets & TARGET_BIT(UF_CUDASIM));
-    set_flag(value, "has_packed", pack_of(loop) > 1);
+    set_flag(value, "on_cuda", loop->targets & TARGET_BIT(UF_CUDA));
+    set_flag(value, "on_cudasim", loop->targets & TARGET_BIT(UF_CUDASIM));
+    set_flag(value, "has_packed", loop->schedule.device.pack > 1);
     set_text(value, "stack", loop->may_recurse ? "UF_RECURSION_STACK" : "0");
-    set_number(value, "pack", pack_of(loop));
+    set_number(value, "pack", loop->schedule.device.pack);
     set_number(value, "kernel_index", e->kernels->items.count);
-    if (targets & DEVICE_TARGETS)
+    if (loop->targets & DEVICE_TARGETS)
         PUSH(e->kernels->items, value);
-    if (!(targets & DEVICE_TARGETS) || loop->signature)
+    if (!(loop->targets & DEVICE_TARGETS) || loop->signature)
         return;
-    PUSH(e->device_roots, loop->function);
 
     const Value *operands = map_get(&value->fields, "operands");
     EACH(operand, loop->operands)
-        if (pack_of(loop) > 1 && operand.role & UF_READS)
+        if (loop->schedule.device.pack > 1 && operand.role & UF_READS)
             set_text(operands->items.items[operand_at], "caster",
-                     caster_for(e, operand.dtype, pack_of(loop)));
+                     caster_for(e, operand.dtype, loop->schedule.device.pack));
 }
 
 static Value *describe_loop(Emitter *e, const Ufunc *ufunc, const Loop *loop)
@@ -286,13 +230,13 @@ static Value *describe_loop(Emitter *e, const Ufunc *ufunc, const Loop *loop)
     set_text(value, "status_type", scalar_name(loop->function->type->base));
     set_flag(value, "has_cores", loop->signature != NULL);
     if (loop->signature)
-        describe_cores(e, loop, ufunc->targets, value);
+        describe_cores(e, loop, value);
     else
         describe_calls(e, loop, operands, value);
     describe_methods(loop, operands, value);
-    describe_host(e, loop, ufunc->targets, value);
-    describe_shortcut(e, loop, ufunc->targets, value);
-    describe_device(e, loop, ufunc->targets, value);
+    describe_host(e, loop, value);
+    describe_fast_path(e, loop, value);
+    describe_device(e, loop, value);
     return value;
 }
 
@@ -392,8 +336,7 @@ bool emit_program(const Program *program, const EmitOptions *options, Emitted *e
     e.casters = set_list(&e.values, "casters");
     EACH(ufunc, program->ufuncs)
         describe_ufunc(&e, ufunc);
-    EACH(export, program->exports)
-        PUSH(e.host_roots, export);
+
     set_text(&e.values, "id", ascii_name(options->name));
     set_text(&e.values, "guard", format("UF_GENERATED_%s_H", ascii_name(options->name)));
     set_text(&e.values, "fp", modes[options->fp]);
@@ -401,7 +344,7 @@ bool emit_program(const Program *program, const EmitOptions *options, Emitted *e
     set_flag(&e.values, "has_kernels", e.kernels->items.count > 0);
 
     emitted->header = expand(&e, "header.h.in", ".uf.h", diag);
-    emitted->host = emit_code(&e, e.host_roots, false, diag);
-    emitted->device = emit_code(&e, e.device_roots, true, diag);
+    emitted->host = emit_code(&e, program->host_roots, false, diag);
+    emitted->device = emit_code(&e, program->device_roots, true, diag);
     return diag->errors == 0;
 }

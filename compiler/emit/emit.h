@@ -20,8 +20,4 @@ bool emit_program(const Program *program, const EmitOptions *options, Emitted *e
 /* What --explain prints. */
 const char *explain_program(const Program *program);
 
-/* How many elements a GPU thread takes so that its widest operand moves 16 bytes at a time; 1 if
- * the loop has no such kernel. */
-int pack_of(const Loop *loop);
-
 #endif

@@ -11,16 +11,16 @@ typedef struct Emitter {
     Names *names;
     Value values;
     Value *ufuncs, *loops, *kernels, *casters;
-    Symbols host_roots, device_roots;
+
 } Emitter;
 
 /* "UF_FLOAT32" */
 const char *dtype_constant(uf_dtype dtype);
 
 /* cores.c: what only a gufunc has. `value` already has the loop's operands. */
-void describe_cores(Emitter *e, const Loop *loop, unsigned targets, Value *value);
+void describe_cores(Emitter *e, const Loop *loop, Value *value);
 
-/* shortcut.c: `value` already has all else that the host's templates need. */
-void describe_shortcut(Emitter *e, const Loop *loop, unsigned targets, Value *value);
+/* fast_path.c: `value` already has all else that the host's templates need. */
+void describe_fast_path(Emitter *e, const Loop *loop, Value *value);
 
 #endif

@@ -53,10 +53,11 @@ const char *safe_name(const char *name)
 
 const char *global_name(Names *names, Symbol *symbol)
 {
-    if (symbol->spelling)
-        return symbol->spelling;
+    const char *name = map_at(&names->globals, symbol);
 
-    const char *name = format("user_%s", ascii_name(symbol->name));
+    if (name)
+        return name;
+    name = format("user_%s", ascii_name(symbol->name));
     if (symbol->scalar)
         name = format("%s_lanes", global_name(names, symbol->scalar));
     else if (symbol->original)
@@ -64,19 +65,21 @@ const char *global_name(Names *names, Symbol *symbol)
                       (const char *[]){"solo", "simd", "team"}[symbol->variant]);
     else if (symbol->binding && map_get(&names->bindings, symbol->name) == names)
         name = format("%s_%s", name, dtype_name(symbol->binding));
-    return symbol->spelling = unique_name(&names->taken, name);
+    name = unique_name(&names->taken, name);
+    map_set(&names->globals, symbol, (void *)name);
+    return name;
 }
 
 const char *record_name(Names *names, const Record *record)
 {
-    const char *key = key_of(record), *name = map_get(&names->records, key);
+    const char *name = map_at(&names->records, record);
 
     if (!name) {
         const char *tag =
             unique_name(&names->taken,
                         format("user_%s_type", *record->tag ? ascii_name(record->tag) : "unnamed"));
         name = format("%s %s", record->is_union ? "union" : "struct", tag);
-        map_put(&names->records, key, (void *)name);
+        map_set(&names->records, record, (void *)name);
     }
     return name;
 }

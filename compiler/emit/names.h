@@ -8,7 +8,7 @@
 /* The names at file scope, which are the same in all of a program's files. */
 typedef struct Names {
     Map taken;
-    Map records;  /* by address */
+    Map globals, records; /* by address */
     Map bindings; /* name -> a symbol that has it, or `Names` itself if their bindings differ */
 } Names;
 

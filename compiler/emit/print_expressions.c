@@ -194,8 +194,6 @@ static void print_member(Printer *p, const Node *node)
     putf(&p->out, "%s%s", arrow ? "->" : ".", field_name(record->type->record, node->field));
 }
 
-enum { INLINED_MATH_CALLS = 6 }; /* in one function; each takes long to compile */
-
 static void print_lane_math(Printer *p, const Node *node)
 {
     const LibraryFunction *function = find_library_function(node->text);
@@ -214,7 +212,7 @@ static void print_lane_math(Printer *p, const Node *node)
     if (!has_string(p->lane_math, definition))
         PUSH(p->lane_math, definition);
     putf(&p->out, "uf_%s%s_%s", is_power ? "signed_" : "", node->text,
-         p->math_calls++ < INLINED_MATH_CALLS ? "lanes" : "shared");
+         node->is_outlined ? "shared" : "lanes");
     print_arguments(p, node, 0);
 }
 
@@ -247,7 +245,7 @@ static void print_bare(Printer *p, const Node *node)
         put(&p->out, quote(node->text, (size_t)node->type->length - 1));
         break;
     case N_SYMBOL:
-        put(&p->out, node->symbol->kind == SYM_LOCAL ? node->symbol->spelling
+        put(&p->out, node->symbol->kind == SYM_LOCAL ? local_name(p, node->symbol)
                                                      : global_name(p->names, node->symbol));
         break;
     case N_UNARY:

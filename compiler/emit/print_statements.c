@@ -1,7 +1,5 @@
 #include "emit/printer.h"
 
-enum { SHORT_LOOP = 80 }; /* nodes */
-
 static void print_statement(Printer *p, const Node *node);
 
 void new_line(Printer *p)
@@ -17,9 +15,16 @@ void mark_line(Printer *p, Loc loc)
 
 static const char *name_local(Printer *p, Symbol *local)
 {
-    local->spelling = unique_name(&p->visible, *local->name ? safe_name(local->name) : "unnamed");
-    PUSH(p->scope, local->spelling);
-    return local->spelling;
+    const char *name = unique_name(&p->visible, *local->name ? safe_name(local->name) : "unnamed");
+
+    map_set(&p->locals, local, (void *)name);
+    PUSH(p->scope, name);
+    return name;
+}
+
+const char *local_name(const Printer *p, const Symbol *local)
+{
+    return local->is_given ? local->name : map_at(&p->locals, local);
 }
 
 static const char *aligned(const char *declaration, const Symbol *local)
@@ -118,37 +123,12 @@ static void print_if(Printer *p, const Node *node)
         print_body(p, ELSE(node));
 }
 
-/* The nodes in some arithmetic on variables, and very many for any other code. */
-static int weight_of(const Node *node)
-{
-    int weight = node != NULL;
-
-    if (!node || node->kind == N_SYMBOL)
-        return node && is_pointer(node->type) ? SHORT_LOOP : weight;
-    if (node->kind == N_INDEX || node->kind == N_CALL || node->kind == N_LOOP ||
-        node->kind == N_DO ||
-        (node->kind == N_BUILTIN && node->library && !(node->library->flags & LIB_INLINE)))
-        return SHORT_LOOP;
-    for (int i = 0; i < node->kids.count && weight < SHORT_LOOP; i++)
-        weight += weight_of(KID(node, i));
-    return weight;
-}
-
-/* nvcc may leave a loop with two ways out rolled. If it is short, counting is much of its time. */
-static bool wants_unrolling(const Node *loop)
-{
-    const Node *condition = CONDITION(loop), *body = BODY(loop);
-
-    return condition && weight_of(condition) + weight_of(body) < SHORT_LOOP &&
-           (is_binary(condition, OP_AND) || jumps_out(body, N_BREAK) || jumps_out(body, N_RETURN));
-}
-
 static void print_loop(Printer *p, const Node *node)
 {
     const Node *start = START(node), *condition = CONDITION(node), *step = STEP(node);
     int scope = p->scope.count;
 
-    if (p->is_device && wants_unrolling(node))
+    if (p->is_device && node->is_unrolled)
         put(&p->out, "UF_UNROLL_BY_4 ");
     if (!start && condition && !step) {
         print_head(p, "while", condition);

@@ -6,7 +6,7 @@
 
 typedef struct Linker {
     Printer *printer;
-    int defined; /* the mark of the tables so far */
+
     bool looks_ahead;
 } Linker;
 
@@ -15,7 +15,7 @@ static void note_later_table(Node *node, void *context)
     Linker *linker = context;
 
     linker->looks_ahead |= node->kind == N_SYMBOL && node->symbol->kind == SYM_GLOBAL &&
-                           node->symbol->mark != linker->defined;
+                           !map_at(&linker->printer->declared, node->symbol);
 }
 
 static bool looks_ahead(Linker *linker, Node *initialiser)
@@ -56,26 +56,22 @@ static Node *detach(Linker *linker, Node *object, Node *initialiser)
     return rest;
 }
 
-void print_table(Printer *p, Symbol *table, int defined)
+void print_table(Printer *p, Symbol *table)
 {
-    Symbol shown = *table;
     Node *object = make_reference(table, table->loc);
 
-    shown.spelling = global_name(p->names, table);
     object->type = without_const(table->type);
-    if (p->is_device)
-        shown.body = detach(&(Linker){p, defined, false}, object, table->body);
-    if (shown.body != table->body) {
-        shown.type = object->type;
-        map_put(&p->is_linked, shown.spelling, table);
-    }
-    print_declaration(p, &shown);
+    Node *initialiser =
+        p->is_device ? detach(&(Linker){p, false}, object, table->body) : table->body;
+    if (initialiser != table->body)
+        map_add(&p->is_linked, table);
+    print_declaration(p, table, initialiser != table->body ? object->type : table->type);
     if (table->align)
         putf(&p->out, " UF_ALIGNED(%d)", table->align);
-    put(&p->out, shown.body ? " = " : format(" = %s", zero_initialiser(table->type)));
+    put(&p->out, initialiser ? " = " : format(" = %s", zero_initialiser(table->type)));
     p->is_static = true;
-    if (shown.body)
-        print_initialiser(p, shown.body);
+    if (initialiser)
+        print_initialiser(p, initialiser);
     p->is_static = false;
     put(&p->out, ";");
 }
@@ -95,10 +91,10 @@ void print_links(Printer *p)
 
 bool needs_links(const Printer *p, Symbol *function)
 {
-    Symbols reached = p->links.count > 0 ? reachable((Symbols){&function, 1, 1}) : (Symbols){0};
+    Symbols reached = p->links.count > 0 ? reachable_from(function) : (Symbols){0};
 
     EACH(symbol, reached)
-        if (symbol->kind == SYM_GLOBAL && map_get(&p->is_linked, symbol->spelling))
+        if (symbol->kind == SYM_GLOBAL && map_at(&p->is_linked, symbol))
             return true;
     return false;
 }

@@ -13,16 +13,18 @@ typedef struct Printer {
     Text out;
     int indent;
     bool is_static; /* in the initialiser of a global */
+    Map locals;     /* each local -> the name that it was last declared with */
+    Map declared;   /* the globals and functions so far */
     Map visible;    /* the names of the locals in scope, */
     Strings scope;  /* in the order of their declaration */
 
     LIST(const Record *) records; /* those that were named */
     Map has_record;
     Strings lane_math; /* a line that defines each vector function that was called */
-    int math_calls;    /* of those, so far in this function */
+
     bool needs_complex_math;
     Nodes links;   /* statements that fill in pointers between tables, */
-    Map is_linked; /* and the names of those tables, and of the roots that reach them */
+    Map is_linked; /* and those tables, and the roots that reach them */
 } Printer;
 
 /* The definitions of all that `roots` reach, and of the records that those need. */
@@ -38,10 +40,10 @@ const char *field_name(const Record *record, const Field *field);
 /* The definitions of the records named so far, each after those that it holds. */
 const char *record_definitions(Printer *p);
 
-void print_declaration(Printer *p, Symbol *symbol);
+/* Of a global or a function, as if it had this type. */
+void print_declaration(Printer *p, Symbol *symbol, const Type *type);
 
-/* The tables that have been printed so far have the mark `defined`. */
-void print_table(Printer *p, Symbol *table, int defined);
+void print_table(Printer *p, Symbol *table);
 
 /* After the tables: defines uf_link_tables if they need it. */
 void print_links(Printer *p);
@@ -59,6 +61,8 @@ void mark_line(Printer *p, Loc loc);
 
 /* Names a local, brings it into scope, and returns its declaration. */
 const char *declare_local(Printer *p, Symbol *local, bool is_parameter);
+
+const char *local_name(const Printer *p, const Symbol *local);
 
 /* Ends the scope of all but the first `count` locals. */
 void leave_scope(Printer *p, int count);

@@ -117,22 +117,22 @@ static Node *flatten(Node *node)
 
 /* Most bounds need no capturing: they are made of variables that never change. */
 
-static void mark_changed(Node *node, void *mark)
+static void note_changed(Node *node, void *changed)
 {
     bool exposes = is_update(node) || is_unary(node, OP_ADDRESS) || node->kind == N_ASSEMBLY;
 
     for (int i = 0; exposes && i < (node->kind == N_ASSEMBLY ? node->kids.count : 1); i++)
         if (KID(node, i)->kind == N_SYMBOL)
-            KID(node, i)->symbol->mark = *(int *)mark;
+            map_add(changed, KID(node, i)->symbol);
 }
 
-static bool is_steady(const Node *node, int changed)
+static bool is_invariant(const Node *node, const Map *changed)
 {
     if (node->kind == N_SYMBOL)
-        return node->symbol->kind == SYM_LOCAL && node->symbol->mark != changed &&
+        return node->symbol->kind == SYM_LOCAL && !map_at(changed, node->symbol) &&
                is_real(node->type);
     EACH(kid, node->kids)
-        if (!kid || !is_steady(kid, changed))
+        if (!kid || !is_invariant(kid, changed))
             return false;
     return node->kind == N_BINARY || node->kind == N_UNARY || node->kind == N_CAST ||
            node->kind == N_CHOICE || is_constant(node);
@@ -140,7 +140,7 @@ static bool is_steady(const Node *node, int changed)
 
 typedef struct Capture {
     const Node *assignment;
-    bool is_steady;
+    bool is_invariant;
     int reads;
 } Capture;
 
@@ -151,7 +151,7 @@ static void visit_read(Node *node, void *context)
 
     if (node == length || node->kind != N_SYMBOL || node->symbol != length->symbol)
         return;
-    if (capture->is_steady)
+    if (capture->is_invariant)
         *node = *copy_tree(VALUE(capture->assignment));
     else
         capture->reads++;
@@ -175,15 +175,15 @@ void flatten_arrays(Importer *im)
 {
     Symbol *function = im->owner;
     Nodes statements = {0};
-    int changed = fresh_mark();
+    Map changed = {0};
 
     EACH(param, function->params)
         param->type = flat(param->type);
     function->body = flatten(function->body);
-    walk(function->body, mark_changed, &changed);
+    walk(function->body, note_changed, &changed);
     EACH(assignment, im->captures) {
         bool is_pure = !has_effects(VALUE(assignment));
-        Capture capture = {assignment, is_pure && is_steady(VALUE(assignment), changed), 0};
+        Capture capture = {assignment, is_pure && is_invariant(VALUE(assignment), &changed), 0};
         walk(function->body, visit_read, &capture);
         if (is_pure && capture.reads == 0)
             walk(function->body, drop, assignment);

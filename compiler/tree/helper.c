@@ -95,3 +95,58 @@ bool helper_has_effects(Helper helper)
 {
     return helpers[helper].has_effects;
 }
+
+Helper complex_helper(Op op, bool is_right_real)
+{
+    switch (op) {
+    case OP_ADD:
+        return is_right_real ? HELP_CADD_REAL : HELP_CADD;
+    case OP_SUBTRACT:
+        return is_right_real ? HELP_CSUB_REAL : HELP_CSUB;
+    case OP_MULTIPLY:
+        return is_right_real ? HELP_CMUL_REAL : HELP_CMUL;
+    default:
+        return is_right_real ? HELP_CDIV_REAL : HELP_CDIV;
+    }
+}
+
+Op complex_op(const Node *node)
+{
+    static const Op ops[] = {OP_ADD, OP_SUBTRACT, OP_MULTIPLY, OP_DIVIDE};
+
+    for (int i = 0; i < COUNT_OF(ops); i++)
+        if (node->helper == complex_helper(ops[i], false) ||
+            node->helper == complex_helper(ops[i], true))
+            return ops[i];
+    return OP_NONE;
+}
+
+bool is_complex_product(const Node *node)
+{
+    return node->helper == HELP_CMUL || node->helper == HELP_CDIV;
+}
+
+bool is_complex_conversion(const Node *node)
+{
+    return node->helper == HELP_CWIDEN || node->helper == HELP_CNARROW;
+}
+
+bool is_conjugate(const Node *node)
+{
+    return node->helper == HELP_CONJ || calls_library(node, "conj");
+}
+
+bool is_polar(const Node *node)
+{
+    return calls_library(node, "cabs carg");
+}
+
+bool is_integer_division(const Node *node)
+{
+    return node->helper == HELP_DIV || node->helper == HELP_MOD;
+}
+
+bool is_prepared_division(const Node *node)
+{
+    return node->helper == HELP_DIV_BY || node->helper == HELP_MOD_BY;
+}

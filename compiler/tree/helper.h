@@ -2,6 +2,8 @@
 #ifndef TREE_HELPER_H
 #define TREE_HELPER_H
 
+#include "tree/op.h"
+
 #include <stdbool.h>
 
 typedef enum Helper {
@@ -78,6 +80,28 @@ const char *helper_name(const struct Node *call);
 /* Whether a call of it may be neither dropped nor repeated. */
 bool helper_has_effects(Helper helper);
 
-enum { HELPER_CYCLES = 8 }; /* a rough cost for any of them */
+/* The helper for + - * or / of complex numbers, where the right one may be real. */
+Helper complex_helper(Op op, bool is_right_real);
+
+/* The reverse: OP_ADD for a call of uf_cadd or uf_cadd_real. OP_NONE for any other node. */
+Op complex_op(const struct Node *node);
+
+/* Of two complex numbers; a quotient counts as one. */
+bool is_complex_product(const struct Node *node);
+
+/* From one precision to the other. */
+bool is_complex_conversion(const struct Node *node);
+
+/* Whether it was written `~z` or `conj(z)`. */
+bool is_conjugate(const struct Node *node);
+
+/* cabs or carg. */
+bool is_polar(const struct Node *node);
+
+/* By something other than a harmless constant. A remainder counts as one. */
+bool is_integer_division(const struct Node *node);
+
+/* The same, by a divisor that has been prepared for multiplying. */
+bool is_prepared_division(const struct Node *node);
 
 #endif

@@ -231,10 +231,8 @@ static const Node *find_unseen(const Node *node, bool (*matches)(const Node *), 
 
     Symbol *callee = node->kind == N_CALL ? callee_of(node) : NULL;
     const Node *found = NULL;
-    if (callee && !callee->is_shared && !map_get(seen, key_of(callee))) {
-        map_put(seen, key_of(callee), callee);
+    if (callee && !callee->is_shared && map_add(seen, callee))
         found = find_unseen(callee->body, matches, seen);
-    }
     for (int i = 0; !found && i < node->kids.count; i++)
         found = find_unseen(KID(node, i), matches, seen);
     return found;
@@ -362,39 +360,42 @@ int count_nodes(const Node *node)
     return count;
 }
 
-int fresh_mark(void)
+bool is_unsupported(const Node *node)
 {
-    static int marks;
-    return ++marks;
+    const Type *type = node->kind == N_DECLARE ? node->symbol->type : node->type;
+    return node->kind == N_UNSUPPORTED || (type && find_type(type, is_unsupported_type));
 }
 
-typedef struct Search {
-    Symbols found;
-    int mark;
-} Search;
-
-static void reach(Symbol *symbol, Search *search);
-
-static void reach_from(Node *node, void *search)
+Node *updated_value(const Node *update, Node *old)
 {
-    if (node->kind == N_SYMBOL && node->symbol->kind != SYM_LOCAL)
-        reach(node->symbol, search);
+    const Type *type = unqualified(old->type);
+    bool steps = update->kind != N_ASSIGN;
+    Op op = applied_op(update);
+    Node *amount = steps ? make_number(&int_type, 1, update->loc) : VALUE(update);
+
+    if (op == OP_ASSIGN)
+        return amount;
+    if (type->kind == TY_POINTER)
+        return make_binary(op, type, old, amount);
+
+    bool promotes_to_int = old->kind == N_MEMBER && old->field->bits >= 0 && old->field->bits < 32;
+    const Type *own = promotes_to_int ? &int_type : type;
+    bool shifts = op & OPS_SHIFT;
+    const Type *common = common_type(own, shifts ? own : amount->type);
+    return convert(
+        make_binary(op, common, convert(old, common), shifts ? amount : convert(amount, common)),
+        type);
 }
 
-static void reach(Symbol *symbol, Search *search)
-{
-    if (symbol->mark == search->mark)
-        return;
-    symbol->mark = search->mark;
-    walk(symbol->body, reach_from, search);
-    PUSH(search->found, symbol);
-}
+static const Field PARTS[2][2] = {
+    {{"re", &float_type, -1, 0}, {"im", &float_type, -1, 0}},
+    {{"re", &double_type, -1, 0}, {"im", &double_type, -1, 0}},
+};
 
-Symbols reachable(Symbols roots)
+Node *complex_member(Node *number, int part)
 {
-    Search search = {.mark = fresh_mark()};
+    Node *member = make_node(N_MEMBER, number->type->base, number->loc, number);
 
-    EACH(root, roots)
-        reach(root, &search);
-    return search.found;
+    member->field = &PARTS[number->type->base->size == 8][part];
+    return member;
 }

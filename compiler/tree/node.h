@@ -84,6 +84,9 @@ struct Node {
     bool is_scopeless; /* a block that only groups, as the declarators of `int a, b;` are grouped */
     bool is_in_step;   /* an index at which the lanes of a marked loop are neighbours, or alike */
     bool has_no_overlap; /* an N_EACH_LANE in which no two pointers can meet */
+    bool is_unrolled;    /* an N_LOOP that nvcc is to unroll */
+    bool is_outlined;    /* an N_LANE_MATH that calls a shared copy of its function */
+    Symbol *mask;        /* of an N_LOOP that runs while one of these lanes is on */
     const Type *type;    /* NULL in a statement */
     Loc loc;
     Nodes kids;
@@ -111,11 +114,18 @@ enum {
     USE_LOST = 32,  /* its address goes where we cannot follow, as a pointer to const */
 };
 
+/* Where a use was seen. */
+typedef struct Sighting {
+    Loc loc;
+    const Symbol *through; /* the pointer that the address was handed to on its way there, if any */
+} Sighting;
+
+typedef enum SightingKind { FIRST_WRITE, FIRST_OFFSET, FARTHEST, SIGHTINGS } SightingKind;
+
 typedef struct Uses {
     int bits;
-    Loc write, offset; /* where the first of each was seen */
-    int64_t extent;    /* so many bytes from its start are known to be reached, */
-    Loc farthest;      /* here */
+    int64_t extent; /* so many bytes from its start are known to be reached */
+    Sighting seen[SIGHTINGS];
 } Uses;
 
 typedef struct Warning {
@@ -123,7 +133,8 @@ typedef struct Warning {
     const char *message;
 } Warning;
 
-/* A local variable or parameter, an object of static duration, or a function. */
+/* A local variable or parameter, an object of static duration, or a function. A pass keeps its own
+ * notes on symbols in a Map, and not here. */
 struct Symbol {
     SymbolKind kind;
     const char *name;
@@ -131,38 +142,37 @@ struct Symbol {
     Loc loc;
     Node *body; /* of a function, or the initialiser of a global */
     Symbols params;
-    int align; /* if it was asked for */
+    int align;         /* if it was asked for */
+    Uses own, pointee; /* what is done to it, and to what it points to: see analysis/uses.h */
 
     /* Of globals and functions */
     bool is_defined; /* in the sources that we were given */
     bool is_thread_local;
+    bool is_original;       /* it is what a C compiler, with uf_t as double, makes of the source */
+    bool is_shared;         /* the program's own definition, if any, must stand in for ours */
+    const char *link_name;  /* if it has external linkage */
     Strings attributes;     /* to be printed with it, like "weak" */
     Strings hooks;          /* when it runs by itself: "constructor", "destructor(101)" */
     Strings neighbours;     /* of one that does: the external names that its file defines */
-    bool is_original;       /* it is what a C compiler, with uf_t as double, makes of the source */
-    const char *link_name;  /* if it has external linkage */
     uf_dtype binding;       /* what uf_t was when it was read */
     Symbol *earlier;        /* the last to be read with the same name */
-    Symbol *merged;         /* what it turned out to equal */
-    LIST(Warning) warnings; /* libclang's, for whoever reaches it */
     Symbols users;          /* of a static that could be written: all the code that names it */
+    LIST(Warning) warnings; /* libclang's, for whoever reaches it */
 
-    /* Found by the passes */
-    Uses own, pointee;
-    int relays; /* of a stand-in for pointers in memory: the uses that a write through them brings
-                 */
-    Symbols flows_to, pointee_flows_to; /* the pointers that get its address, or its value */
-    bool is_shared; /* the program's own definition, where it has one, must stand in for ours */
-    bool is_judged, suits_lanes; /* whether it can, and should, be rewritten for lanes */
-    Symbol *scalar;   /* of a function that works on a block of lanes: the one it was made from */
-    Symbol *original; /* of a variant: the function that it is a form of, */
+    /* Of functions */
+    bool suits_lanes;     /* a call of it can, and should, be made for all lanes at once */
+    bool guards_products; /* on the host, its products must not be fused with sums */
+    Symbol *scalar;       /* if it works on a block of lanes: the one that it was made from */
+    Symbol *original;     /* of a variant: the function that it is a form of, */
     Variant variant;
-    Symbol *scratch;   /* and its parameter for scratch memory, if it has one */
-    bool takes_blocks; /* its pointers are a gufunc's operands, which overlap nothing */
-    bool is_varying;   /* a local of such a function that holds a value for each lane */
-    Symbol *peer;      /* scratch for the pass in progress, */
-    int mark;          /* as is this */
-    const char *spelling;
+    Symbol *scratch;   /* its parameter for scratch memory, if it has one, */
+    bool takes_blocks; /* and whether its pointers are a gufunc's operands, which overlap nothing */
+
+    /* Of locals */
+    bool is_varying; /* it holds a value for each lane */
+    bool is_uniform; /* a parameter that all lanes share */
+    bool is_given;   /* generated code has its name without declaring it */
+    int dimension;   /* of a size in a formula: its number in the signature */
 };
 
 /* A node's parts. Each can be assigned to. KID is for code that treats all kids alike. */
@@ -340,10 +350,36 @@ void walk(Node *node, void (*visit)(Node *, void *), void *context);
 /* With `node` itself, unless it is NULL. */
 int count_nodes(const Node *node);
 
+/* Whether a node stands for, or has the type of, something that we cannot represent. */
+bool is_unsupported(const Node *node);
+
+/* The value that an update stores, as an expression of the target's old value `old`. */
+Node *updated_value(const Node *update, Node *old);
+
+/* The real part of a complex number for 0, and the imaginary one for 1. */
+Node *complex_member(Node *number, int part);
+
+static inline bool is_marked(const Node *node)
+{
+    return node->kind == N_LOOP && node->marking;
+}
+
+/* symbol.c */
+
+bool has_symbol(Symbols symbols, const Symbol *symbol);
+
+/* Unless it is NULL, or is there already. */
+void add_symbol(Symbols *symbols, Symbol *symbol);
+
 /* The globals and functions that `roots` reach, each after those that it refers to. */
 Symbols reachable(Symbols roots);
+Symbols reachable_from(Symbol *root);
 
-/* A value for Symbol.mark that no symbol has yet. */
-int fresh_mark(void);
+/* A function like this one, with its type and place, and as yet no parameters and no body. */
+Symbol *function_like(const Symbol *function, const char *name);
+
+/* The same with a copy of its body, and its parameters after those in `first`. The two share their
+ * locals. */
+Symbol *clone_function(const Symbol *function, const char *name, Symbols first);
 
 #endif

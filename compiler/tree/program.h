@@ -2,7 +2,7 @@
 #ifndef TREE_PROGRAM_H
 #define TREE_PROGRAM_H
 
-#include "tree/node.h"
+#include "tree/schedule.h"
 
 #include <ufunc/abi_cores.h>
 
@@ -73,7 +73,7 @@ typedef struct Operand {
     bool needs_tidying; /* of a gufunc's bools: the runtime must make each true one a 1 */
 } Operand;
 
-/* In a formula, a size is a variable whose `mark` is the number of its dimension. */
+/* In a formula, a size is a variable with a `dimension`. */
 typedef struct Dimension {
     const char *name; /* "n", "3" or "m+n-1" */
     int64_t fixed;    /* its constant length, or 0 */
@@ -92,35 +92,6 @@ typedef struct SizeParameter {
     int param, dimension;
 } SizeParameter;
 
-/* A local array in scratch memory. */
-typedef struct Room {
-    Node *count; /* a formula */
-    int64_t size, alignment;
-} Room;
-
-typedef LIST(Room) Rooms;
-
-/* What became of a marked loop in one variant. */
-typedef struct Marked {
-    Loc loc;
-    Variant kind;
-    const char *obstacle; /* NULL if it is shared */
-} Marked;
-
-/* How a loop runs on the CPU. */
-typedef enum Strategy {
-    BY_ELEMENT, /* one call of the function for each */
-    BY_BLOCK,   /* the function inlined in a loop that the C compiler may vectorise */
-    BY_LANES,   /* the function rewritten to work on a block at once */
-} Strategy;
-
-/* An input that a function divides by, once it is converted to `type`. */
-typedef struct Divisor {
-    int operand;
-    const Type *type;
-    int bits; /* of the dividend */
-} Divisor;
-
 /* One function under one binding of uf_t. */
 typedef struct Loop {
     Annotation *annotation;
@@ -133,31 +104,16 @@ typedef struct Loop {
     Symbol *identity;      /* a constant that holds it */
     const char *doc;
 
-    /* Found by the passes */
+    /* Found by the checks */
+    unsigned targets;
     LIST(Operand) operands; /* inputs, then outputs */
     int nin;
-    unsigned flags;   /* UF_LOOP_... */
-    int64_t cost;     /* rough cycles for one element */
-    bool is_heavy;    /* too much code to inline more than once or twice */
-    bool may_recurse; /* so nvcc cannot tell how much stack it needs */
-    Strategy strategy;
-    const char *obstacle; /* what keeps all or part of it scalar, if anything: "a switch" */
-    Symbol *lanes;        /* the rewritten function */
-    int steady_parts;     /* that it computes once where they depend only on scalars */
-    int64_t steady_cost;  /* their share of `cost` */
-
-    /* Of BY_BLOCK: see passes/shortcut.h */
-    Symbol *shortcut;       /* may be NULL */
-    LIST(Divisor) divisors; /* if it has any, it works on lanes and takes them last, prepared */
-
-    /* Of a gufunc */
-    Signature *signature; /* NULL if no operand has a core dimension */
+    unsigned flags;       /* UF_LOOP_... */
+    bool may_recurse;     /* so nvcc cannot tell how much stack it needs */
+    Signature *signature; /* of a gufunc; NULL if no operand has a core dimension */
     LIST(SizeParameter) sizes;
-    bool is_light;              /* little enough code to copy for each small size */
-    Symbol *solo, *simd, *team; /* `team` is NULL if it would share nothing */
-    Rooms rooms, team_rooms;
-    LIST(Marked) marked;
-    bool avoids_avx512;
+
+    Schedule schedule;
 } Loop;
 
 typedef struct Ufunc {
@@ -171,7 +127,24 @@ typedef struct Program {
     Symbols symbols;      /* every global and function that was read */
     LIST(Ufunc *) ufuncs; /* the loops, grouped and ordered */
     Symbols exports;      /* functions that no loop reaches, but that share a loop's state */
+
+    /* From the command line */
+    unsigned targets;
+    bool wraps; /* signed arithmetic does, as under -fwrapv */
+
+    Symbols host_roots, device_roots; /* what the schedules call, in each generated file */
 } Program;
+
+/* The loops' functions in all the forms that they have so far, their identities, and the exports.
+ */
+Symbols roots_of(const Program *program);
+
+/* Whether a loop has `at`; has the folds too; and may fold in any order. */
+bool has_methods(const Loop *loop);
+bool folds(const Loop *loop);
+bool reorders(const Loop *loop);
+
+bool is_half(uf_dtype dtype);
 
 /* "(float32,float32)->(float32)" */
 const char *loop_signature(const Loop *loop);

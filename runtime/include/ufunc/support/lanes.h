@@ -3,8 +3,7 @@
 #define UFUNC_SUPPORT_LANES_H
 
 #include "base.h"
-
-enum { UF_LANES = 32 };
+#include "widths.h"
 
 /* gcc would make a memcpy of a loop that copies lanes, and so keep them all out of registers. */
 #ifndef __clang__

@@ -5,8 +5,6 @@
 
 #include "lanes.h"
 
-enum { UF_MEMO_SLOTS = 32 };
-
 typedef struct uf_memo {
     uint64_t varying; /* a bit for each parameter that may differ between elements */
     uint32_t known;   /* and for each slot that has its value */

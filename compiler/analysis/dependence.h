@@ -1,0 +1,43 @@
+/* Whether the iterations of a marked loop can be shared among SIMD lanes or GPU threads.
+ *
+ * The mark is the user's promise that they are independent. Where we can see that they are not, or
+ * cannot see where they write, the loop runs in order. */
+#ifndef ANALYSIS_DEPENDENCE_H
+#define ANALYSIS_DEPENDENCE_H
+
+#include "analysis/access.h"
+
+typedef struct Reduced {
+    const char *op;
+    Symbol *variable;
+} Reduced;
+
+/* How the iterations and the variables of a loop are divided among lanes or threads. */
+typedef struct Partition {
+    LIST(Count) counts; /* of the collapsed loops, outermost first */
+    Node *body;
+    LIST(Reduced) reductions;
+    Symbols privates; /* declared outside, but no iteration needs another's value */
+    Accesses accesses;
+    Scope scope;
+    bool writes_memory;
+} Partition;
+
+/* Fills in `partition` for up to `depth` nested loops. Returns NULL, or why they cannot be shared.
+ */
+const char *partition_loop(const Symbol *function, Node *loop, const Marking *marking,
+                           int64_t depth, Partition *partition);
+
+/* Whether no two of the loop's accesses can meet, even within one iteration, unless they are
+ * plainly the same. It relies on Node.is_in_step. */
+bool has_no_overlap(const Symbol *function, const Partition *partition);
+
+/* Whether a function, or one that it calls by name, has a marked loop; and has a local array of
+ * variable length. */
+bool has_marked_loop(const Symbol *function);
+bool needs_scratch(const Symbol *function);
+
+/* The marked loop in `loop`'s nest that is `depth` deep, or as deep as the nest goes. */
+Node *nested_loop(Node *loop, int64_t depth);
+
+#endif

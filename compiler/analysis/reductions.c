@@ -1,0 +1,182 @@
+#include "analysis/reductions.h"
+
+/* What a new value may be made of, besides an operator. */
+static const char UNCHANGED[] = "unchanged"; /* the old value itself */
+static const char REPLACED[] = "replaced";   /* nothing of the old value */
+static const char UNSEEN[] = "unseen";       /* we cannot tell, and take the user's word */
+static const char OTHER[] = "other";         /* it is no reduction */
+
+static const char *combination(const Node *value, const Symbol *variable);
+
+static bool is_variable(const Node *node, const Symbol *variable)
+{
+    while (node->kind == N_CAST)
+        node = OPERAND(node);
+    return node->kind == N_SYMBOL && node->symbol == variable;
+}
+
+/* Of two steps that follow each other, or that are alternatives. */
+static const char *joined(const char *first, const char *second)
+{
+    if (first == UNCHANGED || (first == UNSEEN && second != UNCHANGED))
+        return second;
+    return second == UNCHANGED || second == UNSEEN || equal(first, second) ? first : OTHER;
+}
+
+/* The operator that `node` applies to its kid `i`. */
+static const char *operator_on(const Node *node, int i)
+{
+    Op op = node->kind == N_BINARY ? node->op : complex_op(node);
+
+    if (node->kind == N_CALL)
+        return UNSEEN;
+    if (op == OP_SUBTRACT)
+        return i == 0 ? "+" : OTHER;
+    if (op == OP_DIVIDE && !is_integer(node->type))
+        return i == 0 ? "*" : OTHER;
+    if (op & (OP_ADD | OP_MULTIPLY | OPS_BITWISE | OPS_LOGICAL))
+        return op_spelling(op);
+    if (is_complex_conversion(node))
+        return UNCHANGED;
+    if (calls_library(node, "fma") && i == 2)
+        return "+";
+    if (calls_library(node, "fmax"))
+        return "max";
+    return calls_library(node, "fmin") ? "min" : OTHER;
+}
+
+/* What it is to replace the variable where `test`, which mentions it, has this `outcome`. */
+static const char *extreme(const Node *test, const Symbol *variable, bool outcome)
+{
+    if (!is_binary(test, OPS_ORDER))
+        return UNSEEN;
+    for (int side = 0; side < 2; side++) {
+        bool is_below = is_binary(test, OPS_BELOW) == (side == 0);
+        if (is_variable(KID(test, side), variable))
+            return is_below == outcome ? "max" : "min";
+    }
+    return UNSEEN;
+}
+
+static const char *chosen(const Node *choice, const Symbol *variable)
+{
+    const char *yes = combination(THEN(choice), variable);
+    const char *no = combination(ELSE(choice), variable);
+
+    if (!mentions(CONDITION(choice), variable))
+        return joined(yes, no);
+    if ((yes == REPLACED && no == UNCHANGED) || (yes == UNCHANGED && no == REPLACED))
+        return extreme(CONDITION(choice), variable, yes == REPLACED);
+    return OTHER;
+}
+
+/* How `value` is made from the variable. */
+static const char *combination(const Node *value, const Symbol *variable)
+{
+    if (!mentions(value, variable))
+        return REPLACED;
+    if (value->kind == N_SYMBOL)
+        return UNCHANGED;
+    if (value->kind == N_CHOICE)
+        return chosen(value, variable);
+
+    int carrier = 0;
+    while (!mentions(KID(value, carrier), variable))
+        carrier++;
+    if (mentions(KID(value, carrier), variable) != mentions(value, variable))
+        return OTHER;
+
+    const char *inner = combination(KID(value, carrier), variable);
+    if (value->kind != N_CAST)
+        return joined(inner, operator_on(value, carrier));
+    /* A sum that is cut to an integer at each step depends on the order. */
+    bool truncates = is_integer(value->type) && !is_integer(OPERAND(value)->type);
+    return truncates && is_one_of(inner, "+ *") ? OTHER : inner;
+}
+
+static const char *updated_by(const Node *update, const Symbol *variable)
+{
+    return TARGET(update)->kind == N_SYMBOL
+               ? combination(updated_value(update, TARGET(update)), variable)
+               : UNSEEN;
+}
+
+const char *reduction_operator(const Node *statement, const Symbol *variable)
+{
+    const char *op = statement->kind == N_IF ? extreme(CONDITION(statement), variable, true)
+                                             : updated_by(statement, variable);
+    return is_one_of(op, "+ * & | ^ && || min max") ? op : NULL;
+}
+
+static bool may_store(const Node *node)
+{
+    return find_node(node, is_store) || lends_pointer(node);
+}
+
+typedef struct Check {
+    const Symbol *variable;
+    const char *op;
+    bool reads_it, breaks_rule;
+} Check;
+
+/* Such an operator gives the same when it meets a value twice. */
+static bool ignores_repeats(const char *op)
+{
+    return !is_one_of(op, "+ * ^");
+}
+
+static bool agrees(const Check *c, const char *found, bool is_guarded)
+{
+    if (found == REPLACED) /* as in `if (x < 0) any = 1` */
+        return is_guarded && ignores_repeats(c->op);
+    if (c->variable->type->kind == TY_BOOL && found[0] == c->op[0] && strchr("&|", found[0]))
+        return true;
+    return found == UNCHANGED || found == UNSEEN || equal(found, c->op);
+}
+
+/* Whether an `if` may test the running value: it must do nothing but update the variable. */
+static bool only_guards_update(const Check *c, const Node *node)
+{
+    Symbols assigned = assigned_in(node);
+
+    return ignores_repeats(c->op) && assigned.count == 1 && assigned.items[0] == c->variable &&
+           !may_store(node) && !jumps_out(node, N_CONTINUE);
+}
+
+static void check(Check *c, const Node *node, bool is_guarded)
+{
+    if (!mentions(node, c->variable))
+        return;
+    if (is_update(node) && variable_of(TARGET(node)) == c->variable) {
+        /* The running value decides whether the right side of && or || is evaluated. */
+        c->reads_it |= is_one_of(c->op, "&& ||") && may_store(node);
+        c->breaks_rule |= !agrees(c, updated_by(node, c->variable), is_guarded);
+    } else if (node->kind == N_IF && mentions(CONDITION(node), c->variable)) {
+        c->reads_it |= !only_guards_update(c, node);
+        for (int outcome = 0; outcome < 2; outcome++) {
+            const Node *branch = outcome ? THEN(node) : ELSE(node);
+            if (mentions(branch, c->variable))
+                c->breaks_rule |= !agrees(c, extreme(CONDITION(node), c->variable, outcome), true);
+        }
+    } else if ((node->type && !is_binary(node, OP_COMMA)) || node->kind == N_DECLARE) {
+        c->reads_it = true;
+    } else {
+        EACH(kid, node->kids)
+            check(c, kid, is_guarded || node->kind == N_IF || node->kind == N_SWITCH);
+    }
+}
+
+const char *obstacle_to_reduction(const Node *body, const Symbol *variable, const char *op)
+{
+    const Type *type = variable->type;
+    bool is_number = is_real(type) || (type->kind == TY_COMPLEX && is_one_of(op, "+ *"));
+    Check c = {.variable = variable, .op = op};
+
+    if (is_one_of(op, "& | ^") ? !is_integer(type) : !is_number)
+        return format("'%s' is no number that '%s' can reduce", variable->name, op);
+    check(&c, body, false);
+    if (c.reads_it)
+        return format("it uses the running value of '%s'", variable->name);
+    return c.breaks_rule ? format("it does not update '%s' by '%s' alone", variable->name, op)
+                         : NULL;
+}

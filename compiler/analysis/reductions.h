@@ -1,0 +1,15 @@
+/* Whether a loop does to a variable what its `reduction` clause says. If so, each lane or thread
+ * can keep a part of it, and the parts can be combined at the end. */
+#ifndef ANALYSIS_REDUCTIONS_H
+#define ANALYSIS_REDUCTIONS_H
+
+#include "analysis/variables.h"
+
+/* The operator of a reduction that an update of `variable`, or an `if` that guards one, looks like:
+ * "+" for `s = s - x`, and "max" for `if (x > s) s = x`. NULL if it looks like none. */
+const char *reduction_operator(const Node *statement, const Symbol *variable);
+
+/* Why `body` is no reduction of `variable` by `op`, or NULL. */
+const char *obstacle_to_reduction(const Node *body, const Symbol *variable, const char *op);
+
+#endif

@@ -1,0 +1,449 @@
+/* Follows addresses through pointer variables and calls, whatever the order of the statements. An
+ * address in the initialiser of a static table is followed too. One that goes anywhere else
+ * escapes. As a pointer to const it is only lost, which is harmless unless the program also casts
+ * const away and writes. */
+#include "analysis/uses.h"
+
+/* What becomes of an object, or of what a pointer points to. */
+typedef struct Fate {
+    int bits;
+    Symbol *holder; /* the pointer variable that gets its address */
+    Loc loc;
+    int64_t extent; /* as in Uses */
+} Fate;
+
+/* Where a symbol's address and value go. */
+typedef struct Flow {
+    Symbol *symbol;
+    Symbols of_address, of_value; /* the pointers that get them */
+
+    /* A relay is a stand-in for pointers in memory. */
+    int relays;    /* the uses that a write through those brings, or ONLY_EXTENT; 0 for no relay */
+    Symbol *table; /* that holds them, if it is known */
+} Flow;
+
+enum { ONLY_EXTENT = -1 };
+
+typedef struct Tracer {
+    Map flows;         /* of the symbols that have any */
+    LIST(Flow *) all;  /* the same, in the order in which they were met */
+    Symbol *unmasked;  /* stands for the pointers that are cast from const, or from integers */
+    bool trusts_const; /* nothing is known to write through those */
+} Tracer;
+
+static void visit(Node *node, Tracer *t);
+static void visit_pointer(Node *node, Fate fate, Tracer *t);
+
+static bool add_uses(Symbol *symbol, bool of_pointee, Uses more)
+{
+    Uses *to = of_pointee ? &symbol->pointee : &symbol->own;
+
+    /* To doubt a local costs only speed. */
+    if (more.bits & USE_LOST && !of_pointee && symbol->kind == SYM_LOCAL)
+        more.bits |= USE_ESCAPE;
+    int fresh = more.bits & ~to->bits;
+    bool is_farther = more.extent > to->extent;
+
+    if (fresh & USE_WRITE)
+        to->seen[FIRST_WRITE] = more.seen[FIRST_WRITE];
+    if (fresh & USE_OFFSET)
+        to->seen[FIRST_OFFSET] = more.seen[FIRST_OFFSET];
+    if (is_farther) {
+        to->extent = more.extent;
+        to->seen[FARTHEST] = more.seen[FARTHEST];
+    }
+    to->bits |= fresh;
+    return fresh != 0 || is_farther;
+}
+
+static Flow *flow_of(Symbol *symbol, Tracer *t)
+{
+    Flow *flow = map_at(&t->flows, symbol);
+
+    if (!flow) {
+        map_set(&t->flows, symbol, flow = NEW(Flow));
+        flow->symbol = symbol;
+        PUSH(t->all, flow);
+    }
+    return flow;
+}
+
+static void record(Symbol *symbol, bool of_pointee, Fate fate, Tracer *t)
+{
+    Sighting here = {fate.loc, NULL};
+
+    add_uses(symbol, of_pointee, (Uses){fate.bits, fate.extent, {here, here, here}});
+    if (!fate.holder)
+        return;
+    Flow *flow = flow_of(symbol, t);
+    PUSH(*(of_pointee ? &flow->of_value : &flow->of_address), fate.holder);
+}
+
+static Symbol *new_relay(int relays, Tracer *t)
+{
+    Symbol *relay = NEW(Symbol);
+
+    flow_of(relay, t)->relays = relays;
+    return relay;
+}
+
+/* The fate of an object from which a pointer is read, given that of what the pointer points to. */
+static Fate loaded(Fate of_pointee, Tracer *t)
+{
+    Symbol *relay = new_relay(USE_LEAK, t);
+
+    record(relay, true, of_pointee, t);
+    return (Fate){USE_READ, relay, of_pointee.loc, 0};
+}
+
+/* Pointers that are copied or reinterpreted along with an object are lost from sight. */
+static int leak_of(const Type *type)
+{
+    return holds(type, is_pointer) ? USE_LEAK : 0;
+}
+
+/* The fate of a pointer, given that of the one `steps` items of `size` bytes after it. */
+static Fate stepped(Fate fate, const Node *steps, int64_t size)
+{
+    if (steps->kind != N_INT || steps->integer != 0)
+        fate.bits |= USE_OFFSET;
+    if (steps->kind == N_INT && fate.extent > 0 && steps->integer == (int32_t)steps->integer &&
+        size == (int32_t)size)
+        fate.extent += steps->integer * size;
+    fate.loc = fate.loc.source ? fate.loc : steps->loc;
+    return fate;
+}
+
+static void visit_object(Node *node, Fate fate, Tracer *t)
+{
+    if (node->kind == N_SYMBOL) {
+        record(node->symbol, false, fate, t);
+    } else if (node->kind == N_MEMBER || is_unary(node, OPS_PART)) {
+        const Type *whole = WHOLE(node)->type;
+        fate.bits |= whole->kind == TY_RECORD && whole->record->is_union ? leak_of(whole) : 0;
+        if (fate.extent > 0 && whole->kind == TY_RECORD && !whole->record->is_union &&
+            node->field != whole->record->fields.items)
+            fate.extent = whole->size;
+        visit_object(WHOLE(node), fate, t);
+    } else if (node->kind == N_INDEX) {
+        visit_pointer(POINTER(node), stepped(fate, INDEX(node), node->type->size), t);
+        visit(INDEX(node), t);
+    } else if (is_unary(node, OP_DEREFERENCE)) {
+        visit_pointer(OPERAND(node), fate, t);
+    } else {
+        EACH(kid, node->kids)
+            visit(kid, t);
+    }
+}
+
+static bool is_object(const Node *node)
+{
+    return node->kind == N_SYMBOL || node->kind == N_MEMBER || node->kind == N_INDEX ||
+           is_unary(node, OP_DEREFERENCE);
+}
+
+/* Where we lose sight of a pointer, its type is all that we know. */
+static Fate lost(const Tracer *t, const Node *pointer)
+{
+    const Type *pointee = pointer->type->base;
+    bool is_safe = innermost(pointee)->is_const && t->trusts_const;
+
+    return (Fate){.bits = USE_READ | leak_of(pointee) | (is_safe ? USE_LOST : USE_ESCAPE),
+                  .loc = pointer->loc};
+}
+
+static bool is_pointer_variable(const Symbol *symbol)
+{
+    return symbol->kind == SYM_LOCAL && symbol->type->kind == TY_POINTER;
+}
+
+static void visit_stored(Node *value, Symbol *variable, Tracer *t)
+{
+    if (value && variable && is_pointer_variable(variable))
+        visit_pointer(value, (Fate){.holder = variable}, t);
+    else
+        visit(value, t);
+}
+
+static void visit_update(Node *node, Tracer *t)
+{
+    Node *target = TARGET(node);
+    bool replaces = is_assignment(node);
+
+    visit_object(target,
+                 (Fate){USE_WRITE | (replaces ? 0 : USE_READ), NULL, node->loc, target->type->size},
+                 t);
+    if (!replaces && target->kind == N_SYMBOL && is_pointer_variable(target->symbol))
+        record(target->symbol, true, (Fate){.bits = USE_OFFSET, .loc = node->loc}, t);
+    if (node->kind == N_ASSIGN)
+        visit_stored(VALUE(node), replaces && target->kind == N_SYMBOL ? target->symbol : NULL, t);
+}
+
+static void visit_call(Node *node, Tracer *t)
+{
+    const Symbol *callee = callee_of(node);
+
+    visit(CALLEE(node), t);
+    for (int i = 1; i < node->kids.count; i++) {
+        Node *argument = KID(node, i);
+        if (callee && i <= callee->params.count) {
+            visit_stored(argument, callee->params.items[i - 1], t);
+        } else if (is_pointer(argument->type)) {
+            Fate fate = lost(t, argument);
+            fate.extent = library_extent(node, i);
+            visit_pointer(argument, fate, t);
+        } else {
+            visit(argument, t);
+        }
+    }
+}
+
+/* The pointer that a library function returns, if any, is into its first argument. */
+static void visit_builtin(Node *node, Fate of_result, Tracer *t)
+{
+    EACH(argument, node->kids) {
+        if (argument->type->kind != TY_POINTER) {
+            visit(argument, t);
+            continue;
+        }
+        const Type *pointee = argument->type->base;
+        bool writes =
+            node->library && node->library->flags & LIB_WRITES && !innermost(pointee)->is_const;
+        Fate fate = {USE_READ | leak_of(pointee) | (writes ? USE_WRITE : 0), NULL, argument->loc,
+                     library_extent(node, argument_at)};
+        if (argument_at == 0) {
+            fate.bits |= of_result.bits;
+            fate.holder = of_result.holder;
+        }
+        visit_pointer(argument, fate, t);
+    }
+}
+
+static void visit_cast(Node *cast, Fate fate, Tracer *t)
+{
+    Node *operand = OPERAND(cast);
+    const Type *to = cast->type->base,
+               *from = is_pointer(operand->type) ? operand->type->base : NULL;
+
+    if (!innermost(to)->is_const && (from ? innermost(from)->is_const : !is_constant(operand)))
+        record(t->unmasked, true, fate, t);
+    if (!from) {
+        visit(operand, t);
+        return;
+    }
+    /* Steps through the parts of an object, as through its bytes, need not leave it. */
+    if (to->size < from->size && (!fate.holder || flow_of(fate.holder, t)->relays)) {
+        fate.bits &= ~USE_OFFSET;
+    } else if (to->size < from->size) {
+        Symbol *relay = new_relay(ONLY_EXTENT, t);
+        record(relay, true, fate, t);
+        fate = lost(t, cast);
+        fate.holder = relay;
+    }
+    if (!same_type(to, from))
+        fate.bits |= leak_of(from);
+    visit_pointer(operand, fate, t);
+}
+
+static void visit_pointer(Node *node, Fate fate, Tracer *t)
+{
+    if (node->kind == N_SYMBOL && is_pointer_variable(node->symbol)) {
+        record(node->symbol, true, fate, t);
+    } else if (takes_address(node)) {
+        visit_object(OPERAND(node), fate, t);
+    } else if (node->kind == N_CAST) {
+        visit_cast(node, fate, t);
+    } else if (is_binary(node, OPS_SUM)) {
+        int side = RIGHT(node)->type->kind == TY_POINTER;
+        int64_t size = node->type->base->size * (node->op == OP_ADD ? 1 : -1);
+        visit_pointer(KID(node, side), stepped(fate, KID(node, !side), size), t);
+        visit(KID(node, !side), t);
+    } else if (node->kind == N_CHOICE || is_binary(node, OP_COMMA)) {
+        visit(KID(node, 0), t);
+        for (int i = 1; i < node->kids.count; i++)
+            visit_pointer(KID(node, i), fate, t);
+    } else if (is_update(node)) {
+        visit_update(node, t);
+        visit_pointer(TARGET(node), fate, t);
+    } else if (node->kind == N_BUILTIN) {
+        visit_builtin(node, fate, t);
+    } else if (node->kind == N_CALL) {
+        visit_call(node, t);
+    } else {
+        visit_object(node, loaded(fate, t), t);
+    }
+}
+
+/* Whether a pointer that is kid i of `node` is only tested, compared or thrown away. */
+static bool only_looks(const Node *node, int i)
+{
+    switch (node->kind) {
+    case N_BINARY:
+    case N_UNARY:
+        return true;
+    case N_CAST:
+        return node->type->kind == TY_VOID || node->type->kind == TY_BOOL;
+    case N_CHOICE:
+        return i == 0;
+    default:
+        return !node->type && node->kind != N_RETURN;
+    }
+}
+
+static void visit(Node *node, Tracer *t)
+{
+    if (!node)
+        return;
+    if (node->type && node->type->kind == TY_POINTER) {
+        visit_pointer(node, lost(t, node), t);
+    } else if (is_object(node)) {
+        visit_object(node,
+                     (Fate){USE_READ | leak_of(node->type), NULL, node->loc, node->type->size}, t);
+    } else if (is_update(node)) {
+        visit_update(node, t);
+    } else if (node->kind == N_CALL) {
+        visit_call(node, t);
+    } else if (node->kind == N_BUILTIN) {
+        visit_builtin(node, (Fate){0}, t);
+    } else if (node->kind == N_DECLARE) {
+        visit_stored(INITIALISER(node), node->symbol, t);
+    } else if (node->kind == N_ASSEMBLY) {
+        EACH(operand, node->kids) {
+            visit(operand, t);
+            if (operand_at < node->integer)
+                visit_object(operand, (Fate){.bits = USE_WRITE, .loc = node->loc}, t);
+        }
+    } else if (node->kind == N_BLOCK_VALUE) {
+        EACH(statement, BODY(node)->kids)
+            visit(statement, t);
+    } else {
+        EACH(kid, node->kids) {
+            if (kid && kid->type && kid->type->kind == TY_POINTER && only_looks(node, kid_at))
+                visit_pointer(kid, (Fate){0}, t);
+            else
+                visit(kid, t);
+        }
+    }
+}
+
+static void visit_table(Node *initialiser, Symbol *relay, Tracer *t)
+{
+    if (initialiser && initialiser->kind == N_INIT) {
+        EACH(item, initialiser->kids)
+            visit_table(item, relay, t);
+    } else if (initialiser && is_pointer(initialiser->type) &&
+               lost(t, initialiser).bits != (USE_READ | USE_LOST)) {
+        visit_pointer(initialiser, (Fate){USE_READ, relay, initialiser->loc, 0}, t);
+    } else {
+        visit(initialiser, t);
+    }
+}
+
+static void visit_definition(Symbol *symbol, Tracer *t)
+{
+    if (symbol->kind == SYM_FUNCTION || symbol->link_name || !leak_of(symbol->type)) {
+        visit(symbol->body, t);
+        return;
+    }
+    Symbol *relay = new_relay(USE_ESCAPE | USE_LEAK, t);
+    flow_of(relay, t)->table = symbol;
+    visit_table(symbol->body, relay, t);
+}
+
+/* What a holder of an address does to the object there. */
+static Uses uses_by(const Symbol *holder, const Tracer *t)
+{
+    const Flow *flow = map_at(&t->flows, holder);
+    Uses uses = holder->pointee;
+
+    for (int kind = 0; kind < SIGHTINGS; kind++)
+        uses.seen[kind].through = holder;
+    if (!flow || !flow->relays)
+        return uses;
+    if (flow->relays == ONLY_EXTENT)
+        return (Uses){.extent = uses.extent, .seen[FARTHEST] = uses.seen[FARTHEST]};
+
+    bool may_write = flow->table ? flow->table->own.bits & (USE_ESCAPE | USE_LEAK)
+                                 : uses.bits & (USE_WRITE | USE_ESCAPE | USE_LEAK);
+    return (Uses){.bits = may_write ? flow->relays : 0};
+}
+
+/* A pointer whose own address is taken can be read and used unseen. */
+static void note_exposed_pointer(Node *node, void *t)
+{
+    if (is_unary(node, OP_ADDRESS) && OPERAND(node)->kind == N_SYMBOL &&
+        is_pointer_variable(OPERAND(node)->symbol))
+        OPERAND(node)->symbol->pointee.bits |= lost(t, OPERAND(node)).bits;
+}
+
+/* Code that we could not read may do anything with what it is given or can name. */
+static void assume_the_worst(const Program *program)
+{
+    Map unreadable = {0};
+
+    EACH(symbol, program->symbols) {
+        if (!find_node(symbol->body, is_unsupported))
+            continue;
+        map_add(&unreadable, symbol);
+        EACH(param, symbol->params)
+            param->pointee.bits |= USE_ESCAPE | USE_LEAK;
+    }
+    EACH(symbol, program->symbols)
+        EACH(user, symbol->users)
+            if (map_at(&unreadable, user) && user != symbol)
+                symbol->own.bits |= USE_ESCAPE;
+}
+
+static void trace(Program *program, Tracer *t)
+{
+    EACH(symbol, program->symbols) {
+        visit_definition(symbol, t);
+        walk(symbol->body, note_exposed_pointer, t);
+    }
+    assume_the_worst(program);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (int i = t->all.count - 1; i >= 0; i--) {
+            const Flow *flow = t->all.items[i];
+            EACH(holder, flow->of_address)
+                changed |= add_uses(flow->symbol, false, uses_by(holder, t));
+            EACH(holder, flow->of_value)
+                changed |= add_uses(flow->symbol, true, uses_by(holder, t));
+        }
+    }
+}
+
+void analyse_uses(Program *program)
+{
+    Tracer t = {.unmasked = NEW(Symbol), .trusts_const = true};
+
+    trace(program, &t);
+    t.trusts_const = !(t.unmasked->pointee.bits & USE_WRITE);
+    if (!t.trusts_const)
+        trace(program, &t);
+}
+
+bool is_mutable(const Symbol *global)
+{
+    const Type *element = innermost(global->type);
+
+    if (global->kind != SYM_GLOBAL)
+        return false;
+    if (element->is_const)
+        return element->is_volatile && !global->is_defined;
+    return global->link_name || !never_changes(global);
+}
+
+bool writes_argument(const Node *call, int i)
+{
+    const Symbol *callee = call->kind == N_CALL ? callee_of(call) : NULL;
+    const Type *type = KID(call, i)->type;
+
+    if (!is_pointer(type) || type->base->kind == TY_FUNCTION)
+        return type->kind == TY_RECORD && holds(type, is_pointer);
+    if (call->kind == N_BUILTIN)
+        return call->library && call->library->flags & LIB_WRITES &&
+               !innermost(type->base)->is_const;
+    return !callee || i > callee->params.count ||
+           callee->params.items[i - 1]->pointee.bits & (USE_WRITE | USE_ESCAPE | USE_LEAK);
+}

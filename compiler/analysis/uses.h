@@ -1,0 +1,27 @@
+/* What may be done to each object, and through each pointer, anywhere in the program. This is the
+ * analysis of aliasing: the others ask it whether a variable can change behind their back. */
+#ifndef ANALYSIS_USES_H
+#define ANALYSIS_USES_H
+
+#include "tree/program.h"
+
+/* Fills in Symbol.own and Symbol.pointee. */
+void analyse_uses(Program *program);
+
+/* Whether a global can differ from its initialiser. */
+bool is_mutable(const Symbol *global);
+
+/* Whether a variable keeps the value that it starts with. */
+static inline bool never_changes(const Symbol *variable)
+{
+    return !(variable->own.bits & (USE_WRITE | USE_ESCAPE));
+}
+
+/* Whether a call could write through its kid `i`. */
+bool writes_argument(const Node *call, int i);
+
+/* extents.c: how many bytes a call of the C library reaches through its kid `i`, a pointer; 0 if
+ * that is unknown. */
+int64_t library_extent(const Node *call, int i);
+
+#endif

@@ -1,0 +1,72 @@
+/* Warns of a loop that a GPU's threads could share, but that one of them will run alone. */
+#include "analysis/dependence.h"
+#include "analysis/reductions.h"
+#include "check/check.h"
+#include "tree/tuning.h"
+
+typedef struct Search {
+    const Symbol *function;
+    Marking marking; /* the one that the loop would need */
+    Symbols declared;
+    const Node *found;
+} Search;
+
+static void suggest(Search *s, const char *op, const Symbol *variable)
+{
+    EACH(reduction, s->marking.reductions)
+        if (equal(reduction.name, variable->name))
+            return;
+    if (op && !has_symbol(s->declared, variable))
+        PUSH(s->marking.reductions, {op, variable->name});
+}
+
+static void guess_reduction(Node *node, void *search)
+{
+    Symbols assigned = node->kind == N_IF ? assigned_in(THEN(node)) : (Symbols){0};
+
+    if (is_update(node) && TARGET(node)->kind == N_SYMBOL)
+        PUSH(assigned, TARGET(node)->symbol);
+    if (assigned.count == 1)
+        suggest(search, reduction_operator(node, assigned.items[0]), assigned.items[0]);
+}
+
+static void consider(Node *node, void *search)
+{
+    Search *s = search;
+    Count count;
+    Polynomial bound;
+
+    if (s->found || !read_count(node, &count))
+        return;
+    Scope scope = scope_of(s->function, node);
+    if (!as_polynomial(&scope, count.goes_down ? count.start : count.bound, &bound) ||
+        bound.count == 0 ||
+        (bound.count == 1 && bound.items[0].factors.count == 0 &&
+         bound.items[0].coefficient < LONG_LOOP_TRIPS))
+        return;
+    s->marking = (Marking){.collapse = 1};
+    s->declared = declared_in(BODY(node));
+    walk(BODY(node), guess_reduction, s);
+    if (!partition_loop(s->function, node, &s->marking, 1, &(Partition){0}))
+        s->found = node;
+}
+
+void warn_of_unmarked(Loop *loop, Diag *diag)
+{
+    Search s = {.function = loop->function};
+    Text clauses = {0};
+
+    /* A function with effects, or that may recurse, gets no team. */
+    bool could_share =
+        loop->targets & DEVICE_TARGETS && !(loop->flags & UF_LOOP_IN_ORDER) && !loop->may_recurse;
+    if (could_share && !has_marked_loop(loop->function))
+        walk(loop->function->body, consider, &s);
+    if (!s.found)
+        return;
+    EACH(reduction, s.marking.reductions)
+        putf(&clauses, " reduction(%s : %s)", reduction.op, reduction.name);
+    diag_warning(diag, s.found->loc,
+                 "this loop may be long, and on the GPU one thread runs all of it; to share it, "
+                 "put '#pragma omp simd%s' before it",
+                 string_of(&clauses));
+}

@@ -1,0 +1,77 @@
+/* Describes a loop's fast path to the templates, as a copy of the loop with another function to
+ * call. */
+#include "emit/emitter.h"
+
+static const Value *operand_of(const Value *loop, int k)
+{
+    return ((const Value *)map_get(&loop->fields, "operands"))->items.items[k];
+}
+
+static Value *add_copy(Value *list, const Value *record)
+{
+    Value *copy = add_item(list);
+
+    for (size_t i = 0; i < record->fields.capacity; i++)
+        if (record->fields.entries[i].value)
+            map_put(&copy->fields, record->fields.entries[i].key, record->fields.entries[i].value);
+    return copy;
+}
+
+static void describe_divisors(Emitter *e, const Loop *loop, Value *value)
+{
+    Value *divisors = set_list(value, "divisors");
+    Strings tests = {0};
+
+    EACH(divisor, loop->schedule.host.divisors) {
+        Value *item = add_item(divisors);
+        const Value *operand = operand_of(value, divisor.operand);
+        const char *test = format("step_%s == 0", text_of(operand, "name"));
+        map_put(&item->fields, "arg", (void *)operand);
+        set_text(item, "type", scalar_name(divisor.type));
+        set_text(item, "is_signed", divisor.type->is_unsigned ? "false" : "true");
+        set_number(item, "bits", divisor.bits);
+        if (!has_string(tests, test))
+            PUSH(tests, test);
+    }
+    set_text(value, "divisors_are_scalars", join(tests, " && "));
+    set_text(value, "lanes_call",
+             format("%s(isa, %s%s, by)", global_name(e->names, loop->schedule.host.fast_path),
+                    loop->annotation->status ? "status, " : "", text_of(value, "arrays")));
+}
+
+static void describe_plain_products(Emitter *e, const Loop *loop, Value *value)
+{
+    Strings starts = {0}, tests = {0};
+
+    EACH(operand, loop->operands) {
+        const char *name = text_of(operand_of(value, operand_at), "name");
+        PUSH(starts, format("(char *)at_%s", name));
+        if (operand.role & UF_WRITES)
+            PUSH(tests, format("uf_any_nan(v_%s)", name));
+    }
+    set_text(value, "title", format("The shortcut of %s", text_of(value, "title")));
+    set_text(value, "symbol",
+             unique_name(&e->names->taken, format("%s_quick", text_of(value, "symbol"))));
+    set_text(value, "call",
+             format("%s%s(%s)", text_of(value, "assignment"),
+                    global_name(e->names, loop->schedule.host.fast_path),
+                    text_of(value, "arguments")));
+    set_text(value, "block_starts", join(starts, ", "));
+    set_text(value, "found_nan", join(tests, " || "));
+}
+
+void describe_fast_path(Emitter *e, const Loop *loop, Value *value)
+{
+    Value *with_divisors = set_list(value, "with_divisors"),
+          *with_plain_products = set_list(value, "with_plain_products");
+
+    set_flag(value, "has_plain_products",
+             loop->schedule.host.fast_path && loop->schedule.host.divisors.count == 0);
+    if (!loop->schedule.host.fast_path || !(loop->targets & HOST_TARGETS))
+        return;
+
+    if (loop->schedule.host.divisors.count > 0)
+        describe_divisors(e, loop, add_copy(with_divisors, value));
+    else
+        describe_plain_products(e, loop, add_copy(with_plain_products, value));
+}

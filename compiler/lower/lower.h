@@ -1,0 +1,30 @@
+/* The passes that rewrite C into what means the same on every target, and to every compiler. */
+#ifndef LOWER_LOWER_H
+#define LOWER_LOWER_H
+
+#include "tree/program.h"
+
+/* Where a loop could see errno or the floating-point environment, keeps its math as it is written.
+ */
+void keep_math_observable(Program *program);
+
+/* Rewrites complex arithmetic, integer division, case ranges and the updates that C++ lacks. */
+void lower_arithmetic(Symbol *symbol);
+
+/* Rewrites the declarations and temporaries whose lifetimes C++, or lanes, would see otherwise. */
+void lower_scopes(Symbol *symbol);
+
+/* Makes a gufunc take any byte but 0 in a block of bools for true. */
+void tidy_bools(Program *program);
+
+/* -fwrapv for nvcc, which lacks it. It comes after the passes that look for counters and sums in
+ * the form that they were written in. */
+void wrap_signed_arithmetic(Program *program);
+
+/* Finds the host's functions in which the C compiler could fuse a product with a sum. */
+void guard_products(Program *program);
+
+/* scopes.c: an expression that gives `object` the value of `initialiser`. */
+Node *initialise_later(Node *object, Node *initialiser);
+
+#endif

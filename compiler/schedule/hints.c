@@ -1,0 +1,51 @@
+/* What the C compiler and nvcc are told about inlining and unrolling. */
+#include "schedule/schedule.h"
+#include "tree/tuning.h"
+
+/* The nodes in some arithmetic on variables, and very many for any other code. */
+static int weight_of(const Node *node)
+{
+    int weight = node != NULL;
+
+    if (!node || node->kind == N_SYMBOL)
+        return node && is_pointer(node->type) ? SHORT_LOOP_NODES : weight;
+    if (node->kind == N_INDEX || node->kind == N_CALL || node->kind == N_LOOP ||
+        node->kind == N_DO ||
+        (node->kind == N_BUILTIN && node->library && !(node->library->flags & LIB_INLINE)))
+        return SHORT_LOOP_NODES;
+    for (int i = 0; i < node->kids.count && weight < SHORT_LOOP_NODES; i++)
+        weight += weight_of(KID(node, i));
+    return weight;
+}
+
+/* nvcc may leave a loop with two ways out rolled. If it is short, counting is much of its time. */
+static bool wants_unrolling(const Node *loop)
+{
+    const Node *condition = CONDITION(loop), *body = BODY(loop);
+
+    return condition && weight_of(condition) + weight_of(body) < SHORT_LOOP_NODES &&
+           (is_binary(condition, OP_AND) || jumps_out(body, N_BREAK) || jumps_out(body, N_RETURN));
+}
+
+static void unroll(Node *node, void *unused)
+{
+    (void)unused;
+    if (node->kind == N_LOOP)
+        node->is_unrolled = wants_unrolling(node);
+}
+
+static void outline(Node *node, void *calls)
+{
+    if (node->kind == N_LANE_MATH)
+        node->is_outlined = (*(int *)calls)++ >= INLINED_MATH_CALLS;
+}
+
+void give_hints(Program *program)
+{
+    Symbols on_host = reachable(program->host_roots), on_device = reachable(program->device_roots);
+
+    EACH(symbol, on_host)
+        walk(symbol->body, outline, &(int){0});
+    EACH(symbol, on_device)
+        walk(symbol->body, unroll, NULL);
+}

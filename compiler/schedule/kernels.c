@@ -1,0 +1,105 @@
+/* Chooses which of the templates' inner loops and kernels each loop gets. */
+#include "schedule/schedule.h"
+#include "tree/tuning.h"
+
+#include <ufunc/abi.h>
+
+static int stored_size(uf_dtype dtype)
+{
+    return is_half(dtype) ? 2 : (int)type_of_dtype(dtype)->size;
+}
+
+static int widest_operand(const Loop *loop)
+{
+    int widest = 1;
+
+    EACH(operand, loop->operands)
+        widest = stored_size(operand.dtype) > widest ? stored_size(operand.dtype) : widest;
+    return widest;
+}
+
+static int64_t picoseconds_of(const Loop *loop, int64_t cycles, bool is_scalar)
+{
+    int64_t speedup = is_scalar ? 1 : widest_operand(loop) <= 4 ? 8 : 4;
+    int64_t cost = cycles * PICOSECONDS_PER_CYCLE / speedup;
+    return cost < UINT32_MAX ? cost : UINT32_MAX;
+}
+
+static void choose_for_host(const Loop *loop, HostSchedule *host)
+{
+    Cost cost = loop->schedule.cost;
+    bool is_elementwise = loop->targets & HOST_TARGETS && !loop->signature;
+    bool is_plain = host->strategy == BY_BLOCK && !host->obstacle && !host->fast_path;
+
+    host->has_strided = is_elementwise && host->strategy != BY_LANES;
+    host->has_element = host->has_strided || (is_elementwise && has_methods(loop));
+    host->has_blocks = is_elementwise && host->strategy != BY_ELEMENT;
+    host->has_long_blocks = host->strategy == BY_BLOCK && widest_operand(loop) <= 2;
+    host->has_totals = is_elementwise && reorders(loop) && is_plain && cost.is_light;
+    host->has_strided_totals = cost.cycles <= 1;
+    host->has_isa_variants = !cost.is_heavy && !(loop->flags & UF_LOOP_IN_ORDER);
+    host->picoseconds = picoseconds_of(loop, cost.cycles, host->obstacle || loop->signature);
+    host->spared = picoseconds_of(loop, cost.cycles, host->obstacle) -
+                   picoseconds_of(loop, cost.cycles - host->invariant_cycles, false);
+}
+
+static void choose_for_device(const Loop *loop, DeviceSchedule *device)
+{
+    Cost cost = loop->schedule.cost;
+    bool has_small_totals =
+        has_methods(loop) && stored_size(loop->operands.items[loop->nin].dtype) <= 4;
+
+    device->pack = cost.is_heavy || loop->flags & UF_LOOP_IN_ORDER ? 1 : 16 / widest_operand(loop);
+    device->inlines_folds = reorders(loop) && cost.is_light;
+    device->is_narrow = cost.is_light && widest_operand(loop) <= 2;
+    device->loads_ahead = reorders(loop) ? 4 : 1;
+    /* Wider totals need the registers that more blocks of threads would take. */
+    device->tree_blocks = has_small_totals ? 4 : 2;
+    device->rows_blocks = has_small_totals ? 6 : 2;
+    device->has_staged = !cost.is_heavy;
+    device->widest_team = cost.is_heavy ? UF_KERNEL_THREADS : 1024;
+}
+
+static void add_root(Symbols *roots, Symbol *function)
+{
+    if (function)
+        PUSH(*roots, function);
+}
+
+static void add_roots(Program *program, const Loop *loop)
+{
+    const Schedule *schedule = &loop->schedule;
+    bool on_host = loop->targets & HOST_TARGETS;
+
+    if (on_host) {
+        add_root(&program->host_roots, schedule->host.simd);
+        add_root(&program->host_roots, schedule->small_sizes.count > 0 ? schedule->solo : NULL);
+        add_root(&program->host_roots, schedule->host.lanes);
+        add_root(&program->host_roots, schedule->host.has_element ? loop->function : NULL);
+    }
+    add_root(&program->host_roots, loop->identity); /* the runtime reads it for every target */
+    add_root(&program->host_roots, on_host ? schedule->host.fast_path : NULL);
+    if (loop->targets & DEVICE_TARGETS) {
+        add_root(&program->device_roots, loop->signature ? schedule->solo : loop->function);
+        add_root(&program->device_roots, schedule->device.team);
+    }
+}
+
+void choose_kernels(Program *program)
+{
+    EACH(ufunc, program->ufuncs) {
+        EACH(loop, ufunc->loops) {
+            Schedule *schedule = &loop->schedule;
+            if (loop->annotation->is_faulty)
+                continue;
+            if (loop->signature && loop->sizes.count > 0 && schedule->cost.is_light)
+                for (int size = SMALLEST_SIZE; size <= LARGEST_SIZE; size++)
+                    PUSH(schedule->small_sizes, size);
+            choose_for_host(loop, &schedule->host);
+            choose_for_device(loop, &schedule->device);
+            add_roots(program, loop);
+        }
+    }
+    EACH(export, program->exports)
+        PUSH(program->host_roots, export);
+}

@@ -1,0 +1,110 @@
+#include "schedule/pipeline.h"
+
+#include "check/check.h"
+#include "lower/lower.h"
+#include "schedule/schedule.h"
+#include "simd/simd.h"
+#include "tree/inspect.h"
+
+/* A pass sets at most one of these, by what it works on. */
+typedef struct Pass {
+    const char *name;
+    void (*on_program)(Program *);
+    void (*checks_program)(Program *, Diag *);
+    void (*on_definition)(Symbol *); /* each function and table that the loops reach */
+    void (*on_loop)(Loop *);
+    void (*on_gufunc)(Loop *);
+    void (*checks_gufunc)(Loop *, Diag *);
+} Pass;
+
+static const Pass passes[] = {
+    {.name = "read"}, /* nothing: the tree as front/ left it */
+
+    /* What the user asked for */
+    {"merge", .on_program = merge_duplicates},
+    {"uses", .on_program = analyse_uses},
+    {"operands", .checks_program = find_operands},
+    {"group", .checks_program = group_loops},
+    {"reach", .checks_program = check_reach},
+    {"widening", .checks_program = warn_of_widening},
+    {"state", .checks_program = share_state},
+
+    /* The same meaning on every target */
+    {"observed", .on_program = keep_math_observable},
+    {"arithmetic", .on_definition = lower_arithmetic},
+    {"scopes", .on_definition = lower_scopes},
+    {"bools", .on_program = tidy_bools},
+
+    /* Elementwise loops on the CPU */
+    {"cost", .on_loop = estimate_cost},
+    {"products", .on_loop = schedule_plain_products},
+    {"lanes", .on_loop = schedule_lanes}, /* with invariants */
+    {"divisors", .on_loop = schedule_divisors},
+
+    /* Gufuncs */
+    {"scratch", .checks_gufunc = schedule_scratch},
+    {"marked", .on_gufunc = schedule_marked_lanes}, /* with unroll-and-jam */
+    {"teams", .on_gufunc = schedule_teams},
+    {"zeroing", .on_gufunc = schedule_zeroing},
+    {"unmarked", .checks_gufunc = warn_of_unmarked},
+
+    /* What is emitted */
+    {"compaction", .on_definition = compact_lanes},
+    {"kernels", .on_program = choose_kernels},
+    {"wrapping", .on_program = wrap_signed_arithmetic},
+    {"guards", .on_program = guard_products},
+    {"hints", .on_program = give_hints},
+};
+
+Strings pass_names(void)
+{
+    Strings names = {0};
+
+    for (int i = 0; i < COUNT_OF(passes); i++)
+        PUSH(names, passes[i].name);
+    return names;
+}
+
+static void run_pass(const Pass *pass, Program *program, Diag *diag)
+{
+    Symbols definitions = pass->on_definition ? reachable(roots_of(program)) : (Symbols){0};
+
+    if (pass->on_program)
+        pass->on_program(program);
+    if (pass->checks_program)
+        pass->checks_program(program, diag);
+    EACH(definition, definitions)
+        pass->on_definition(definition);
+    EACH(loop, program->loops) {
+        if (pass->on_loop)
+            pass->on_loop(loop);
+        if (pass->on_gufunc && loop->signature)
+            pass->on_gufunc(loop);
+        if (pass->checks_gufunc && loop->signature)
+            pass->checks_gufunc(loop, diag);
+    }
+}
+
+/* The other ufuncs go on, so that one run reports the faults of all. */
+static void drop_faulty(Program *program)
+{
+    int kept = 0;
+
+    EACH(loop, program->loops)
+        if (!loop->annotation->is_faulty)
+            program->loops.items[kept++] = loop;
+    program->loops.count = kept;
+}
+
+bool run_passes(Program *program, PipelineOptions options, Diag *diag)
+{
+    for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
+        run_pass(pass, program, diag);
+        drop_faulty(program);
+        if (options.dump && equal(options.dump, pass->name))
+            fputs(dump_program(program), stdout);
+        if (options.verifies && !verify_program(program, pass->name, diag))
+            return false;
+    }
+    return diag->errors == 0;
+}

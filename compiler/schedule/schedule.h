@@ -1,0 +1,33 @@
+/* The passes that decide how each loop runs, and fill in its Schedule. pipeline.c has their order.
+ */
+#ifndef SCHEDULE_SCHEDULE_H
+#define SCHEDULE_SCHEDULE_H
+
+#include "base/diag.h"
+#include "tree/program.h"
+
+/* elementwise.c, but for the first, which is for every loop */
+
+void estimate_cost(Loop *loop);
+void schedule_plain_products(Loop *loop);
+void schedule_lanes(Loop *loop);
+void schedule_divisors(Loop *loop);
+
+/* gufuncs.c */
+
+void schedule_scratch(Loop *loop, Diag *diag);
+void schedule_marked_lanes(Loop *loop);
+void schedule_teams(Loop *loop);
+void schedule_zeroing(Loop *loop);
+
+/* kernels.c */
+
+/* Chooses each loop's inner loops and kernels, and lists the functions that they call. */
+void choose_kernels(Program *program);
+
+/* hints.c */
+
+/* Tells the C compiler and nvcc what to inline and to unroll. */
+void give_hints(Program *program);
+
+#endif

@@ -1,0 +1,108 @@
+/* How a loop runs. The passes of schedule/ decide it, and both the templates and --explain read it.
+ */
+#ifndef TREE_SCHEDULE_H
+#define TREE_SCHEDULE_H
+
+#include "tree/node.h"
+
+/* What one element takes. */
+typedef struct Cost {
+    int64_t cycles; /* roughly */
+    bool is_heavy;  /* too much code to inline more than once or twice */
+    bool is_light;  /* little enough to copy freely */
+} Cost;
+
+/* A local array in scratch memory. */
+typedef struct ScratchArray {
+    Node *count; /* a formula */
+    int64_t size, alignment;
+} ScratchArray;
+
+typedef LIST(ScratchArray) ScratchArrays;
+
+/* What became of a marked loop. */
+typedef struct Marked {
+    Loc loc;
+    const char *obstacle; /* NULL if it is shared */
+} Marked;
+
+typedef LIST(Marked) MarkedLoops;
+
+/* How an elementwise loop runs on the CPU. */
+typedef enum Strategy {
+    BY_ELEMENT, /* one call of the function for each */
+    BY_BLOCK,   /* the function inlined in a loop that the C compiler may vectorise */
+    BY_LANES,   /* the function rewritten to work on a block at once */
+} Strategy;
+
+/* An input that a function divides by, once it is converted to `type`. */
+typedef struct Divisor {
+    int operand;
+    const Type *type;
+    int bits; /* of the dividend */
+} Divisor;
+
+typedef LIST(Divisor) Divisors;
+
+/* For cpu and parallel. */
+typedef struct HostSchedule {
+    /* Of an elementwise loop */
+    Strategy strategy;
+    const char *obstacle; /* what keeps all or part of it scalar, if anything: "a switch" */
+    Symbol *lanes;        /* the function, rewritten for lanes */
+    int invariants;       /* the parts that it computes once where they depend only on scalars */
+    int64_t invariant_cycles; /* their share of the cost */
+    Symbol *fast_path;        /* of BY_BLOCK: a faster copy, for the blocks where it is right */
+    Divisors divisors;        /* if it has any, the fast path works on lanes and takes them last */
+
+    /* Of a gufunc */
+    Symbol *simd; /* the function, with lanes sharing its marked loops */
+    MarkedLoops marked;
+    bool avoids_avx512;
+
+    /* Which inner loops the runtime gets */
+    bool has_element;        /* a function for one element, which the next two call */
+    bool has_strided;        /* for any strides */
+    bool has_totals;         /* for the totals of rows and of columns */
+    bool has_strided_totals; /* of rows with gaps, too */
+    bool has_blocks;         /* for whole blocks of contiguous elements */
+    bool has_long_blocks; /* of UF_MAX_LANES, since a block of bytes must be longer to fill a vector
+                           */
+    bool has_isa_variants; /* a copy for each instruction set */
+    int64_t picoseconds;   /* for an element, */
+    int64_t spared;        /* and how many of them its invariants can save */
+} HostSchedule;
+
+/* For cuda and cudasim. */
+typedef struct DeviceSchedule {
+    int pack; /* a thread's elements, so that the widest operand moves 16 bytes; 1 for no such
+                 kernel */
+
+    /* Of the folds */
+    bool inlines_folds; /* the function is inlined in their kernels */
+    bool is_narrow;     /* its elements are two bytes at most */
+    int loads_ahead;    /* in a fold that keeps its order */
+    int tree_blocks,
+        rows_blocks; /* of threads that those kernels leave room for on a multiprocessor */
+
+    /* Of a gufunc */
+    Symbol *team; /* the function, with threads sharing its marked loops; NULL if they share none */
+    ScratchArrays arrays; /* of `team` */
+    MarkedLoops marked;
+    bool has_staged; /* kernels for blocks that are all in shared memory */
+    int widest_team;
+} DeviceSchedule;
+
+typedef struct Schedule {
+    Cost cost;
+    HostSchedule host;
+    DeviceSchedule device;
+
+    /* Of a gufunc, on every target */
+    Symbol *solo;                 /* the function as one thread runs it */
+    ScratchArrays arrays;         /* of `solo` */
+    LIST(int) small_sizes;        /* each has a copy of `solo`, for when all the sizes are that */
+    struct Specialiser *variants; /* those made so far: see loops/variants.h */
+} Schedule;
+
+#endif

@@ -1,0 +1,40 @@
+/* The compiler's thresholds. None changes a result. Each says what it weighs, and where that shows:
+ * the rows are those of `make bench` and `make bench-gpu`, on the machines of docs/performance.md.
+ */
+#ifndef TREE_TUNING_H
+#define TREE_TUNING_H
+
+#include <ufunc/support/widths.h>
+
+enum {
+    /* The size of code, in nodes with every call inlined. These bound the time of a build. */
+    HEAVY_NODES = 6000,     /* more is compiled once, and not for each instruction set or kernel */
+    LIGHT_NODES = 400,      /* less is copied freely: into folds, and for each small size */
+    INLINED_MATH_CALLS = 6, /* in one function; each takes long to compile */
+
+    /* The estimate of an element's time, by which the runtime chooses threads and targets. */
+    ASSUMED_TRIPS = 24,          /* of a loop, whose real count is unknown */
+    UNKNOWN_CYCLES = 200,        /* for a function with no source */
+    HELPER_CYCLES = 8,           /* for any helper of ours */
+    DIVISION_CYCLES = 5,         /* where other operators count 1 */
+    NODES_PER_CYCLE = 8,         /* in a gufunc, whose cost the runtime multiplies by its sizes */
+    PICOSECONDS_PER_CYCLE = 150, /* processors overlap about two of the estimate's cycles */
+
+    /* Lanes */
+    MAX_LANE_OBJECT = 256, /* bytes in a local of which each lane gets a copy, on the stack */
+    FEW_ITERATIONS = 4,    /* fewer of a marked loop's are not worth a block of their own */
+
+    /* Unroll-and-jam. The matrix products show both. */
+    JAMMED = 4,             /* iterations whose sums fill each other's waits */
+    MAX_JAMMED_NODES = 200, /* a longer body has work enough to fill its own */
+
+    /* A gufunc gets a copy for each of these sizes, whose loops unroll. 3x3 products show it. */
+    SMALLEST_SIZE = 2,
+    LARGEST_SIZE = 4,
+
+    /* The GPU */
+    SHORT_LOOP_NODES = 80, /* in a shorter loop, counting is much of the time: see Mandelbrot */
+    LONG_LOOP_TRIPS = 256, /* a loop that is known to be shorter brings no warning to mark it */
+};
+
+#endif
