@@ -4,7 +4,8 @@ OBJ := $(BUILD)/obj$(CROSS:%=/%)
 LIB := $(BUILD)/lib$(CROSS:%=/%)
 
 RUNTIME_FLAGS := -Iruntime -fPIC -fvisibility=hidden -fopenmp -ffp-contract=off
-RUNTIME_OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(wildcard $(addprefix runtime/,core/*.c methods/*.c host/*.c device/*.c cudasim/*.c))) \
+RUNTIME_FOLDERS := base plan memory host device cudasim exec call
+RUNTIME_OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(wildcard $(RUNTIME_FOLDERS:%=runtime/%/*.c))) \
                    $(OBJ)/runtime/cudasim/builtin.o
 CUDA_OBJECTS := $(addprefix $(OBJ)/runtime/cuda/,backend.o context.o interop.o memory.o builtin.o sort.o)
 CUDA_CFLAGS := -isystem $(CUDA_HOME)/include
@@ -15,8 +16,8 @@ LIBRARIES := libufunc $(if $(NVCC),libufunc_cuda)
 LINKED := $(foreach suffix,.a .so .so.1,$(LIBRARIES:%=$(LIB)/%$(suffix))) $(LIB)/ufunc/openmp.ld \
           $(LIB)/pkgconfig/ufunc.pc $(if $(NVCC),$(LIB)/pkgconfig/ufunc-cuda.pc)
 # The Python binding is compiled with each module, so it is kept as source, with the headers it uses.
-BINDING := $(LIB)/ufunc/binding.c \
-           $(patsubst runtime/%,$(LIB)/ufunc/%,$(wildcard runtime/core/*.h runtime/methods/methods.h runtime/python/*.[ch]))
+BINDING_FILES := $(wildcard $(addprefix runtime/,base/*.h plan/*.h memory/*.h call/*.h python/*.[ch]))
+BINDING := $(LIB)/ufunc/binding.c $(BINDING_FILES:runtime/%=$(LIB)/ufunc/%)
 # So are the runtime's kernels, for a --cuda-arch that is not among those it was built for.
 ARCHITECTURES := $(LIB)/ufunc/cuda/architectures
 KERNELS := $(if $(NVCC),$(ARCHITECTURES) $(LIB)/ufunc/device/builtin.cu $(LIB)/ufunc/cuda/sort.cu)
@@ -48,7 +49,7 @@ $(OBJ)/runtime/%.o: runtime/%.c
 	@mkdir -p $(@D)
 	$(COMPILE) $(RUNTIME_FLAGS) -c $< -o $@
 
-$(OBJ)/runtime/host/convert.o: RUNTIME_FLAGS += -ftree-vectorize
+$(OBJ)/runtime/base/convert.o: RUNTIME_FLAGS += -ftree-vectorize
 $(CUDA_OBJECTS): RUNTIME_FLAGS += $(CUDA_CFLAGS)
 
 $(OBJ)/runtime/cudasim/builtin.o: runtime/device/builtin.cu

@@ -1,5 +1,5 @@
 /* The cuda back end, over the CUDA runtime. */
-#include "core/backend.h"
+#include "memory/backend.h"
 
 #include "cuda/interop.h"
 

@@ -2,8 +2,8 @@
 #ifndef UF_CUDA_INTEROP_H
 #define UF_CUDA_INTEROP_H
 
-#include "core/backend.h"
-#include "core/interop.h"
+#include "memory/backend.h"
+#include "memory/interop.h"
 
 #include <cuda_runtime_api.h>
 

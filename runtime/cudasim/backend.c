@@ -1,7 +1,7 @@
 /* The cudasim back end: one "device" whose memory is on the host, but is kept apart. Like a GPU, it
  * fails when it is handed memory that is not its own. Work is done as soon as it is queued. */
-#include "core/backend.h"
-#include "core/lock.h"
+#include "memory/backend.h"
+#include "base/lock.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The threads of a crew, as fibers: each runs up to its next barrier in turn. The order of turns
  * changes at each barrier, so that a kernel that lacks one gives wrong results. */
-#include "core/lock.h"
+#include "base/lock.h"
 
 #include <sys/mman.h>
 #include <ufunc/abi.h>

@@ -1,7 +1,7 @@
 /* Launches the kernels of a gufunc: chooses how many threads share an element of the loop shape,
  * and lays out the workspace in which a crew stages its blocks. */
-#include "core/memory.h"
 #include "device/piece.h"
+#include "memory/memory.h"
 
 enum {
     STATIC_BYTES = 1 << 10,                   /* of shared memory, through which teams talk */

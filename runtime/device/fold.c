@@ -1,7 +1,5 @@
 /* Launches the kernels of a fold. The numbers are fixed, and not read off the GPU, so that a result
  * is the same on any. */
-#include "methods/fold.h"
-
 #include "device/launch.h"
 
 enum {

@@ -2,8 +2,8 @@
  * not, each of which is launched by itself. */
 #include "device/piece.h"
 
-#include "core/memory.h"
-#include "host/convert.h"
+#include "base/convert.h"
+#include "memory/memory.h"
 
 #include <limits.h>
 #include <string.h>
@@ -242,8 +242,8 @@ uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *fa
     for (int axis = 0; slot && axis < r.piece.plan.ndim; axis++)
         r.pitch[axis] = axis == 0 ? 1 : r.pitch[axis - 1] * r.piece.plan.length[axis - 1];
 
-    int crossing = uf_crossing_axis(job, &r.piece.plan);
-    uf_status status = crossing ? launch_tiled(&r, crossing) : launch_all(&r);
+    int transposed = uf_transposed_axis(job, &r.piece.plan);
+    uf_status status = transposed ? launch_tiled(&r, transposed) : launch_all(&r);
     return uf_release_bytes(slot, sizeof *r.slot, place, status, err);
 }
 

@@ -2,13 +2,19 @@
 #ifndef UF_DEVICE_LAUNCH_H
 #define UF_DEVICE_LAUNCH_H
 
-#include "core/place.h"
-#include "core/plan.h"
+#include "memory/place.h"
+#include "plan/fold.h"
 
 /* Queues a job whose arrays are on the device, but for scalar inputs on the host. Waits for it only
  * if the loop has a status. */
 uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *failure,
                         uf_error *err);
+
+/* The length of segment that suits a fold that may be reordered. It depends on the layout alone. */
+int64_t uf_device_span(const uf_folding *f);
+
+/* One pass over all the tasks of a fold. */
+uf_status uf_device_fold(const uf_folding *f, uf_error *err);
 
 /* Refuses arrays that claim to be on the device but are not, where the back end can tell. */
 uf_status uf_check_reach(const uf_job *job, const uf_place *place, uf_error *err);
@@ -17,7 +23,17 @@ uf_extent uf_make_extent(int64_t length);
 
 static inline const uf_kernels *uf_kernels_of(const uf_loop *loop, const uf_place *place)
 {
-    return place->backend->target == UF_CUDA ? loop->cuda : loop->cudasim;
+    size_t offset = uf_targets[place->backend->target].kernels;
+    return *(const uf_kernels *const *)((const char *)loop + offset);
+}
+
+/* If the place is a device, gives `loop` one of the runtime's own kernels, like UF_BUILTIN_COPY. */
+static inline void uf_use_builtin(uf_loop *loop, int builtin, const uf_place *place)
+{
+    if (!place->backend)
+        return;
+    size_t offset = uf_targets[place->backend->target].kernels;
+    *(const uf_kernels **)((char *)loop + offset) = &place->backend->builtins[builtin];
 }
 
 static inline bool uf_has_quick_cast(uf_dtype from, uf_dtype to)

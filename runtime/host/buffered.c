@@ -4,9 +4,9 @@
  * operands in whole blocks. Operands that are already so are used where they lie. The rest go
  * through small buffers, which is how casts, strides, short rows, masks and tails all reach the
  * same vector code, and so get the same bits. */
-#include "host/convert.h"
-#include "host/cursor.h"
+#include "base/convert.h"
 #include "host/run.h"
+#include "plan/cursor.h"
 
 #include <string.h>
 

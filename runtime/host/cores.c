@@ -1,9 +1,9 @@
 /* Feeds a gufunc's blocks to its generated loop. Those that are dense and of the function's dtype
  * are used where they lie. The rest are packed, a few at a time, in each thread's scratch. */
-#include "host/convert.h"
-#include "host/cursor.h"
+#include "base/convert.h"
 #include "host/run.h"
 #include "host/share.h"
+#include "plan/cursor.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

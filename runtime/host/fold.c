@@ -1,10 +1,11 @@
 /* One pass of a fold on the host. Rows of elements go through the elementwise loop, or through
  * uf_host_totals where the loop has them. How the work is cut depends on its layout and never on
  * the number of threads, so neither does the result. */
-#include "host/convert.h"
+#include "base/convert.h"
 #include "host/run.h"
 #include "host/share.h"
 #include "host/tile.h"
+#include "memory/place.h"
 
 enum {
     FEW_LANES = 16,  /* a narrower tile does not fill a vector */

@@ -1,4 +1,4 @@
-/* OpenMP ends the process if it cannot start a thread. So before a team grows, we try that
+/* OpenMP ends the process if it cannot start a thread. So before its pool grows, we try that
  * ourselves, with threads like those that OpenMP would start. */
 #ifndef UF_HOST_HEADCOUNT_H
 #define UF_HOST_HEADCOUNT_H

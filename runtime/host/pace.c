@@ -1,6 +1,6 @@
 #include "host/pace.h"
 
-#include "core/watch.h"
+#include "base/clock.h"
 
 #include <math.h>
 

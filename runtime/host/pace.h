@@ -5,8 +5,8 @@
 #ifndef UF_HOST_PACE_H
 #define UF_HOST_PACE_H
 
-#include "core/interrupt.h"
-#include "core/plan.h"
+#include "base/interrupt.h"
+#include "plan/plan.h"
 
 typedef struct uf_pace {
     uf_interrupt *interrupt; /* if NULL, there is one endless stretch */

@@ -1,9 +1,9 @@
 /* Feeds a generated loop whole rows where they lie. That is all that the usual call needs: each
  * operand is contiguous along a row, or is one value for all of it. The rest is left to buffered.c.
  */
-#include "host/convert.h"
-#include "host/cursor.h"
+#include "base/convert.h"
 #include "host/run.h"
+#include "plan/cursor.h"
 
 enum {
     SPLAT_BYTES = 2048,    /* for a block of copies of each repeated operand */

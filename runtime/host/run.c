@@ -1,9 +1,9 @@
 /* Runs a job's elements, over all its axes. */
 #include "host/run.h"
 
-#include "host/convert.h"
-#include "host/cursor.h"
+#include "base/convert.h"
 #include "host/share.h"
+#include "plan/cursor.h"
 
 typedef struct planned {
     const uf_job *job;
@@ -54,10 +54,10 @@ uf_status uf_host_run(const uf_job *job, int threads, uf_failure *failure, uf_er
     double each = uf_picoseconds_each(job, &p.plan);
     uf_work work = {
         sweep, &p, p.plan.count, grain, each, job->loop->flags, uf_pace_of_job(job, &p.plan, each)};
-    int crossing = uf_crossing_axis(job, &p.plan);
-    if (crossing)
-        uf_host_run_crossed(job, &p.plan, crossing, work.picoseconds, threads);
-    *failure = crossing ? (uf_failure){0} : uf_share(&work, threads);
+    int transposed = uf_transposed_axis(job, &p.plan);
+    if (transposed)
+        uf_host_run_transposed(job, &p.plan, transposed, work.picoseconds, threads);
+    *failure = transposed ? (uf_failure){0} : uf_share(&work, threads);
     return uf_check_finished(work.pace.interrupt, err);
 }
 

@@ -3,6 +3,7 @@
 #define UF_HOST_RUN_H
 
 #include "host/pace.h"
+#include "plan/fold.h"
 
 /* Runs a job on so many threads, or for 0 on as many as pay. */
 uf_status uf_host_run(const uf_job *job, int threads, uf_failure *failure, uf_error *err);
@@ -11,9 +12,15 @@ uf_status uf_host_run(const uf_job *job, int threads, uf_failure *failure, uf_er
 uf_status uf_host_run_cores(const uf_job *job, const uf_plan *plan, int threads,
                             uf_failure *failure, uf_error *err);
 
-/* The same for a plan that has a crossing axis. */
-void uf_host_run_crossed(const uf_job *job, const uf_plan *plan, int axis, double picoseconds,
-                         int threads);
+/* The same for a plan that is transposed along `axis`. */
+void uf_host_run_transposed(const uf_job *job, const uf_plan *plan, int axis, double picoseconds,
+                            int threads);
+
+/* The length of segment that suits a fold that may be reordered. It depends on the layout alone. */
+int64_t uf_host_span(const uf_folding *f);
+
+/* One pass over all the tasks of a fold. */
+uf_status uf_host_fold(const uf_folding *f, uf_error *err);
 
 /* Converts arrays[0] into arrays[1]. Only an interrupt can fail it. */
 uf_status uf_host_copy(const uf_job *job, uf_error *err);

@@ -1,10 +1,10 @@
 /* Shares work among as many threads as pay. */
 #include "host/share.h"
 
-#include "core/lock.h"
-#include "core/watch.h"
-#include "host/crowding.h"
-#include "host/team.h"
+#include "base/clock.h"
+#include "base/lock.h"
+#include "host/oversubscription.h"
+#include "host/thread_pool.h"
 
 enum {
     MAX_THREADS = 1024,
@@ -43,13 +43,13 @@ static void run_share(void *context, int64_t task)
     }
 }
 
-static bool run_on_team(const uf_work *work, int threads, uf_failure *failure)
+static bool run_on_threads(const uf_work *work, int threads, uf_failure *failure)
 {
     double worth = work->picoseconds * (double)work->count / PICOSECONDS_PER_THREAD;
     bool may_choose = threads == 0;
 
-    if (may_choose && worth >= 2 && !uf_is_crowded(worth))
-        threads = worth < uf_team_size() ? (int)worth : uf_team_size();
+    if (may_choose && worth >= 2 && !uf_is_oversubscribed(worth))
+        threads = worth < uf_available_threads() ? (int)worth : uf_available_threads();
     threads = (int)uf_min(uf_min(threads, MAX_THREADS), work->count);
     if (threads <= 1)
         return false;
@@ -64,10 +64,10 @@ static bool run_on_team(const uf_work *work, int threads, uf_failure *failure)
     bool are_brief = work->pace.is_predictable && work->picoseconds * (double)all.size < BRIEF_TASK;
     uf_tasks job = {run_share, &all, uf_divide_up(work->count, all.size), threads, are_brief, 0};
     double start = uf_seconds();
-    if (!uf_team_run(&job))
+    if (!uf_run_tasks(&job))
         return false;
     if (may_choose)
-        uf_note_crowding(worth, uf_seconds() - start - job.busy);
+        uf_note_lost_time(worth, uf_seconds() - start - job.busy);
     *failure = all.failure;
     return true;
 }
@@ -78,7 +78,7 @@ uf_failure uf_share(const uf_work *work, int threads)
     uf_pace pace = work->pace;
     uf_failure failure;
 
-    if (threads != 1 && !alone && run_on_team(work, threads, &failure))
+    if (threads != 1 && !alone && run_on_threads(work, threads, &failure))
         return failure;
     if (!alone)
         return work->run(work->context, 0, work->count, &pace);

@@ -1,6 +1,6 @@
 #include "host/tile.h"
 
-#include "host/convert.h"
+#include "base/convert.h"
 #include "host/run.h"
 
 /* A batch of rows is folded one after another, and batches in pairs. */

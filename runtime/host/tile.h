@@ -4,7 +4,7 @@
 #define UF_HOST_TILE_H
 
 #include "host/pace.h"
-#include "methods/fold.h"
+#include "plan/fold.h"
 
 #include <setjmp.h>
 

@@ -8,9 +8,9 @@
 #define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
 #include <numpy/arrayobject.h>
 
-#include "core/backend.h"
-#include "core/interop.h"
-#include "core/memory.h"
+#include "memory/backend.h"
+#include "memory/interop.h"
+#include "memory/memory.h"
 
 /* Returns from the caller if `call` fails. */
 #define PY_TRY(call)    \

@@ -3,12 +3,12 @@
 #include "python/library.h"
 #include "python/streams.h"
 
-/* Bytes in live arrays: on cudasim, then on each GPU. */
-static int64_t allocated_bytes[1 + PY_MAX_GPUS];
+/* Bytes in live arrays, on each device. */
+static int64_t allocated_bytes[UF_MEMORY_COUNT][PY_MAX_GPUS];
 
 static int64_t *account_of(uf_memory memory, int device)
 {
-    return &allocated_bytes[memory == UF_CUDASIM_MEMORY ? 0 : 1 + device % PY_MAX_GPUS];
+    return &allocated_bytes[memory][(unsigned)device % PY_MAX_GPUS];
 }
 
 int64_t py_allocated_bytes(const uf_place *place)
@@ -175,7 +175,7 @@ const py_library py_own = {.view = view_own, .allocate = py_allocate_own};
 
 static const char *target_holding(const uf_array *array)
 {
-    return uf_target_name(array->memory == UF_CUDA_MEMORY ? UF_CUDA : UF_CUDASIM);
+    return uf_target_name(uf_target_of(array->memory));
 }
 
 static PyObject *get_array_attribute(PyObject *self, void *name)

@@ -1,10 +1,10 @@
 #include "python/frame.h"
 
-#include "python/keep.h"
+#include "python/keepalive.h"
 #include "python/library.h"
 #include "python/streams.h"
 
-#include "core/interrupt.h"
+#include "base/interrupt.h"
 
 #include <stdarg.h>
 #include <sys/syscall.h>
@@ -75,7 +75,7 @@ int py_device_named(const char *who, uf_options options, uf_place *place)
 
     if (options.target == UF_FOLLOW_DATA)
         options.target = UF_CUDA;
-    if (options.target != UF_CUDA && options.target != UF_CUDASIM) {
+    if (!uf_is_device(options.target)) {
         PyErr_Format(PyExc_ValueError, "%s: target must be 'cuda' or 'cudasim'", who);
         return -1;
     }
@@ -190,7 +190,7 @@ static int allocate_on_device(py_frame *frame, py_operand *result, const int ord
     result->array.memory = place->backend->memory;
     result->array.device = place->device;
     int made = allocate(result, order, place);
-    if (made < 0 && !result->object && py_keeps_any() &&
+    if (made < 0 && !result->object && py_keeps_any_alive() &&
         (PyErr_ExceptionMatches(PyExc_MemoryError) || PyErr_ExceptionMatches(PyExc_RuntimeError))) {
         PyErr_Clear();
         py_release_all(place);

@@ -7,7 +7,7 @@
 
 #include "python/options.h"
 
-#include "core/call.h"
+#include "call/call.h"
 
 typedef struct py_operand {
     const struct py_frame *frame;

@@ -1,7 +1,7 @@
 #include "python/streams.h"
 
 #include "python/device_array.h"
-#include "python/keep.h"
+#include "python/keepalive.h"
 #include "python/library.h"
 
 static bool is_used[PY_MAX_GPUS];
@@ -126,7 +126,7 @@ static uf_status end_captured_call(const py_frame *frame, const uf_place *place,
     UF_TRY(join_streams(frame, place, err));
     for (int k = 0; k < frame->count; k++)
         if (belongs_to_graph(&frame->operands[k], interop_of(place)))
-            UF_TRY(py_keep_for_graph(frame->operands[k].object, place, err));
+            UF_TRY(py_keep_alive_for_graph(frame->operands[k].object, place, err));
     return UF_OK;
 }
 
@@ -152,7 +152,7 @@ uf_status py_order_after(const py_frame *frame, const uf_place *place, uf_status
     }
     if (status == UF_OK)
         status = join_streams(frame, place, err);
-    if (status == UF_OK && !waits && py_keep(kept, count, bytes, place))
+    if (status == UF_OK && !waits && py_keep_alive(kept, count, bytes, place))
         return UF_OK;
     return wait_without_gil(place, status, err);
 }

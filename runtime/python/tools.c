@@ -17,8 +17,9 @@ static PyObject *list_targets(PyObject *module, PyObject *unused)
 
     (void)module;
     (void)unused;
-    for (uf_target target = UF_CPU; names && target <= UF_CUDASIM; target++)
-        if (find_usable(&(uf_options){.target = target}, &place, NULL) == UF_OK &&
+    for (uf_target target = UF_CPU; names && (int)target < UF_TARGET_COUNT; target++)
+        if (!uf_leaves_choice(target) &&
+            find_usable(&(uf_options){.target = target}, &place, NULL) == UF_OK &&
             py_append(names, PyUnicode_FromString(uf_target_name(target))) < 0)
             Py_CLEAR(names);
     return names;

@@ -4,7 +4,7 @@
 
 #include "python/frame.h"
 
-#include "methods/methods.h"
+#include "call/methods.h"
 
 typedef struct py_ufunc {
     PyObject ob_base;

@@ -1,6 +1,6 @@
 #include "mock.h"
 
-#include "core/backend.h"
+#include "memory/backend.h"
 
 #include <errno.h>
 #include <stdatomic.h>

@@ -3,7 +3,7 @@
 #include "../common.h"
 #include "machine.h"
 
-#include "core/backend.h"
+#include "memory/backend.h"
 
 extern const uf_backend uf_cuda_backend;
 

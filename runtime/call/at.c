@@ -1,0 +1,241 @@
+/* at. The indices become byte offsets, and are all checked before anything is written. A device
+ * then sorts them, so that one thread makes all the updates of an element, in their order. */
+#include "call/methods.h"
+#include "device/launch.h"
+#include "exec/execute.h"
+#include "exec/fold.h"
+#include "memory/memory.h"
+
+enum { ARRAY, VALUES, INDICES }; /* the arrays of the job that is run */
+
+static int64_t add_offsets(char *const data[], const int64_t step[], int64_t count, int32_t *code)
+{
+    for (int64_t i = 0; i < count; i++) {
+        if (!uf_add_offset((int64_t *)(data[0] + i * step[0]),
+                           *(const int64_t *)(data[1] + i * step[1]), *(const int64_t *)data[2],
+                           *(const int64_t *)data[3])) {
+            *code = 1;
+            return i;
+        }
+    }
+    return count;
+}
+
+static uf_status refuse_element(const uf_array *indices, const uf_array *offsets, int64_t element,
+                                int axis, int64_t length, const uf_place *place, uf_error *err)
+{
+    uf_array bad = uf_broadcast_to(uf_strong(indices), offsets->ndim, offsets->shape);
+    int64_t index = 0;
+    uf_array fetched = uf_view(&index, UF_INT64, 0, NULL);
+
+    for (int i = offsets->ndim - 1; i >= 0; element /= offsets->shape[i--])
+        bad = uf_pick(bad, i, element % offsets->shape[i]);
+    UF_TRY(uf_move(&fetched, &bad, place, err));
+    return uf_refuse_index(index, axis, length, err);
+}
+
+static uf_status find_offsets(const uf_job *whole, const uf_array *offsets, int64_t origin,
+                              const uf_place *place, uf_error *err)
+{
+    static const uint8_t dtypes[] = {UF_INT64, UF_INT64, UF_INT64, UF_INT64};
+    static const uint8_t roles[] = {UF_READS | UF_WRITES, UF_READS, UF_READS, UF_READS};
+    uf_loop loop = {.dtypes = dtypes,
+                    .flags = UF_LOOP_STATUS,
+                    .cost = 1000,
+                    .lanes = 1,
+                    .strided = add_offsets};
+    const uf_array *array = whole->arrays[ARRAY];
+    uf_array first = uf_int(origin);
+    uf_failure failure;
+
+    uf_use_builtin(&loop, UF_BUILTIN_ADD_OFFSET, place);
+    UF_TRY(uf_move(offsets, &first, place, err));
+    for (int axis = 0; axis < whole->operands - INDICES; axis++) {
+        const uf_array *indices = whole->arrays[INDICES + axis];
+        uf_array length = uf_int(array->shape[axis]),
+                 stride = uf_int(uf_size(array) > 0 ? array->strides[axis] : 0);
+        uf_job job = {.loop = &loop,
+                      .roles = roles,
+                      .operands = 4,
+                      .arrays = {offsets, indices, &length, &stride},
+                      .ndim = offsets->ndim,
+                      .shape = offsets->shape};
+        UF_TRY(uf_execute(&job, place, &failure, err));
+        if (failure.code != 0)
+            return refuse_element(indices, offsets, failure.element, axis, array->shape[axis],
+                                  place, err);
+    }
+    return UF_OK;
+}
+
+static uf_status sort_and_run(uf_folding *f, int64_t span, uf_error *err)
+{
+    const uf_place *place = f->place;
+    int64_t count = f->fold.folded;
+    int bits = 64 - __builtin_clzll((uint64_t)span);
+    size_t bytes = 0;
+    uf_array memory;
+
+    /* The sort's scratch follows its two results. */
+    UF_TRY(place->backend->sort(NULL, &bytes, NULL, NULL, NULL, count, bits, place->stream, err));
+    int64_t length = 2 * count + uf_divide_up((int64_t)bytes, sizeof(int64_t));
+    UF_TRY(uf_allocate(&memory, UF_INT64, 1, &length, NULL, place, err));
+    int64_t *sorted = memory.data, *order = sorted + count;
+    uf_status status = place->backend->sort(order + count, &bytes, sorted, order, f->fold.offsets,
+                                            count, bits, place->stream, err);
+    f->fold.offsets = sorted;
+    f->fold.order = order;
+    return uf_release(&memory, place, status ? status : uf_run_fold(f, err), err);
+}
+
+/* The axes of the indices are folded, and the array's other axes kept. */
+static uf_status update(const uf_job *job, const uf_array *offsets, const uf_place *place,
+                        uf_error *err)
+{
+    const uf_prepared *call = job->context;
+    const uf_array *array = job->arrays[ARRAY];
+    uf_folding f = {.fold = {.goal = UF_UPDATES, .offsets = offsets->data},
+                    .loop = job->loop,
+                    .inputs = call->ufunc->nin,
+                    .place = place};
+    uf_array rest = *array;
+    int64_t low = 0, high = 0;
+
+    if (uf_size(array) > 0)
+        uf_byte_range(array, &low, &high);
+    UF_TRY(find_offsets(job, offsets, -low, place, err));
+    if (uf_size(array) == 0)
+        return UF_OK;
+    for (int axis = 0; axis < call->nindices; axis++)
+        rest.shape[axis] = 1;
+    while (rest.ndim > job->ndim - offsets->ndim)
+        rest = uf_pick(rest, 0, 0);
+    uf_plan_fold(&f, (const uf_array *[]){f.inputs == 2 ? job->arrays[VALUES] : NULL, NULL, &rest},
+                 job->ndim, job->shape, offsets->ndim ? ~(uint64_t)0 >> (64 - offsets->ndim) : 0);
+    for (int axis = 0; axis < call->nindices; axis++)
+        f.fold.converted[UF_FOLD_OUT] |= array->strides[axis] % uf_dtypes[array->dtype].size != 0;
+    f.fold.data[UF_FOLD_OUT] += low;
+    f.fold.is_inner = false;
+    return place->backend ? sort_and_run(&f, high - low, err) : uf_run_fold(&f, err);
+}
+
+static uf_status update_arrays(const uf_job *job, const uf_place *place, uf_error *err)
+{
+    int kept = job->arrays[ARRAY]->ndim - (job->operands - INDICES);
+    uf_array offsets;
+
+    UF_TRY(uf_allocate(&offsets, UF_INT64, job->ndim - kept, job->shape, NULL, place, err));
+    return uf_release(&offsets, place,
+                      uf_size(&offsets) > 0 ? update(job, &offsets, place, err) : UF_OK, err);
+}
+
+/* Unlike a prepared call's, this job has the indices too. A ufunc of one input gets a dummy value.
+ */
+static void list_arrays(const uf_prepared *call, const uf_array *arrays[])
+{
+    arrays[ARRAY] = call->job.arrays[0];
+    arrays[VALUES] = call->ufunc->nin == 2 ? call->job.arrays[1] : &call->views[0];
+    for (int i = 0; i < call->nindices; i++)
+        arrays[INDICES + i] = &call->indices[i];
+}
+
+static uf_status run_at(uf_prepared *call, uf_error *err)
+{
+    uint8_t roles[UF_MAX_OPERANDS];
+    uf_job job = {.loop = call->job.loop,
+                  .roles = roles,
+                  .operands = INDICES + call->nindices,
+                  .ndim = call->job.ndim,
+                  .shape = call->job.shape,
+                  .method = update_arrays,
+                  .context = call,
+                  .uncut = UF_ALL_AXES};
+    uf_failure none;
+
+    UF_TRY(uf_check_may_wait(&call->place, err));
+    for (int k = 0; k < job.operands; k++)
+        roles[k] = k == ARRAY ? UF_READS | UF_WRITES : UF_READS;
+    list_arrays(call, job.arrays);
+    return uf_execute(&job, &call->place, &none, err);
+}
+
+/* The shape of array[indices]: that of the indices, and then the array's other axes. */
+static uf_status find_shape(uf_prepared *call, const uf_array *array, uf_error *err)
+{
+    int ndim = 0;
+
+    for (int i = 0; i < call->nindices; i++) {
+        UF_TRY(uf_check_indices(&call->indices[i], err));
+        ndim = (int)uf_max(ndim, call->indices[i].ndim);
+    }
+    if (ndim + array->ndim - call->nindices > UF_MAX_DIMS)
+        return uf_fail(err, UF_ERR_INDEX, "array[indices] would have more than %d axes",
+                       UF_MAX_DIMS);
+    for (int axis = 0; axis < ndim; axis++) {
+        call->shape[axis] = 1;
+        for (const uf_array *one = call->indices; one < call->indices + call->nindices; one++)
+            if (axis >= ndim - one->ndim && call->shape[axis] == 1)
+                call->shape[axis] = one->shape[axis - (ndim - one->ndim)];
+    }
+    for (int i = 0; i < call->nindices; i++)
+        if (!uf_broadcasts_to(&call->indices[i], ndim, call->shape))
+            return uf_fail(err, UF_ERR_INDEX, "the indices %s and %s do not broadcast",
+                           uf_tuple(call->indices[i].ndim, call->indices[i].shape).text,
+                           uf_tuple(ndim, call->shape).text);
+    for (int axis = call->nindices; axis < array->ndim; axis++)
+        call->shape[ndim++] = array->shape[axis];
+    call->job.ndim = ndim;
+    call->job.shape = call->shape;
+    return uf_check_shape(ndim, call->shape, "array[indices]", err);
+}
+
+uf_status uf_prepare_at(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
+                        const uf_array indices[], int count, const uf_array *values,
+                        const uf_options *options, uf_error *err)
+{
+    const uf_array *arrays[UF_MAX_OPERANDS];
+    const char *names[UF_MAX_OPERANDS];
+
+    UF_TRY(uf_check_suits(ufunc, 1, err));
+    UF_TRY(uf_check_array(array, "array", err));
+    UF_TRY(uf_check_writable(array, "array", err));
+    if (!values != (ufunc->nin == 1))
+        return uf_fail(err, UF_ERR_ARGUMENT,
+                       values ? "it has one input, so it takes no values"
+                              : "it has two inputs, so it needs values");
+    uf_array *operands[] = {(uf_array *)array, (uf_array *)(values ? values : array),
+                            (uf_array *)array};
+    UF_TRY(uf_take_operands(call, ufunc, operands, values ? 3 : 2, options, err));
+    UF_TRY(uf_refuse_reduce_options(call->options, err));
+    if (count < 0 || count > uf_min(array->ndim, UF_MAX_OPERANDS - INDICES) ||
+        (count > 0 && !indices))
+        return uf_fail(err, UF_ERR_INDEX, "array %s cannot take %d arrays of indices",
+                       uf_tuple(array->ndim, array->shape).text, count);
+    call->names[0] = "array";
+    call->names[1] = "values";
+    call->indices = indices;
+    call->nindices = count;
+    call->views[0] = uf_view(NULL, UF_BOOL, 1, (int64_t[]){0});
+    call->run = run_at;
+    call->method = "at";
+    UF_TRY(uf_resolve_unsafely(call, false, err));
+    UF_TRY(find_shape(call, array, err));
+    if (values && !uf_broadcasts_to(values, call->job.ndim, call->shape))
+        return uf_fail(err, UF_ERR_SHAPE, "values %s does not broadcast to array[indices] %s",
+                       uf_tuple(values->ndim, values->shape).text,
+                       uf_tuple(call->job.ndim, call->shape).text);
+    list_arrays(call, arrays);
+    for (int k = 0; k < INDICES + count; k++)
+        names[k] = k < INDICES ? call->names[k] : "indices";
+    call->on_device = array->memory != UF_HOST_MEMORY;
+    return uf_place_call(ufunc, arrays, names, INDICES + count, call->options, &call->place, err);
+}
+
+uf_status uf_at(const uf_ufunc *ufunc, const uf_array *array, const uf_array indices[], int count,
+                const uf_array *values, const uf_options *options, uf_error *err)
+{
+    uf_prepared call;
+    uf_status status = uf_prepare_at(&call, ufunc, array, indices, count, values, options, err);
+
+    return uf_blame_method(ufunc, "at", uf_complete(&call, NULL, status, err), err);
+}

@@ -1,0 +1,81 @@
+/* Runs a planned fold: in one pass, or where it is cut into segments, in two or three. */
+#include "exec/fold.h"
+
+#include "device/launch.h"
+#include "host/run.h"
+#include "memory/memory.h"
+
+static uf_status run_pass(const uf_folding *f, uf_error *err)
+{
+    return f->place->backend ? uf_device_fold(f, err) : uf_host_fold(f, err);
+}
+
+/* The fold of the partials of `whole`: into its output, or for running totals, in place. */
+static void fold_partials(uf_folding *f, const uf_fold *whole)
+{
+    uf_fold *fold = &f->fold;
+    uf_dtype dtype = f->loop->dtypes[0];
+    int64_t step = whole->partial_step[0];
+
+    fold->folded = fold->axes[fold->kept_axes].length = whole->segments;
+    fold->folded_axes = 1;
+    for (int i = 0; i <= fold->kept_axes; i++) {
+        int64_t *stride = fold->axes[i].stride;
+        stride[UF_FOLD_MASK] = i < fold->kept_axes ? step : whole->partial_step[1];
+        stride[UF_FOLD_IN] = stride[UF_FOLD_MASK] * uf_dtypes[dtype].size;
+        if (fold->goal == UF_RUNNING)
+            stride[UF_FOLD_OUT] = stride[UF_FOLD_IN];
+        step *= fold->axes[i].length;
+    }
+    for (int k = 0; k < UF_FOLD_ARRAYS; k++) {
+        if (k == UF_FOLD_OUT && fold->goal != UF_RUNNING)
+            continue;
+        fold->data[k] = k == UF_FOLD_MASK ? (char *)whole->present : whole->partials;
+        fold->dtype[k] = (int32_t)(k == UF_FOLD_MASK ? UF_BOOL : dtype);
+        fold->converted[k] = f->swapped[k] = false;
+    }
+    fold->partials = NULL;
+    fold->present = NULL;
+    uf_find_fold_direction(fold);
+}
+
+/* Each segment is folded by itself, and then the segments' partials are. Running totals need a
+ * third pass, in which each segment carries on from the running total of those before it. */
+static uf_status run_in_segments(const uf_folding *f, uf_error *err)
+{
+    uf_folding pass = *f;
+
+    pass.fold.goal = UF_PARTIALS;
+    pass.fold.has_start = false;
+    UF_TRY(run_pass(&pass, err));
+    pass = *f;
+    fold_partials(&pass, &f->fold);
+    UF_TRY(uf_run_fold(&pass, err));
+    return f->fold.goal == UF_RUNNING ? run_pass(f, err) : UF_OK;
+}
+
+uf_status uf_run_fold(uf_folding *f, uf_error *err)
+{
+    uf_fold *fold = &f->fold;
+    uf_array memory;
+
+    if (fold->starts) {
+        fold->span = uf_divide_up(fold->folded, fold->segments);
+        return run_pass(f, err);
+    }
+    fold->segments = 1;
+    fold->span = fold->folded;
+    if (f->reorders && fold->goal != UF_UPDATES)
+        fold->span = f->place->backend ? uf_device_span(f) : uf_host_span(f);
+    if (fold->span >= fold->folded)
+        return run_pass(f, err);
+
+    fold->segments = uf_divide_up(fold->folded, fold->span);
+    fold->partial_step[0] = fold->is_inner ? fold->segments : 1;
+    fold->partial_step[1] = fold->is_inner ? 1 : fold->kept;
+    int64_t count = fold->kept * fold->segments, bytes = count * uf_dtypes[f->loop->dtypes[0]].size;
+    UF_TRY(uf_allocate(&memory, UF_UINT8, 1, (int64_t[]){bytes + count}, NULL, f->place, err));
+    fold->partials = memory.data;
+    fold->present = fold->data[UF_FOLD_MASK] ? (uint8_t *)memory.data + bytes : NULL;
+    return uf_release(&memory, f->place, run_in_segments(f, err), err);
+}

@@ -1,0 +1,32 @@
+/* Folding along axes, which every target plans alike. */
+#ifndef UF_PLAN_FOLD_H
+#define UF_PLAN_FOLD_H
+
+#include "plan/plan.h"
+
+#include <ufunc/support/fold.h>
+
+typedef struct uf_folding {
+    uf_fold fold;
+    const uf_loop *loop;
+    int inputs; /* of the loop */
+    const struct uf_place *place;
+    bool reorders;
+    bool swapped[UF_FOLD_ARRAYS];
+} uf_folding;
+
+static inline bool uf_reorders(const uf_loop *loop)
+{
+    return loop->flags & UF_LOOP_REORDERABLE && !(loop->flags & UF_LOOP_IN_ORDER) &&
+           loop->dtypes[0] == loop->dtypes[1];
+}
+
+/* Fills in the arrays and the axes of a fold. The arrays broadcast to `shape`, and any but the
+ * output may be NULL. `folded` has a bit for each axis. */
+void uf_plan_fold(uf_folding *f, const uf_array *const arrays[UF_FOLD_ARRAYS], int ndim,
+                  const int64_t shape[], uint64_t folded);
+
+/* Sets `is_inner`, from the strides of the input. */
+void uf_find_fold_direction(uf_fold *fold);
+
+#endif
