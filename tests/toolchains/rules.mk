@@ -10,7 +10,7 @@ C17_PROGRAMS = $(PROGRAMS) $(wildcard tests/toolchains/programs/*.c)
 C23_PROGRAMS = $(filter-out %/names.c,$(C17_PROGRAMS))
 
 # $(call run_programs,BUILD,CC,PROGRAMS,FLAGS): holds what that build's ufuncc makes of the programs to what
-# the same compiler makes of them.
+# the same compiler makes of them. -O0 saves minutes where it is only the reading that is tried.
 define run_programs
 @mkdir -p $(TRIED)/$@
 $2 $4 -w -O0 -ffp-contract=off -shared -fPIC -Wl,-Bsymbolic -Iruntime/include $3 -lm \
@@ -27,7 +27,7 @@ check_kernels = NVCC='$2' sh tests/toolchains/kernels.sh $1/bin/ufuncc $(TRIED)/
 check-standards: check-c23 check-oldest-gpu
 
 check-c23: $(LANGUAGE)/differential $(PRODUCT)
-	$(call run_programs,$(BUILD),$(CC),$(C23_PROGRAMS),-std=gnu2x)
+	$(call run_programs,$(BUILD),$(CC),$(C23_PROGRAMS),-std=gnu2x -O0)
 
 check-oldest-gpu: $(PRODUCT)
 	$(if $(NVCC),$(call check_kernels,$(BUILD),$(NVCC)),@echo 'SKIPPED $@: there is no nvcc')
@@ -76,10 +76,10 @@ $(CUDA_TRIALS): try-%: $(TOOLCHAINS)/%/ready $(LANGUAGE)/programs-reference.so
 
 # With the libclang of the usual build, which may be much older.
 try-new-gcc: $(TOOLCHAINS)/gcc/ready
-	$(call run_programs,$(BUILD),$(NEW_GCC),$(C23_PROGRAMS))
+	$(call run_programs,$(BUILD),$(NEW_GCC),$(C23_PROGRAMS),-O0)
 
 try-glibc-2.17: $(TOOLCHAINS)/glibc-2.17/ready
-	$(call run_programs,$(BUILD),$(TOOLCHAINS)/glibc-2.17/bin/gcc,$(C23_PROGRAMS),-std=gnu2x)
+	$(call run_programs,$(BUILD),$(TOOLCHAINS)/glibc-2.17/bin/gcc,$(C23_PROGRAMS),-std=gnu2x -O0)
 
 build-newest: $(TOOLCHAINS)/gcc/ready $(TOOLCHAINS)/libclang/ready
 	+$(BUILD_WITH) BUILD=$(TRIED)/newest CC=$(NEW_GCC) LLVM=$(TOOLCHAINS)/libclang NVCC= all
@@ -88,7 +88,7 @@ try-newest: build-newest
 	$(call run_programs,$(TRIED)/newest,$(NEW_GCC),$(C23_PROGRAMS),-DNEW_LIBCLANG)
 
 try-new-libclang: build-newest
-	$(call run_programs,$(TRIED)/newest,$(CC),$(C17_PROGRAMS))
+	$(call run_programs,$(TRIED)/newest,$(CC),$(C17_PROGRAMS),-O0)
 
 try-new-clang: build-newest
 	$(call run_programs,$(TRIED)/newest,$(TOOLCHAINS)/libclang/bin/clang,$(C17_PROGRAMS))
