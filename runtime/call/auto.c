@@ -10,6 +10,7 @@
 #include "host/share.h"
 #include "host/thread_pool.h"
 #include "memory/pool.h"
+#include "plan/tuning.h"
 
 #include <math.h>
 
@@ -17,21 +18,8 @@ enum { BY_CPU, BY_THREADS, BY_GPU, CANDIDATES };
 
 enum {
     RECORDS = 256,
-    WAYS = 4,        /* records in which a kind of job can be */
-    TRIALS = 3,      /* the first calls on a target also load its code and fill its buffers */
-    ROUND = 256,     /* of calls, whose last few give a close loser another chance */
-    GPU_CORES = 500, /* what a GPU computes like */
+    WAYS = 4, /* records in which a kind of job can be */
 };
-
-/* In seconds */
-static const double TRIVIAL = 8e-6; /* too short for threads or a GPU, so not worth timing */
-static const double SMALL = 1e-3;   /* a longer job repays threads, and may start a GPU */
-static const double THREADS_DELAY = 2e-6, GPU_DELAY = 20e-6, CONTEXT_DELAY = 0.4;
-
-static const double DOUBT = 2;  /* a guess, or an old measurement, may be this much too slow */
-static const double RISE = 1.1; /* one slow call is more likely noise than a change */
-static const double REST =
-    100; /* a GPU that refuses work is left for so many times what that took */
 
 typedef struct record {
     uint64_t kind, last_use;
@@ -77,7 +65,7 @@ static bool is_trivial(const uf_job *job, double serial)
 
     for (int axis = 0; axis < job->ndim; axis++)
         elements *= (double)job->shape[axis];
-    return serial <= TRIVIAL &&
+    return serial <= UF_TRIVIAL_SECONDS &&
            (serial == 0 || elements < UF_KERNEL_THREADS || !(job->loop->flags & UF_LOOP_UNEVEN));
 }
 
@@ -125,12 +113,13 @@ static void estimate(const record *r, const uf_choice *job, int threads, double 
     double serial = job->serial * (r->trials[BY_CPU]       ? r->ratio[BY_CPU]
                                    : r->trials[BY_THREADS] ? r->ratio[BY_THREADS] * threads
                                                            : 1);
-    const double guess[] = {job->serial, THREADS_DELAY + serial / threads,
-                            GPU_DELAY + job->bytes / known.link + serial / GPU_CORES};
+    const double guess[] = {job->serial, UF_THREADS_DELAY + serial / threads,
+                            UF_GPU_DELAY + job->bytes / known.link + serial / UF_GPU_CORES};
 
     for (int i = 0; i < CANDIDATES; i++) {
         seconds[i] = r->trials[i] ? r->ratio[i] * job->serial : guess[i];
-        hope[i] = r->trials[i] < TRIALS ? fmin(seconds[i], guess[i]) / DOUBT : seconds[i];
+        hope[i] =
+            r->trials[i] < UF_AUTO_TRIALS ? fmin(seconds[i], guess[i]) / UF_AUTO_DOUBT : seconds[i];
     }
 }
 
@@ -149,10 +138,10 @@ static bool is_worth_starting(const uf_place *gpu, double on_host, double on_gpu
 {
     if (uf_was_used(gpu))
         return true;
-    if (on_host < SMALL || on_gpu >= on_host)
+    if (on_host < UF_SMALL_SECONDS || on_gpu >= on_host)
         return false;
     uf_lock();
-    bool is_repaid = (known.forgone += on_host - on_gpu) > CONTEXT_DELAY;
+    bool is_repaid = (known.forgone += on_host - on_gpu) > UF_CONTEXT_DELAY;
     uf_unlock();
     return is_repaid || gpu->backend->has_context(gpu->device);
 }
@@ -183,7 +172,7 @@ static bool takes_work(const uf_choice *job, uf_place *gpu)
     if (rehearse(job, gpu) == UF_OK)
         return true;
     uf_lock();
-    known.rests_until[gpu->device] = start + REST * (uf_seconds() - start);
+    known.rests_until[gpu->device] = start + UF_GPU_REST_FACTOR * (uf_seconds() - start);
     uf_unlock();
     return false;
 }
@@ -221,14 +210,15 @@ void uf_choose_target(uf_prepared *call)
     choice->kind = kind_of(call);
 
     int threads = call->place.threads ? call->place.threads : uf_available_threads();
-    unsigned on_host = threads == 1             ? 1 << BY_CPU
-                       : choice->serial > SMALL ? 1 << BY_THREADS
-                                                : 1 << BY_CPU | 1 << BY_THREADS;
+    unsigned on_host = threads == 1                        ? 1 << BY_CPU
+                       : choice->serial > UF_SMALL_SECONDS ? 1 << BY_THREADS
+                                                           : 1 << BY_CPU | 1 << BY_THREADS;
     uf_lock();
     record *r = record_of(choice->kind);
     estimate(r, choice, threads, seconds, hope);
-    if (r->calls++ % ROUND >= ROUND - TRIALS)
-        hope[fastest(seconds, r->trials[BY_GPU] ? on_host | 1 << BY_GPU : on_host)] *= DOUBT;
+    if (r->calls++ % UF_AUTO_ROUND >= UF_AUTO_ROUND - UF_AUTO_TRIALS)
+        hope[fastest(seconds, r->trials[BY_GPU] ? on_host | 1 << BY_GPU : on_host)] *=
+            UF_AUTO_DOUBT;
     uf_unlock();
 
     if (fastest(hope, on_host | 1 << BY_GPU) == BY_GPU &&
@@ -264,8 +254,9 @@ void uf_learn(const uf_choice *choice, const uf_place *place, double seconds)
 
     uf_lock();
     record *r = record_of(choice->kind);
-    r->ratio[i] = r->trials[i] && isfinite(ratio) ? fmin(ratio, r->ratio[i] * RISE) : ratio;
-    r->trials[i] = r->trials[i] < TRIALS && isfinite(ratio) ? r->trials[i] + 1 : TRIALS;
+    r->ratio[i] = r->trials[i] && isfinite(ratio) ? fmin(ratio, r->ratio[i] * UF_AUTO_RISE) : ratio;
+    r->trials[i] =
+        r->trials[i] < UF_AUTO_TRIALS && isfinite(ratio) ? r->trials[i] + 1 : UF_AUTO_TRIALS;
     if (place->backend && seconds > 0)
         known.link = fmax(known.link, choice->bytes / seconds);
     uf_unlock();

@@ -2,17 +2,13 @@
  * and lays out the workspace in which a crew stages its blocks. */
 #include "device/piece.h"
 #include "memory/memory.h"
+#include "plan/tuning.h"
 
 enum {
     STATIC_BYTES = 1 << 10,                   /* of shared memory, through which teams talk */
     SHARED_BYTES = (48 << 10) - STATIC_BYTES, /* what every GPU gives a thread block unasked */
     GLOBAL_BYTES = 128 << 20, /* of all workspaces in global memory, unless one alone needs more */
     WARPS = 4,                /* in a thread block, at most, where each is a crew */
-    JOINT_BYTES = 24 << 10,   /* for all of those: larger blocks leave more shared memory unused */
-    MAX_CREWS = 1 << 14,      /* with workspaces in global memory; enough to fill a GPU */
-    TEAM_ELEMENTS = 32,       /* a smaller block is not worth a team */
-    THREAD_BYTES = 256,       /* more for each of a team would leave room for too few threads */
-    SHIFT_BYTES = 4 << 10,    /* a smaller shift does not repay its setting up */
     ALL_BANKS = 128,          /* bytes */
 };
 
@@ -180,9 +176,10 @@ static uint32_t team_size(const layout *l)
 
     for (int k = 0; k < l->piece->job->operands; k++)
         largest = uf_max(largest, l->blocks[k].elements);
-    if (!kernels->team || largest < TEAM_ELEMENTS)
+    if (!kernels->team || largest < UF_TEAM_ELEMENTS)
         return 1;
-    int64_t team = uf_power_of_two(uf_divide_up(bytes_each(l), THREAD_BYTES), kernels->widest_team);
+    int64_t team =
+        uf_power_of_two(uf_divide_up(bytes_each(l), UF_TEAM_THREAD_BYTES), kernels->widest_team);
     return team == UF_WARP / 2 ? UF_WARP
                                : (uint32_t)uf_max(team, 2); /* a warp has a leaner kernel */
 }
@@ -193,8 +190,8 @@ static uint32_t full_shift(const layout *l)
     uint32_t shift = cores->crew / cores->team;
     int64_t bytes = uf_max(bytes_each(l) + l->scratch, 1);
 
-    while (cores->team == 1 && shift * bytes < SHIFT_BYTES &&
-           l->piece->plan.count / shift > MAX_CREWS)
+    while (cores->team == 1 && shift * bytes < UF_SHIFT_BYTES &&
+           l->piece->plan.count / shift > UF_MAX_CREWS)
         shift *= 2;
     return shift;
 }
@@ -276,9 +273,9 @@ uf_status uf_launch_cores(const uf_piece *piece, const uf_grid *grid)
     int64_t together =
         team > UF_WARP || !is_shared
             ? 1
-            : uf_min(uf_min(WARPS, crews), uf_max(JOINT_BYTES / uf_max(bytes, 1), 1));
+            : uf_min(uf_min(WARPS, crews), uf_max(UF_JOINT_BYTES / uf_max(bytes, 1), 1));
     if (!is_shared) {
-        crews = uf_min(crews, uf_min(MAX_CREWS, uf_max(global_bytes(piece) / bytes, 1)));
+        crews = uf_min(crews, uf_min(UF_MAX_CREWS, uf_max(global_bytes(piece) / bytes, 1)));
         UF_TRY(uf_take_bytes((void **)&cores->global, crews * bytes, place, piece->err));
     }
     uf_geometry geometry = {(uint32_t)uf_divide_up(crews, together),

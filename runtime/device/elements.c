@@ -1,7 +1,6 @@
 /* Launches the kernels of an elementwise loop. */
 #include "device/piece.h"
-
-enum { TWO_LAUNCHES = 1 << 16 }; /* from here, packs gain more than a second launch costs */
+#include "plan/tuning.h"
 
 /* A kernel reads as many operands as it has. */
 typedef struct arguments {
@@ -58,7 +57,7 @@ static bool stores_well(const uf_kernel_operand *operand)
 static bool suits_packs(const uf_piece *p, const arguments *launch)
 {
     if (!p->kernels->packed || p->job->masked ||
-        (p->plan.count < TWO_LAUNCHES && p->plan.count % p->kernels->pack != 0))
+        (p->plan.count < UF_TWO_LAUNCHES && p->plan.count % p->kernels->pack != 0))
         return false;
     for (int k = 0; k < p->job->operands; k++) {
         const uf_kernel_operand *operand = &launch->operands[k];

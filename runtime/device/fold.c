@@ -1,15 +1,9 @@
-/* Launches the kernels of a fold. The numbers are fixed, and not read off the GPU, so that a result
- * is the same on any. */
+/* Launches the kernels of a fold. */
 #include "device/launch.h"
+#include "plan/tuning.h"
 
 enum {
-    ENOUGH_THREADS = 1 << 18,
-    FEW_THREADS = 1 << 14,
-    BATCH = 8,          /* elements that a thread of the tree kernel loads at once */
-    SHORT_RUN = 16,     /* of elements for one thread, */
-    LONG_RUN = 64,      /* and one that dwarfs the cost of starting it */
-    SHORT_ROW = 4096,   /* a thread of the rows kernel adds up to 32 batches in a row, */
-    SHORT_COLUMN = 128, /* and so it does here */
+    BATCH = 8, /* elements that a thread of the tree kernel loads at once */
     BLOCK_ROWS = UF_KERNEL_THREADS * UF_FOLD_ROWS, /* at most, in one of its thread blocks */
     NEIGHBOURS = 4, /* threads that it takes to use a fair part of a cache line */
 };
@@ -19,18 +13,19 @@ static int64_t tree_lanes(const uf_fold *fold)
     int64_t worthwhile = uf_power_of_two(fold->span / BATCH, UF_KERNEL_THREADS);
 
     /* A small fold, like that of a large one's partials, is bound by latency. */
-    if (fold->is_inner && fold->kept <= FEW_THREADS / worthwhile)
+    if (fold->is_inner && fold->kept <= UF_FEW_THREADS / worthwhile)
         return worthwhile;
     /* Up to a warp for each row, or more while there are too few rows. */
     if (fold->is_inner)
-        return uf_max(uf_max(uf_power_of_two(fold->span / LONG_RUN, UF_WARP),
-                             uf_power_of_two(fold->span / SHORT_RUN, NEIGHBOURS)),
-                      uf_power_of_two(uf_min(fold->span / LONG_RUN, ENOUGH_THREADS / fold->kept),
-                                      UF_KERNEL_THREADS));
-    if (fold->kept >= ENOUGH_THREADS)
+        return uf_max(
+            uf_max(uf_power_of_two(fold->span / UF_LONG_RUN, UF_WARP),
+                   uf_power_of_two(fold->span / UF_SHORT_RUN, NEIGHBOURS)),
+            uf_power_of_two(uf_min(fold->span / UF_LONG_RUN, UF_ENOUGH_THREADS / fold->kept),
+                            UF_KERNEL_THREADS));
+    if (fold->kept >= UF_ENOUGH_THREADS)
         return 1;
     /* A thread block's rows are as wide as there are tasks to spare. */
-    int64_t width = uf_power_of_two(fold->kept, fold->span > LONG_RUN ? 2 * UF_WARP : UF_WARP);
+    int64_t width = uf_power_of_two(fold->kept, fold->span > UF_LONG_RUN ? 2 * UF_WARP : UF_WARP);
     return uf_min(worthwhile, UF_KERNEL_THREADS / width);
 }
 
@@ -57,12 +52,13 @@ static uf_fold_layout layout_of(const uf_folding *f)
  * kernel has wide loads for narrow elements, and so takes over sooner. */
 static bool has_many_short_tasks(const uf_fold *fold)
 {
-    int64_t short_row = SHORT_ROW / 4 * uf_min(uf_dtypes[fold->dtype[UF_FOLD_IN]].size, 4);
+    int64_t short_row = UF_ROWS_KERNEL_ROW / 4 * uf_min(uf_dtypes[fold->dtype[UF_FOLD_IN]].size, 4);
 
     if (fold->axes[0].length < UF_KERNEL_THREADS || fold->folded == 0)
         return false;
-    return fold->is_inner ? fold->folded <= short_row && fold->kept >= fold->folded
-                          : fold->folded <= SHORT_COLUMN && fold->kept >= ENOUGH_THREADS;
+    return fold->is_inner
+               ? fold->folded <= short_row && fold->kept >= fold->folded
+               : fold->folded <= UF_ROWS_KERNEL_COLUMN && fold->kept >= UF_ENOUGH_THREADS;
 }
 
 /* It counts rows, and finds those of a thread block, in 32 bits. */
@@ -93,7 +89,7 @@ int64_t uf_device_span(const uf_folding *f)
     const uf_fold *fold = &f->fold;
     int64_t lanes = lanes_of(f);
     int64_t segments =
-        uf_min(ENOUGH_THREADS / lanes / fold->kept, fold->folded / (lanes * LONG_RUN / 2));
+        uf_min(UF_ENOUGH_THREADS / lanes / fold->kept, fold->folded / (lanes * UF_LONG_RUN / 2));
 
     /* Running totals in segments read the input twice, which only a real shortage repays. */
     if (suits_rows_kernel(f) || segments < (fold->goal == UF_RUNNING ? 8 : 2))

@@ -4,14 +4,12 @@
 
 #include "base/convert.h"
 #include "memory/memory.h"
+#include "plan/tuning.h"
 
 #include <limits.h>
 #include <string.h>
 
-enum {
-    CUT_MULTIPLE = 256, /* cutting an axis at a multiple of this keeps both parts aligned */
-    WIDEST_TILE = 64,   /* each column costs a warp a cache line of the transposed operand */
-};
+enum { CUT_MULTIPLE = 256 }; /* cutting an axis at a multiple of this keeps both parts aligned */
 
 typedef struct run {
     uf_piece piece;
@@ -202,7 +200,7 @@ static uf_status launch_tiled(run *r, int axis)
             line = uf_max(8 * pack, UF_WARP); /* elements in 128 bytes */
     int64_t rows = uf_power_of_two(height / 2 + 1, line);
     bool spreads = pack > 1 && !stores_whole_packs(&r->piece);
-    int64_t columns = uf_power_of_two(width / 2 + 1, spreads ? line : uf_min(line, WIDEST_TILE));
+    int64_t columns = uf_power_of_two(width / 2 + 1, spreads ? line : uf_min(line, UF_WIDEST_TILE));
     int64_t odd_rows = height % rows, odd_columns = width % columns;
 
     if (odd_rows > 0) {

@@ -6,9 +6,7 @@
 #include "exec/trace.h"
 #include "host/run.h"
 #include "memory/memory.h"
-
-/* The driver stages less than this as fast as our threads do. */
-enum { WORTH_STAGING = 1 << 20 };
+#include "plan/tuning.h"
 
 typedef struct copy_job {
     uint8_t dtypes[2];
@@ -88,7 +86,7 @@ static uf_status move_across(const uf_job *job, const uf_place *place, uf_error 
     UF_TRY(uf_check_may_wait(place, err));
     if (!uf_same_bytes(job->arrays[1], job->arrays[0]))
         return uf_wait(place, uf_execute(job, place, &none, err), err);
-    if (uf_size(&dst) < WORTH_STAGING ||
+    if (uf_size(&dst) < UF_WORTH_STAGING ||
         uf_is_pinned(dst.memory == UF_HOST_MEMORY ? &dst : &src, place))
         return uf_wait(place, uf_transfer(&dst, &src, place, err), err);
     make_copy_job(&c, &dst, &src, place);

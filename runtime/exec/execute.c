@@ -8,11 +8,9 @@
 #include "exec/pipeline.h"
 #include "host/run.h"
 #include "memory/memory.h"
+#include "plan/tuning.h"
 
 #include <stdlib.h>
-
-/* A chunk of a gufunc with fewer elements than this would leave the GPU idle. */
-enum { FEW_FOR_TEAMS = 256, FEW_FOR_THREADS = 8192 };
 
 typedef uf_status runner(const uf_job *job, const uf_place *place, uf_failure *failure,
                          uf_error *err);
@@ -115,7 +113,8 @@ static bool fills_device(const uf_chunks *chunks, const uf_place *place)
         return !job->method || job->extent;
     for (int axis = 0; axis < job->ndim; axis++)
         elements *= chunks->extent[axis];
-    return elements >= (uf_kernels_of(job->loop, place)->team ? FEW_FOR_TEAMS : FEW_FOR_THREADS);
+    return elements >=
+           (uf_kernels_of(job->loop, place)->team ? UF_FEW_FOR_TEAMS : UF_FEW_FOR_THREADS);
 }
 
 /* Cuts the job, and says whether the chunks suit a pipeline. */

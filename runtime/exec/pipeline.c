@@ -10,6 +10,7 @@
 #include "exec/execute.h"
 #include "host/thread_pool.h"
 #include "memory/memory.h"
+#include "plan/tuning.h"
 
 #include <stdatomic.h>
 
@@ -17,10 +18,6 @@ enum {
     ALIGNMENT = 256,
     DEPTH = 2, /* chunks under way for each thread */
     MAX_THREADS = 16,
-    PINNED_THREADS = 2,      /* where they have only to keep the device busy */
-    LEAST_CHUNK = 256 << 10, /* a smaller one spends its time in the driver */
-    BYTES_PER_THREAD = 512 << 10,
-    WORTH_ASKING = 64 << 10, /* less is staged sooner than it is found to be pinned */
 };
 
 typedef struct pipeline {
@@ -52,7 +49,7 @@ typedef struct slot {
 
 static int copying_threads(int64_t bytes, const uf_place *place)
 {
-    int64_t worth = uf_min(bytes / BYTES_PER_THREAD, MAX_THREADS);
+    int64_t worth = uf_min(bytes / UF_STAGED_BYTES_PER_THREAD, MAX_THREADS);
 
     if (place->threads > 0)
         return (int)uf_min(place->threads, MAX_THREADS);
@@ -62,7 +59,7 @@ static int copying_threads(int64_t bytes, const uf_place *place)
 void uf_share_chunks(uf_chunks *chunks, int64_t budget, const uf_place *place)
 {
     int64_t bytes = uf_chunk_bytes(chunks), share = bytes / DEPTH / copying_threads(bytes, place);
-    uf_fit_chunks(chunks, uf_min(budget, uf_max(share, LEAST_CHUNK)));
+    uf_fit_chunks(chunks, uf_min(budget, uf_max(share, UF_LEAST_CHUNK_BYTES)));
 }
 
 static bool is_written(const uf_job *job, int k)
@@ -227,7 +224,7 @@ static void lay_out(pipeline *p)
         int64_t bytes = p->chunks->travelling >> k & 1 ? uf_part_bytes(p->chunks, k) : 0;
         p->offset[k] = p->slot_bytes - ALIGNMENT;
         p->slot_bytes += (bytes + ALIGNMENT - 1) & -ALIGNMENT;
-        if (bytes > 0 && (p->count > 1 || bytes >= WORTH_ASKING) &&
+        if (bytes > 0 && (p->count > 1 || bytes >= UF_WORTH_ASKING_IF_PINNED) &&
             uf_is_pinned(job->arrays[k], p->place))
             p->pinned |= (uint64_t)1 << k;
     }
@@ -252,7 +249,7 @@ static int64_t slots_wanted(const pipeline *p)
         return 1;
     int64_t threads = copying_threads(uf_min(p->count, 1 << 20) * p->slot_bytes, p->place);
     if (p->pinned == p->chunks->travelling)
-        threads = uf_min(threads, PINNED_THREADS);
+        threads = uf_min(threads, UF_PINNED_THREADS);
     int64_t room = p->only_moves ? INT64_MAX : uf_headroom(p->place) / 2 / p->slot_bytes;
     return uf_max(uf_min(DEPTH * uf_min(threads, p->count), room), 1);
 }

@@ -4,13 +4,11 @@
 #include "memory/memory.h"
 #include "plan/chunks.h"
 #include "plan/cursor.h"
+#include "plan/tuning.h"
 
 #include <string.h>
 
 enum { IN, OUT, MASK };
-
-/* A chunk folds at least so many elements into each of its partials, to keep those few. */
-enum { LEAST_FOLD = 256 };
 
 static int64_t folded_length(const uf_job *job)
 {
@@ -24,7 +22,7 @@ static int64_t folded_length(const uf_job *job)
 /* Grows a chunk along the input's axes from the innermost out. Says whether a folded one is cut. */
 static bool choose_extent(const uf_job *job, int64_t budget, int64_t extent[])
 {
-    int64_t owed = uf_min(folded_length(job), LEAST_FOLD);
+    int64_t owed = uf_min(folded_length(job), UF_LEAST_CHUNK_FOLD);
     int64_t widest =
         uf_max(uf_dtypes[job->arrays[OUT]->dtype].size, uf_dtypes[job->loop->dtypes[0]].size);
     int64_t room = budget / (uf_dtypes[job->arrays[IN]->dtype].size + job->masked +

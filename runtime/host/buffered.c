@@ -7,15 +7,11 @@
 #include "base/convert.h"
 #include "host/run.h"
 #include "plan/cursor.h"
+#include "plan/tuning.h"
 
 #include <string.h>
 
-enum {
-    SCRATCH_BYTES = (UF_MAX_OPERANDS * 16 + 1) * UF_MAX_LANES, /* a block of the widest call */
-    MAX_CHUNK = 1024, /* buffered elements; they should stay in the first-level cache */
-    SHORT_ROW = 16,   /* shorter rows are copied a column at a time */
-    STRIDED_ROW = 12, /* from here, calling the strided loop on each row beats joining rows */
-};
+enum { SCRATCH_BYTES = (UF_MAX_OPERANDS * 16 + 1) * UF_MAX_LANES }; /* a block of the widest call */
 
 typedef struct feed {
     int64_t size;     /* of an element in the loop's dtype */
@@ -67,7 +63,7 @@ static void choose_method(sweep *s)
         in_line &= !s->feeds[k].usable || s->feeds[k].dense >= row || s->feeds[k].repeated >= row;
     s->blocks = loop->blocks[uf_host_isa()];
     s->by_rows = s->plan->ndim == 1 || row >= UF_LONG_ROW;
-    if (loop->strided && (s->by_rows || row >= STRIDED_ROW) && (!in_line || row < loop->lanes) &&
+    if (loop->strided && (s->by_rows || row >= UF_STRIDED_ROW) && (!in_line || row < loop->lanes) &&
         !s->job->masked) {
         s->blocks = NULL;
         s->by_rows = true;
@@ -116,7 +112,7 @@ static void set_up(sweep *s, char *scratch)
     choose_method(s);
 
     bool unbounded = !job->masked;
-    s->capacity = MAX_CHUNK;
+    s->capacity = UF_BUFFERED_ELEMENTS;
     while (s->capacity * bytes > SCRATCH_BYTES)
         s->capacity /= 2;
     for (int k = 0; k < s->plan->arrays; k++) {
@@ -160,7 +156,7 @@ static void exchange(const sweep *s, int k, int64_t count, bool into_buffer, con
     for (int64_t done = 0; done < count;) {
         int64_t row = uf_min(count - done, uf_left_in_row(&cursor, plan));
         char *start = uf_pointer(&cursor, plan, k);
-        int64_t rows = !mask && plan->ndim > 1 && row == plan->length[0] && row < SHORT_ROW
+        int64_t rows = !mask && plan->ndim > 1 && row == plan->length[0] && row < UF_COLUMNWISE_ROW
                            ? uf_min((count - done) / row, plan->length[1] - cursor.index[1])
                            : 0;
         bool by_columns = rows > row;

@@ -4,12 +4,12 @@
 #include "host/run.h"
 #include "host/share.h"
 #include "plan/cursor.h"
+#include "plan/tuning.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
 enum {
-    PACKED_BYTES = 16 << 10, /* for a chunk of small blocks, which should stay in the first cache */
     STACK_BYTES = 24 << 10,
     SHORT_RUN = 16,
 };
@@ -145,7 +145,7 @@ static void lay_out(feeder *f)
                                   uf_is_aligned(f->plan, k, 0, uf_part_size(block->dtype)));
         packed += feed->is_packed && !feed->repeats ? block->bytes : 0;
     }
-    f->chunk = packed > 0 ? uf_max(PACKED_BYTES / packed, 1) : INT64_MAX;
+    f->chunk = packed > 0 ? uf_max(UF_PACKED_BYTES / packed, 1) : INT64_MAX;
     f->locals = 0;
     for (int k = 0; k < f->job->operands; k++) {
         feed *feed = &f->feeds[k];

@@ -6,16 +6,9 @@
 #include "host/share.h"
 #include "host/tile.h"
 #include "memory/place.h"
+#include "plan/tuning.h"
 
-enum {
-    FEW_LANES = 16,  /* a narrower tile does not fill a vector */
-    LONG_FOLD = 128, /* from here, positions of one task are worth putting in lanes */
-    LONG_ROW =
-        384, /* the same where other tasks could fill the lanes, though with a transposition */
-    ENOUGH_TASKS = 256,   /* for the threads of any machine */
-    LEAST_WORK = 1 << 15, /* elements in a segment */
-    TURN = 256,           /* positions of one task that the scalar loop folds at a time */
-};
+enum { TURN = 256 }; /* positions of one task that the scalar loop folds at a time */
 
 typedef struct tiling {
     const uf_folding *folding;
@@ -36,7 +29,7 @@ static bool has_short_rows(const uf_folding *f, int64_t capacity)
 
     return f->loop->totals && fold->is_inner && fold->folded <= capacity &&
            fold->folded_axes == 1 && !fold->starts && !fold->data[UF_FOLD_MASK] &&
-           (is_dense || fold->folded >= FEW_LANES);
+           (is_dense || fold->folded >= UF_NARROW_TILE);
 }
 
 /* Whether running totals are worth making in lanes, where each also rounds fewer times. */
@@ -56,8 +49,8 @@ static bool suits_scalar_loop(const uf_folding *f, int64_t length)
 
     return lies_ready && f->loop->strided && !(f->loop->flags & UF_LOOP_IN_ORDER) &&
            fold->goal != UF_UPDATES && fold->folded_axes == 1 &&
-           (fold->is_inner ? fold->span >= FEW_LANES
-                           : length < FEW_LANES && fold->span >= LONG_FOLD);
+           (fold->is_inner ? fold->span >= UF_NARROW_TILE
+                           : length < UF_NARROW_TILE && fold->span >= UF_LONG_FOLD);
 }
 
 /* So few rows are one batch, which is folded in order in any case. */
@@ -70,6 +63,35 @@ static bool goes_pairwise(const uf_folding *f)
     return f->reorders && (fold->goal == UF_PARTIALS || (fold->goal == UF_TOTALS && !is_one_batch));
 }
 
+/* The innermost kept axis that fills a vector, or else the longest. */
+static int wide_axis(const uf_fold *fold)
+{
+    int axis = 0;
+
+    for (int i = 1; i < fold->kept_axes && fold->axes[axis].length < UF_NARROW_TILE; i++)
+        if (fold->axes[i].length > fold->axes[axis].length)
+            axis = i;
+    return axis;
+}
+
+/* Chooses the way, and the shape of a tile. The first case that fits is taken. A fold is inner if
+ * the elements of a task lie closer together than those of neighbouring tasks.
+ *
+ *   The fold                            Way       Tasks in a tile     Positions in a row
+ *   goes pairwise, and
+ *     has short rows                    BY_ROWS   as many as fit      1
+ *     is masked, or long and inner      PAIRWISE  1                   as many as fit
+ *     is long                           PAIRWISE  as many as fit      as many as then fit
+ *     is short                          PAIRWISE  as many as fit      1
+ *   goes in order, and
+ *     is one long scan in lanes         IN_ORDER  1                   as many as fit
+ *     suits the scalar loop, if inner   DIRECTLY  a buffer's worth    -
+ *     suits the scalar loop             DIRECTLY  the whole axis      -
+ *     is masked, or has effects         IN_ORDER  1                   as many as fit
+ *     is long, and inner or very narrow IN_ORDER  1                   as many as fit
+ *     is anything else                  IN_ORDER  as many as fit      1
+ *
+ * A tile that comes out with one task always has as many positions as fit. */
 static tiling tiling_of(const uf_folding *f)
 {
     const uf_fold *fold = &f->fold;
@@ -81,27 +103,25 @@ static tiling tiling_of(const uf_folding *f)
         capacity = uf_min(capacity, UF_ROW_BYTES / uf_dtypes[f->loop->dtypes[k]].size);
     if (is_pairwise && has_short_rows(f, capacity)) {
         t.way = UF_BY_ROWS;
-        capacity = uf_min(capacity, LEAST_WORK / fold->folded);
+        capacity = uf_min(capacity, UF_LEAST_SEGMENT / fold->folded);
     }
-    bool is_long =
-        t.way != UF_BY_ROWS && fold->span >= (fold->is_inner && is_pairwise ? LONG_ROW : LONG_FOLD);
-    for (int i = 1; i < fold->kept_axes && !(is_pairwise && is_long); i++)
-        if (fold->axes[t.axis].length < FEW_LANES &&
-            fold->axes[i].length > fold->axes[t.axis].length)
-            t.axis = i;
+    int64_t long_span = fold->is_inner && is_pairwise ? UF_LONG_INNER_FOLD : UF_LONG_FOLD;
+    bool is_long = t.way != UF_BY_ROWS && fold->span >= long_span;
+    bool is_deep = is_pairwise && is_long;
+
+    t.axis = is_deep ? 0 : wide_axis(fold);
     int64_t length = fold->axes[t.axis].length;
-    bool alone =
-        fold->data[UF_FOLD_MASK] || f->loop->flags & UF_LOOP_IN_ORDER ||
-        (is_long && (fold->is_inner || (!is_pairwise && length < 4 && fold->goal != UF_UPDATES)));
+    bool is_very_narrow = !is_pairwise && length < 4 && fold->goal != UF_UPDATES;
+    bool alone = fold->data[UF_FOLD_MASK] || f->loop->flags & UF_LOOP_IN_ORDER ||
+                 (is_long && (fold->is_inner || is_very_narrow));
+    bool is_long_scan = alone && scans_in_lanes(f) && fold->span >= capacity;
+
     t.width = alone ? 1 : uf_min(length, capacity);
-    if (!is_pairwise && suits_scalar_loop(f, length) &&
-        !(alone && scans_in_lanes(f) && fold->span >= capacity)) {
+    if (!is_pairwise && !is_long_scan && suits_scalar_loop(f, length)) {
         t.way = UF_DIRECTLY;
         t.width = fold->is_inner ? uf_min(length, uf_divide_up(capacity, fold->span)) : length;
     }
-    t.depth = t.width == 1 || (is_pairwise && is_long)
-                  ? uf_power_of_two(capacity / t.width + 1, INT64_MAX) / 2
-                  : 1;
+    t.depth = t.width == 1 || is_deep ? uf_power_of_two(capacity / t.width + 1, INT64_MAX) / 2 : 1;
     t.tiles = fold->kept / length * uf_divide_up(length, t.width);
     return t;
 }
@@ -111,7 +131,7 @@ int64_t uf_host_span(const uf_folding *f)
     const uf_fold *fold = &f->fold;
     tiling t = tiling_of(f);
     int64_t segments =
-        uf_min(ENOUGH_TASKS / t.tiles, fold->folded / uf_divide_up(LEAST_WORK, t.width));
+        uf_min(UF_ENOUGH_TASKS / t.tiles, fold->folded / uf_divide_up(UF_LEAST_SEGMENT, t.width));
 
     /* Running totals in segments read the input twice, which only a real shortage repays. */
     if (t.way == UF_BY_ROWS || segments < (fold->goal == UF_RUNNING ? 16 : 2))

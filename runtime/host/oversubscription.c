@@ -1,15 +1,9 @@
 #include "host/oversubscription.h"
 
 #include "base/clock.h"
+#include "plan/tuning.h"
 
 #include <stdatomic.h>
-
-static const double STALL = 1e-3; /* seconds */
-
-enum {
-    IN_A_ROW = 3, /* stalls: the first may only be waking the threads, as after any rest */
-    REST = 48,    /* times a loss, before threads are tried again */
-};
 
 static _Atomic double most_work, until;
 static atomic_int stalls;
@@ -21,11 +15,11 @@ bool uf_is_oversubscribed(double work)
 
 void uf_note_lost_time(double work, double lost)
 {
-    if (lost > STALL && ++stalls < IN_A_ROW)
+    if (lost > UF_STALL_SECONDS && ++stalls < UF_STALLS_IN_A_ROW)
         return;
     stalls = 0;
-    if (lost > STALL) {
+    if (lost > UF_STALL_SECONDS) {
         most_work = 2 * work;
-        until = uf_seconds() + REST * lost;
+        until = uf_seconds() + UF_STALL_REST_FACTOR * lost;
     }
 }

@@ -4,11 +4,9 @@
 #include "base/convert.h"
 #include "host/run.h"
 #include "plan/cursor.h"
+#include "plan/tuning.h"
 
-enum {
-    SPLAT_BYTES = 2048,    /* for a block of copies of each repeated operand */
-    WORTH_ALIGNING = 2048, /* elements */
-};
+enum { SPLAT_BYTES = 2048 }; /* for a block of copies of each repeated operand */
 
 typedef struct rows {
     const uf_job *job;
@@ -87,7 +85,7 @@ static int64_t before_blocks(const rows *r, int64_t count)
 {
     int last = r->job->operands - 1;
 
-    if (count < WORTH_ALIGNING || !r->job->loop->strided || r->repeated >> last & 1)
+    if (count < UF_WORTH_ALIGNING || !r->job->loop->strided || r->repeated >> last & 1)
         return 0;
     return (int64_t)(-(uintptr_t)r->data[last] % UF_CACHE_LINE) / r->plan->stride[0][last];
 }

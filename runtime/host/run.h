@@ -36,8 +36,6 @@ uf_pace uf_pace_of_job(const uf_job *job, const uf_plan *plan, double picosecond
 /* Like uf_host_sweep, through buffers wherever the loop cannot use an operand as it lies. */
 uf_failure uf_host_buffered(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end);
 
-enum { UF_LONG_ROW = 64 }; /* shorter rows are joined into longer chunks */
-
 /* Whether array k has this dtype, and is aligned and in native byte order. */
 bool uf_is_usable(const uf_job *job, const uf_plan *plan, int k, uf_dtype dtype);
 

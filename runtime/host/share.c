@@ -5,13 +5,11 @@
 #include "base/lock.h"
 #include "host/oversubscription.h"
 #include "host/thread_pool.h"
+#include "plan/tuning.h"
 
 enum {
     MAX_THREADS = 1024,
-    PICOSECONDS_PER_THREAD = 8000000, /* less work than this does not repay waking a thread */
-    EVEN_TASK = 3,                    /* times that is a task, where items are alike in cost */
-    TASKS_PER_THREAD = 128,           /* at most */
-    BRIEF_TASK = 1000000000,          /* picoseconds */
+    BRIEF_TASK = 1000000000, /* picoseconds */
 };
 
 typedef struct shares {
@@ -45,7 +43,7 @@ static void run_share(void *context, int64_t task)
 
 static bool run_on_threads(const uf_work *work, int threads, uf_failure *failure)
 {
-    double worth = work->picoseconds * (double)work->count / PICOSECONDS_PER_THREAD;
+    double worth = work->picoseconds * (double)work->count / UF_PICOSECONDS_PER_THREAD;
     bool may_choose = threads == 0;
 
     if (may_choose && worth >= 2 && !uf_is_oversubscribed(worth))
@@ -55,10 +53,10 @@ static bool run_on_threads(const uf_work *work, int threads, uf_failure *failure
         return false;
 
     /* Items can differ in cost, and threads in speed. */
-    double each = worth / threads / (work->flags & UF_LOOP_UNEVEN ? 1 : EVEN_TASK);
-    int64_t tasks = threads * (each < 1                  ? 1
-                               : each < TASKS_PER_THREAD ? (int64_t)each
-                                                         : TASKS_PER_THREAD);
+    double each = worth / threads / (work->flags & UF_LOOP_UNEVEN ? 1 : UF_EVEN_TASK_FACTOR);
+    int64_t tasks = threads * (each < 1                          ? 1
+                               : each < UF_MOST_TASKS_PER_THREAD ? (int64_t)each
+                                                                 : UF_MOST_TASKS_PER_THREAD);
     shares all = {work, uf_divide_up(work->count, tasks), {0}, work->pace.stretch};
     all.size = (all.size + work->grain - 1) & -work->grain;
     bool are_brief = work->pace.is_predictable && work->picoseconds * (double)all.size < BRIEF_TASK;

@@ -8,6 +8,7 @@
 #include "base/interrupt.h"
 #include "base/lock.h"
 #include "host/headcount.h"
+#include "plan/tuning.h"
 
 #include <fenv.h>
 #include <omp.h>
@@ -18,10 +19,7 @@
 #include <string.h>
 #include <time.h>
 
-enum {
-    MAX_RANGES = 128, /* more threads than this share them */
-    PATIENCE = 8,     /* regions */
-};
+enum { MAX_RANGES = 128 }; /* more threads than this share them */
 
 /* In seconds */
 static const double SHORTAGE = 1; /* before threads that were not to be had are tried again */
@@ -109,7 +107,8 @@ static int hire(pool *p, int size)
  * small job does. So a region is as large as the last until several in a row need less. */
 static int threads_for_region(pool *p, int threads)
 {
-    if (threads >= p->size || p->size > omp_get_max_threads() || ++p->smaller > PATIENCE) {
+    if (threads >= p->size || p->size > omp_get_max_threads() ||
+        ++p->smaller > UF_REGIONS_BEFORE_SHRINKING) {
         p->size = threads;
         p->smaller = 0;
     }

@@ -1,7 +1,6 @@
 #include "plan/plan.h"
 
-/* Less than this is in the cache however it is visited. */
-enum { TILED_ELEMENTS = 1 << 14, TILED_SIDE = 32 };
+#include "plan/tuning.h"
 
 typedef enum verdict { UNDECIDED, STAYS_OUTSIDE, GOES_INSIDE } verdict;
 
@@ -132,11 +131,11 @@ bool uf_is_transposed(const uf_job *job, const uf_plan *plan, int array, int axi
 
 int uf_transposed_axis(const uf_job *job, const uf_plan *plan)
 {
-    if (plan->count < TILED_ELEMENTS || plan->length[0] < TILED_SIDE || job->signature ||
+    if (plan->count < UF_TILED_ELEMENTS || plan->length[0] < UF_TILED_SIDE || job->signature ||
         job->loop->flags & (UF_LOOP_STATUS | UF_LOOP_IN_ORDER))
         return 0;
     for (int axis = 1; axis < plan->ndim; axis++)
-        for (int k = 0; k < plan->arrays && plan->length[axis] >= TILED_SIDE; k++)
+        for (int k = 0; k < plan->arrays && plan->length[axis] >= UF_TILED_SIDE; k++)
             if (uf_is_transposed(job, plan, k, axis))
                 return axis;
     return 0;

@@ -63,8 +63,6 @@ uf_block uf_block_of(const uf_job *job, int k);
 /* The bytes that one of a loop's formulas gives, or -1 if there are too many to allocate. */
 int64_t uf_scratch_bytes(const uf_job *job, uf_formula *formula);
 
-enum { UF_PICOSECONDS_PER_BYTE = 12 };
-
 /* A guess at the time of one element on one core. A gufunc most often has a loop over each of its
  * dimensions. A plan, unless it is NULL, shows which operands are scalars and so cost less. */
 double uf_picoseconds_each(const uf_job *job, const uf_plan *plan);

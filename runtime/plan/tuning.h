@@ -1,0 +1,178 @@
+/* The thresholds at which the runtime changes from one way of working to another, for speed.
+ *
+ * After changing one, compare `make bench` or `make bench-gpu` with docs/performance.md, which also
+ * names the machines. Limits and the sizes of buffers are not here, but beside their code. */
+#ifndef UF_PLAN_TUNING_H
+#define UF_PLAN_TUNING_H
+
+/* Threads on the host */
+
+/* What reading or writing a byte adds to the estimate of an element. */
+enum { UF_PICOSECONDS_PER_BYTE = 12 };
+
+/* Less work than this does not repay waking a thread. */
+enum { UF_PICOSECONDS_PER_THREAD = 8000000 };
+
+/* So many times that work is a task, where items are alike in cost. */
+enum { UF_EVEN_TASK_FACTOR = 3 };
+
+/* A thread has several tasks, since items can differ in cost, and threads in speed. */
+enum { UF_MOST_TASKS_PER_THREAD = 128 };
+
+/* Starting threads again takes longer than a small job, so the pool waits so many regions. */
+enum { UF_REGIONS_BEFORE_SHRINKING = 8 };
+
+/* A job that loses this much has had a thread waiting for a processor. */
+static const double UF_STALL_SECONDS = 1e-3;
+
+/* It takes so many to give up threads: the first may only be waking them, as after any rest. */
+enum { UF_STALLS_IN_A_ROW = 3 };
+
+/* Threads are then tried again after so many times the loss. */
+enum { UF_STALL_REST_FACTOR = 48 };
+
+/* Elementwise loops and gufuncs on the host */
+
+/* Rows of fewer elements are joined into longer chunks. */
+enum { UF_LONG_ROW = 64 };
+
+/* From this length, calling the strided loop on each row beats joining rows. */
+enum { UF_STRIDED_ROW = 12 };
+
+/* Shorter rows are copied a column at a time. */
+enum { UF_COLUMNWISE_ROW = 16 };
+
+/* At most so many are buffered at once, to stay in the first-level cache. */
+enum { UF_BUFFERED_ELEMENTS = 1024 };
+
+/* A vector that straddles two cache lines costs double. A row of so many elements repays
+ * starting its blocks where a line does. */
+enum { UF_WORTH_ALIGNING = 2048 };
+
+/* A transposed job with fewer elements, or a shorter side, is in the cache however it is
+ * visited. */
+enum { UF_TILED_ELEMENTS = 1 << 14 };
+enum { UF_TILED_SIDE = 32 };
+
+/* For a chunk of a gufunc's small blocks, which should stay in the first-level cache. */
+enum { UF_PACKED_BYTES = 16 << 10 };
+
+/* Folds on the host
+ *
+ * These decide the order of a sum, so a change can move its last bits. */
+
+/* A narrower tile does not fill a vector. */
+enum { UF_NARROW_TILE = 16 };
+
+/* From this length, the positions of one task are worth putting in lanes. */
+enum { UF_LONG_FOLD = 128 };
+
+/* The same where other tasks could fill the lanes, though with a transposition. */
+enum { UF_LONG_INNER_FOLD = 384 };
+
+/* For the threads of any machine. */
+enum { UF_ENOUGH_TASKS = 256 };
+
+/* The elements in a segment, at least. */
+enum { UF_LEAST_SEGMENT = 1 << 15 };
+
+/* Launches */
+
+/* From so many elements, packs gain more than a second launch for the rest costs. */
+enum { UF_TWO_LAUNCHES = 1 << 16 };
+
+/* Each column of a tile costs a warp a cache line of the transposed operand. */
+enum { UF_WIDEST_TILE = 64 };
+
+/* A smaller block of a gufunc is not worth a team. */
+enum { UF_TEAM_ELEMENTS = 32 };
+
+/* More shared memory for each thread of a team would leave room for too few threads. */
+enum { UF_TEAM_THREAD_BYTES = 256 };
+
+/* For all the crews of a thread block: larger blocks leave more shared memory unused. */
+enum { UF_JOINT_BYTES = 24 << 10 };
+
+/* So many crews, with workspaces in global memory, are enough to fill a GPU. */
+enum { UF_MAX_CREWS = 1 << 14 };
+
+/* A smaller shift does not repay its setting up. */
+enum { UF_SHIFT_BYTES = 4 << 10 };
+
+/* Folds on a device
+ *
+ * These decide the order of a sum too. They are not read off the GPU, so that a result is the
+ * same on any. */
+
+/* With so many threads, a fold is cut no further. */
+enum { UF_ENOUGH_THREADS = 1 << 18 };
+
+/* A fold that has work for no more is bound by latency. */
+enum { UF_FEW_THREADS = 1 << 14 };
+
+/* A short run of elements for one thread, and one that dwarfs the cost of starting it. */
+enum { UF_SHORT_RUN = 16 };
+enum { UF_LONG_RUN = 64 };
+
+/* The longest row, and column, for the rows kernel, where a thread then adds up to 32 batches. */
+enum { UF_ROWS_KERNEL_ROW = 4096 };
+enum { UF_ROWS_KERNEL_COLUMN = 128 };
+
+/* Host arrays that travel to a device */
+
+/* The driver stages fewer bytes as fast as our threads do. */
+enum { UF_WORTH_STAGING = 1 << 20 };
+
+/* Fewer bytes are staged sooner than they are found to be pinned. */
+enum { UF_WORTH_ASKING_IF_PINNED = 64 << 10 };
+
+/* A smaller chunk spends its time in the driver. */
+enum { UF_LEAST_CHUNK_BYTES = 256 << 10 };
+
+/* Each thread that stages has at least so much to do. */
+enum { UF_STAGED_BYTES_PER_THREAD = 512 << 10 };
+
+/* For pinned arrays, where threads have only to keep the device busy. */
+enum { UF_PINNED_THREADS = 2 };
+
+/* A chunk of a gufunc with fewer elements would leave the GPU idle: where each has a team, and
+ * where each has one thread. */
+enum { UF_FEW_FOR_TEAMS = 256 };
+enum { UF_FEW_FOR_THREADS = 8192 };
+
+/* A chunk folds at least so many elements into each of its partials, to keep those few. */
+enum { UF_LEAST_CHUNK_FOLD = 256 };
+
+/* The auto target */
+
+/* A job this short is too short for threads or a GPU, so not worth timing. */
+static const double UF_TRIVIAL_SECONDS = 8e-6;
+
+/* A longer job repays threads, and may start a GPU. */
+static const double UF_SMALL_SECONDS = 1e-3;
+
+/* First guesses, in seconds, at what it takes to use threads, to use a GPU, and to make its
+ * context. */
+static const double UF_THREADS_DELAY = 2e-6;
+static const double UF_GPU_DELAY = 20e-6;
+static const double UF_CONTEXT_DELAY = 0.4;
+
+/* The first guess is that a GPU computes like so many cores. */
+enum { UF_GPU_CORES = 500 };
+
+/* A target is tried so often, since its first calls also load its code and fill its buffers. */
+enum { UF_AUTO_TRIALS = 3 };
+
+/* The last few of every so many calls give a close loser another chance. */
+enum { UF_AUTO_ROUND = 256 };
+
+/* A guess, or an old measurement, may be this much too slow. */
+static const double UF_AUTO_DOUBT = 2;
+
+/* An estimate rises by at most this factor: one slow call is more likely noise than a change. */
+static const double UF_AUTO_RISE = 1.1;
+
+/* A GPU that refuses work is left for so many times what that took. */
+static const double UF_GPU_REST_FACTOR = 100;
+
+#endif
