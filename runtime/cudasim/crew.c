@@ -48,8 +48,13 @@ __attribute__((no_sanitize("address"))) static void make_fiber(context *fiber, c
     *fiber = top - 8;
 }
 
+/* That switch leaves the floating-point mode alone, so a fiber already has the caller's. */
+#define note_callers_mode() (void)0
+#define take_callers_mode() (void)0
+
 #else
 
+#include <fenv.h>
 #include <ucontext.h>
 
 typedef ucontext_t context;
@@ -61,6 +66,11 @@ static void make_fiber(context *fiber, char *stack)
     fiber->uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES};
     makecontext(fiber, begin_fiber, 0);
 }
+
+/* swapcontext gives a fiber back the floating-point mode that it had in an earlier crew. */
+static fenv_t callers_mode; /* guarded by UF_CREW_LOCK */
+#define note_callers_mode() fegetenv(&callers_mode)
+#define take_callers_mode() fesetenv(&callers_mode)
 
 #endif
 
@@ -88,6 +98,7 @@ void uf_simulate_barrier(uint32_t group)
 static void begin_fiber(void)
 {
     for (;;) {
+        take_callers_mode();
         crew.thread(crew.argument, crew.current);
         uf_simulate_barrier(DONE);
     }
@@ -113,6 +124,7 @@ int uf_simulate_crew(uint32_t size, void (*thread)(void *, uint32_t), void *argu
     bool hired = size <= MAX_CREW;
 
     uf_take_lock(UF_CREW_LOCK);
+    note_callers_mode();
     crew.thread = thread;
     crew.argument = argument;
     crew.watched_scheduler = __tsan_get_current_fiber();

@@ -71,6 +71,22 @@ TEST(the_types_are_those_of_the_other_machine)
     ck_assert_str_eq(succeed(EMULATE "./main"), "200 255 1 7.88861e-31 8 32 6 2.82728e-27 250 ");
 }
 
+/* Off x86-64, the simulator's fibers each have a floating-point mode of their own. */
+TEST(simulated_threads_round_as_their_caller_does)
+{
+    if (!install_both("simulated_threads_round_as_their_caller_does"))
+        return;
+    write_text("main.c", "#include <fenv.h>\n#include <stdio.h>\n#include <ufunc/abi.h>\n"
+                         "static void thread(void *unused, uint32_t rank)\n{\n"
+                         "    uf_simulate_barrier(2);\n"
+                         "    putchar(fegetround() == FE_UPWARD ? 'u' : 'n');\n}\n"
+                         "int main(void)\n{\n    for (int i = 0; i < 3; i++) {\n"
+                         "        fesetround(i == 1 ? FE_UPWARD : FE_TONEAREST);\n"
+                         "        uf_simulate_crew(2, thread, NULL);\n    }\n}\n");
+    succeed("export CC=" CROSS_CC "; $CC main.c $(ufuncc --cflags --libs) -lm -o main");
+    ck_assert_str_eq(succeed(EMULATE "./main"), "nnuunn");
+}
+
 TEST(what_cannot_be_cross_compiled_is_refused)
 {
     if (!install_both("what_cannot_be_cross_compiled_is_refused"))
