@@ -10,6 +10,9 @@ CHECK_LIBS ?= $(shell pkg-config --libs check 2>/dev/null || echo -lcheck_pic -l
 # Put before each program that uses the GPU: make check-gpu GPU_WRAPPER=compute-sanitizer
 GPU_WRAPPER ?=
 
+# The compiler checks its tree after each pass.
+export UFUNCC_VERIFY := 1
+
 TEST_PROGRAMS :=
 CHECKS :=
 C_CHECKS :=

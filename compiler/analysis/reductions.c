@@ -3,7 +3,7 @@
 /* What a new value may be made of, besides an operator. */
 static const char UNCHANGED[] = "unchanged"; /* the old value itself */
 static const char REPLACED[] = "replaced";   /* nothing of the old value */
-static const char UNSEEN[] = "unseen";       /* we cannot tell, and take the user's word */
+static const char UNSEEN[] = "unseen";       /* we cannot tell */
 static const char OTHER[] = "other";         /* it is no reduction */
 
 static const char *combination(const Node *value, const Symbol *variable);
@@ -23,13 +23,26 @@ static const char *joined(const char *first, const char *second)
     return second == UNCHANGED || second == UNSEEN || equal(first, second) ? first : OTHER;
 }
 
+/* We see into a helper that only returns an expression. */
+static const char *operator_in_call(const Node *call, int i)
+{
+    const Symbol *callee = callee_of(call);
+    const Node *body = callee ? callee->body : NULL;
+
+    if (!body || body->kids.count != 1 || KID(body, 0)->kind != N_RETURN || i < 1 ||
+        i > callee->params.count)
+        return UNSEEN;
+    const char *op = combination(VALUE(KID(body, 0)), callee->params.items[i - 1]);
+    return op == REPLACED ? OTHER : op;
+}
+
 /* The operator that `node` applies to its kid `i`. */
 static const char *operator_on(const Node *node, int i)
 {
     Op op = node->kind == N_BINARY ? node->op : complex_op(node);
 
     if (node->kind == N_CALL)
-        return UNSEEN;
+        return operator_in_call(node, i);
     if (op == OP_SUBTRACT)
         return i == 0 ? "+" : OTHER;
     if (op == OP_DIVIDE && !is_integer(node->type))
@@ -131,7 +144,7 @@ static bool agrees(const Check *c, const char *found, bool is_guarded)
         return is_guarded && ignores_repeats(c->op);
     if (c->variable->type->kind == TY_BOOL && found[0] == c->op[0] && strchr("&|", found[0]))
         return true;
-    return found == UNCHANGED || found == UNSEEN || equal(found, c->op);
+    return found == UNCHANGED || (found == UNSEEN && ignores_repeats(c->op)) || equal(found, c->op);
 }
 
 /* Whether an `if` may test the running value: it must do nothing but update the variable. */

@@ -9,7 +9,7 @@ typedef struct Fate {
     int bits;
     Symbol *holder; /* the pointer variable that gets its address */
     Loc loc;
-    int64_t extent; /* as in Uses */
+
 } Fate;
 
 /* Where a symbol's address and value go. */
@@ -18,16 +18,14 @@ typedef struct Flow {
     Symbols of_address, of_value; /* the pointers that get them */
 
     /* A relay is a stand-in for pointers in memory. */
-    int relays;    /* the uses that a write through those brings, or ONLY_EXTENT; 0 for no relay */
+    int relays;    /* the uses that a write through those brings; 0 for no relay */
     Symbol *table; /* that holds them, if it is known */
 } Flow;
-
-enum { ONLY_EXTENT = -1 };
 
 typedef struct Tracer {
     Map flows;         /* of the symbols that have any */
     LIST(Flow *) all;  /* the same, in the order in which they were met */
-    Symbol *unmasked;  /* stands for the pointers that are cast from const, or from integers */
+    Symbol *unmasked;  /* stands for the pointers to const that come from memory, or from calls */
     bool trusts_const; /* nothing is known to write through those */
 } Tracer;
 
@@ -42,18 +40,14 @@ static bool add_uses(Symbol *symbol, bool of_pointee, Uses more)
     if (more.bits & USE_LOST && !of_pointee && symbol->kind == SYM_LOCAL)
         more.bits |= USE_ESCAPE;
     int fresh = more.bits & ~to->bits;
-    bool is_farther = more.extent > to->extent;
 
     if (fresh & USE_WRITE)
         to->seen[FIRST_WRITE] = more.seen[FIRST_WRITE];
     if (fresh & USE_OFFSET)
         to->seen[FIRST_OFFSET] = more.seen[FIRST_OFFSET];
-    if (is_farther) {
-        to->extent = more.extent;
-        to->seen[FARTHEST] = more.seen[FARTHEST];
-    }
+
     to->bits |= fresh;
-    return fresh != 0 || is_farther;
+    return fresh != 0;
 }
 
 static Flow *flow_of(Symbol *symbol, Tracer *t)
@@ -72,7 +66,7 @@ static void record(Symbol *symbol, bool of_pointee, Fate fate, Tracer *t)
 {
     Sighting here = {fate.loc, NULL};
 
-    add_uses(symbol, of_pointee, (Uses){fate.bits, fate.extent, {here, here, here}});
+    add_uses(symbol, of_pointee, (Uses){fate.bits, {here, here}});
     if (!fate.holder)
         return;
     Flow *flow = flow_of(symbol, t);
@@ -93,7 +87,7 @@ static Fate loaded(Fate of_pointee, Tracer *t)
     Symbol *relay = new_relay(USE_LEAK, t);
 
     record(relay, true, of_pointee, t);
-    return (Fate){USE_READ, relay, of_pointee.loc, 0};
+    return (Fate){USE_READ, relay, of_pointee.loc};
 }
 
 /* Pointers that are copied or reinterpreted along with an object are lost from sight. */
@@ -102,14 +96,10 @@ static int leak_of(const Type *type)
     return holds(type, is_pointer) ? USE_LEAK : 0;
 }
 
-/* The fate of a pointer, given that of the one `steps` items of `size` bytes after it. */
-static Fate stepped(Fate fate, const Node *steps, int64_t size)
+static Fate stepped(Fate fate, const Node *steps)
 {
     if (steps->kind != N_INT || steps->integer != 0)
         fate.bits |= USE_OFFSET;
-    if (steps->kind == N_INT && fate.extent > 0 && steps->integer == (int32_t)steps->integer &&
-        size == (int32_t)size)
-        fate.extent += steps->integer * size;
     fate.loc = fate.loc.source ? fate.loc : steps->loc;
     return fate;
 }
@@ -121,12 +111,9 @@ static void visit_object(Node *node, Fate fate, Tracer *t)
     } else if (node->kind == N_MEMBER || is_unary(node, OPS_PART)) {
         const Type *whole = WHOLE(node)->type;
         fate.bits |= whole->kind == TY_RECORD && whole->record->is_union ? leak_of(whole) : 0;
-        if (fate.extent > 0 && whole->kind == TY_RECORD && !whole->record->is_union &&
-            node->field != whole->record->fields.items)
-            fate.extent = whole->size;
         visit_object(WHOLE(node), fate, t);
     } else if (node->kind == N_INDEX) {
-        visit_pointer(POINTER(node), stepped(fate, INDEX(node), node->type->size), t);
+        visit_pointer(POINTER(node), stepped(fate, INDEX(node)), t);
         visit(INDEX(node), t);
     } else if (is_unary(node, OP_DEREFERENCE)) {
         visit_pointer(OPERAND(node), fate, t);
@@ -170,9 +157,7 @@ static void visit_update(Node *node, Tracer *t)
     Node *target = TARGET(node);
     bool replaces = is_assignment(node);
 
-    visit_object(target,
-                 (Fate){USE_WRITE | (replaces ? 0 : USE_READ), NULL, node->loc, target->type->size},
-                 t);
+    visit_object(target, (Fate){USE_WRITE | (replaces ? 0 : USE_READ), NULL, node->loc}, t);
     if (!replaces && target->kind == N_SYMBOL && is_pointer_variable(target->symbol))
         record(target->symbol, true, (Fate){.bits = USE_OFFSET, .loc = node->loc}, t);
     if (node->kind == N_ASSIGN)
@@ -184,18 +169,9 @@ static void visit_call(Node *node, Tracer *t)
     const Symbol *callee = callee_of(node);
 
     visit(CALLEE(node), t);
-    for (int i = 1; i < node->kids.count; i++) {
-        Node *argument = KID(node, i);
-        if (callee && i <= callee->params.count) {
-            visit_stored(argument, callee->params.items[i - 1], t);
-        } else if (is_pointer(argument->type)) {
-            Fate fate = lost(t, argument);
-            fate.extent = library_extent(node, i);
-            visit_pointer(argument, fate, t);
-        } else {
-            visit(argument, t);
-        }
-    }
+    for (int i = 0; i < node->kids.count - 1; i++)
+        visit_stored(ARGUMENT(node, i),
+                     callee && i < callee->params.count ? callee->params.items[i] : NULL, t);
 }
 
 /* The pointer that a library function returns, if any, is into its first argument. */
@@ -209,8 +185,7 @@ static void visit_builtin(Node *node, Fate of_result, Tracer *t)
         const Type *pointee = argument->type->base;
         bool writes =
             node->library && node->library->flags & LIB_WRITES && !innermost(pointee)->is_const;
-        Fate fate = {USE_READ | leak_of(pointee) | (writes ? USE_WRITE : 0), NULL, argument->loc,
-                     library_extent(node, argument_at)};
+        Fate fate = {USE_READ | leak_of(pointee) | (writes ? USE_WRITE : 0), NULL, argument->loc};
         if (argument_at == 0) {
             fate.bits |= of_result.bits;
             fate.holder = of_result.holder;
@@ -222,27 +197,34 @@ static void visit_builtin(Node *node, Fate of_result, Tracer *t)
 static void visit_cast(Node *cast, Fate fate, Tracer *t)
 {
     Node *operand = OPERAND(cast);
-    const Type *to = cast->type->base,
-               *from = is_pointer(operand->type) ? operand->type->base : NULL;
 
-    if (!innermost(to)->is_const && (from ? innermost(from)->is_const : !is_constant(operand)))
-        record(t->unmasked, true, fate, t);
-    if (!from) {
+    /* (double *)(uintptr_t)p is how const is cast away without a warning. */
+    while (operand->kind == N_CAST && is_integer(operand->type))
+        operand = OPERAND(operand);
+    if (!is_pointer(operand->type)) {
         visit(operand, t);
         return;
     }
+    const Type *to = cast->type->base, *from = operand->type->base;
     /* Steps through the parts of an object, as through its bytes, need not leave it. */
-    if (to->size < from->size && (!fate.holder || flow_of(fate.holder, t)->relays)) {
+    if (to->size < from->size && (!fate.holder || flow_of(fate.holder, t)->relays))
         fate.bits &= ~USE_OFFSET;
-    } else if (to->size < from->size) {
-        Symbol *relay = new_relay(ONLY_EXTENT, t);
-        record(relay, true, fate, t);
+    else if (to->size < from->size)
         fate = lost(t, cast);
-        fate.holder = relay;
-    }
     if (!same_type(to, from))
         fate.bits |= leak_of(from);
     visit_pointer(operand, fate, t);
+}
+
+/* A pointer that comes from memory or from a call could be any that was lost. */
+static void visit_found(Node *pointer, Fate fate, Tracer *t)
+{
+    if (is_pointer(pointer->type) && innermost(pointer->type->base)->is_const)
+        record(t->unmasked, true, fate, t);
+    if (pointer->kind == N_CALL)
+        visit_call(pointer, t);
+    else
+        visit_object(pointer, loaded(fate, t), t);
 }
 
 static void visit_pointer(Node *node, Fate fate, Tracer *t)
@@ -255,8 +237,8 @@ static void visit_pointer(Node *node, Fate fate, Tracer *t)
         visit_cast(node, fate, t);
     } else if (is_binary(node, OPS_SUM)) {
         int side = RIGHT(node)->type->kind == TY_POINTER;
-        int64_t size = node->type->base->size * (node->op == OP_ADD ? 1 : -1);
-        visit_pointer(KID(node, side), stepped(fate, KID(node, !side), size), t);
+
+        visit_pointer(KID(node, side), stepped(fate, KID(node, !side)), t);
         visit(KID(node, !side), t);
     } else if (node->kind == N_CHOICE || is_binary(node, OP_COMMA)) {
         visit(KID(node, 0), t);
@@ -267,10 +249,8 @@ static void visit_pointer(Node *node, Fate fate, Tracer *t)
         visit_pointer(TARGET(node), fate, t);
     } else if (node->kind == N_BUILTIN) {
         visit_builtin(node, fate, t);
-    } else if (node->kind == N_CALL) {
-        visit_call(node, t);
     } else {
-        visit_object(node, loaded(fate, t), t);
+        visit_found(node, fate, t);
     }
 }
 
@@ -297,8 +277,7 @@ static void visit(Node *node, Tracer *t)
     if (node->type && node->type->kind == TY_POINTER) {
         visit_pointer(node, lost(t, node), t);
     } else if (is_object(node)) {
-        visit_object(node,
-                     (Fate){USE_READ | leak_of(node->type), NULL, node->loc, node->type->size}, t);
+        visit_object(node, (Fate){USE_READ | leak_of(node->type), NULL, node->loc}, t);
     } else if (is_update(node)) {
         visit_update(node, t);
     } else if (node->kind == N_CALL) {
@@ -333,7 +312,7 @@ static void visit_table(Node *initialiser, Symbol *relay, Tracer *t)
             visit_table(item, relay, t);
     } else if (initialiser && is_pointer(initialiser->type) &&
                lost(t, initialiser).bits != (USE_READ | USE_LOST)) {
-        visit_pointer(initialiser, (Fate){USE_READ, relay, initialiser->loc, 0}, t);
+        visit_pointer(initialiser, (Fate){USE_READ, relay, initialiser->loc}, t);
     } else {
         visit(initialiser, t);
     }
@@ -360,8 +339,6 @@ static Uses uses_by(const Symbol *holder, const Tracer *t)
         uses.seen[kind].through = holder;
     if (!flow || !flow->relays)
         return uses;
-    if (flow->relays == ONLY_EXTENT)
-        return (Uses){.extent = uses.extent, .seen[FARTHEST] = uses.seen[FARTHEST]};
 
     bool may_write = flow->table ? flow->table->own.bits & (USE_ESCAPE | USE_LEAK)
                                  : uses.bits & (USE_WRITE | USE_ESCAPE | USE_LEAK);
@@ -446,4 +423,25 @@ bool writes_argument(const Node *call, int i)
                !innermost(type->base)->is_const;
     return !callee || i > callee->params.count ||
            callee->params.items[i - 1]->pointee.bits & (USE_WRITE | USE_ESCAPE | USE_LEAK);
+}
+
+static bool holds_pointer(const Type *type)
+{
+    return holds(type, is_pointer);
+}
+
+bool disguises_address(const Node *node)
+{
+    if (node->kind == N_MEMBER) {
+        const Type *whole = WHOLE(node)->type;
+        return whole->kind == TY_RECORD && whole->record->is_union && holds_pointer(whole);
+    }
+    if (node->kind != N_CAST || node->type->kind == TY_VOID || node->type->kind == TY_BOOL)
+        return false;
+
+    const Type *to = node->type, *from = decayed(OPERAND(node)->type);
+    if (is_pointer(to) != is_pointer(from))
+        return !is_constant(OPERAND(node));
+    return is_pointer(to) && !same_type(to->base, from->base) &&
+           (holds_pointer(to->base) || holds_pointer(from->base));
 }

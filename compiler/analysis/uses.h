@@ -17,11 +17,10 @@ static inline bool never_changes(const Symbol *variable)
     return !(variable->own.bits & (USE_WRITE | USE_ESCAPE));
 }
 
+/* Whether a node could make a number of an address, or an address of a number. */
+bool disguises_address(const Node *node);
+
 /* Whether a call could write through its kid `i`. */
 bool writes_argument(const Node *call, int i);
-
-/* extents.c: how many bytes a call of the C library reaches through its kid `i`, a pointer; 0 if
- * that is unknown. */
-int64_t library_extent(const Node *call, int i);
 
 #endif

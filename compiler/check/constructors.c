@@ -11,24 +11,27 @@
 #include "analysis/uses.h"
 #include "check/check.h"
 
-static bool is_outside_code(const Symbol *symbol)
+static bool has_outside_code(Symbols symbols, bool counts_system)
 {
-    return symbol->kind == SYM_FUNCTION && !symbol->is_defined;
+    EACH(symbol, symbols)
+        if (symbol->kind == SYM_FUNCTION && !symbol->is_defined &&
+            (counts_system || !position_of(symbol->loc).is_system))
+            return true;
+    return false;
 }
 
-/* Outside code may have state that we cannot see. */
 static bool works_on(Symbol *constructor, Symbols used)
 {
     Symbols own = reachable_from(constructor);
-    bool uses_outside = false;
 
-    EACH(symbol, used)
-        uses_outside |= is_outside_code(symbol);
     EACH(symbol, own)
-        if ((is_mutable(symbol) && has_symbol(used, symbol)) ||
-            (is_outside_code(symbol) && uses_outside))
+        if (is_mutable(symbol) && has_symbol(used, symbol))
             return true;
-    return false;
+    /* Outside code may have state that we cannot see, as srand and rand have. But a ufunc that
+     * needs only the C library must not come to need more. */
+    if (has_outside_code(own, false))
+        return has_outside_code(used, false);
+    return has_outside_code(own, true) && has_outside_code(used, true);
 }
 
 static bool can_copy(Symbol *constructor)
@@ -41,16 +44,30 @@ static bool can_copy(Symbol *constructor)
     return true;
 }
 
+/* All that it reaches, also by way of code that we could not read. */
+static Symbols may_reach(Symbol *constructor)
+{
+    Symbols roots = {0}, own = {0};
+
+    PUSH(roots, constructor);
+    for (int known = 0; known < roots.count;) {
+        known = roots.count;
+        own = reachable(roots);
+        EACH(symbol, own)
+            EACH(named, symbol->named)
+                add_symbol(&roots, named);
+    }
+    return own;
+}
+
 /* The state that it sets up is left for the program to define, so that it links only with the file.
  */
 static void leave_to_program(Symbol *constructor, Symbols used, Diag *diag)
 {
-    Symbols own = reachable_from(constructor);
+    Symbols own = may_reach(constructor);
 
     EACH(symbol, used) {
-        bool may_set = has_symbol(own, symbol) || has_symbol(symbol->users, constructor) ||
-                       (symbol->link_name && symbol->loc.source == constructor->loc.source);
-        if (!is_mutable(symbol) || !may_set)
+        if (!is_mutable(symbol) || !has_symbol(own, symbol))
             continue;
         if (!symbol->link_name)
             diag_error(diag, constructor->loc,

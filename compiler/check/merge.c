@@ -57,7 +57,8 @@ static bool same_definition(Merger *m, Symbol *a, Symbol *b)
     bool has_identity = (a->kind == SYM_GLOBAL && a->is_defined && !innermost(a->type)->is_const) ||
                         a->hooks.count + b->hooks.count > 0;
 
-    if (a->kind != b->kind || a->is_defined != b->is_defined || !same_type(a->type, b->type) ||
+    if (a->kind != b->kind || a->is_defined != b->is_defined || a->wraps != b->wraps ||
+        !same_type(a->type, b->type) ||
         innermost(a->type)->is_const != innermost(b->type)->is_const ||
         !a->link_name != !b->link_name ||
         (!a->is_defined && a->link_name && !equal(a->link_name, b->link_name)))
@@ -115,6 +116,8 @@ void merge_duplicates(Program *program)
         walk(symbol->body, redirect, m);
         EACH(user, symbol->users)
             symbol->users.items[user_at] = survivor(m, user);
+        EACH(named, symbol->named)
+            symbol->named.items[named_at] = survivor(m, named);
     }
     program->symbols = survivors;
     EACH(loop, program->loops) {

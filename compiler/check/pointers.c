@@ -1,5 +1,6 @@
 /* Holds a function to what its prototype promises of each pointer: that it stays within one
  * element, leaves an input alone, and writes an output before it reads it. */
+#include "analysis/extents.h"
 #include "check/check.h"
 
 typedef struct Mentions {
@@ -57,7 +58,8 @@ static const Node *first_read(const Symbol *function, const Symbol *pointer)
     return NULL;
 }
 
-static void note_chain(const Loop *loop, Operand operand, SightingKind kind, Diag *diag)
+/* The functions that hand an operand on, to where it was seen. */
+static Strings chain_to(const Loop *loop, Operand operand, SightingKind kind)
 {
     Symbols reached = reachable_from(loop->function);
     Map owners = {0};
@@ -72,6 +74,11 @@ static void note_chain(const Loop *loop, Operand operand, SightingKind kind, Dia
         if (owner)
             PUSH(chain, owner->name);
     }
+    return chain;
+}
+
+static void note_chain(const Loop *loop, Operand operand, Strings chain, Diag *diag)
+{
     if (chain.count > 1)
         diag_note(diag, loop->annotation->loc, "'%s' gets there through %s", operand.name,
                   join(chain, " -> "));
@@ -81,20 +88,21 @@ void check_pointer(const Loop *loop, Operand operand, Diag *diag)
 {
     const Symbol *function = loop->function, *param = function->params.items[operand.param];
     Uses uses = param->pointee;
-    bool steps = uses.bits & USE_OFFSET;
+    bool is_single = operand.shape.count == 0, steps = is_single && uses.bits & USE_OFFSET;
+    Overreach beyond = is_single && !steps ? find_overreach(function, param) : (Overreach){0};
     const Node *read;
 
-    if ((steps || uses.extent > param->type->base->size) && operand.shape.count == 0) {
-        SightingKind kind = steps ? FIRST_OFFSET : FARTHEST;
-        diag_error(diag, uses.seen[kind].loc,
+    if (steps || beyond.node) {
+        diag_error(diag, steps ? uses.seen[FIRST_OFFSET].loc : beyond.node->loc,
                    "'%s' points to one element, but '%s' reaches beyond it; for a block, give it "
                    "array bounds or a signature in UF_GUVECTORIZE",
                    operand.name, function->name);
-        note_chain(loop, operand, kind, diag);
+        note_chain(loop, operand, steps ? chain_to(loop, operand, FIRST_OFFSET) : beyond.chain,
+                   diag);
     } else if (operand.role == UF_READS && uses.bits & USE_WRITE) {
         diag_error(diag, uses.seen[FIRST_WRITE].loc, "'%s' writes to its input '%s'",
                    function->name, operand.name);
-        note_chain(loop, operand, FIRST_WRITE, diag);
+        note_chain(loop, operand, chain_to(loop, operand, FIRST_WRITE), diag);
     } else if (operand.role == UF_WRITES && !(uses.bits & (USE_WRITE | USE_ESCAPE))) {
         diag_error(diag, param_loc(loop, operand.param),
                    "'%s' never writes its output '%s'; if it is an input, add 'in = (%s)'",

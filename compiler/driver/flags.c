@@ -36,6 +36,7 @@ static const char USUAL[] =
     "-fexec-charset=[uU][tT][fF]-8 -fexec-charset=[uU][tT][fF]8 -fwide-exec-charset=UTF-32LE "
     "-mno-ms-bitfields -malign-double -fsso-struct=native -fsso-struct=little-endian "
     "-mlong-double-80 -m128bit-long-double -mpc80 -mabi=sysv -freg-struct-return "
+    "-fexec-charset=[aA][sS][cC][iI][iI] -fno-stack-limit "
     "-fno-pcc-struct-return -fno-leading-underscore -mhard-float -m80387 -mieee-fp";
 
 /* From here on, a pattern also stands for the flag's "no-" form. */
@@ -89,7 +90,7 @@ static const char *const CODE[] = {
     "-fdirect-access-external-data -ftls-model=* -f*-sections -fsection-anchors -funique-* "
     "-faddrsig -fzero-initialized-in-bss -fkeep-* -fmerge-* -flto* -ffat-lto-objects -fthinlto-* "
     "-fsplit-lto-unit -fuse-linker-plugin -fintegrated-* -fuse-init-array -f*exceptions "
-    "-f*unwind-tables -fomit-frame-pointer -ffixed-[rx][0-9]* -ftrampoline* -flive-patching*",
+    "-f*unwind-tables -fomit-frame-pointer -ffixed-* -ftrampoline* -flive-patching*",
 
     /* They concern only C++, but projects give them to both languages. */
     "-ftemplate-* -fconstexpr-* -felide-* -faligned-* -fcoroutines -fconcepts -fstrict-return "
@@ -138,6 +139,7 @@ static const char *const CODE[] = {
     "-m*-stack-boundary=* -mfentry* -m*-mcount -mindirect-branch* -mfunction-return=* -mretpoline* "
     "-mharden-sls=* -mlvi-* -mspeculative-load-hardening -mtrack-speculation -mcet-switch "
     "-mmanual-endbr -mneeded -mdirect-extern-access -mrelax* -mskip-rax-setup -mfancy-math-387 "
+    "-mforce-drap -mrecord-return -fsync-libcalls -fargument-* "
     "-mfix-cortex-* -moutline* -msign-return-address=* -mstrict-align -munaligned-access",
 };
 

@@ -171,6 +171,39 @@ Attributes attributes_of(Parse *parse, const char *name)
     return found;
 }
 
+static bool has_wrapping_option(Strings options)
+{
+    EACH(option, options)
+        if ((strstr(option, "wrapv") && !strstr(option, "no-wrapv")) ||
+            strstr(option, "no-strict-overflow"))
+            return true;
+    return false;
+}
+
+bool asks_to_wrap(Parse *parse, const char *name, int offset)
+{
+    Attributes attributes = attributes_of(parse, name);
+    Pragmas pragmas = pragmas_of(parse);
+    LIST(bool) saved = {0};
+    bool wraps = false;
+
+    EACH(pragma, pragmas) {
+        const char *word =
+            pragma.offset < offset && pragma.words.count > 1 ? pragma.words.items[1] : "";
+        if (equal(word, "push_options"))
+            PUSH(saved, wraps);
+        else if (equal(word, "pop_options") && saved.count > 0)
+            wraps = saved.items[--saved.count];
+        else if (equal(word, "reset_options"))
+            wraps = false;
+        else if (equal(word, "optimize"))
+            wraps |= has_wrapping_option(pragma.words);
+    }
+    EACH(attribute, attributes)
+        wraps |= equal(attribute.name, "optimize") && has_wrapping_option(attribute.arguments);
+    return wraps;
+}
+
 const Attribute *find_attribute(Attributes attributes, const char *names)
 {
     for (int i = 0; i < attributes.count; i++)

@@ -32,11 +32,20 @@ Pragmas pragmas_of(Parse *parse);
  * attribute, and `#pragma omp threadprivate` as one of that name. */
 Attributes attributes_of(Parse *parse, const char *name);
 
+/* Whether an attribute, or a pragma before `offset`, gives the function `name` -fwrapv. */
+bool asks_to_wrap(Parse *parse, const char *name, int offset);
+
 /* NULL if there is none with any of the space-separated `names`. */
 const Attribute *find_attribute(Attributes attributes, const char *names);
 
 /* The text of an attribute's first argument, a string. */
 const char *string_argument(const Attribute *attribute);
+
+/* layouts.c */
+
+/* The types at file scope whose size or alignment the C compiler and libclang disagree on. The
+ * file's `attributes` say whether it is worth asking. */
+Declarations misread_layouts(Parse *parse, Attributes attributes, Diag *diag);
 
 /* extensions.c */
 

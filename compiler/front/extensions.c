@@ -10,7 +10,8 @@ static const char HARMLESS_ATTRIBUTES[] =
     "_Noreturn access aligned_alloc alloc_align alloc_size always_inline annotate artificial "
     "assume "
     "assume_aligned availability btf_decl_tag btf_type_tag cdecl cf_check cold common const "
-    "counted_by deprecated designated_init diagnose_if enum_extensibility error expected_throw "
+    "copy counted_by deprecated designated_init diagnose_if enum_extensibility error "
+    "expected_throw "
     "externally_visible fallthrough fastcall fd_arg fd_arg_read fd_arg_write fentry_name "
     "fentry_section flag_enum flatten force_align_arg_pointer format format_arg function_return "
     "gcc_struct gnu_inline hot indirect_branch indirect_return internal_linkage leaf likely malloc "
@@ -30,10 +31,11 @@ static const char HARMLESS_ATTRIBUTES[] =
     "unavailable uninitialized unlikely unsequenced unused used visibility warn_if_not_aligned "
     "warn_unused warn_unused_result warning zero_call_used_regs";
 
-/* The first row is part of libclang's types. symbols.c sees to the second. */
+/* The first row is part of libclang's types. symbols.c sees to the second, and statements.c
+ * refuses a variable with a cleanup where it is reached. */
 static const char HONOURED_ATTRIBUTES[] =
     "aligned ext_vector_type mode ms_struct packed transparent_union vector_size "
-    "alias constructor destructor ifunc returns_twice section weak weakref";
+    "alias cleanup constructor destructor returns_twice section weak weakref";
 
 /* By their first word. statements.c sees to `omp`, and libclang to `pack`. */
 static const char HARMLESS_PRAGMAS[] =
@@ -83,11 +85,11 @@ static bool compiles(const Survey *s, const char *text, const char *flag)
                      run_commands((Commands){&command, 1, 1}, options->verbose, s->diag) < 0;
 }
 
-/* Of the options that `optimize` takes, these few change what a program means. */
+/* Of the options that `optimize` takes, these few change what a program means. So does
+ * wrapv, which is honoured. */
 static bool changes_meaning(Strings options)
 {
-    static const char *const words[] = {"wrapv",       "trapv",       "no-strict-overflow",
-                                        "pack-struct", "short-enums", "single-precision-constant"};
+    static const char *const words[] = {"pack-struct", "short-enums", "single-precision-constant"};
 
     EACH(option, options)
         for (int i = 0; i < COUNT_OF(words); i++)
@@ -133,12 +135,15 @@ static bool is_harmless_pragma(const Survey *s, Pragma pragma)
                 return false;
         return true;
     }
+    if (equal(second, "FLOAT_CONST_DECIMAL64") && !has_string(pragma.words, "ON"))
+        return true;
     if (equal(first, "weak"))
         return pragma.words.count == 2;
     if (equal(first, "scalar_storage_order") && !is_big_endian(pragma.words))
         return true;
     /* libclang obeys these, whatever the C compiler does. */
-    if (is_one_of(first, "ms_struct options align"))
+    if (equal(first, "ms_struct") ||
+        (is_one_of(first, "options align") && has_string(pragma.words, "=")))
         return is_one_of(pragma.words.items[pragma.words.count - 1], "off reset");
 
     const char *text = format("#pragma%s\nint n;\n", pragma.text);
@@ -242,6 +247,12 @@ static bool is_inner(const Parse *parse, Token token)
             (is_variable && clang_getCursorLinkage(meant) == CXLinkage_NoLinkage));
 }
 
+/* Tags have a name space of their own. */
+static const char *tag_key(const char *tag)
+{
+    return format("tag %s", tag);
+}
+
 static const Fault *first_within(const Parse *parse, const Extensions *found, int start, int end)
 {
     const char *text = parse->unit->parsed->text;
@@ -252,10 +263,12 @@ static const Fault *first_within(const Parse *parse, const Extensions *found, in
             (!extension->only_on_records || defines_record(text, start, end)))
             return &extension->fault;
     }
+    Token before = {.start = ""};
     for (Token token = token_at(text, start); found->spoilt.count > 0 && token.offset < end;
-         token = token_at(text, token.end)) {
-        const Fault *fault =
-            token.kind == TOKEN_NAME ? map_get(&found->spoilt, token_text(token)) : NULL;
+         before = token, token = token_at(text, token.end)) {
+        const char *name = token.kind == TOKEN_NAME ? token_text(token) : "";
+        bool is_tag = is_one_of(token_text(before), "struct union enum");
+        const Fault *fault = map_get(&found->spoilt, is_tag ? tag_key(name) : name);
         if (fault && !is_inner(parse, token))
             return fault;
     }
@@ -266,24 +279,26 @@ static void spoil_types_in(Extensions *found, CXCursor declaration, Fault fault)
 {
     Cursors children = children_of(declaration);
 
-    spoil(found, name_of(declaration), fault);
+    bool is_tagged = declaration.kind == CXCursor_StructDecl ||
+                     declaration.kind == CXCursor_UnionDecl ||
+                     declaration.kind == CXCursor_EnumDecl;
+    spoil(found, is_tagged ? tag_key(name_of(declaration)) : name_of(declaration), fault);
     EACH(child, children)
         if (child.kind == CXCursor_StructDecl || child.kind == CXCursor_UnionDecl)
             spoil_types_in(found, child, fault);
 }
 
-/* A fault spreads from a type to the types and declarations that name it. It stops at a function's
- * definition, which is at fault only for those who reach it. */
+/* A fault spreads from a type to the types and declarations that name it. One in a function's body
+ * does not, and is an error only for those who reach the function. */
 static void spread(const Survey *s)
 {
     for (size_t known = SIZE_MAX; known != s->found->spoilt.count;) {
         known = s->found->spoilt.count;
         EACH(declaration, s->parse->declarations) {
-            CXCursor cursor = declaration->cursor;
-            const Fault *fault =
-                cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor)
-                    ? NULL
-                    : first_within(s->parse, s->found, declaration->start, declaration->end);
+            CXCursor cursor = declaration->cursor,
+                     body = child_of_kind(cursor, CXCursor_CompoundStmt);
+            int end = clang_Cursor_isNull(body) ? declaration->end : start_of(body);
+            const Fault *fault = first_within(s->parse, s->found, declaration->start, end);
             if (fault)
                 spoil_types_in(s->found, cursor, *fault);
         }
@@ -305,6 +320,18 @@ static void refuse_object_alias(const Survey *s, Attribute attribute)
     }
 }
 
+/* How a function is called matters only if code that we did not generate is at the other end. */
+static bool is_on_own_function(const Parse *parse, Attribute attribute)
+{
+    const Declaration *around =
+        is_one_of(attribute.name, "ms_abi preserve_all preserve_most regcall vectorcall")
+            ? declaration_around(parse, attribute.offset)
+            : NULL;
+
+    return around && around->cursor.kind == CXCursor_FunctionDecl &&
+           map_get(&parse->definitions, name_of(around->cursor));
+}
+
 static void survey(const Survey *s)
 {
     const Source *source = s->parse->unit->parsed;
@@ -312,7 +339,7 @@ static void survey(const Survey *s)
     Pragmas pragmas = pragmas_of(s->parse);
 
     EACH(attribute, attributes) {
-        if (!is_harmless_attribute(s, attribute))
+        if (!is_on_own_function(s->parse, attribute) && !is_harmless_attribute(s, attribute))
             add_attribute(s, attribute);
         if (is_one_of(attribute.name, "alias weakref"))
             refuse_object_alias(s, attribute);
@@ -320,6 +347,12 @@ static void survey(const Survey *s)
     EACH(pragma, pragmas)
         if (!is_harmless_pragma(s, pragma))
             add_pragma(s, pragmas, pragma_at);
+    Declarations misread = misread_layouts(s->parse, attributes, s->diag);
+    EACH(type, misread)
+        PUSH(s->found->list,
+             {fault_at(offset_of(type->cursor),
+                       "a type that your C compiler and libclang lay out differently"),
+              type->start, type->end, false});
     if (s->found->list.count + s->found->spoilt.count > 0)
         spread(s);
 }

@@ -18,8 +18,9 @@ typedef struct Importer {
     Map labels;     /* their names, by offset; and the names that are taken */
     bool is_static; /* in the initialiser of a global */
     int depth;
-    bool has_bounds; /* some type has a variable-length array in it */
-    Nodes captures;  /* the assignments that keep the values of their bounds */
+    Loc named_register; /* a variable that asks for one */
+    bool has_bounds;    /* some type has a variable-length array in it */
+    Nodes captures;     /* the assignments that keep the values of their bounds */
 } Importer;
 
 /* A symbol whose body is still to be imported. */

@@ -6,13 +6,29 @@ static Node *optional(Importer *im, Cursors children, int i)
     return i < children.count ? import_statement(im, children.items[i]) : NULL;
 }
 
+static bool has_cleanup(Importer *im, CXCursor declaration)
+{
+    Cursors children = clang_Cursor_hasAttrs(declaration) ? children_of(declaration) : (Cursors){0};
+
+    EACH(child, children) {
+        Token name = token_from(im, start_of(child));
+        while (clang_isAttribute(child.kind) && is_one_of(token_text(name), "gnu __gnu__ : ::"))
+            name = token_from(im, name.end);
+        if (clang_isAttribute(child.kind) && is_one_of(token_text(name), "cleanup __cleanup__"))
+            return true;
+    }
+    return false;
+}
+
 static Node *import_variable(Importer *im, CXCursor declaration, Nodes *captures)
 {
     Symbol *local = import_local(im, declaration, captures);
     CXCursor initialiser = clang_Cursor_getVarDeclInitializer(declaration);
 
+    if (has_cleanup(im, declaration))
+        return make_unsupported(local->loc, "the cleanup attribute");
     if (!clang_Cursor_isNull(child_of_kind(declaration, CXCursor_AsmLabelAttr)))
-        return make_unsupported(local->loc, "a variable in a named register");
+        im->named_register = local->loc;
     return make_declaration(local, clang_Cursor_isNull(initialiser)
                                        ? NULL
                                        : import_initialiser(im, local->type, initialiser));

@@ -73,6 +73,19 @@ static const char *label_of(CXCursor declaration)
     return name_of(clang_Cursor_isNull(label) ? declaration : label);
 }
 
+/* The name that a declaration without a definition of its own stands for, or NULL. */
+static const char *other_name_of(Parse *parse, CXCursor declaration)
+{
+    Attributes attributes = attributes_of(parse, name_of(declaration));
+
+    EACH(attribute, attributes)
+        if (is_one_of(attribute.name, "alias weakref") && attribute.arguments.count > 0)
+            return string_argument(&attribute);
+    bool is_renamed = !equal(label_of(declaration), name_of(declaration)) &&
+                      !map_get(&parse->definitions, name_of(declaration));
+    return is_renamed ? label_of(declaration) : NULL;
+}
+
 static bool is_linked(const Importer *im, const char *name)
 {
     return has_string(im->parse->unit->options->linked_names, name);
@@ -82,9 +95,9 @@ static bool is_linked(const Importer *im, const char *name)
 static const Declaration *find_definition(Importer *im, CXCursor declaration, Parse **parse)
 {
     const char *name = name_of(declaration);
-    const Attribute *alias = find_attribute(attributes_of(im->parse, name), "alias");
-    const Declaration *definition =
-        map_get(&im->parse->definitions, alias ? string_argument(alias) : name);
+    const char *other_name = other_name_of(im->parse, declaration);
+    const Declaration *alias = other_name ? map_get(&im->parse->definitions, other_name) : NULL;
+    const Declaration *definition = alias ? alias : map_get(&im->parse->definitions, name);
     bool is_final = definition && clang_isCursorDefinition(definition->cursor) &&
                     !is_weak(im->parse, declaration);
 
@@ -111,7 +124,7 @@ bool is_users_own(Importer *im, CXCursor function)
         !equal(label_of(function), name) && !position_of(loc_at(im, offset_of(function))).is_system;
 
     return (definition && !is_in_system_header(parse, definition)) || is_renamed ||
-           is_linked(im, name) || find_attribute(attributes_of(im->parse, name), "ifunc weakref");
+           is_linked(im, name) || find_attribute(attributes_of(im->parse, name), "weakref");
 }
 
 static int requested_alignment(Importer *im, CXCursor declaration)
@@ -313,6 +326,27 @@ static void import_users(Importer *im, Symbol *symbol)
     }
 }
 
+static void import_named(Importer *im, CXCursor definition)
+{
+    int end = end_of(definition);
+
+    for (Token token = token_from(im, start_of(definition)); token.offset < end;
+         token = token_from(im, token.end)) {
+        CXCursor named = token.kind == TOKEN_NAME
+                             ? clang_getCursorReferenced(cursor_at(im->parse->tu, token.offset))
+                             : clang_getNullCursor();
+        if ((named.kind == CXCursor_FunctionDecl || named.kind == CXCursor_VarDecl) &&
+            clang_getCursorLinkage(named) != CXLinkage_NoLinkage &&
+            !starts_with(name_of(named), "__"))
+            add_symbol(&im->owner->named, import_global(im, named));
+    }
+}
+
+static bool is_assembly(const Node *node)
+{
+    return node->kind == N_ASSEMBLY;
+}
+
 static void import_function_body(Importer *im, CXCursor definition)
 {
     Symbol *function = im->owner;
@@ -324,9 +358,15 @@ static void import_function_body(Importer *im, CXCursor definition)
     Node *body = fault_of(im, definition);
     if (!body)
         body = import_statement(im, child_of_kind(definition, CXCursor_CompoundStmt));
+    /* Only assembly can tell which register a variable is in. */
+    if (im->named_register.source && find_node(body, is_assembly))
+        body = make_unsupported(im->named_register, "a variable in a named register");
     function->body = body;
+    function->wraps = asks_to_wrap(im->parse, function->name, start_of(definition));
+    if (find_node(body, is_unsupported))
+        import_named(im, definition);
     walk(body, name_literal, im);
-    if (!im->has_bounds)
+    if (!im->has_bounds || body->kind != N_BLOCK)
         return;
     EACH(statement, body->kids)
         PUSH(statements, statement);

@@ -116,7 +116,8 @@ static bool import_fields(Importer *im, CXType type, Record *record)
                               ? clang_getArrayElementType(declared)
                               : declared;
         Field field = {if_identifier(name_of(cursor)), without_const(import_type(im, declared)),
-                       clang_getFieldDeclBitWidth(cursor), 0};
+                       clang_getFieldDeclBitWidth(cursor), 0,
+                       clang_Cursor_getOffsetOfField(cursor) / 8};
         int64_t offset = clang_Cursor_getOffsetOfField(cursor),
                 natural = clang_Type_getAlignOf(measured);
 

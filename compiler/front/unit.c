@@ -301,21 +301,25 @@ static bool is_excused(const Parse *parse, const Fault *fault)
     return false;
 }
 
-/* libclang also refuses some valid GNU C, which is harmless unless a ufunc reaches it. */
-static bool compiler_accepts(const Parse *parse, Diag *diag)
+bool compiler_accepts(const Parse *parse, const char *more, const char **messages, Diag *diag)
 {
     const Unit *unit = parse->unit;
     const char *path = format("%s/second-opinion.c", unit->options->scratch);
     Command command = {.output = format("%s.log", path)};
     Commands commands = {0};
+    const char *text = format("%s\n%s", unit->parsed->text, more);
+    Text log = {0};
 
     push_all(&command.words, unit->options->compiler);
     push_all(&command.words, split("-fsyntax-only -undef -nostdinc", " "));
     PUSH(command.words, binding_flag(parse->binding));
     PUSH(command.words, path);
     PUSH(commands, command);
-    return write_file(path, unit->parsed->text, (size_t)unit->parsed->length) &&
-           run_commands(commands, unit->options->verbose, diag) < 0;
+    if (write_file(path, text, strlen(text)) &&
+        run_commands(commands, unit->options->verbose, diag) < 0)
+        return true;
+    *messages = read_file(command.output, &log) ? string_of(&log) : "";
+    return false;
 }
 
 static void add_advice(Parse *parse)
@@ -333,7 +337,8 @@ static bool is_valid(Parse *parse, Diag *diag)
         const Fault *fault = &parse->faults.items[i];
         if (is_excused(parse, fault))
             continue;
-        if (compiler_accepts(parse, diag)) {
+        /* libclang also refuses some valid GNU C, which is harmless unless a ufunc reaches it. */
+        if (compiler_accepts(parse, "", &(const char *){NULL}, diag)) {
             add_advice(parse);
             return true;
         }

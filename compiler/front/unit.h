@@ -61,6 +61,9 @@ Parse *parse_unit(Unit *unit, uf_dtype binding, Diag *diag);
 /* Parses other text in the same way. The caller disposes of the result, which may be NULL. */
 CXTranslationUnit parse_text(const Unit *unit, uf_dtype binding, const char *text);
 
+/* Whether the user's C compiler takes the file, with `more` at its end. If not, sets *messages. */
+bool compiler_accepts(const Parse *parse, const char *more, const char **messages, Diag *diag);
+
 /* The cursor at an offset of what parse_text was given. */
 CXCursor cursor_at(CXTranslationUnit tu, int offset);
 

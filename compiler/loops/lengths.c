@@ -91,6 +91,11 @@ static Node *in_c_types(Op op, const Type *type, Node *left, Node *right)
     return make_binary(op, type->is_unsigned ? &size_type : &long_type, left, right);
 }
 
+static bool is_huge(const Node *formula)
+{
+    return formula->kind == N_INT && formula->integer != (int32_t)formula->integer;
+}
+
 /* `op` on operands of this type. */
 static Formula operation(Op op, const Type *type, Formula left, Formula right)
 {
@@ -98,7 +103,11 @@ static Formula operation(Op op, const Type *type, Formula left, Formula right)
     Node *checked = op & OPS_DIVISION ? division(op, false, left.checked, right.checked)
                                       : make_binary(op, &long_type, left.checked, right.checked);
 
-    if (type->is_unsigned && !(op & (OPS_RING | OP_SHIFT_LEFT)))
+    /* A 64-bit sum or product that overflows is too large, unless a huge constant says it is meant.
+     */
+    bool may_be_meant = type->size < 8 || !(op & (OPS_RING | OP_SHIFT_LEFT)) ||
+                        is_huge(left.in_c) || is_huge(right.in_c);
+    if (type->is_unsigned && may_be_meant)
         return reduced(in_c, checked);
     return (Formula){in_c, checked};
 }
@@ -147,6 +156,9 @@ static Formula formula_of(Frame *frame, const Node *value)
         return value->op == OP_COMMA ? kids[1]
                                      : operation(value->op, LEFT(value)->type, kids[0], kids[1]);
     default:
+        if (value->helper == HELP_SHORT_LENGTH)
+            return (Formula){kids[0].in_c,
+                             helper_call(HELP_ONLY_SHORT, kids[0].in_c, kids[0].checked)};
         if (!is_integer_division(value))
             return (Formula){0};
         return operation(value->helper == HELP_DIV ? OP_DIVIDE : OP_REMAINDER, value->type, kids[0],

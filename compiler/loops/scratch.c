@@ -16,11 +16,24 @@ static int64_t alignment_of(const Symbol *array)
     return wanted > 8 ? wanted : 0;
 }
 
+/* An unsigned 32-bit length that has wrapped around gets no room, and so must take none. */
+static Node *without_wrapping(Node *count)
+{
+    if (is_binary(count, OP_MULTIPLY) && count->type->size == 8) { /* of an array of arrays */
+        EACH(kid, count->kids)
+            KID(count, kid_at) = without_wrapping(kid);
+        return count;
+    }
+    const Node *length = count->kind == N_CAST && count->type->size == 8 ? OPERAND(count) : count;
+    bool may_wrap = length->type->size == 4 && length->type->is_unsigned && length->kids.count > 0;
+    return may_wrap ? make_helper(HELP_SHORT_LENGTH, count->type, count->loc, count) : count;
+}
+
 static Node *taken_from(Symbol *scratch, const Symbol *array, Node *count)
 {
     Loc loc = count->loc;
     Node *taken = make_helper(HELP_TAKE, pointer_to(&void_type), loc,
-                              make_address(make_reference(scratch, loc)), count,
+                              make_address(make_reference(scratch, loc)), without_wrapping(count),
                               make_number(&long_type, array->type->base->size, loc),
                               make_number(&long_type, alignment_of(array), loc));
 

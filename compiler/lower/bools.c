@@ -1,6 +1,7 @@
 /* In an array of bools any byte but 0 is true, and images have 255. C expects a 1. So in a gufunc
  * with such an input, `count += row[i]` becomes `count += (bool)((const uint8_t *)row)[i]`. If the
  * function could see the bytes in some other way, the runtime hands it a tidy copy instead. */
+#include "analysis/uses.h"
 #include "lower/lower.h"
 
 static bool points_to_bool(const Type *type)
@@ -13,10 +14,10 @@ static bool may_see_bytes(const Node *node)
     if (node->kind == N_SYMBOL)
         return node->symbol->kind == SYM_FUNCTION &&
                (!node->symbol->is_defined || node->symbol->is_shared);
-    if (node->kind == N_CAST)
-        return points_to_bool(decayed(OPERAND(node)->type)) && !points_to_bool(node->type) &&
-               node->type->kind != TY_BOOL && node->type->kind != TY_VOID;
-    return node->kind == N_ASSEMBLY;
+    if (node->kind == N_CAST && points_to_bool(decayed(OPERAND(node)->type)) &&
+        is_pointer(node->type))
+        return !points_to_bool(node->type);
+    return node->kind == N_ASSEMBLY || disguises_address(node);
 }
 
 static void read_as_bytes(Node *node)

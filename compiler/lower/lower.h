@@ -14,6 +14,9 @@ void lower_arithmetic(Symbol *symbol);
 /* Rewrites the declarations and temporaries whose lifetimes C++, or lanes, would see otherwise. */
 void lower_scopes(Symbol *symbol);
 
+/* For a function that asks for it by an attribute or a pragma: see wrap_signed_arithmetic. */
+void wrap_if_asked(Symbol *symbol);
+
 /* Makes a gufunc take any byte but 0 in a block of bools for true. */
 void tidy_bools(Program *program);
 

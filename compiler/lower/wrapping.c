@@ -88,3 +88,9 @@ void wrap_signed_arithmetic(Program *program)
         if (symbol->kind == SYM_FUNCTION && symbol->body)
             symbol->body = wrap(copy_tree(symbol->body));
 }
+
+void wrap_if_asked(Symbol *symbol)
+{
+    if (symbol->wraps)
+        symbol->body = wrap(symbol->body);
+}

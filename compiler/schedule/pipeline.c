@@ -33,6 +33,7 @@ static const Pass passes[] = {
     {"observed", .on_program = keep_math_observable},
     {"arithmetic", .on_definition = lower_arithmetic},
     {"scopes", .on_definition = lower_scopes},
+    {"wrapv", .on_definition = wrap_if_asked},
     {"bools", .on_program = tidy_bools},
 
     /* Elementwise loops on the CPU */

@@ -26,28 +26,6 @@ static bool tests_mask(const Node *node, const Symbol *mask)
     return node->helper == HELP_ANY && ARGUMENT(node, 0)->symbol == mask;
 }
 
-static bool holds_pointer(const Type *type)
-{
-    return holds(type, is_pointer);
-}
-
-/* Whether it could make a number of an address, or an address of a number. */
-static bool disguises_address(const Node *node)
-{
-    if (node->kind == N_MEMBER) {
-        const Type *whole = WHOLE(node)->type;
-        return whole->kind == TY_RECORD && whole->record->is_union && holds_pointer(whole);
-    }
-    if (node->kind != N_CAST || node->type->kind == TY_VOID || node->type->kind == TY_BOOL)
-        return false;
-
-    const Type *to = node->type, *from = decayed(OPERAND(node)->type);
-    if (is_pointer(to) != is_pointer(from))
-        return !is_constant(OPERAND(node));
-    return is_pointer(to) && !same_type(to->base, from->base) &&
-           (holds_pointer(to->base) || holds_pointer(from->base));
-}
-
 /* A lane cannot move while something points into it. So the loop may use only numbers, none of
  * which is an address in disguise, and may hand no array to a function whole. */
 static void narrow(Narrowing *n, Node *node)

@@ -188,7 +188,9 @@ static Node *computed(Rewriter *r, const Node *node)
 
     /* The next item of an initialiser may change the same variable before this one is read. */
     Node *right = lane_value(r, RIGHT(node));
-    return is_real(right->type) ? lane_of(new_temporary(r, "value", right, NULL)) : right;
+    if (right->type->kind == TY_VOID || takes_address(right))
+        return right;
+    return lane_of(new_temporary(r, "value", right, NULL));
 }
 
 static Node *recalled(Rewriter *r, const Node *node, int slot)

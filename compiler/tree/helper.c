@@ -64,6 +64,8 @@ static const struct {
     [HELP_LOCAL_LENGTH] = {"uf_local_length", NO_SUFFIX, false},
     [HELP_REACHED_LENGTH] = {"uf_reached_length", NO_SUFFIX, false},
     [HELP_REDUCED] = {"uf_reduced", NO_SUFFIX, false},
+    [HELP_SHORT_LENGTH] = {"uf_short_length", NO_SUFFIX, false},
+    [HELP_ONLY_SHORT] = {"uf_only_short", NO_SUFFIX, false},
     [HELP_PINNED] = {"uf_pinned", NO_SUFFIX, true},
     [HELP_LINK_TABLES] = {"uf_link_tables", NO_SUFFIX, true},
 };

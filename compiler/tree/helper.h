@@ -66,6 +66,8 @@ typedef enum Helper {
     HELP_LOCAL_LENGTH,
     HELP_REACHED_LENGTH,
     HELP_REDUCED,
+    HELP_SHORT_LENGTH,
+    HELP_ONLY_SHORT,
 
     /* Others */
     HELP_PINNED,

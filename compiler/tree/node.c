@@ -388,8 +388,8 @@ Node *updated_value(const Node *update, Node *old)
 }
 
 static const Field PARTS[2][2] = {
-    {{"re", &float_type, -1, 0}, {"im", &float_type, -1, 0}},
-    {{"re", &double_type, -1, 0}, {"im", &double_type, -1, 0}},
+    {{"re", &float_type, -1, 0, 0}, {"im", &float_type, -1, 0, 4}},
+    {{"re", &double_type, -1, 0, 0}, {"im", &double_type, -1, 0, 8}},
 };
 
 Node *complex_member(Node *number, int part)

@@ -120,11 +120,11 @@ typedef struct Sighting {
     const Symbol *through; /* the pointer that the address was handed to on its way there, if any */
 } Sighting;
 
-typedef enum SightingKind { FIRST_WRITE, FIRST_OFFSET, FARTHEST, SIGHTINGS } SightingKind;
+typedef enum SightingKind { FIRST_WRITE, FIRST_OFFSET, SIGHTINGS } SightingKind;
 
 typedef struct Uses {
     int bits;
-    int64_t extent; /* so many bytes from its start are known to be reached */
+
     Sighting seen[SIGHTINGS];
 } Uses;
 
@@ -148,18 +148,20 @@ struct Symbol {
     /* Of globals and functions */
     bool is_defined; /* in the sources that we were given */
     bool is_thread_local;
-    bool is_original;       /* it is what a C compiler, with uf_t as double, makes of the source */
-    bool is_shared;         /* the program's own definition, if any, must stand in for ours */
-    const char *link_name;  /* if it has external linkage */
-    Strings attributes;     /* to be printed with it, like "weak" */
-    Strings hooks;          /* when it runs by itself: "constructor", "destructor(101)" */
-    Strings neighbours;     /* of one that does: the external names that its file defines */
-    uf_dtype binding;       /* what uf_t was when it was read */
-    Symbol *earlier;        /* the last to be read with the same name */
-    Symbols users;          /* of a static that could be written: all the code that names it */
+    bool is_original;      /* it is what a C compiler, with uf_t as double, makes of the source */
+    bool is_shared;        /* the program's own definition, if any, must stand in for ours */
+    const char *link_name; /* if it has external linkage */
+    Strings attributes;    /* to be printed with it, like "weak" */
+    Strings hooks;         /* when it runs by itself: "constructor", "destructor(101)" */
+    Strings neighbours;    /* of one that does: the external names that its file defines */
+    uf_dtype binding;      /* what uf_t was when it was read */
+    Symbol *earlier;       /* the last to be read with the same name */
+    Symbols users;         /* of a static that could be written: all the code that names it */
+    Symbols named;         /* of a function that we could not read whole: all that its text names */
     LIST(Warning) warnings; /* libclang's, for whoever reaches it */
 
     /* Of functions */
+    bool wraps;           /* its signed arithmetic does, by an attribute or a pragma */
     bool suits_lanes;     /* a call of it can, and should, be made for all lanes at once */
     bool guards_products; /* on the host, its products must not be fused with sums */
     Symbol *scalar;       /* if it works on a block of lanes: the one that it was made from */

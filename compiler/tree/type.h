@@ -25,8 +25,9 @@ typedef LIST(const Type *) Types;
 typedef struct Field {
     const char *name; /* "" for an anonymous record or an unnamed bit-field */
     const Type *type;
-    int bits;  /* of a bit-field, else -1 */
-    int align; /* where it is not the type's own, else 0 */
+    int bits;       /* of a bit-field, else -1 */
+    int align;      /* where it is not the type's own, else 0 */
+    int64_t offset; /* in bytes */
 } Field;
 
 /* A struct or a union. Compatible definitions in several files share one. */

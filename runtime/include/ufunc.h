@@ -26,7 +26,7 @@ typedef struct uf_random_bits {
 } uf_random_bits;
 
 /* Philox4x32-10 (Salmon et al., SC 2011): scrambles `counter` under `key`. */
-static inline uf_random_bits uf_philox(uf_random_bits counter, uint64_t key)
+static __inline__ uf_random_bits uf_philox(uf_random_bits counter, uint64_t key)
 {
     uint32_t a = counter.a, b = counter.b, c = counter.c, d = counter.d;
 
@@ -43,13 +43,13 @@ static inline uf_random_bits uf_philox(uf_random_bits counter, uint64_t key)
 }
 
 /* The top 53 of 64 bits, as a fraction in [0, 1). */
-static inline double uf_fraction(uint32_t high, uint32_t low)
+static __inline__ double uf_fraction(uint32_t high, uint32_t low)
 {
     return (double)(int64_t)(((uint64_t)high << 32 | low) >> 11) / 9007199254740992.0;
 }
 
 /* Draw number `draw` for element `index`, uniform in [0, 1). The same bits on every target. */
-static inline double uf_uniform(uint64_t seed, uint64_t index, uint32_t draw)
+static __inline__ double uf_uniform(uint64_t seed, uint64_t index, uint32_t draw)
 {
     uf_random_bits counter = {(uint32_t)index, (uint32_t)(index >> 32), draw, 0};
     uf_random_bits bits = uf_philox(counter, seed);
@@ -57,7 +57,7 @@ static inline double uf_uniform(uint64_t seed, uint64_t index, uint32_t draw)
 }
 
 /* A standard normal draw (Box-Muller), independent of uf_uniform with the same arguments. */
-static inline double uf_normal(uint64_t seed, uint64_t index, uint32_t draw)
+static __inline__ double uf_normal(uint64_t seed, uint64_t index, uint32_t draw)
 {
     uf_random_bits counter = {(uint32_t)index, (uint32_t)(index >> 32), draw, 1};
     uf_random_bits bits = uf_philox(counter, seed);

@@ -54,6 +54,8 @@ TEST_TIMES(a_length_that_wraps_is_too_large_if_it_is_reached, WAYS)
                  "too large");
     assert_ok(call_on_row(&ways[_i], &unguarded_ufunc_info, 5, &result));
     ck_assert_double_eq(result, 0);
+    assert_ok(call_on_row(&ways[_i], &maybe_reached_ufunc_info, 0, &result));
+    ck_assert_double_eq(result, 0);
     assert_ok(call_on_row(&ways[_i], &guarded_ufunc_info, 0, &result));
     ck_assert_double_eq(result, -1);
 }

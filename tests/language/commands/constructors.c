@@ -69,3 +69,23 @@ TEST(a_constructor_that_cannot_be_copied_must_be_linked)
     assert_contains(shell(LINK("libk.a")).output, "undefined reference to `runs'");
     ck_assert_str_eq(succeed(LINK("lib.c libk.a")), "1");
 }
+
+TEST(one_that_cannot_be_copied_is_an_error_if_it_sets_a_static)
+{
+    write_source("static int t[2];\nstatic void fill(void) { t[1] = 1; }\n"
+                 "__attribute__((constructor)) static void start(void)\n"
+                 "{\n#pragma omp parallel\nfill(); }\n"
+                 "UF_VECTORIZE(targets = (cpu)) int f(int n) { return t[n]; }");
+    assert_refused("ufuncc k.c -o libk.a", 1, "the constructor 'start' sets up state");
+}
+
+TEST(unrelated_constructors_change_nothing)
+{
+    write_source(
+        "#include <stdlib.h>\nint scale = 2;\nstatic _Atomic int loaded;\nvoid absent(void);\n"
+        "__attribute__((constructor)) static void note(void) { loaded = 1; }\n"
+        "__attribute__((constructor)) static void enrol(void) { absent(); }\n"
+        "UF_VECTORIZE(targets = (cpu)) int f(int n) { return scale * atoi(\"4\"); }");
+    write_main();
+    ck_assert_str_eq(succeed("ufuncc $SANITIZE k.c -o libk.a && " LINK("libk.a")), "8");
+}

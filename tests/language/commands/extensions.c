@@ -20,11 +20,14 @@ static const struct {
     {"#pragma scalar_storage_order big-endian\nstruct word { int v; };\n"
      "#pragma scalar_storage_order default\n" READ("struct word"),
      "'#pragma scalar_storage_order big-endian'", true},
-    {"__attribute__((optimize(\"wrapv\"))) int leaf(int n) { return n + 1 > n; }",
-     "optimize attribute", true},
-    {"#pragma GCC push_options\n#pragma GCC optimize(\"wrapv\")\n"
-     "int leaf(int n) { return n + 1 > n; }\n#pragma GCC pop_options",
-     "'#pragma GCC optimize", true},
+    {"struct " BIG
+     " word { int v; };\nstatic struct word make(void) { return (struct word){0}; }\n" READ(
+         "__typeof__(make())"),
+     "scalar_storage_order attribute", true},
+    {"struct __attribute__((packed)) word;\nstruct word { char c; int v; };\n" READ("struct word"),
+     "lay out differently", true},
+    {"typedef struct { char c;\n#pragma pack(1)\nint v; } word;\n#pragma pack()\n" READ("word"),
+     "lay out differently", true},
     {"int other(int) __attribute__((ms_abi));\nint leaf(int n) { return other(n); }",
      "ms_abi attribute", false},
     {"#pragma redefine_extname other another\nint other(int);\nint leaf(int n) { return other(n); "
@@ -33,8 +36,9 @@ static const struct {
     {"static int t = 1;\nextern int u __attribute__((alias(\"t\")));\nvoid set(void) { u = 2; }\n"
      "int leaf(int n) { return t * n; }",
      "is not supported in a ufunc", false},
-    {"int leaf(int n) { register int r __asm__(\"r10\") = n; return r; }", "a named register",
-     false},
+    {"int leaf(int n) { register int r __asm__(\"r10\") = n; __asm__(\"\" : \"+r\"(r)); return r; "
+     "}",
+     "a named register", false},
 };
 
 TEST_TIMES(what_would_be_lost_is_refused_where_it_is_reached, LENGTH(faults))
@@ -56,4 +60,30 @@ TEST(a_function_that_is_renamed_is_not_the_librarys)
     write_text("k.c", "#include <ufunc.h>\ndouble erf(double) __asm__(\"other\");\n"
                       "UF_VECTORIZE() double f(double x) { return erf(x); }\n");
     assert_refused("ufuncc k.c -o libk.so", 1, "the source of 'erf' is not given");
+}
+
+static const char *const accepted[] = {
+    "int leaf(int n) { register int r __asm__(\"r10\") = n; return r; }",
+    "void end(int *);\nint leaf(int n) { if (0) { int k __attribute__((cleanup(end))); } return n; "
+    "}",
+    "__attribute__((ms_abi)) static int leaf(int n) { return n; }",
+    "struct " BIG " leaf { int v; };\nstatic int leaf(int n) { return n; }",
+    "int real(int n) { return n; }\nstatic int leaf(int) __attribute__((weakref(\"real\")));",
+    "int real(int n) { return n; }\nint leaf(int) __asm__(\"real\");",
+    "static int t[2];\nstatic const int *row(void) { return t; }\n"
+    "static void set(const int *p) { *(int *)p = 1; }\n"
+    "int leaf(int n) { set(&n); *(int *)((long)&n & -4) += 1; return row()[n]; }",
+};
+
+TEST_TIMES(what_loses_nothing_is_accepted_on_every_target, LENGTH(accepted))
+{
+    write_source(accepted[_i]);
+    succeed("echo >>k.c; echo 'UF_VECTORIZE() int top(int n) { return leaf(n); }' >>k.c");
+    assert_contains(succeed("ufuncc -w --targets=cpu,cudasim --explain k.c"), "cudasim: a thread");
+}
+
+TEST(the_oldest_standard_reads_our_header)
+{
+    write_text("k.c", "#include <ufunc.h>\nUF_VECTORIZE() double f(double x) { return x; }\n");
+    assert_contains(succeed("ufuncc -ansi --explain k.c"), "f(x)");
 }

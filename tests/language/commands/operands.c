@@ -5,11 +5,15 @@
 
 static void write_function(const char *function)
 {
-    char source[600];
+    char source[900];
 
     snprintf(source, sizeof source,
              "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
              "static void load(void *to, const void *from) { memcpy(to, from, 16); }\n"
+             "static void copy(void *to, const void *from, size_t n) { memcpy(to, from, n); }\n"
+             "static void put(void *to, int width) { if (width == 4) { *(int *)to = 1; return; } "
+             "*(long *)to = 1; }\n"
+             "static const char *same(const char *text) { return text; }\n"
              "static int length(const char *text) { return strlen(text); }\n"
              "UF_VECTORIZE(targets = (cpu)) %s",
              function);
@@ -22,6 +26,11 @@ static const char *const beyond[] = {
     "int f(const char *p) { return strncmp(p, \"km\", 2); }",
     "int f(const unsigned char *p) { return length((const char *)p); }",
     "int f(const char *p) { return atoi(p); }",
+    "int f(const char *p) { return strlen(same(p)); }",
+    "void f(int n, char *p) { sscanf(\"no\", \"%s\", p); }",
+    "void f(int n, int *p) { put(p, 8); }",
+    "void f(int n, double *p) { size_t size = 4 * sizeof *p; memset(p, 0, size); }",
+    "double f(const double *p) { double v[4]; copy(v, p, sizeof v); return v[3]; }",
     "int f(const char *p) { printf(\"%s\", p); return 0; }",
     "int f(const char *p, int n) { return memchr(p, 1, n) != 0; }",
     "void f(int n, char *p) { strcpy(p, \"no\"); }",
@@ -47,6 +56,12 @@ static const char *const within[] = {
     "long f(const double *p) { long v; memcpy(&v, p, sizeof v); return v; }",
     "long f(const long *p, int n) { long v = 0; memcpy(&v, p, n & 7); return v; }",
     "int f(const int *p) { return ((const char *)p)[3]; }",
+    "int f(const char *p) { char c; copy(&c, p, 1); printf(\"%.1s\", p); return c + strcmp(p, "
+    "\"\"); }",
+    "void f(int n, int *p) { put(p, sizeof *p); }",
+    "void f(int n, int *p) { switch (sizeof *p) { case 8: memset(p, 1, 8); break; case 4: *p = 1; "
+    "} }",
+    "int f(const int *p) { return ((const struct { short a, b; int c; } *)p)->b; }",
     "double f(const double _Complex *p) { double v[2]; load(v, p); return v[1]; }",
     "double f(const double _Complex *p) { return ((const struct { double x, y; } *)p)->y; }",
     "void f(double x, double _Complex *p) { ((struct { double x, y; } *)p)->y = x; }",

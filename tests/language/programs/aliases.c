@@ -110,7 +110,8 @@ EXACT(items_of_an_initialiser_keep_their_values)
 {
     double t = x;
     Point p = {(t = exp(0 * x), t), (twice(&t), t = n + exp(0 * x), t)};
-    return 1000 * p.x + p.y;
+    double complex z, both[] = {(z = exp(0 * x), z), (z = 5 + exp(0 * x), z)};
+    return 1000 * p.x + p.y + creal(both[0]) / creal(both[1]);
 }
 
 /* One element in a block runs far longer than the rest. */

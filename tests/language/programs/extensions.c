@@ -81,3 +81,13 @@ EXACT(old_classifying_functions)
     return !!__isnan(y) + 2 * __isinff((float)y) + 8 * !!__finite(y) + 16 * !!__signbit(x) +
            32 * __fpclassify(y);
 }
+
+__attribute__((optimize("wrapv"))) static int grows(int n)
+{
+    return n + 1 > n;
+}
+
+EXACT(wrapping_by_attribute)
+{
+    return grows(n > 0 ? INT32_MAX : n);
+}

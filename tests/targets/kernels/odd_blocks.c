@@ -79,3 +79,12 @@ double guarded(unsigned n, const double x[n])
         return -1;
     return last_gap(n, x);
 }
+
+UF_GUVECTORIZE()
+double maybe_reached(unsigned n, const double x[n])
+{
+    for (unsigned i = 0; i + 1 <= n; i++)
+        if (x[i] < 0)
+            return -1;
+    return last_gap(n, x);
+}

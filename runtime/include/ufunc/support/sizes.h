@@ -78,6 +78,13 @@ UF_INLINE int64_t uf_reached_length(int64_t in_c, int64_t checked)
         *fits &&uf_checked < uf_in_c ? uf_checked : uf_in_c; \
     })
 
+/* The checked value of a length that goes through uf_short_length: too large, if that would cut it
+ * short although it has not wrapped. */
+UF_INLINE int64_t uf_only_short(int64_t in_c, int64_t checked)
+{
+    return in_c > INT32_MAX && !uf_has_wrapped(in_c, checked) ? INT64_MAX : checked;
+}
+
 /* `total`, and what uf_take takes for so many items. An array whose length would be negative is one
  * that the function never gets to. */
 UF_INLINE int64_t uf_room(int64_t total, int64_t count, int64_t size, int64_t alignment, bool *fits)
@@ -88,13 +95,22 @@ UF_INLINE int64_t uf_room(int64_t total, int64_t count, int64_t size, int64_t al
 
 #endif
 
+/* An unsigned 32-bit length, or 0 if it has wrapped around. The function may declare such an array,
+ * but has no element of it to use. */
+UF_INLINE int64_t uf_short_length(int64_t length)
+{
+    return length > INT32_MAX ? 0 : length;
+}
+
 /* Takes a local array off the front of *scratch, which stays a multiple of 8. `alignment` is 0 if
  * that is enough. */
 UF_INLINE void *uf_take(char **scratch, int64_t count, int64_t size, int64_t alignment)
 {
     char *start = *scratch + (alignment ? -(uintptr_t)*scratch & (uintptr_t)(alignment - 1) : 0);
 
-    *scratch = start + (((count > 0 ? count : 0) * size + 7) & -8);
+    bool has_wrapped = count < 0 || count >> 48 != 0; /* no machine has so much memory */
+
+    *scratch = start + (((has_wrapped ? 0 : count) * size + 7) & -8);
     return start;
 }
 

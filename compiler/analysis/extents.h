@@ -1,0 +1,16 @@
+/* Whether a function reaches past the one element that a pointer points to: by a cast to something
+ * larger, by a fixed number of bytes, or by handing it to the C library. */
+#ifndef ANALYSIS_EXTENTS_H
+#define ANALYSIS_EXTENTS_H
+
+#include "tree/node.h"
+
+typedef struct Overreach {
+    const Node *node; /* NULL if none is seen */
+    Strings chain;    /* the functions that lead there */
+} Overreach;
+
+/* `pointer` is one of the function's parameters. */
+Overreach find_overreach(const Symbol *function, const Symbol *pointer);
+
+#endif
