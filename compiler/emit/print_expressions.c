@@ -172,17 +172,30 @@ static void print_binary(Printer *p, const Node *node)
     print(p, right, clear > level ? clear : level + 1);
 }
 
+/* The macro of support/arith.h that keeps gcc from undoing a conversion, or NULL. */
+static const char *guard_of(const Printer *p, const Node *cast)
+{
+    const Type *to = cast->type, *from = OPERAND(cast)->type;
+
+    if (p->is_static || from->kind != TY_FLOAT)
+        return NULL;
+    if (to->kind == TY_INT)
+        return "uf_whole";
+    return same_type(to, &float_type) && same_type(from, &double_type) ? "uf_rounded" : NULL;
+}
+
 static void print_cast(Printer *p, const Node *node)
 {
     const Node *operand = OPERAND(node);
+    const char *guard = guard_of(p, node);
     bool shortens_pointer =
         node->type->kind == TY_INT && node->type->size < 8 && operand->type->kind == TY_POINTER;
-    bool truncates = node->type->kind == TY_INT && operand->type->kind == TY_FLOAT && !p->is_static;
 
-    putf(&p->out, "%s(%s)%s", truncates ? "uf_whole(" : "", declarator(p, node->type, ""),
-         shortens_pointer ? "(uintptr_t)" : "");
+    if (guard)
+        putf(&p->out, "%s(", guard);
+    putf(&p->out, "(%s)%s", declarator(p, node->type, ""), shortens_pointer ? "(uintptr_t)" : "");
     print(p, operand, BINDS_PREFIX);
-    put(&p->out, truncates ? ")" : "");
+    put(&p->out, guard ? ")" : "");
 }
 
 static void print_member(Printer *p, const Node *node)

@@ -326,19 +326,30 @@ static void import_users(Importer *im, Symbol *symbol)
     }
 }
 
+static enum CXChildVisitResult add_named(CXCursor cursor, CXCursor parent, CXClientData importer)
+{
+    Importer *im = importer;
+    CXCursor named =
+        cursor.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(cursor) : cursor;
+
+    (void)parent;
+    if (cursor.kind == CXCursor_DeclRefExpr && named.kind != CXCursor_EnumConstantDecl &&
+        clang_getCursorLinkage(named) > CXLinkage_NoLinkage && !starts_with(name_of(named), "__"))
+        add_symbol(&im->owner->named, import_global(im, named));
+    return CXChildVisit_Recurse;
+}
+
+/* libclang drops what has an error, so the text is searched too. */
 static void import_named(Importer *im, CXCursor definition)
 {
     int end = end_of(definition);
 
+    clang_visitChildren(definition, add_named, im);
     for (Token token = token_from(im, start_of(definition)); token.offset < end;
          token = token_from(im, token.end)) {
-        CXCursor named = token.kind == TOKEN_NAME
-                             ? clang_getCursorReferenced(cursor_at(im->parse->tu, token.offset))
-                             : clang_getNullCursor();
-        if ((named.kind == CXCursor_FunctionDecl || named.kind == CXCursor_VarDecl) &&
-            clang_getCursorLinkage(named) != CXLinkage_NoLinkage &&
-            !starts_with(name_of(named), "__"))
-            add_symbol(&im->owner->named, import_global(im, named));
+        const Declaration *named = map_get(&im->parse->definitions, token_text(token));
+        if (named)
+            add_symbol(&im->owner->named, import_global(im, named->cursor));
     }
 }
 

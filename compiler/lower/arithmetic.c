@@ -180,8 +180,9 @@ static bool needs_expanding(const Node *update)
     if (type->kind == TY_BOOL || type->kind == TY_COMPLEX || is_complex(amount) ||
         (type->kind == TY_POINTER && type->base->kind == TY_VOID))
         return true;
-    /* The printer guards a real product, quotient or truncation, so it must see each by itself. */
-    bool is_guarded = update->op & (OP_MULTIPLY | OP_DIVIDE) || is_integer(type);
+    /* The printer guards a real product, quotient or narrowing, so it must see each by itself. */
+    bool is_guarded = update->op & (OP_MULTIPLY | OP_DIVIDE) || is_integer(type) ||
+                      (amount && amount->type->size > type->size);
     return amount && (may_trap(update->op, amount->type, amount) ||
                       (is_guarded && amount->type->kind == TY_FLOAT));
 }

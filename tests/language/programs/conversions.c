@@ -339,3 +339,20 @@ EXACT(division_by_an_operand)
     return (double)floor_quotient(whole * 1000L, n) + (unsigned)whole / n + (signed char)whole / n +
            (x > 0 ? (unsigned char)whole % (unsigned)n : whole / (unsigned char)(n | 1));
 }
+
+/* Side by side, as a C compiler would put them in one vector. */
+__attribute__((noinline)) static void round_both(const double *from, double *to)
+{
+    float first = (float)from[0], second = (float)from[1];
+    to[0] = first;
+    to[1] = second;
+}
+
+static void (*const rounders[])(const double *, double *) = {round_both, 0};
+
+EXACT(neighbours_are_rounded_to_float)
+{
+    double pair[2] = {x / 3, x / 7}, rounded[2];
+    rounders[n > 1000](pair, rounded);
+    return rounded[0] + rounded[1];
+}

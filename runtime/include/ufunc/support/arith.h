@@ -42,6 +42,21 @@ UF_INLINE double uf_div(double a, double b)
 #define uf_whole(integer) (integer)
 #endif
 
+/* A float that was made from a double. Where gcc 12 puts two of them in a vector and widens them
+ * again, it drops both conversions. It cannot, past a product with a 1 that only the assembler
+ * knows.
+ */
+#if defined __GNUC__ && !defined __clang__ && !defined __CUDACC__
+__asm__(".ifndef uf_unknown_one\n"
+        ".pushsection .rodata\n.weak uf_unknown_one\n.hidden uf_unknown_one\n.balign 4\n"
+        "uf_unknown_one: .float 1\n"
+        ".popsection\n.endif");
+extern const float uf_unknown_one __attribute__((visibility("hidden")));
+#define uf_rounded(real) ((real)*uf_unknown_one)
+#else
+#define uf_rounded(real) (real)
+#endif
+
 /* Division and remainder never trap: by zero they give 0, and MIN / -1 wraps. */
 #define UF_SIGNED_DIVISION(name, type, bits)                       \
     UF_INLINE type uf_div_##name(type a, type b)                   \

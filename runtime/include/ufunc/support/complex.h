@@ -126,7 +126,7 @@ UF_INLINE uf_complex128 uf_cwiden(uf_complex64 z)
 
 UF_INLINE uf_complex64 uf_cnarrow(uf_complex128 z)
 {
-    return uf_cmakef((float)z.re, (float)z.im);
+    return uf_cmakef(uf_rounded((float)z.re), uf_rounded((float)z.im));
 }
 
 /* Like uf_cproduct, uf_cquotient has no branch, and is right unless both its parts are NaN.
