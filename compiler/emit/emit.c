@@ -162,15 +162,16 @@ static void describe_host(Emitter *e, const Loop *loop, Value *value)
     }
 }
 
-/* The function that casts a pack to an operand's dtype. Loops share them. */
-static const char *caster_for(Emitter *e, uf_dtype dtype, int pack)
+/* The function that casts a pack to an operand's dtype. The first loop that needs one defines it,
+ * in its `casters`. */
+static const char *caster_for(Emitter *e, uf_dtype dtype, int pack, Value *casters)
 {
     const char *name = format("uf_cast_to_%d_%s", pack, dtype_name(dtype));
 
-    EACH(known, e->casters->items)
-        if (equal(text_of(known, "name"), name))
-            return name;
-    Value *caster = add_item(e->casters);
+    if (map_get(&e->casters, name))
+        return name;
+    Value *caster = add_item(casters);
+    map_put(&e->casters, name, caster);
     set_text(caster, "name", name);
     set_text(caster, "dtype", dtype_constant(dtype));
     set_number(caster, "count", pack);
@@ -191,10 +192,11 @@ static void describe_device(Emitter *e, const Loop *loop, Value *value)
         return;
 
     const Value *operands = map_get(&value->fields, "operands");
+    Value *casters = set_list(value, "casters");
     EACH(operand, loop->operands)
         if (loop->schedule.device.pack > 1 && operand.role & UF_READS)
             set_text(operands->items.items[operand_at], "caster",
-                     caster_for(e, operand.dtype, loop->schedule.device.pack));
+                     caster_for(e, operand.dtype, loop->schedule.device.pack, casters));
 }
 
 static Value *describe_loop(Emitter *e, const Ufunc *ufunc, const Loop *loop)
@@ -333,7 +335,7 @@ bool emit_program(const Program *program, const EmitOptions *options, Emitted *e
     e.ufuncs = set_list(&e.values, "ufuncs");
     e.loops = set_list(&e.values, "loops");
     e.kernels = set_list(&e.values, "kernels");
-    e.casters = set_list(&e.values, "casters");
+
     EACH(ufunc, program->ufuncs)
         describe_ufunc(&e, ufunc);
 

@@ -10,7 +10,8 @@ typedef struct Emitter {
     const EmitOptions *options;
     Names *names;
     Value values;
-    Value *ufuncs, *loops, *kernels, *casters;
+    Value *ufuncs, *loops, *kernels;
+    Map casters; /* those defined so far, by name */
 
 } Emitter;
 

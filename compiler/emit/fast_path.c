@@ -49,7 +49,7 @@ static void describe_plain_products(Emitter *e, const Loop *loop, Value *value)
         if (operand.role & UF_WRITES)
             PUSH(tests, format("uf_any_nan(v_%s)", name));
     }
-    set_text(value, "title", format("The shortcut of %s", text_of(value, "title")));
+    set_text(value, "title", format("The fast path of %s", text_of(value, "title")));
     set_text(value, "symbol",
              unique_name(&e->names->taken, format("%s_quick", text_of(value, "symbol"))));
     set_text(value, "call",

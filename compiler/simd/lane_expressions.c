@@ -196,7 +196,7 @@ static Node *computed(Rewriter *r, const Node *node)
 static Node *recalled(Rewriter *r, const Node *node, int slot)
 {
     Loc loc = node->loc;
-    Symbol *array = declare_lanes(r, "steady", unqualified(node->type), loc),
+    Symbol *array = declare_lanes(r, "invariant", unqualified(node->type), loc),
            *mask = r->region->mask;
     Node *recall = make_helper(HELP_RECALL, &bool_type, loc, refer_to(r->memo),
                                make_number(&int_type, slot, loc), refer_to(array));

@@ -89,6 +89,8 @@ static _Thread_local struct {
 
 static _Thread_local char *uf_shared;
 
+#define __global__
+#define __launch_bounds__(...)
 #define UF_KERNEL_OF(...) static inline void
 #define UF_ARGUMENTS const
 #define UF_SHARED static _Thread_local
