@@ -146,3 +146,11 @@ TEST(nvcc_is_left_nothing_to_fuse)
     assert_contains(read_text("k.uf.ptx"), "mul.rn.f64");
     ck_assert_int_eq(occurrences(read_text("k.uf.ptx"), "fma."), 0);
 }
+
+TEST(the_tree_can_be_dumped_after_any_pass)
+{
+    write_source("UF_VECTORIZE() int f(int a, int b) { return a / b; }");
+    assert_contains(succeed("ufuncc --dump=read k.c"), "binary / : int");
+    assert_contains(succeed("ufuncc --dump=arithmetic k.c"), "builtin uf_div_int32 : int");
+    assert_refused("ufuncc --dump=none k.c", 2, "'none' is not a pass; they are read, merge,");
+}

@@ -1,0 +1,24 @@
+# What ufuncc makes of a few small inputs, each of which shows one rewrite: the C, the CUDA and
+# --explain. A change that is meant to alter them ends with make update-golden.
+
+GOLDEN := $(BUILD)/tests/golden
+GOLDEN_NAMES := $(basename $(notdir $(wildcard tests/golden/*.c)))
+
+# From the input's own folder, so that the output names no other.
+$(GOLDEN_NAMES:%=$(GOLDEN)/%.txt): $(GOLDEN)/%.txt: tests/golden/%.c $(PRODUCT)
+	@mkdir -p $(@D)
+	cd $(<D) && CC='$(CC)' $(abspath $(UFUNCC)) -Werror --targets=cpu,cuda --explain $(<F) \
+	    --emit -o $(abspath $(@D))/$* >$(abspath $@)
+	mv $(@D)/$*.uf.c $(@D)/$*.c.txt
+	mv $(@D)/$*.uf.cu $(@D)/$*.cu.txt
+	rm $(@D)/$*.uf.h
+
+check-golden: $(GOLDEN_NAMES:%=$(GOLDEN)/%.txt)
+	diff -ru tests/golden/expected $(GOLDEN)
+
+.PHONY: update-golden
+update-golden: $(GOLDEN_NAMES:%=$(GOLDEN)/%.txt)
+	rm -f tests/golden/expected/*
+	cp $(GOLDEN)/* tests/golden/expected
+
+CHECKS += check-golden
