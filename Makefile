@@ -6,7 +6,8 @@
 # make check-gpu  runs the target tests on a real GPU
 # make bench      times the CPU targets; make bench-gpu, the GPU
 #
-# The last five first install any system package that they lack.
+# The last five first install any system package that they lack. V=1 shows each command in full.
+# For an editor, there is `make compile_commands.json`.
 
 VERSION := 0.1.0
 BUILD ?= build
@@ -42,6 +43,12 @@ CUDA_HOME := $(if $(NVCC),$(abspath $(shell $(NVCC) --dryrun -E -x cu /dev/null 
 COMPILE = $(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -Iruntime/include -MMD -MP \
           -ffile-prefix-map="$$PWD"=.
 UFUNCC := $(BUILD)/bin/ufuncc
+
+# $(call BRIEFLY,CC), before a command, shows "CC" and the target in its place. QUIETLY shows nothing.
+ifneq ($(V),1)
+QUIETLY := @
+BRIEFLY = @$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-5s %s\n' $(1) $@; )
+endif
 
 .PHONY: all demo check check-gpu bench bench-gpu clean
 .DELETE_ON_ERROR:

@@ -5,7 +5,7 @@ COMPILER_FLAGS = -Icompiler $(CLANG_CFLAGS) -DUFUNCC_VERSION='"$(VERSION)"' -DUF
 
 $(BUILD)/obj/compiler/%.o: compiler/%.c | $(BUILD)/obj/has-libclang
 	@mkdir -p $(@D)
-	$(COMPILE) $(COMPILER_FLAGS) -c $< -o $@
+	$(call BRIEFLY,CC)$(COMPILE) $(COMPILER_FLAGS) -c $< -o $@
 
 $(BUILD)/obj/has-libclang:
 	@mkdir -p $(@D)
@@ -16,17 +16,17 @@ $(BUILD)/obj/has-libclang:
 # Each line of each template becomes a line of a string literal.
 $(BUILD)/obj/templates.c: $(sort $(wildcard templates/*.in))
 	@mkdir -p $(@D)
-	{ echo '#include "emit/template.h"'; echo 'const Template built_in_templates[] = {'; \
+	$(call BRIEFLY,GEN){ echo '#include "emit/template.h"'; echo 'const Template built_in_templates[] = {'; \
 	  for file in $^; do \
 	      echo "{\"$${file##*/}\","; sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/' $$file; echo '},'; \
 	  done; echo '{0}};'; } >$@
 
 $(BUILD)/obj/templates.o: $(BUILD)/obj/templates.c
-	$(COMPILE) -Icompiler -c $< -o $@
+	$(call BRIEFLY,CC)$(COMPILE) -Icompiler -c $< -o $@
 
 $(UFUNCC): $(COMPILER_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CLANG_LIBS) -pthread -lm -o $@
+	$(call BRIEFLY,LINK)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CLANG_LIBS) -pthread -lm -o $@
 
 SHARED_FILES := $(BUILD)/share/ufuncc/ufunc.mk $(BUILD)/share/man/man1/ufuncc.1
 
@@ -34,4 +34,4 @@ $(BUILD)/share/ufuncc/ufunc.mk: compiler/install/ufunc.mk Makefile
 $(BUILD)/share/man/man1/ufuncc.1: docs/ufuncc.1 Makefile
 $(SHARED_FILES):
 	@mkdir -p $(@D)
-	sed 's/@VERSION@/$(VERSION)/' $(filter-out Makefile,$^) >$@
+	$(call BRIEFLY,GEN)sed 's/@VERSION@/$(VERSION)/' $(filter-out Makefile,$^) >$@

@@ -25,36 +25,36 @@ RUNTIME := $(LINKED) $(if $(CROSS),,$(HEADERS) $(BINDING) $(KERNELS))
 
 $(BUILD)/include/%: runtime/include/%
 	@mkdir -p $(@D)
-	cp $< $@
+	$(call BRIEFLY,COPY)cp $< $@
 
 $(LIB)/ufunc/%: runtime/%
 	@mkdir -p $(@D)
-	cp $< $@
+	$(call BRIEFLY,COPY)cp $< $@
 
 $(LIB)/ufunc/binding.c: $(sort $(wildcard runtime/python/*.c)) runtime/rules.mk
 	@mkdir -p $(@D)
-	printf '#include "%s"\n' $(patsubst runtime/%,%,$(filter %.c,$^)) >$@
+	$(call BRIEFLY,GEN)printf '#include "%s"\n' $(patsubst runtime/%,%,$(filter %.c,$^)) >$@
 
 # libufunc.a needs the OpenMP library that it was compiled for, whichever compiler links it.
 $(LIB)/ufunc/openmp.ld: $(LIB)/libufunc.so.1 runtime/rules.mk
 	@mkdir -p $(@D)
-	LC_ALL=C readelf -d $< | sed -n 's/.*(NEEDED).*\[\(lib[a-z]*omp.*\)\]/INPUT(\1)/p' | grep . >$@
+	$(call BRIEFLY,GEN)LC_ALL=C readelf -d $< | sed -n 's/.*(NEEDED).*\[\(lib[a-z]*omp.*\)\]/INPUT(\1)/p' | grep . >$@
 
 $(LIB)/pkgconfig/%.pc: runtime/%.pc.in Makefile
 	@mkdir -p $(@D)
-	sed 's|@VERSION@|$(VERSION)|; s|@UP@|../..$(if $(CROSS),/..)|; s|@CROSS@|$(CROSS:%=/%)|' $< | \
+	$(call BRIEFLY,GEN)sed 's|@VERSION@|$(VERSION)|; s|@UP@|../..$(if $(CROSS),/..)|; s|@CROSS@|$(CROSS:%=/%)|' $< | \
 	    sed 's|@CUDA_LIBS@|$(subst $(CUDA_HOME),$${cuda_home},$(CUDA_LIBS))|; s|@CUDA_HOME@|$(CUDA_HOME)|' >$@
 
 $(OBJ)/runtime/%.o: runtime/%.c
 	@mkdir -p $(@D)
-	$(COMPILE) $(RUNTIME_FLAGS) -c $< -o $@
+	$(call BRIEFLY,CC)$(COMPILE) $(RUNTIME_FLAGS) -c $< -o $@
 
 $(OBJ)/runtime/base/convert.o: RUNTIME_FLAGS += -ftree-vectorize
 $(CUDA_OBJECTS): RUNTIME_FLAGS += $(CUDA_CFLAGS)
 
 $(OBJ)/runtime/cudasim/builtin.o: runtime/device/builtin.cu
 	@mkdir -p $(@D)
-	$(COMPILE) $(RUNTIME_FLAGS) -xc -c $< -o $@
+	$(call BRIEFLY,CC)$(COMPILE) $(RUNTIME_FLAGS) -xc -c $< -o $@
 
 # As for --cuda-arch. The default is a generated library's: code for two, and PTX for any other.
 CUDA_ARCH ?= sm_80 sm_90 $(shell $(NVCC) --list-gpu-arch | sort -V | head -n 1)
@@ -64,13 +64,13 @@ $(CUDA_OBJECTS): | $(ARCHITECTURES)
 $(ARCHITECTURES):
 	@mkdir -p $(@D)
 	@test -n '$(CUDA_HOME)' || { $(NVCC) --dryrun -E -x cu /dev/null; $(WITHOUT_NVCC); }
-	echo $(CUDA_ARCH) | tr , ' ' >$@
+	$(call BRIEFLY,GEN)echo $(CUDA_ARCH) | tr , ' ' >$@
 
 $(OBJ)/runtime/cuda/builtin.o: runtime/device/builtin.cu
 $(OBJ)/runtime/cuda/sort.o: runtime/cuda/sort.cu
 $(OBJ)/runtime/cuda/builtin.o $(OBJ)/runtime/cuda/sort.o: $(ARCHITECTURES)
 	@mkdir -p $(@D)
-	$(NVCC) -Iruntime/include -Xcompiler -fPIC,-fvisibility=hidden --threads 0 -MMD -MP -Wno-deprecated-gpu-targets \
+	$(call BRIEFLY,NVCC)$(NVCC) -Iruntime/include -Xcompiler -fPIC,-fvisibility=hidden --threads 0 -MMD -MP -Wno-deprecated-gpu-targets \
 	    $$(sed -E 's/[a-z]+_([^ ]+)/-gencode=arch=compute_\1,code=&/g' $(ARCHITECTURES)) -c $(filter %.cu,$^) -o $@ || \
 	    { $(WITHOUT_NVCC); }
 
@@ -78,18 +78,18 @@ $(LIB)/libufunc.a: $(RUNTIME_OBJECTS)
 $(LIB)/libufunc_cuda.a: $(CUDA_OBJECTS)
 $(LIB)/%.a:
 	@mkdir -p $(@D)
-	rm -f $@
-	$(AR) qcsD $@ $^
+	$(QUIETLY)rm -f $@
+	$(call BRIEFLY,AR)$(AR) qcsD $@ $^
 
 # Both leave hooks in the process (threads, fork handlers, the back end), so they are never unloaded.
 LINK_RUNTIME = $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) -Wl,-z,nodelete -o $@
 
 $(LIB)/libufunc.so.1: $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
-	$(LINK_RUNTIME) $^ -fopenmp -pthread -lm
+	$(call BRIEFLY,LINK)$(LINK_RUNTIME) $^ -fopenmp -pthread -lm
 
 $(LIB)/libufunc_cuda.so.1: $(CUDA_OBJECTS) $(LIB)/libufunc.so.1
-	$(LINK_RUNTIME) $^ -Wl,-rpath,'$$ORIGIN' -Wl,--exclude-libs,libcudart_static.a $(CUDA_LIBS)
+	$(call BRIEFLY,LINK)$(LINK_RUNTIME) $^ -Wl,-rpath,'$$ORIGIN' -Wl,--exclude-libs,libcudart_static.a $(CUDA_LIBS)
 
 $(LIB)/%.so: $(LIB)/%.so.1
-	ln -sf $(<F) $@
+	$(QUIETLY)ln -sf $(<F) $@

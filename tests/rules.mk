@@ -34,7 +34,7 @@ COMPILE_TEST = $(COMPILE) -ffp-contract=off -fopenmp-simd -Itests $(CHECK_CFLAGS
 
 $(BUILD)/tests/%.o: tests/%.c
 	@mkdir -p $(@D)
-	$(COMPILE_TEST) $(TEST_FLAGS) -c $< -o $@
+	$(call BRIEFLY,CC)$(COMPILE_TEST) $(TEST_FLAGS) -c $< -o $@
 
 # Python comes first, since other folders use its environment.
 include tests/python/rules.mk $(filter-out tests/python/%,$(sort $(wildcard tests/*/rules.mk)))
@@ -50,14 +50,25 @@ has-gpu:
 	@test -n '$(NVCC)' || { echo 'this needs nvcc, which was not found' >&2; exit 1; }
 	@nvidia-smi -L >/dev/null 2>&1 || { echo 'this needs an NVIDIA GPU, and there is none' >&2; exit 1; }
 
-# Needs the headers that building the test programs generates.
+# Outside compiler/ and runtime/, these need the headers that building the tests generates.
 TIDY_SOURCES := $(filter-out $(if $(NVCC),,runtime/cuda/% tests/bench/auto.c %/profiler.c examples/cu%), \
                     $(shell git ls-files '*.c' 2>/dev/null))
 TIDY_FLAGS = -std=c11 -D_GNU_SOURCE -fopenmp -Iruntime/include -Iruntime -Itests \
               $(COMPILER_FLAGS) $(CHECK_CFLAGS) $(if $(NVCC),$(CUDA_CFLAGS) -DON_GPU) \
               $(addprefix -isystem ,$(sort $(dir $(shell find $(BUILD) -name '*.uf.h'))))
 
-.PHONY: tidy
-tidy: $(TIDY_SOURCES:%=tidy/%)
+.PHONY: tidy tidy-product tidy-tests compile_commands.json
+tidy: tidy-product tidy-tests
+tidy-product: $(addprefix tidy/,$(filter compiler/% runtime/%,$(TIDY_SOURCES)))
+tidy-tests: $(addprefix tidy/,$(filter-out compiler/% runtime/%,$(TIDY_SOURCES)))
 tidy/%:
 	@output=$$(clang-tidy --quiet $* -- $(TIDY_FLAGS) 2>&1) || { echo "$$output"; exit 1; }
+
+# For editors, with the flags that clang-tidy gets. Python's headers come once the tests have found them.
+compile_commands.json:
+	$(call BRIEFLY,GEN)flags=$$({ printf '%s\n' $(TIDY_FLAGS) $(PYTHON_INCLUDES); } 2>/dev/null | \
+	    sed 's/[\\"]/\\&/g; s/.*/"&", /' | tr -d '\n'); \
+	for file in $(TIDY_SOURCES); do \
+	    printf '{"directory": "%s", "file": "%s", "arguments": ["cc", %s"-c", "%s"]},\n' \
+	        "$$PWD" $$file "$$flags" $$file; \
+	done | sed '1s/^/[/; $$s/,$$/]/' >$@
