@@ -261,6 +261,13 @@ static bool link_shared(const Build *build, Strings objects, Strings runtime, co
     return run_one(build, words, "linking");
 }
 
+/* Like PyList_New, Py_IsInitialized or _Py_Dealloc. */
+static bool is_pythons(const char *name)
+{
+    name += name[0] == '_';
+    return starts_with(name, "Py") && (name[2] == '_' || (name[2] >= 'A' && name[2] <= 'Z'));
+}
+
 /* Python defines its own functions, and a sanitizer's library is loaded before it. Any other that
  * is missing would stop the import. */
 static bool check_symbols(const Build *build, Strings objects, Strings runtime)
@@ -271,7 +278,7 @@ static bool check_symbols(const Build *build, Strings objects, Strings runtime)
     Strings missing =
         undefined_names(linking(build, inputs, runtime), build->scratch, build->options->verbose);
     EACH(name, missing)
-        if (!starts_with(name, "Py") && !starts_with(name, "_Py") &&
+        if (!is_pythons(name) &&
             !(starts_with(name, "__") &&
               (strstr(name, "san_") || strstr(name, "sanitizer_") || strstr(name, "sancov"))))
             diag_error(

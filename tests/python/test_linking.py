@@ -12,10 +12,11 @@ pytestmark = pytest.mark.host
 CALLS = "int %s(void);\nUF_VECTORIZE(targets = (cpu))\nint f(int x) { return x + %s(); }\n"
 
 
-def test_an_undefined_symbol(ufuncc, tmp_path):  # noqa: F811
-    status, errors = ufuncc(CALLS % ("absent", "absent"), "-o", "m.so")
+@pytest.mark.parametrize("name", ["absent", "Pythagoras"])
+def test_an_undefined_symbol(ufuncc, tmp_path, name):  # noqa: F811
+    status, errors = ufuncc(CALLS % (name, name), "-o", "m.so")
     assert (status, errors.count("error:")) == (1, 1)
-    assert "nothing defines 'absent'" in errors
+    assert f"nothing defines '{name}'" in errors
     assert os.listdir(tmp_path) == ["k.c"]
 
 
