@@ -54,8 +54,7 @@ uf_status uf_check_axis_options(const uf_prepared *call, uf_error *err)
     return UF_OK;
 }
 
-/* Lists the `ndim` axes of operand k: those of the loop shape, and then its own. */
-static uf_status list_axes(const uf_prepared *call, int k, int ndim, int list[], uf_error *err)
+uf_status uf_list_axes(const uf_prepared *call, int k, int ndim, int list[], uf_error *err)
 {
     const uf_options *options = call->options;
     int own = uf_own_axes(call, k), *last = list + ndim - own;
@@ -93,7 +92,7 @@ uf_status uf_move_cores_last(uf_prepared *call, int k, uf_error *err)
     if (outer + rank > UF_MAX_DIMS)
         return uf_fail(err, UF_ERR_SHAPE, "%s would have more than %d axes", call->names[k],
                        UF_MAX_DIMS);
-    UF_TRY(list_axes(call, k, array->ndim, list, err));
+    UF_TRY(uf_list_axes(call, k, array->ndim, list, err));
     *view = *array;
     view->ndim = outer + rank;
     for (int axis = 0, used = 0; axis < view->ndim; axis++) {
@@ -121,7 +120,7 @@ uf_status uf_core_layout(const uf_prepared *call, int k, uf_layout *layout, uf_e
     if (job->ndim + uf_max(own, uf_rank(job, k)) > UF_MAX_DIMS)
         return uf_fail(err, UF_ERR_SHAPE, "%s would have more than %d axes", call->names[k],
                        UF_MAX_DIMS);
-    UF_TRY(list_axes(call, k, layout->ndim, list, err));
+    UF_TRY(uf_list_axes(call, k, layout->ndim, list, err));
     uf_output_order(call, order);
     for (int axis = 0; axis < layout->ndim; axis++) {
         layout->shape[list[axis]] = axis < job->ndim ? job->shape[axis] : 1;

@@ -10,6 +10,9 @@ uf_status uf_check_axis_options(const uf_prepared *call, uf_error *err);
 /* How many axes operand k has besides those of the loop shape. */
 int uf_own_axes(const uf_prepared *call, int k);
 
+/* Lists the `ndim` axes of operand k: those of the loop shape, and then its own. */
+uf_status uf_list_axes(const uf_prepared *call, int k, int ndim, int list[], uf_error *err);
+
 /* Replaces job.arrays[k] with a view that ends with all its core dimensions, missing ones too. */
 uf_status uf_move_cores_last(uf_prepared *call, int k, uf_error *err);
 

@@ -68,11 +68,23 @@ static int is_making_fx(void)
     return ask_torch(&proxy_mode, "torch.fx.experimental.proxy_tensor", "get_proxy_mode");
 }
 
+/* jit.trace records an autograd.Function as a whole. Its forward runs with forward-mode gradients
+ * off, as otherwise only inference_mode does. */
+static int is_outside_function(void)
+{
+    static PyObject *has_tangents_on, *is_inferring;
+    int outside = ask_torch(&has_tangents_on, "torch", "_C._is_fwd_grad_enabled");
+
+    return outside == 0 ? ask_torch(&is_inferring, "torch", "is_inference_mode_enabled") : outside;
+}
+
 static int is_recording(void)
 {
     static PyObject *is_tracing;
     int traces = ask_torch(&is_tracing, "torch", "_C._is_tracing");
 
+    if (traces > 0)
+        traces = is_outside_function();
     return traces == 0 ? is_making_fx() : traces;
 }
 

@@ -133,6 +133,20 @@ def test_torch_never_loses_sight_of_a_call(use, torch, where):
             transform(x)
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::torch.jit.TracerWarning")
+def test_jit_trace_records_a_function_as_a_whole(torch, where):
+    class Double(torch.autograd.Function):
+        @staticmethod
+        def forward(_, x):
+            return plus(x, x)
+
+    x = torch.ones(2, device=where)
+    assert torch.jit.trace(lambda y: Double.apply(y) + 1, x)(10 * x).tolist() == [21, 21]
+    for mode in [torch.no_grad, torch.inference_mode]:
+        with mode(), pytest.raises(TypeError, match="the graph that PyTorch is tracing"):
+            torch.jit.trace(lambda y: plus(y, y), x)
+
+
 def test_tensors_with_no_plain_memory(torch, where):
     x, freed = torch.ones(4, device=where), torch.ones(4, device=where)[2:]
     freed.untyped_storage().resize_(0)
@@ -261,3 +275,34 @@ def test_jax_results_go_where_its_own_do(jax):
         XLA_FLAGS="--xla_force_host_platform_device_count=2",
     )
     assert output == "False True"
+
+
+@pytest.mark.host
+def test_each_axis_of_a_jax_result_is_split_like_its_source(jax):
+    output = run_python(
+        """
+        import jax, numpy as np
+        from jax.sharding import Mesh, NamedSharding, PartitionSpec as P
+        from gufuncs import reverse, rowsum
+        from kernels import plus
+
+        def split(shape, *spec):
+            mesh = Mesh(np.reshape(jax.devices(), (2, 2)), ("a", "b"))
+            return jax.device_put(np.ones(shape), NamedSharding(mesh, P(*spec)))
+
+        x, column = split((4, 4), "a", "b"), split((4, 1), "a")
+        for result, spec in [
+            (rowsum(x, axis=0), P("b")),
+            (rowsum(x, axis=0, keepdims=True), P(None, "b")),
+            (reverse(x, axes=[0, 1]), P("b", None)),
+            (plus(column, split((1, 4), None, "b")), P("a", "b")),
+            (plus.outer(split(4, "b"), split(4, "a")), P("b", "a")),
+            (plus(column, split(4, ("b", "a"))), P("a", None)),
+        ]:
+            print(result.sharding.spec == spec)
+        """,
+        JAX_PLATFORMS="cpu",
+        JAX_ENABLE_X64="1",
+        XLA_FLAGS="--xla_force_host_platform_device_count=4",
+    )
+    assert output.split() == ["True"] * 6
