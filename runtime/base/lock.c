@@ -1,5 +1,7 @@
 #include "base/lock.h"
 
+#include "base/clock.h"
+
 #include <pthread.h>
 
 /* A recursive mutex would not do: in a forked child, its owner has another id. */
@@ -12,6 +14,17 @@ void uf_take_lock(uf_lock_name name)
 {
     if (depths[name]++ == 0)
         pthread_mutex_lock(&locks[name]);
+}
+
+bool uf_try_lock(uf_lock_name name)
+{
+    if (depths[name] == 0 && pthread_mutex_trylock(&locks[name]) != 0) {
+        struct timespec until = uf_soon();
+        if (pthread_mutex_timedlock(&locks[name], &until) != 0)
+            return false;
+    }
+    depths[name]++;
+    return true;
 }
 
 void uf_drop_lock(uf_lock_name name)

@@ -16,6 +16,8 @@ typedef enum uf_lock_name {
 } uf_lock_name;
 
 void uf_take_lock(uf_lock_name name);
+/* Waits only until uf_soon. */
+bool uf_try_lock(uf_lock_name name);
 void uf_drop_lock(uf_lock_name name);
 bool uf_holds_lock(uf_lock_name name);
 

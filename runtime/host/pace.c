@@ -7,13 +7,9 @@
 /* In seconds */
 static const double AIM = 2e-3;
 static const double FIRST_AIM = 2e-4; /* by an estimate, which may be far too low */
-static const double SHORTEST = 4e-6;  /* a shorter stretch would notice the cost of starting it */
 static const double NOTICED = 0.04;
 
-enum {
-    MOST_GROWTH = 64,      /* from one stretch to the next */
-    LONGEST_UNEVEN = 1024, /* elements, since cheap ones may be followed by costly ones */
-};
+enum { MOST_GROWTH = 64 }; /* from one stretch to the next */
 
 uf_pace uf_pace_of(const uf_loop *loop, double picoseconds)
 {
@@ -45,8 +41,6 @@ static int64_t next_length(uf_pace *pace, double seconds)
     if (pace->has_set_up) {
         pace->quickest = fmin(pace->quickest, seconds);
         length = fmax(length, rate * time_to_repay(pace->quickest));
-    } else if (!pace->is_predictable && length > LONGEST_UNEVEN) {
-        length = rate * SHORTEST > LONGEST_UNEVEN ? rate * SHORTEST : LONGEST_UNEVEN;
     }
     return length < done * MOST_GROWTH ? (int64_t)length + (length < 1)
                                        : (int64_t)done * MOST_GROWTH;
@@ -62,5 +56,6 @@ bool uf_next_stretch(uf_pace *pace)
         pace->stretch = next_length(pace, now - pace->since);
     pace->left = pace->stretch;
     pace->since = now;
+    pace->tick = uf_tick();
     return true;
 }

@@ -80,7 +80,9 @@ uf_failure uf_share(const uf_work *work, int threads)
         return failure;
     if (!alone)
         return work->run(work->context, 0, work->count, &pace);
-    uf_take_lock(UF_TURN_LOCK);
+    while (!uf_try_lock(UF_TURN_LOCK))
+        if (uf_check_interrupt(pace.interrupt, NULL) != UF_OK)
+            return (uf_failure){0};
     uf_take_lock(UF_STATE_LOCK);
     failure = work->run(work->context, 0, work->count, &pace);
     uf_drop_lock(UF_STATE_LOCK);

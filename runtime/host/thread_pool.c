@@ -1,6 +1,7 @@
 /* OpenMP keeps a pool of threads for each thread that opens a parallel region, and libgomp hangs
  * on a pool that was made before a fork. So just two threads ever open one: the first to ask, and
- * a deputy of our own. The deputy serves all other threads, and all of a forked child's. */
+ * a deputy of our own. The deputy serves all other threads, and all of a process that was forked
+ * or whose memory is capped. */
 #include "host/thread_pool.h"
 
 #include "base/array.h"
@@ -17,13 +18,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+#include <sys/resource.h>
 
 enum { MAX_RANGES = 128 }; /* more threads than this share them */
 
 /* In seconds */
 static const double SHORTAGE = 1; /* before threads that were not to be had are tried again */
 static const double SPIN = 5e-6, NAP = 1e-3; /* a wait spins so long, yields so long, then sleeps */
+
+/* At once: libgomp puts a record for each new thread on the stack, which may be small. */
+enum { MOST_HIRED = 32 };
 
 /* What we know of the pool of the leader, or of the deputy. */
 typedef struct pool {
@@ -48,8 +52,7 @@ static bool has_keys;
 static pool leaders_pool;
 
 static struct {
-    atomic_bool busy;
-    bool started;
+    atomic_bool busy, started;
     sem_t asked, done;
     errand *errand;
     pool pool;
@@ -95,8 +98,11 @@ static int hire(pool *p, int size)
         size = 1 + (int)uf_max(workers, (workers + more) / 2);
         p->short_until = uf_seconds() + SHORTAGE;
     }
-#pragma omp parallel num_threads(size)
-    enrol(p);
+    for (int reached = 1 + workers; reached < size;) {
+        reached = (int)uf_min(reached + MOST_HIRED, size);
+#pragma omp parallel num_threads(reached)
+        enrol(p);
+    }
     uf_drop_lock(UF_HIRE_LOCK);
     if (1 + p->workers < size) /* OpenMP has a limit of its own */
         p->short_until = uf_seconds() + SHORTAGE;
@@ -119,13 +125,8 @@ static int threads_for_region(pool *p, int threads)
 /* Waits for a semaphore. A caller keeps asking meanwhile whether its threads are to stop. */
 static void await(sem_t *semaphore, uf_interrupt *interrupt)
 {
-    enum { SECOND = 1000000000, WATCH = SECOND / 100 }; /* in nanoseconds */
-    struct timespec until;
-
     while (interrupt && !uf_should_stop(interrupt, uf_seconds())) {
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_sec += (until.tv_nsec + WATCH) / SECOND;
-        until.tv_nsec = (until.tv_nsec + WATCH) % SECOND;
+        struct timespec until = uf_soon();
         if (sem_timedwait(semaphore, &until) == 0)
             return;
     }
@@ -260,6 +261,39 @@ static bool leads(void)
     return !atomic_exchange(&has_leader, true) && pthread_setspecific(leadership, &has_leader) == 0;
 }
 
+static bool is_capped(int resource)
+{
+    struct rlimit limit;
+
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+static bool has_room_for_deputy(void)
+{
+    enum { NEEDED = 3 }; /* itself, a worker, and as much again for the program */
+
+    if (deputy.started)
+        return true;
+    uf_take_lock(UF_HIRE_LOCK);
+    bool has_room = uf_threads_to_be_had(NEEDED) == NEEDED;
+    uf_drop_lock(UF_HIRE_LOCK);
+    return has_room;
+}
+
+/* The leader shares its pool with other libraries, whose smaller regions end all but one of its
+ * workers unknown to us. Under a cap on memory there may be no room to start them again. So it
+ * turns to the deputy, whose pool is ours alone, or else counts on that one worker. */
+static bool lead(errand *e)
+{
+    if (is_capped(RLIMIT_AS) || is_capped(RLIMIT_DATA)) {
+        if (has_room_for_deputy())
+            return delegate(e);
+        leaders_pool.size = e->tasks->threads = (int)uf_min(e->tasks->threads, 2);
+    }
+    open_region(&leaders_pool, e);
+    return true;
+}
+
 static void resign(void *unused)
 {
     (void)unused;
@@ -323,9 +357,7 @@ bool uf_run_tasks(uf_tasks *tasks)
     fegetenv(&e.environment);
     int flagged = fetestexcept(FE_ALL_EXCEPT);
     atomic_init(&e.raised, flagged);
-    if (leads())
-        open_region(&leaders_pool, &e);
-    else if (!delegate(&e))
+    if (!(leads() ? lead(&e) : delegate(&e)))
         return false;
     if (e.raised != flagged)
         feraiseexcept(e.raised & ~flagged);

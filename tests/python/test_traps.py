@@ -104,6 +104,33 @@ def test_import_after_a_fork_after_someone_elses_threads():
     assert status == "7"
 
 
+def test_another_library_shrinks_the_pool_while_memory_is_capped():
+    output = run_python("""
+        import ctypes, resource, kernels, numpy as np
+        gomp, x, out = ctypes.CDLL("libgomp.so.1"), np.ones(400_000), np.empty(400_000)
+        with open("/proc/self/statm") as sizes:
+            used = int(sizes.read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (used + (100 << 20), resource.RLIM_INFINITY))
+        gomp.GOMP_parallel(gomp.omp_get_thread_num, None, 2, 0)
+        for _ in range(300):
+            kernels.plus(x, x, out=out, target="parallel", threads=8)
+            gomp.GOMP_parallel(gomp.omp_get_thread_num, None, 2, 0)
+        print(out.min())
+    """)
+    assert output == "2.0"
+
+
+def test_many_threads_from_a_small_stack():
+    output = run_python("""
+        import threading, kernels, numpy as np
+        def work():
+            print(kernels.plus(np.ones(400_000), 1, target="parallel", threads=100_000).min())
+        threading.stack_size(128 << 10)
+        threading.Thread(target=work).start()
+    """)
+    assert output == "2.0"
+
+
 def test_concurrent_callers():
     x, wrong, counts = np.arange(10**5), [], []
 
