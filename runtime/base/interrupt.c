@@ -38,9 +38,7 @@ static bool ask(uf_interrupt *interrupt)
 
     if (keeps_forks_out)
         uf_drop_lock(UF_STATE_LOCK);
-    current = NULL;
     bool stops = interrupt->wants_stop(interrupt->context);
-    current = interrupt;
     if (keeps_forks_out)
         uf_take_lock(UF_STATE_LOCK);
     return stops;

@@ -15,7 +15,7 @@
 #define UF_INTERRUPTED ((uf_status)15)
 
 typedef struct uf_interrupt {
-    bool (*wants_stop)(void *context); /* it may itself call ufuncs */
+    bool (*wants_stop)(void *context);
     void *context;
 
     /* The runtime's own */

@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "base/lock.h"
-#include "base/overlap.h"
 #include "call/call.h"
 #include "host/share.h"
 #include "host/thread_pool.h"
@@ -159,6 +158,13 @@ static uf_status rehearse(const uf_choice *job, uf_place *gpu)
     return uf_leave(gpu, uf_release_bytes(memory, bytes, gpu, status, NULL), NULL);
 }
 
+static void let_rest(const uf_place *gpu, double lost_seconds)
+{
+    uf_lock();
+    known.rests_until[gpu->device] = uf_seconds() + UF_GPU_REST_FACTOR * lost_seconds;
+    uf_unlock();
+}
+
 /* A GPU that is there may still be full, or another process's alone, and that may pass. */
 static bool takes_work(const uf_choice *job, uf_place *gpu)
 {
@@ -171,9 +177,7 @@ static bool takes_work(const uf_choice *job, uf_place *gpu)
         return false;
     if (rehearse(job, gpu) == UF_OK)
         return true;
-    uf_lock();
-    known.rests_until[gpu->device] = start + UF_GPU_REST_FACTOR * (uf_seconds() - start);
-    uf_unlock();
+    let_rest(gpu, uf_seconds() - start);
     return false;
 }
 
@@ -228,26 +232,17 @@ void uf_choose_target(uf_prepared *call)
         use_one_thread(call);
 }
 
-static bool reads_what_it_writes(const uf_job *job)
-{
-    for (int out = 0; out < job->operands; out++)
-        for (int k = 0; k < uf_array_count(job) && job->roles[out] & UF_WRITES; k++)
-            if (uf_role(job, k) & UF_READS && uf_may_share(job->arrays[out], job->arrays[k]))
-                return true;
-    return false;
-}
-
 /* The first launch shows that the library has no code for the GPU. Memory can run out at any point,
  * when part of the outputs may have been written. */
 bool uf_may_retry_on_host(const uf_prepared *call, uf_status status)
 {
     if (!call->place.backend)
         return false;
-    return status == UF_ERR_TARGET ||
-           (status == UF_ERR_MEMORY && !reads_what_it_writes(&call->job));
+    return status == UF_ERR_TARGET || (status == UF_ERR_MEMORY && uf_is_repeatable(call));
 }
 
-void uf_learn(const uf_choice *choice, const uf_place *place, double seconds)
+/* INFINITY says that the target cannot run the call. */
+static void note_time(const uf_choice *choice, const uf_place *place, double seconds)
 {
     int i = place->backend ? BY_GPU : place->target == UF_CPU ? BY_CPU : BY_THREADS;
     double ratio = seconds / choice->serial;
@@ -260,4 +255,15 @@ void uf_learn(const uf_choice *choice, const uf_place *place, double seconds)
     if (place->backend && seconds > 0)
         known.link = fmax(known.link, choice->bytes / seconds);
     uf_unlock();
+}
+
+/* A lack of code for the GPU is for good, but a lack of memory may pass. */
+void uf_learn(const uf_choice *choice, const uf_place *place, uf_status status, double seconds)
+{
+    if (status == UF_OK)
+        note_time(choice, place, seconds);
+    else if (place->backend && status == UF_ERR_TARGET)
+        note_time(choice, place, INFINITY);
+    else if (place->backend && status == UF_ERR_MEMORY)
+        let_rest(place, seconds);
 }

@@ -20,7 +20,7 @@ void uf_choose_target(struct uf_prepared *call);
  */
 bool uf_may_retry_on_host(const struct uf_prepared *call, uf_status status);
 
-/* Takes note of how long that took. INFINITY says that the target cannot run the call. */
-void uf_learn(const uf_choice *choice, const uf_place *place, double seconds);
+/* Takes note of how the call ended, and of how long it took. */
+void uf_learn(const uf_choice *choice, const uf_place *place, uf_status status, double seconds);
 
 #endif

@@ -2,13 +2,13 @@
 #include "call/call.h"
 
 #include "base/clock.h"
+#include "base/overlap.h"
 #include "call/core_axes.h"
 #include "exec/execute.h"
 #include "exec/trace.h"
 #include "memory/memory.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 static uf_status take_operands(uf_prepared *call, uf_array *const operands[], uf_error *err)
 {
@@ -172,12 +172,26 @@ static uf_status run_traced(uf_prepared *call, uf_error *err)
     return uf_end_trace(&trace, &call->job, &call->place, run(call, err), err);
 }
 
+static bool reads_what_it_writes(const uf_job *job)
+{
+    for (int out = 0; out < job->operands; out++)
+        for (int k = 0; k < uf_array_count(job) && job->roles[out] & UF_WRITES; k++)
+            if (uf_role(job, k) & UF_READS && uf_may_share(job->arrays[out], job->arrays[k]))
+                return true;
+    return false;
+}
+
+bool uf_is_repeatable(const uf_prepared *call)
+{
+    return !(call->job.loop->flags & (UF_LOOP_IN_ORDER | UF_LOOP_EXCLUSIVE)) &&
+           !reads_what_it_writes(&call->job);
+}
+
 static uf_status run_on_host(uf_prepared *call, uf_error *err)
 {
     const uf_options options = {.threads = call->options->threads};
     uf_place entered = call->place;
 
-    uf_learn(&call->choice, &entered, INFINITY);
     uf_status status = uf_place_call(call->ufunc, NULL, NULL, 0, &options, &call->place, err);
     if (status == UF_OK)
         status = run_traced(call, err);
@@ -192,8 +206,7 @@ uf_status uf_run(uf_prepared *call, uf_error *err)
 
     double start = uf_seconds();
     uf_status status = run_traced(call, err);
-    if (status == UF_OK)
-        uf_learn(&call->choice, &call->place, uf_seconds() - start);
+    uf_learn(&call->choice, &call->place, status, uf_seconds() - start);
     return uf_may_retry_on_host(call, status) ? run_on_host(call, err) : status;
 }
 

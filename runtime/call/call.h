@@ -50,6 +50,9 @@ void uf_output_layout(const uf_prepared *call, int k, uf_layout *layout);
 /* Runs a call that has all its outputs, in its place, which has been entered. */
 uf_status uf_run(uf_prepared *call, uf_error *err);
 
+/* Whether a run that stopped part of the way can start again, with the same results. */
+bool uf_is_repeatable(const uf_prepared *call);
+
 /* Allocates the missing outputs in `operands`, and runs. Passes on the `status` of preparing. */
 uf_status uf_complete(uf_prepared *call, uf_array *const operands[], uf_status status,
                       uf_error *err);

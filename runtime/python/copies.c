@@ -32,7 +32,7 @@ static int run_copy(py_frame *frame)
 
     PY_TRY(
         py_check(frame->who, uf_place_call(NULL, arrays, names, 2, &options, &place, &err), &err));
-    return py_run(frame, &place, copy_elements, frame, false);
+    return py_run(frame, &place, copy_elements, frame, PY_ONCE_ONLY);
 }
 
 /* Returns the destination, which `provide` checks or allocates unless it is NULL. */

@@ -2,13 +2,12 @@
 
 #include "python/keepalive.h"
 #include "python/library.h"
+#include "python/sigint.h"
 #include "python/streams.h"
 
 #include "base/interrupt.h"
 
 #include <stdarg.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 static py_frame *spare_frame;
 
@@ -216,56 +215,36 @@ int py_allocate(py_frame *frame, py_operand *result, uf_dtype dtype, int ndim,
                                       : result->library->allocate(result, order, NULL);
 }
 
-/* A thread that has let go of the GIL, and what a signal's handler has raised since. */
-typedef struct py_absence {
-    PyThreadState *thread;
-    PyObject *type, *value, *traceback;
-} py_absence;
-
-/* Only the main thread runs handlers, so no other need wait for the GIL. */
-static bool run_signal_handlers(void *context)
+static uf_status work_in_place(py_frame *frame, uf_place *place, py_sigint *sigint, py_work *work,
+                               void *context, uf_error *err)
 {
-    py_absence *absence = context;
-
-    if (syscall(SYS_gettid) != getpid())
-        return false;
-    PyEval_RestoreThread(absence->thread);
-    if (PyErr_CheckSignals() < 0)
-        PyErr_Fetch(&absence->type, &absence->value, &absence->traceback);
-    absence->thread = PyEval_SaveThread();
-    return absence->type != NULL;
+    UF_TRY(uf_enter(place, err));
+    uf_status status = py_order_before(frame, place, err);
+    if (status == UF_OK) {
+        status = py_work_until_sigint(sigint, work, context, err);
+        status = py_order_after(frame, place, status, err);
+    }
+    return uf_leave(place, status, err);
 }
 
-static uf_status work_without_gil(py_work *work, void *context, py_absence *absence, uf_error *err)
+int py_run(py_frame *frame, uf_place *place, py_work *work, void *context, py_work_kind kind)
 {
-    uf_interrupt interrupt;
-
-    absence->thread = PyEval_SaveThread();
-    uf_open_interrupt(&interrupt, run_signal_handlers, absence);
-    uf_status status = work(context, err);
-    uf_close_interrupt(&interrupt);
-    PyEval_RestoreThread(absence->thread);
-    return status;
-}
-
-int py_run(py_frame *frame, uf_place *place, py_work *work, void *context, bool is_brief)
-{
-    py_absence absence = {0};
+    enum { MOST_REPEATS = 3 }; /* so that the call ends, however often SIGINT comes */
+    uf_status status = UF_INTERRUPTED;
     uf_error err;
 
-    if (is_brief && !place->backend)
+    if (kind == PY_BRIEF && !place->backend)
         return py_check(frame->who, work(context, &err), &err);
-    PY_TRY(py_check(frame->who, uf_enter(place, &err), &err));
-    uf_status status = py_order_before(frame, place, &err);
-    if (status == UF_OK) {
-        status = work_without_gil(work, context, &absence, &err);
-        status = py_order_after(frame, place, status, &err);
+    PY_TRY(py_prepare_for_sigint());
+    for (int repeats = 0; status == UF_INTERRUPTED; repeats++) {
+        py_sigint sigint = {.may_repeat = kind == PY_REPEATABLE && repeats < MOST_REPEATS};
+
+        status = work_in_place(frame, place, &sigint, work, context, &err);
+        if (!sigint.has_come)
+            break;
+        PY_TRY(py_handle_sigint());
     }
-    status = uf_leave(place, status, &err);
-    if (!absence.type)
-        return py_check(frame->who, status, &err);
-    PyErr_Restore(absence.type, absence.value, absence.traceback);
-    return -1;
+    return py_check(frame->who, status, &err);
 }
 
 PyObject *py_result(const py_frame *frame, const py_operand *operand)

@@ -66,10 +66,15 @@ int py_allocate(py_frame *frame, py_operand *result, uf_dtype dtype, int ndim,
 
 typedef uf_status py_work(void *context, uf_error *err);
 
+typedef enum py_work_kind {
+    PY_BRIEF,
+    PY_ONCE_ONLY,
+    PY_REPEATABLE, /* it gives the same if it is stopped and done again */
+} py_work_kind;
+
 /* Enters `place` and does the work there, ordered with the operands' own. The GIL is released
- * unless the work is brief and on the host. Then signal handlers run meanwhile, and one that raises
- * an exception stops the work. */
-int py_run(py_frame *frame, uf_place *place, py_work *work, void *context, bool is_brief);
+ * unless the work is brief and on the host. Then Ctrl-C can stop it. */
+int py_run(py_frame *frame, uf_place *place, py_work *work, void *context, py_work_kind kind);
 
 /* What the caller gets for a written operand, before any __array_wrap__. */
 PyObject *py_result(const py_frame *frame, const py_operand *operand);

@@ -1,6 +1,8 @@
 """Ctrl-C, and other signals, during a call."""
 
+import os
 import signal
+import threading
 import time
 from contextlib import contextmanager
 
@@ -16,20 +18,31 @@ STEPS = 10_000  # make an element take some tens of microseconds
 
 
 @contextmanager
-def alarms(handler, interval=0.0):
-    before = signal.signal(signal.SIGALRM, handler)
-    signal.setitimer(signal.ITIMER_REAL, 0.03, interval)
+def signals(handler, interval=None, number=signal.SIGINT):
+    """Another thread sends the signal soon, and then again at each interval."""
+    done = threading.Event()
+
+    def send():
+        wait = 0.03
+        while not done.wait(wait):
+            os.kill(os.getpid(), number)
+            wait = interval
+
+    before = signal.signal(number, handler)
+    sender = threading.Thread(target=send)
+    sender.start()
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
+        done.set()
+        sender.join()
+        signal.signal(number, before)
 
 
-def assert_stops(call):
+def assert_stops(call, handler=signal.default_int_handler):
     """`call` has work for many seconds. Processor time is not stretched by a busy machine."""
     start = time.process_time()
-    with alarms(signal.default_int_handler), pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt), signals(handler):
         call()
     assert time.process_time() - start < 1.5
 
@@ -42,6 +55,10 @@ def dense(*shape):
     return costly(*shape).copy()
 
 
+def cheap_then(steps):
+    return np.repeat([0, steps], [100_000, 20_000])
+
+
 def updates(array, count, **place):
     slow.in_order.at(array, np.zeros(count, int), costly(count, *array.shape[1:]), **place)
 
@@ -51,6 +68,8 @@ LONG_CALLS = {
     "elementwise": lambda **p: slow.stirred(dense(N), STEPS, **p),
     "few elements": lambda **p: slow.stirred(dense(20_000), 200 * STEPS, **p),
     "cheap ones first": lambda **p: slow.stirred(1, STEPS * (np.arange(2 * N) > N), **p),
+    "cheap, then very costly": lambda **p: slow.stirred(1, cheap_then(200 * STEPS), **p),
+    "cheap blocks first": lambda **p: slow.stirred_rows(costly(3), cheap_then(200 * STEPS), **p),
     "cast and masked": lambda **p: slow.stirred(
         np.ones(N, "f"), STEPS, where=np.ones(N, bool), out=None, **p
     ),
@@ -94,30 +113,116 @@ def test_an_interrupted_update_leaves_only_values_that_it_computed():
     assert array.max() == array.min()
 
 
+def raising(*_):
+    raise KeyboardInterrupt
+
+
 @pytest.mark.parametrize("place", HOST, ids=["cpu", "parallel"])
-def test_a_handler_that_returns_changes_no_result(place):
-    """The folds are compared with the same steps taken one at a time."""
-    x = np.random.default_rng(0).uniform(0, 3000, (16, 1500))
-    by_steps = x[:, 0]
-    for column in x.T[1:]:
-        by_steps = slow.in_order(by_steps, column)
-    inside = []
+@pytest.mark.parametrize("name", ["elementwise", "gufunc", "reduce in pairs", "accumulate"])
+def test_the_programs_own_handler_stops_a_call(name, place):
+    assert_stops(lambda: LONG_CALLS[name](**place), raising)
 
-    def handler(*_):
-        inside.append(np.isnan(out[-1]) and not np.isnan(out).all())
-        assert slow.stirred(np.ones(10**4), 100, **place).min() > 0.99
 
-    out = np.full(1, np.nan)
-    with alarms(handler, 0.01):
-        assert_same(slow.in_order.reduce(x, axis=1, **place), by_steps)
-        assert_same(slow.in_order.accumulate(x, axis=1, **place)[:, -1], by_steps)
-        steps = STEPS
-        while not any(inside):  # until the call is long enough for this machine
-            steps *= 2
-            assert steps < 1000 * STEPS
-            out = np.full(10**4, np.nan)
-            slow.stirred(1.0, np.full(10**4, steps), out=out, **place)
-    assert_same(out, np.full(10**4, slow.stirred(1.0, steps)))
+def test_the_second_ctrl_c_stops_a_call_as_under_asyncio():
+    handlers = iter([lambda: None, raising, *[lambda: None] * 100])
+    start = time.process_time()
+    with pytest.raises(KeyboardInterrupt), signals(lambda *_: next(handlers)(), 0.05):
+        LONG_CALLS["elementwise"](target="cpu")
+    assert time.process_time() - start < 1.5
+
+
+def in_place(x, **place):
+    return slow.in_order(x, 3000, out=x, **place)
+
+
+def at_each(x, **place):
+    slow.in_order.at(x, np.arange(len(x)), 3000, **place)
+    return x
+
+
+@pytest.mark.parametrize("place", HOST, ids=["cpu", "parallel"])
+@pytest.mark.parametrize(
+    "call",
+    [
+        in_place,
+        at_each,
+        lambda x, **p: slow.in_order(x, 3000, **p),
+        lambda x, **p: slow.in_order.reduce(x, axis=1, **p),
+        lambda x, **p: slow.in_order.accumulate(x, axis=1, **p),
+        lambda x, **p: slow.in_order.accumulate(x, axis=1, out=x, **p),
+    ],
+)
+def test_a_handler_that_returns_changes_no_result(call, place):
+    x = np.random.default_rng(0).uniform(2000, 4000, (16, 2000))
+    expected = call(x.copy(), **place)
+    with signals(lambda *_: None, 0.01):
+        assert_same(call(x, **place), expected)
+
+
+@pytest.mark.parametrize("place", HOST, ids=["cpu", "parallel"])
+def test_other_handlers_run_after_the_call(place):
+    out, unfinished = np.full(10**4, np.nan), []
+    with signals(lambda *_: unfinished.append(np.isnan(out).sum()), 0.01, signal.SIGUSR1):
+        slow.stirred(1.0, 2 * STEPS + np.arange(10**4), out=out, **place)
+    assert {0} <= set(unfinished) <= {0, 10**4}
+
+
+@pytest.mark.parametrize("number", ["SIGINT", "SIGTERM"])
+def test_a_handler_may_fork_or_wait_for_a_thread(number):
+    output = run_python(
+        f"""
+        import os, signal, sys, threading, warnings
+        import numpy as np, slow
+        warnings.simplefilter("ignore")  # of forking with threads
+
+        def fork(*_):
+            if os.fork() == 0:
+                signal.alarm(20)
+                sys.exit(0)
+            print(os.wait()[1], flush=True)
+
+        def join(*_):
+            other = threading.Thread(target=slow.ticket, args=[1])
+            other.start()
+            other.join()
+            print("joined")
+
+        def during(call, handler):
+            signal.signal(signal.{number}, handler)
+            sender = threading.Timer(0.03, os.kill, [os.getpid(), signal.{number}])
+            sender.start()
+            call(np.full(2000, 10**5))
+            sender.join()
+
+        signal.alarm(40)
+        during(lambda steps: slow.stirred(1, steps, target="parallel", threads=2), fork)
+        during(slow.ticket, join)
+        """
+    )
+    assert output.split() == ["0", "joined"]
+
+
+def test_while_waiting_for_another_threads_turn():
+    output = run_python(
+        """
+        import os, signal, threading, time
+        import numpy as np, slow
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.alarm(20)
+        out = np.zeros(10**6, int)
+        threading.Thread(target=slow.ticket, args=[np.full(10**6, 10**6), out]).start()
+        while not out[0]:
+            time.sleep(0.01)
+        try:
+            threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
+            slow.ticket(1)
+        except KeyboardInterrupt:
+            print("stopped", flush=True)
+        os._exit(0)
+        """
+    )
+    assert output == "stopped"
 
 
 def test_in_a_forked_child_and_while_another_thread_forks():
@@ -128,8 +233,8 @@ def test_in_a_forked_child_and_while_another_thread_forks():
         warnings.simplefilter("ignore")  # of forking with threads
 
         def stops(call):
-            signal.signal(signal.SIGALRM, signal.default_int_handler)
-            signal.setitimer(signal.ITIMER_REAL, 0.3)
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
             try:
                 call()
             except KeyboardInterrupt:

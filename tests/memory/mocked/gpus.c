@@ -97,6 +97,12 @@ TEST_TIMES(auto_starts_again_on_the_host_if_memory_runs_out_during_a_call, 2)
     ck_assert_int_eq(status, _i ? UF_ERR_MEMORY : UF_OK);
     ck_assert(status != UF_OK || same_values(&out, &expected));
     uf_free(&expected);
+
+    lacks_pinned_memory = false;
+    gpus[0].copies = 0;
+    for (int i = 0; i < MOST_CALLS && gpus[0].copies == 0; i++)
+        assert_ok(call(&churn_ufunc_info, &in, &rounds, &out, &automatic));
+    ck_assert_int_gt(gpus[0].copies, 0);
 }
 
 TEST(a_gpu_without_pools_allocates_plainly)
