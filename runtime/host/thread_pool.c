@@ -242,7 +242,8 @@ static bool delegate(errand *e)
 {
     if (atomic_exchange(&deputy.busy, true))
         return false;
-    bool started = deputy.started = deputy.started || start_deputy();
+    bool started = deputy.started || start_deputy();
+    deputy.started = started;
     if (started) {
         deputy.errand = e;
         sem_post(&deputy.asked);
