@@ -31,6 +31,11 @@ uf_pace uf_pace_of(const uf_loop *loop, double picoseconds);
 /* Starts the next stretch, unless the call is to stop. */
 bool uf_next_stretch(uf_pace *pace);
 
+static inline bool uf_goes_in_steps(const uf_pace *pace)
+{
+    return pace->interrupt && !pace->is_predictable && !pace->has_set_up;
+}
+
 static inline bool uf_has_ticked(uf_pace *pace)
 {
     pace->unwatched = 0;
@@ -41,7 +46,7 @@ static inline bool uf_has_ticked(uf_pace *pace)
  * 0 if the call is to stop. */
 static inline int64_t uf_allow(uf_pace *pace, int64_t wanted, int64_t unit)
 {
-    bool goes_in_steps = pace->interrupt && !pace->is_predictable && !pace->has_set_up;
+    bool goes_in_steps = uf_goes_in_steps(pace);
     /* Tiles of a fold can be of a few elements, which do not repay even that clock. */
     bool is_late = goes_in_steps && pace->unwatched >= UF_UNEVEN_STEP && uf_has_ticked(pace);
 

@@ -158,3 +158,27 @@ uf_failure uf_host_sweep(const uf_job *job, const uf_plan *plan, int64_t first, 
     }
     return failure;
 }
+
+bool uf_sweep_in_steps(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end,
+                       uf_pace *pace, uf_failure *failure)
+{
+    _Alignas(UF_CACHE_LINE) char splats[SPLAT_BYTES];
+    rows r = {.job = job, .plan = plan, .blocks = job->loop->blocks[uf_host_isa()]};
+
+    if (plan->ndim != 1 || !set_up(&r, splats))
+        return false;
+    for (int k = 0; k < job->operands; k++)
+        if (r.repeated >> k & 1)
+            repeat(&r, k, plan->data[k]);
+    while (first < end && failure->code == 0) {
+        int64_t count = uf_allow(pace, end - first, job->loop->lanes);
+        if (count == 0)
+            break;
+        for (int k = 0; k < job->operands; k++)
+            if (!(r.repeated >> k & 1))
+                r.data[k] = plan->data[k] + first * plan->stride[0][k];
+        *failure = run_row(&r, first, count);
+        first += count;
+    }
+    return true;
+}

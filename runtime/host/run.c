@@ -24,6 +24,9 @@ uf_failure uf_paced_sweep(const uf_job *job, const uf_plan *plan, int64_t first,
 {
     uf_failure failure = {0};
 
+    if (end - first > UF_UNEVEN_STEP && uf_goes_in_steps(pace) &&
+        uf_sweep_in_steps(job, plan, first, end, pace, &failure))
+        return failure;
     while (first < end && failure.code == 0) {
         int64_t count = uf_allow(pace, end - first, job->loop->lanes);
         if (count == 0)

@@ -33,6 +33,10 @@ uf_failure uf_paced_sweep(const uf_job *job, const uf_plan *plan, int64_t first,
                           uf_pace *pace);
 uf_pace uf_pace_of_job(const uf_job *job, const uf_plan *plan, double picoseconds);
 
+/* uf_paced_sweep for one plain row, set up once for all the steps. False for any other plan. */
+bool uf_sweep_in_steps(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end,
+                       uf_pace *pace, uf_failure *failure);
+
 /* Like uf_host_sweep, through buffers wherever the loop cannot use an operand as it lies. */
 uf_failure uf_host_buffered(const uf_job *job, const uf_plan *plan, int64_t first, int64_t end);
 
