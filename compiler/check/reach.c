@@ -121,6 +121,8 @@ static void check_node(Node *node, void *walk_state)
         need_host(w, node->loc, "a local array of variable length");
     if (node->kind == N_DECLARE && node->symbol->type->size == 0)
         need_host(w, node->loc, "a variable of size zero");
+    if (node->kind == N_FLOAT && node->text && starts_with(node->text, "__builtin_nans"))
+        need_host(w, node->loc, "a signalling NaN, which nvcc would make a quiet one,");
     if (node->kind == N_ASSEMBLY)
         need_effects(w, node->loc, "this is inline assembly");
 }

@@ -172,6 +172,32 @@ static void print_binary(Printer *p, const Node *node)
     print(p, right, clear > level ? clear : level + 1);
 }
 
+static bool is_signed_and_wider(const Type *type, const Type *part)
+{
+    return type->kind == TY_INT && !type->is_unsigned && type->size > part->size;
+}
+
+/* Whether `object` may be a part of a signed integer, by way of a union or a cast of a pointer. */
+static bool is_part_of_signed(const Node *object)
+{
+    const Type *part = object->type;
+
+    while (object->kind == N_MEMBER || object->kind == N_INDEX || object->kind == N_CAST ||
+           is_unary(object, OP_DEREFERENCE) ||
+           (is_binary(object, OPS_SUM) && is_pointer(object->type))) {
+        object = KID(object, 0);
+        const Type *whole = is_pointer(object->type) ? object->type->base : object->type;
+        if (is_pointer(object->type) && is_signed_and_wider(whole, part))
+            return true;
+        for (int i = 0;
+             whole->kind == TY_RECORD && whole->record->is_union && i < whole->record->fields.count;
+             i++)
+            if (is_signed_and_wider(innermost(whole->record->fields.items[i].type), part))
+                return true;
+    }
+    return false;
+}
+
 /* The macro of support/arith.h that keeps gcc from undoing a conversion, or NULL. */
 static const char *guard_of(const Printer *p, const Node *cast)
 {
@@ -194,7 +220,13 @@ static void print_cast(Printer *p, const Node *node)
     if (guard)
         putf(&p->out, "%s(", guard);
     putf(&p->out, "(%s)%s", declarator(p, node->type, ""), shortens_pointer ? "(uintptr_t)" : "");
-    print(p, operand, BINDS_PREFIX);
+    if (operand->type->kind == TY_INT && operand->type->is_unsigned && operand->kind != N_CAST &&
+        !p->is_static && is_part_of_signed(operand)) {
+        put(&p->out, "uf_unsigned_part");
+        print_arguments(p, node, 0);
+    } else {
+        print(p, operand, BINDS_PREFIX);
+    }
     put(&p->out, guard ? ")" : "");
 }
 

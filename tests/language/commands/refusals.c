@@ -32,6 +32,7 @@ static const struct {
     {"int leaf(int n) { __asm__(\"\" : \"+r\"(n)); return n; }", "inline assembly", TO_CPU},
     {"int leaf(int n) { return n / 3.0L * n; }", "long double cannot be used on cuda", OFF_GPU},
     {"int leaf(int n) { int t[n]; return t[0] = 1; }", "array of variable length", OFF_GPU},
+    {"int leaf(int n) { return n < __builtin_nans(\"\"); }", "a signalling NaN", OFF_GPU},
     {"int leaf(int n) { int none[0]; return n; }", "a variable of size zero", OFF_GPU},
     {"int leaf(int n) { return printf(\"%d\", n); }", "the result of printf", OFF_GPU},
     {"int one(int n, ...) { return n; } int leaf(int n) { return one(n, 2); }",

@@ -42,8 +42,12 @@ static const union {
 EXACT(nans_keep_their_payloads)
 {
     double sum = (double)(low_bits(__builtin_nan("1954")) + low_bits(missing[(unsigned)n % 3]));
-    return sum + bits_of(__builtin_nanf("7")) + (double)low_bits(__builtin_nanf("3")) +
-           signalling.bits;
+    return sum + bits_of(__builtin_nanf("7")) + (double)low_bits(__builtin_nanf("3"));
+}
+
+HOST(a_signalling_nan_stays_one)
+{
+    return signalling.bits;
 }
 
 #pragma GCC diagnostic ignored "-Wgnu-designator"

@@ -344,3 +344,12 @@ EXACT(bit_field_cast_to_its_own_type)
     sum += (double)-(unsigned)(s.narrow += 1);
     return sum + (double)-(unsigned)s.narrow++;
 }
+
+EXACT(unsigned_half_of_a_signed_integer)
+{
+    union {
+        int whole;
+        unsigned short halves[2];
+    } u = {3 * n};
+    return 5U * u.halves[1] + (unsigned)u.whole;
+}

@@ -42,6 +42,10 @@ UF_INLINE double uf_div(double a, double b)
 #define uf_whole(integer) (integer)
 #endif
 
+/* The unsigned upper part of a signed integer, as a union gives it. In a product of vectors, gcc 13
+ * to 16 would extend its sign. */
+#define uf_unsigned_part(integer) uf_whole(integer)
+
 /* A float that was made from a double. Where gcc 12 puts two of them in a vector and widens them
  * again, it drops both conversions. It cannot, past a product with a 1 that only the assembler
  * knows.
