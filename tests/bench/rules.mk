@@ -76,3 +76,29 @@ bench-python-gpu: $(PYTHON_DIR)/gpu/kernels.so
 
 bench-startup-gpu: $(BENCH_DIR)/gpu/precise.so
 	$(call BENCH,startup.py --gpu)
+
+# make bench-math: our math functions, spares too, against the C library's.
+
+BENCH_PROGRAMS := $(BUILD)/tests/bench
+
+$(BENCH_PROGRAMS)/libprefer_%.so: tests/bench/math_workloads.c tests/bench/math_rows.h $(PRODUCT)
+	@mkdir -p $(@D)
+	CC='$(CC) -DUF_PREFER_OWN_MATH=$*' $(UFUNCC) -Werror --targets=cpu $< -o $@
+
+$(BENCH_PROGRAMS)/math: $(BENCH_PROGRAMS)/math.o $(RUNTIME)
+	$(CC) $(CFLAGS) $(LDFLAGS) $< $(TEST_LIBS) -ldl -o $@
+
+bench-math: $(addprefix $(BENCH_PROGRAMS)/,math libprefer_1.so libprefer_0.so)
+	$^
+
+# make bench-reading: the time and memory that ufuncc itself takes.
+
+$(BENCH_PROGRAMS)/reading: $(BENCH_PROGRAMS)/reading.o
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
+
+bench-reading: $(BENCH_PROGRAMS)/reading $(PRODUCT)
+	@mkdir -p $(BENCH_PROGRAMS)/sources
+	$(AS_USER) $< $(BENCH_PROGRAMS)/sources
+
+.PHONY: bench-math bench-reading
+TEST_PROGRAMS += $(BENCH_PROGRAMS)/math $(BENCH_PROGRAMS)/reading

@@ -1,7 +1,7 @@
 """Usage: page.py PAGE.md
 
 Does what a reader of the page would, in the current folder, and stops at the first surprise.
-docs/architecture.md says what each kind of block means.
+docs/contributing.md says what each kind of block means.
 """
 
 import doctest

@@ -21,8 +21,8 @@ FAULTS = HERE / "faults.md"
 TROUBLESHOOTING = ROOT / "docs/troubleshooting.md"
 
 # The code of the other pages belongs to the tests of the command and of installing.
-REFERENCE = """accepted-c annotations architecture c-api device-memory from-numba-and-cupy gufuncs
-               limits profiling python reductions troubleshooting"""
+REFERENCE = """accepted-c annotations architecture c-api contributing device-memory
+               from-numba-and-cupy gufuncs limits profiling python reductions troubleshooting"""
 
 
 def run_page(page: Path, folder: Path) -> subprocess.CompletedProcess[str]:

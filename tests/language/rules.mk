@@ -91,21 +91,6 @@ check-shortcuts: $(SHORTCUTS)/run
 	UF_ISA=avx2 $<
 	UF_ISA=sse2 $<
 
-# make bench-math: our math functions, spares too, against the C library's.
-
-$(MATH)/libprefer_%.so: tests/bench/math_workloads.c tests/bench/math_rows.h $(PRODUCT)
-	@mkdir -p $(@D)
-	CC='$(CC) -DUF_PREFER_OWN_MATH=$*' $(UFUNCC) -Werror --targets=cpu $< -o $@
-
-$(MATH)/bench: $(BUILD)/tests/bench/math.o $(RUNTIME)
-	$(CC) $(CFLAGS) $(LDFLAGS) $< $(TEST_LIBS) -ldl -o $@
-
-.PHONY: bench-math
-bench-math: $(addprefix $(MATH)/,bench libprefer_1.so libprefer_0.so)
-	$^
-
-TEST_PROGRAMS += $(MATH)/bench
-
 # Refusals, limits and files, through the command
 
 $(LANGUAGE)/commands/run: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/language/commands/*.c)) \
@@ -131,15 +116,3 @@ TEST_PROGRAMS += $(addprefix $(LANGUAGE)/,differential math/precise/accuracy com
 CHECKS += check-programs check-vector-math check-shortcuts check-sources check-perlin
 C_CHECKS += check-programs check-vector-math check-shortcuts check-sources
 GPU_CHECKS += check-programs-gpu check-perlin-gpu
-
-# make bench-reading: the time and memory that ufuncc itself takes.
-
-$(LANGUAGE)/bench_reading: $(LANGUAGE)/bench_reading.o
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
-
-.PHONY: bench-reading
-bench-reading: $(LANGUAGE)/bench_reading $(PRODUCT)
-	@mkdir -p $(LANGUAGE)/reading
-	$(AS_USER) $< $(LANGUAGE)/reading
-
-TEST_PROGRAMS += $(LANGUAGE)/bench_reading

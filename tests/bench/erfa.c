@@ -1,5 +1,5 @@
 /* Twenty functions of ERFA, the astronomy library, for timing ufuncc on a real library:
- * docs/accepted-c.md has the command. */
+ * docs/performance.md has the command. */
 #include <ufunc.h>
 
 UF_VECTORIZE()

@@ -1,4 +1,4 @@
-/* Usage: bench_reading FOLDER
+/* Usage: reading FOLDER
  * Times ufuncc --emit on sources that it writes there: a library, and then ten times as much of
  * each thing that a library can have much of. */
 #include <stdio.h>
@@ -128,7 +128,7 @@ static void measure(const char *what, int count, void (*write_sources)(int))
 int main(int argc, char *argv[])
 {
     if (argc != 2 || chdir(argv[1]) != 0)
-        fail("usage: bench_reading FOLDER");
+        fail("usage: reading FOLDER");
     for (int scale = 1; scale <= 10; scale *= 10) {
         measure("files, all reached by 20 ufuncs", 25 * scale, write_library);
         measure("functions in one ufunc", 5000 * scale, write_helpers);
