@@ -37,16 +37,6 @@ static int view_shards(py_operand *operand)
     return py_set_dtype(operand, (PyObject *)PyArray_DESCR((PyArrayObject *)operand->owner));
 }
 
-/* JAX on a GPU can crash, or order nothing, if it is asked to export an array whose work it has not
- * yet queued. It has no way to wait for that alone. */
-static int await_array(PyObject *array)
-{
-    PyObject *same = PyObject_CallMethod(array, "block_until_ready", NULL);
-
-    Py_XDECREF(same);
-    return same ? 0 : -1;
-}
-
 static int view_jax(py_operand *operand)
 {
     static PyObject *tracer;
@@ -60,7 +50,6 @@ static int view_jax(py_operand *operand)
                          "is a JAX tracer; under jit, grad or vmap use jax.pure_callback");
     if (operand->is_written)
         return py_refuse(operand, PyExc_ValueError, "is a JAX array, so it is read-only");
-    PY_TRY(await_array(operand->object));
     if (py_dlpack.view(operand) == 0)
         return 0;
     return PyErr_ExceptionMatches(PyExc_BufferError) ? view_shards(operand) : -1;

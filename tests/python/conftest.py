@@ -7,6 +7,11 @@ def pytest_addoption(parser):
     parser.addoption("--gpu", action="store_true", help="test cuda in place of cudasim")
 
 
+def pytest_collection_modifyitems(items):
+    """Graphs go first: once JAX is on the GPU, a thread of its own spoils global-mode captures."""
+    items.sort(key=lambda item: item.path.name != "test_graphs.py")
+
+
 @pytest.fixture
 def device(request):
     """The name of the device target."""

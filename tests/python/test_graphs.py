@@ -110,14 +110,6 @@ def test_pytorch_captures_a_call():
     assert y.tolist() == [8, 10, 12, 14]
 
 
-def test_jax_arrays_can_be_captured(cp, capture):
-    x, out = pytest.importorskip("jax.numpy").ones(4) * 2, cp.zeros(4, "f4")
-    with capture as stream:
-        plus(x, out, out=out, stream=stream)
-    capture.replay(2)
-    assert out.tolist() == [4] * 4
-
-
 def test_our_arrays_are_ordered_across_the_streams_of_a_capture(capture):
     x, branch = slowly(uf.to_device([1.0]), STEPS, stream=uf.Stream()), uf.Stream()
     fork, join = uf.to_device([0.0]), uf.to_device([0.0])
@@ -249,3 +241,15 @@ def test_other_work_goes_on_during_a_capture(capture):
         work()
         threads.submit(work).result()
     capture.replay()
+
+
+# This starts JAX, so it comes last.
+@pytest.mark.parametrize("mode", ["thread-local", "relaxed"])
+def test_jax_arrays_can_be_captured(cp, blocking, mode):
+    x, out = pytest.importorskip("jax.numpy").ones(4) * 2, cp.zeros(4, "f4")
+    capture = Capture(cp, blocking=blocking, mode=MODES[mode])
+    gc.collect()
+    with capture as stream:
+        plus(x, out, out=out, stream=stream)
+    capture.replay(2)
+    assert out.tolist() == [4] * 4
