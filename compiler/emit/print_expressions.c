@@ -131,7 +131,7 @@ static int binding(const Printer *p, const Node *node)
     case N_LITERAL:
         return BINDS_PREFIX;
     case N_BINARY:
-        return is_guarded_product(p, node) ? BINDS_POSTFIX : op_precedence(node->op);
+        return is_guarded_product(p, node) ? BINDS_POSTFIX : (int)op_precedence(node->op);
     case N_ASSIGN:
         return BINDS_ASSIGN;
     case N_CHOICE:
@@ -263,11 +263,13 @@ static void print_lane_math(Printer *p, const Node *node)
 
 static void print_builtin(Printer *p, const Node *node)
 {
-    p->needs_complex_math |= node->library && node->library->flags & LIB_COMPLEX_MATH;
+    unsigned flags = node->library ? node->library->flags : 0;
+
+    p->needs_complex_math |= (flags & LIB_COMPLEX_MATH) != 0;
     if (node->helper)
         put(&p->out, helper_name(node));
     else
-        putf(&p->out, "%s%s", node->library->flags & LIB_OURS ? "uf_" : "", node->text);
+        putf(&p->out, "%s%s", flags & LIB_OURS ? "uf_" : "", node->text);
     if (!calls_library(node, "__builtin_va_arg")) {
         print_arguments(p, node, 0);
         return;

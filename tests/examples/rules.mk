@@ -92,4 +92,7 @@ $(BUILD)/tests/examples/emitted/%.uf.h: examples/%.c $(PRODUCT)
 lint-python: $(EXAMPLE_MODULES:%=$(PYTHON_DIR)/examples/%.so)
 $(PYTHON_DIR)/examples/%.so: examples/%.c $(PRODUCT) $(PYTHON_READY)
 	@mkdir -p $(@D)
-	PYTHON='$(TEST_PYTHON)' $(RUN_UFUNCC) --python -O0 --targets=cpu $< -o $@
+	PYTHON='$(TEST_PYTHON)' $(RUN_UFUNCC) --python -O0 --targets=cpu $< $(STAND_INS) -o $@
+
+# Only its stub is read, so it can do without cuBLAS.
+$(PYTHON_DIR)/examples/cublas_module/layers.so: private STAND_INS = -Wl,--defsym=queue_product=0
