@@ -13,10 +13,12 @@ static const char *spell_length(const Node *length, int *operators)
     }
     if (length->kind == N_SYMBOL)
         return length->symbol->name;
-    require(length->kind == N_BINARY && is_one_of(length->text, "+ - * / % << >>"));
+    require(length->kind == N_BINARY);
+    const char *op = op_spelling(length->op);
+    require(is_one_of(op, "+ - * / % << >>"));
     ++*operators;
     const char *left = spell_length(KID(length, 0), operators);
-    return format("(%s%s%s)", left, length->text, spell_length(KID(length, 1), operators));
+    return format("(%s%s%s)", left, op, spell_length(KID(length, 1), operators));
 }
 
 static const char *spell(const WrittenSignature *signature, int *operators)
