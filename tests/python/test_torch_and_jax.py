@@ -1,5 +1,6 @@
 """PyTorch and JAX: on the host, and under make check-gpu on the GPU too."""
 
+import warnings
 from contextlib import contextmanager
 
 import kernels
@@ -133,8 +134,9 @@ def test_torch_never_loses_sight_of_a_call(use, torch, where):
             transform(x)
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::torch.jit.TracerWarning")
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_jit_trace_records_a_function_as_a_whole(torch, where):
+    warnings.simplefilter("ignore", torch.jit.TracerWarning)
     class Double(torch.autograd.Function):
         @staticmethod
         def forward(_, x):
