@@ -100,6 +100,17 @@ static void call_library(Observer *o, Node *call, const char *name)
     *call = *real;
 }
 
+/* clang knows a function like rint by the name that it links to, and would merge two calls of it.
+ */
+static void pin_call(Node *call)
+{
+    for (int i = 1; i < call->kids.count; i++)
+        if (is_inexact(KID(call, i)))
+            pin(KID(call, i));
+    if (call->type->kind != TY_VOID)
+        pin(call);
+}
+
 /* Whether it rounds or compares. */
 static bool computes(const Node *node)
 {
@@ -121,8 +132,11 @@ static void rewrite(Observer *o, Node *node, bool is_code)
         rewrite(o, kid, is_code);
     if (node->kind == N_SYMBOL && node->symbol->kind != SYM_LOCAL)
         node->symbol = observable(o, node->symbol);
-    if (is_code && observable_name(o, node))
+    if (is_code && observable_name(o, node)) {
         call_library(o, node, observable_name(o, node));
+        if (o->sight & SEES_ENVIRONMENT)
+            pin_call(node);
+    }
     if (!is_code || !(o->sight & SEES_ENVIRONMENT) || !computes(node))
         return;
     for (int i = is_update(node); i < node->kids.count; i++)
