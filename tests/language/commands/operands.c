@@ -56,8 +56,8 @@ static const char *const within[] = {
     "long f(const double *p) { long v; memcpy(&v, p, sizeof v); return v; }",
     "long f(const long *p, int n) { long v = 0; memcpy(&v, p, n & 7); return v; }",
     "int f(const int *p) { return ((const char *)p)[3]; }",
-    "int f(const char *p) { char c; copy(&c, p, 1); printf(\"%.1s\", p); return c + strcmp(p, "
-    "\"\"); }",
+    ("int f(const char *p) { char c; copy(&c, p, 1); printf(\"%.1s\", p); return c + strcmp(p, "
+     "\"\"); }"),
     "void f(int n, int *p) { put(p, sizeof *p); }",
     "void f(int n, int *p) { switch (sizeof *p) { case 8: memset(p, 1, 8); break; case 4: *p = 1; "
     "} }",
