@@ -59,8 +59,8 @@ static const char *const within[] = {
     ("int f(const char *p) { char c; copy(&c, p, 1); printf(\"%.1s\", p); return c + strcmp(p, "
      "\"\"); }"),
     "void f(int n, int *p) { put(p, sizeof *p); }",
-    "void f(int n, int *p) { switch (sizeof *p) { case 8: memset(p, 1, 8); break; case 4: *p = 1; "
-    "} }",
+    ("void f(int n, int *p) { switch (sizeof *p) { case 8: memset(p, 1, 8); break; case 4: *p = 1; "
+     "} }"),
     "int f(const int *p) { return ((const struct { short a, b; int c; } *)p)->b; }",
     "double f(const double _Complex *p) { double v[2]; load(v, p); return v[1]; }",
     "double f(const double _Complex *p) { return ((const struct { double x, y; } *)p)->y; }",
