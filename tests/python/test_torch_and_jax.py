@@ -137,6 +137,7 @@ def test_torch_never_loses_sight_of_a_call(use, torch, where):
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_jit_trace_records_a_function_as_a_whole(torch, where):
     warnings.simplefilter("ignore", torch.jit.TracerWarning)
+
     class Double(torch.autograd.Function):
         @staticmethod
         def forward(_, x):
