@@ -74,19 +74,19 @@ check-vector-math-sse2: $(MATH)/precise/accuracy
 
 # Division by scalars and complex arithmetic, on each instruction set that this processor has.
 
-SHORTCUTS := $(LANGUAGE)/shortcuts
+FAST_PATHS := $(LANGUAGE)/fast_paths
 
-$(SHORTCUTS)/libshortcuts.a: tests/language/shortcuts/kernels.c $(PRODUCT)
+$(FAST_PATHS)/libfast_paths.a: tests/language/fast_paths/kernels.c $(PRODUCT)
 	@mkdir -p $(@D)
 	$(RUN_UFUNCC) -Werror --targets=cpu $(if $(SANITIZE),-O0) $< -o $@
 
-$(SHORTCUTS)/%.o: private TEST_FLAGS = -isystem $(SHORTCUTS)
-$(SHORTCUTS)/division.o $(SHORTCUTS)/complex.o: $(SHORTCUTS)/libshortcuts.a
+$(FAST_PATHS)/%.o: private TEST_FLAGS = -isystem $(FAST_PATHS)
+$(FAST_PATHS)/division.o $(FAST_PATHS)/complex.o: $(FAST_PATHS)/libfast_paths.a
 
-$(SHORTCUTS)/run: $(addprefix $(SHORTCUTS)/,main.o division.o complex.o) $(TEST_SUPPORT) $(SHORTCUTS)/libshortcuts.a
+$(FAST_PATHS)/run: $(addprefix $(FAST_PATHS)/,main.o division.o complex.o) $(TEST_SUPPORT) $(FAST_PATHS)/libfast_paths.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
 
-check-shortcuts: $(SHORTCUTS)/run
+check-fast-paths: $(FAST_PATHS)/run
 	$<
 	UF_ISA=avx2 $<
 	UF_ISA=sse2 $<
@@ -112,7 +112,7 @@ check-perlin-gpu: $(PRODUCT)
 	+$(PERLIN) BUILD=$(abspath $(LANGUAGE))/perlin_gpu NVCC='$(NVCC)' TARGETS=cuda ONLY=cuda
 
 TEST_PROGRAMS += $(addprefix $(LANGUAGE)/,differential math/precise/accuracy commands/run \
-                     shortcuts/run $(if $(NVCC),libprograms_gpu.so))
-CHECKS += check-programs check-vector-math check-shortcuts check-sources check-perlin
-C_CHECKS += check-programs check-vector-math check-shortcuts check-sources
+                     fast_paths/run $(if $(NVCC),libprograms_gpu.so))
+CHECKS += check-programs check-vector-math check-fast-paths check-sources check-perlin
+C_CHECKS += check-programs check-vector-math check-fast-paths check-sources
 GPU_CHECKS += check-programs-gpu check-perlin-gpu

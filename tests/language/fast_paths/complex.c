@@ -1,5 +1,5 @@
 /* Complex arithmetic in vectors has the bits that it has on one element. */
-#include "shortcuts.uf.h"
+#include "fast_paths.uf.h"
 #include "support/listed.h"
 
 #include <ufunc/support/complex.h>

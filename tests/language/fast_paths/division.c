@@ -1,5 +1,5 @@
 /* Integer division by a scalar, which is done by multiplying. */
-#include "shortcuts.uf.h"
+#include "fast_paths.uf.h"
 #include "support/listed.h"
 
 #include <stdbool.h>

@@ -2,5 +2,5 @@
 
 int main(void)
 {
-    return run_listed("shortcuts", add_case);
+    return run_listed("fast_paths", add_case);
 }
