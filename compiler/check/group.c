@@ -4,7 +4,7 @@
 /* cudasim is cuda's stand-in, so it goes wherever cuda may. */
 static unsigned allowed_targets(const Annotation *annotation)
 {
-    unsigned targets = annotation->targets ? annotation->targets : ~0u;
+    unsigned targets = annotation->targets ? annotation->targets : ALL_TARGETS;
     return targets & TARGET_BIT(UF_CUDA) ? targets | TARGET_BIT(UF_CUDASIM) : targets;
 }
 

@@ -136,7 +136,7 @@ static int run(int argc, char *argv[], Diag *diag)
     if (!parse_options(&options, argc, argv, diag))
         return EXIT_USAGE;
     if (options.wants_help || options.wants_version) {
-        fputs(options.wants_help ? USAGE : "ufuncc " UFUNCC_VERSION "\n", stdout);
+        fputs(options.wants_help ? usage_text() : "ufuncc " UFUNCC_VERSION "\n", stdout);
         return 0;
     }
     if (!find_toolchain(&build.tools, &options, diag))

@@ -6,13 +6,14 @@
 #include "emit/python.h"
 #include "schedule/pipeline.h"
 
-const char USAGE[] =
+/* A format, whose one argument is the targets. */
+static const char USAGE[] =
     "Usage: ufuncc [options] FILE.c... -o libNAME.so    a shared library, and NAME.uf.h beside it\n"
     "       ufuncc [options] FILE.c... -o libNAME.a     a static one\n"
     "       ufuncc [options] FILE.c... --python -o NAME.so  a Python module, and NAME.pyi\n"
     "       ufuncc [options] FILE.c... --emit -o DIR/NAME   NAME.uf.h, NAME.uf.c and NAME.uf.cu\n"
     "\n"
-    "  --targets=LIST    of cpu, parallel, cuda and cudasim (default: cpu,parallel)\n"
+    "  --targets=LIST    of %s (default: cpu,parallel)\n"
     "  --cuda-arch=LIST  like sm_90,compute_90 (default: sm_80, sm_90, and PTX for the rest)\n"
     "  --fp=MODE         precise (the default), fma or fast\n"
     "  --explain         say how each loop runs on each target\n"
@@ -29,6 +30,14 @@ const char USAGE[] =
     "of the usual CFLAGS and LDFLAGS, and .o, .a and .so files. A flag that changes what C means\n"
     "is followed on every target, or refused.\n"
     "$CC, $NVCC and $AR name the tools, and $PYTHON the Python that a module is for.\n";
+
+const char *usage_text(void)
+{
+    Strings names = target_names(ALL_TARGETS);
+    const char *last = names.items[--names.count];
+
+    return format(USAGE, format("%s and %s", join(names, ", "), last));
+}
 
 bool takes(Parser *p, const char *flag, const char **value)
 {
@@ -51,7 +60,7 @@ static void set_targets(Parser *p, const char *list)
     EACH(name, names) {
         if (!target_named(name))
             diag_error(p->diag, NOWHERE, "'%s' is not a target; they are %s", name,
-                       target_list(~0u));
+                       target_list(ALL_TARGETS));
         p->options->targets |= TARGET_BIT(target_named(name));
     }
     if (names.count == 0 && *list)

@@ -37,6 +37,7 @@ bool parse_options(Options *options, int argc, char *const argv[], Diag *diag);
 /* Whether the run answers a question, and reads no source. */
 bool only_prints(const Options *options);
 
-extern const char USAGE[];
+/* What --help prints. */
+const char *usage_text(void);
 
 #endif

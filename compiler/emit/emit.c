@@ -178,10 +178,41 @@ static const char *caster_for(Emitter *e, uf_dtype dtype, int pack, Value *caste
     return name;
 }
 
+/* The name that UF_KERNEL_TABLE gives to the table in the .uf.cu file, as it is built for `device`.
+ */
+static const char *kernel_table(const Emitter *e, const Target *device)
+{
+    return format("uf_%s_kernels_%s", ascii_name(e->options->name), device->name);
+}
+
+/* Gives a loop or a ufunc the list of the devices among its `targets`. */
+static void list_devices(const Emitter *e, unsigned targets, Value *value)
+{
+    Targets devices = targets_in(targets & DEVICE_TARGETS);
+    Value *list = set_list(value, "devices");
+
+    EACH(device, devices) {
+        Value *item = add_item(list);
+        set_text(item, "name", device->name);
+        set_text(item, "kernel_table", kernel_table(e, device));
+        set_flag(item, "has_own_library", device->has_own_library);
+    }
+}
+
+/* The declarators of every device's table. One that is not built is declared, but never used. */
+static const char *kernel_tables(const Emitter *e)
+{
+    Targets devices = targets_in(DEVICE_TARGETS);
+    Strings tables = {0};
+
+    EACH(device, devices)
+        PUSH(tables, format("%s[]", kernel_table(e, device)));
+    return join(tables, ", ");
+}
+
 static void describe_device(Emitter *e, const Loop *loop, Value *value)
 {
-    set_flag(value, "on_cuda", loop->targets & TARGET_BIT(UF_CUDA));
-    set_flag(value, "on_cudasim", loop->targets & TARGET_BIT(UF_CUDASIM));
+    list_devices(e, loop->targets, value);
     set_flag(value, "has_packed", loop->schedule.device.pack > 1);
     set_text(value, "stack", loop->may_recurse ? "UF_RECURSION_STACK" : "0");
     set_number(value, "pack", loop->schedule.device.pack);
@@ -272,25 +303,25 @@ static void describe_interface(const Ufunc *ufunc, Value *value)
 static void describe_ufunc(Emitter *e, const Ufunc *ufunc)
 {
     Value *value = add_item(e->ufuncs), *loops = set_list(value, "loops");
-    Strings targets = {0};
+    Targets targets = targets_in(ufunc->targets);
+    Strings bits = {0};
     const char *doc = NULL;
 
     EACH(loop, ufunc->loops) {
         PUSH(loops->items, describe_loop(e, ufunc, loop));
         doc = doc ? doc : loop->doc;
     }
-    for (uf_target target = UF_CPU; target <= UF_CUDASIM; target++)
-        if (ufunc->targets & TARGET_BIT(target))
-            PUSH(targets, format("1 << UF_%s", upper(target_name(target))));
+    EACH(target, targets)
+        PUSH(bits, format("1 << %s", target->constant));
     map_put(&value->fields, "first", loops->items.items[0]);
     set_text(value, "name", ufunc->name);
     set_text(value, "quoted_name", quote(ufunc->name, strlen(ufunc->name)));
     set_flag(value, "has_doc", doc && *doc);
     set_text(value, "doc_comment", comment_text(doc ? doc : "", "\n * "));
     set_text(value, "quoted_doc", quote(doc ? doc : "", doc ? strlen(doc) : 0));
-    set_text(value, "targets", targets.count > 0 ? join(targets, " | ") : "0");
+    set_text(value, "targets", targets.count > 0 ? join(bits, " | ") : "0");
     set_text(value, "target_names", targets.count > 0 ? target_list(ufunc->targets) : "none");
-    set_flag(value, "on_cuda", ufunc->targets & TARGET_BIT(UF_CUDA));
+    list_devices(e, ufunc->targets, value);
     set_number(value, "nloops", ufunc->loops.count);
     describe_interface(ufunc, value);
 }
@@ -343,6 +374,7 @@ bool emit_program(const Program *program, const EmitOptions *options, Emitted *e
     set_text(&e.values, "guard", format("UF_GENERATED_%s_H", ascii_name(options->name)));
     set_text(&e.values, "fp", modes[options->fp]);
     set_number(&e.values, "abi_version", UF_ABI_VERSION);
+    set_text(&e.values, "kernel_tables", kernel_tables(&e));
     set_flag(&e.values, "has_kernels", e.kernels->items.count > 0);
 
     emitted->header = expand(&e, "header.h.in", ".uf.h", diag);

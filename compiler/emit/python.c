@@ -145,6 +145,12 @@ static Value *describe_for_python(const Ufunc *ufunc)
     return value;
 }
 
+/* For a Literal in the stub. */
+static const char *quoted_targets(unsigned targets)
+{
+    return format("\"%s\"", join(target_names(targets), "\", \""));
+}
+
 static const char *rendered(const char *template, const Value *values, Diag *diag)
 {
     Text text = {0};
@@ -167,6 +173,8 @@ bool emit_module(const Program *program, const char *name, unsigned targets, Emi
     set_text(&values, "at", "@"); /* for decorators */
     set_number(&values, "targets", targets);
     set_text(&values, "target_names", target_list(targets));
+    set_text(&values, "quoted_targets", quoted_targets(ALL_TARGETS));
+    set_text(&values, "quoted_devices", quoted_targets(DEVICE_TARGETS));
     emitted->contents = rendered("module.c.in", &values, diag);
     emitted->stub = rendered("module.pyi.in", &values, diag);
     return diag->errors == 0;

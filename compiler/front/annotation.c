@@ -75,7 +75,7 @@ static bool add_target(Parser *p, const char *option)
         p->annotation->targets |= TARGET_BIT(target);
     else
         diag_error(p->diag, here(p), "'%s' is not a target; they are %s", name_here(p),
-                   target_list(~0u));
+                   target_list(ALL_TARGETS));
     return target != 0;
 }
 

@@ -3,21 +3,9 @@
 #define TREE_PROGRAM_H
 
 #include "tree/schedule.h"
+#include "tree/target.h"
 
 #include <ufunc/abi_cores.h>
-
-/* A set of targets. */
-#define TARGET_BIT(target) (1u << (target))
-#define HOST_TARGETS (TARGET_BIT(UF_CPU) | TARGET_BIT(UF_PARALLEL))
-#define DEVICE_TARGETS (TARGET_BIT(UF_CUDA) | TARGET_BIT(UF_CUDASIM))
-
-const char *target_name(uf_target target);
-
-/* 0 if there is no such target. */
-uf_target target_named(const char *name);
-
-/* "cpu, parallel" */
-const char *target_list(unsigned targets);
 
 typedef enum FloatMode { FP_PRECISE, FP_FMA, FP_FAST } FloatMode;
 
