@@ -1,8 +1,11 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool read_file(const char *path, Text *text)
 {
@@ -34,6 +37,17 @@ bool write_file(const char *path, const char *bytes, size_t count)
         return false;
     bool written = fwrite(bytes, 1, count, file) == count;
     return fclose(file) == 0 && written;
+}
+
+bool has_file(const char *directory, const char *name)
+{
+    return access(format("%s/%s", directory, name), R_OK) == 0;
+}
+
+const char *resolved(const char *path)
+{
+    char buffer[PATH_MAX];
+    return realpath(path, buffer) ? format("%s", buffer) : path;
 }
 
 const char *base_name(const char *path)

@@ -8,6 +8,12 @@
 bool read_file(const char *path, Text *text);
 bool write_file(const char *path, const char *bytes, size_t count);
 
+/* Whether `directory` has a file of that name that can be read. */
+bool has_file(const char *directory, const char *name);
+
+/* `path` made absolute and without links, or as it is if that fails. */
+const char *resolved(const char *path);
+
 const char *base_name(const char *path);
 
 /* "." if the path has no slash. */

@@ -1,27 +1,9 @@
 #include "driver/toolchain.h"
 
 #include "base/file.h"
-#include "base/process.h"
+#include "driver/commands.h"
+#include "driver/devices.h"
 #include "driver/flags.h"
-#include "driver/query.h"
-
-#include <limits.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-/* A variable may hold a command with arguments, as in CC="ccache gcc", or one path with spaces. */
-static Strings command_from(const char *variable, const char *otherwise)
-{
-    const char *value = getenv(variable);
-    Strings words = split(value ? value : "", " \t");
-
-    if (words.count == 0 || (words.count > 1 && find_program(value))) {
-        const char *whole = words.count == 0 ? otherwise : value;
-        words = (Strings){0};
-        PUSH(words, whole);
-    }
-    return words;
-}
 
 /* The flags in $CC are held to the rules of those on the command line. */
 static bool find_compiler(Toolchain *tools, const Options *options, Diag *diag)
@@ -45,56 +27,18 @@ static bool find_compiler(Toolchain *tools, const Options *options, Diag *diag)
     return find_machine(&tools->machine, tools->cc, options, diag);
 }
 
-static const char *resolved(const char *path)
+/* What the options ask for that can be built only for this machine, or NULL. Of the runtime,
+ * libufunc alone is cross-compiled. */
+static const char *native_only(const Options *options)
 {
-    char buffer[PATH_MAX];
-    return realpath(path, buffer) ? format("%s", buffer) : path;
-}
+    Targets targets = targets_in(options->targets);
 
-static bool has_file(const char *directory, const char *name)
-{
-    return access(format("%s/%s", directory, name), R_OK) == 0;
-}
-
-/* nvcc knows where its libraries are: conda's are not beside it, and it may be a script. */
-static const char *toolkit_of(Strings nvcc, bool verbose)
-{
-    static const char TOP[] = "#$ TOP=";
-    Strings lines = ask(nvcc, split("--dryrun -E -x cu /dev/null", " "), verbose);
-
-    EACH(line, lines)
-        if (starts_with(line, TOP))
-            return resolved(line + strlen(TOP));
-    return "/usr/local/cuda";
-}
-
-static bool find_cuda(Toolchain *tools, bool needs_nvcc, bool verbose, Diag *diag)
-{
-    static const char USUAL[] = "/usr/local/cuda/bin/nvcc";
-
-    tools->nvcc =
-        command_from("NVCC", !find_program("nvcc") && find_program(USUAL) ? USUAL : "nvcc");
-    const char *nvcc = find_program(tools->nvcc.items[0]);
-    if (!nvcc && needs_nvcc) {
-        diag_error(diag, NOWHERE,
-                   "target cuda needs nvcc, and '%s' was not found; install the CUDA Toolkit, set "
-                   "$NVCC, or use --targets=cudasim",
-                   tools->nvcc.items[0]);
-        return false;
-    }
-    tools->cuda_runtime = format("%s/libufunc_cuda.a", tools->lib);
-    if (access(tools->cuda_runtime, R_OK) != 0) {
-        diag_error(diag, NOWHERE,
-                   "target cuda needs libufunc_cuda, but ufuncc was built without nvcc; build it "
-                   "again with nvcc on PATH");
-        return false;
-    }
-    const char *toolkit = toolkit_of(tools->nvcc, verbose);
-    if (has_file(toolkit, "lib64/libcudart_static.a"))
-        tools->cuda_lib = format("%s/lib64", toolkit);
-    else if (has_file(toolkit, "lib/libcudart_static.a"))
-        tools->cuda_lib = format("%s/lib", toolkit);
-    return true;
+    if (options->product == PYTHON_MODULE)
+        return "a Python module";
+    EACH(target, targets)
+        if (target->has_own_library)
+            return format("target %s", target->name);
+    return NULL;
 }
 
 /* The runtime for another machine is in a folder of lib that is named for it. */
@@ -105,9 +49,9 @@ static bool find_runtime(Toolchain *tools, const Options *options, Diag *diag)
 
     if (!is_there && !tools->machine.is_foreign)
         return true;
-    if (options->product == PYTHON_MODULE || options->targets & TARGET_BIT(UF_CUDA))
-        diag_error(diag, NOWHERE, "%s cannot be cross-compiled; build it on %s",
-                   options->product == PYTHON_MODULE ? "a Python module" : "target cuda", name);
+    const char *refused = native_only(options);
+    if (refused)
+        diag_error(diag, NOWHERE, "%s cannot be cross-compiled; build it on %s", refused, name);
     else if (!is_there)
         diag_error(diag, NOWHERE,
                    "'%s' compiles for %s, and there is no runtime for that in '%s'; in ufuncc's "
@@ -138,9 +82,8 @@ bool find_toolchain(Toolchain *tools, const Options *options, Diag *diag)
     }
     if ((links || !only_prints(options)) && !find_compiler(tools, options, diag))
         return false;
-    return !links || (find_runtime(tools, options, diag) &&
-                      (!(options->targets & TARGET_BIT(UF_CUDA)) ||
-                       find_cuda(tools, compiles, options->verbose, diag)));
+    return !links ||
+           (find_runtime(tools, options, diag) && find_devices(tools, options, compiles, diag));
 }
 
 Strings compile_flags(const Toolchain *tools)
@@ -152,37 +95,36 @@ Strings compile_flags(const Toolchain *tools)
     return flags;
 }
 
-/* The CUDA runtime is linked statically, so that a library loads where there is no driver. */
-static void push_system_libraries(Strings *flags, const Toolchain *tools, bool cuda)
+static void push_system_libraries(Strings *flags, const Toolchain *tools)
 {
-    if (cuda && tools->cuda_lib)
-        PUSH(*flags, format("-L%s", tools->cuda_lib));
-    push_all(flags, split(cuda ? "-lcudart_static -lstdc++ -ldl -lrt -pthread -lm" : "-lm", " "));
+    EACH(device, tools->devices)
+        push_all(flags, device.libraries);
+    PUSH(*flags, "-lm");
 }
 
 /* With `whole`, even the parts that nothing calls. */
-static Strings static_runtime(const Toolchain *tools, bool cuda, bool whole)
+static Strings static_runtime(const Toolchain *tools, bool whole)
 {
     Strings flags = split(whole ? "-Wl,--whole-archive" : "", " ");
 
-    if (cuda)
-        PUSH(flags, tools->cuda_runtime);
+    EACH(device, tools->devices)
+        if (device.target->has_own_library)
+            PUSH(flags, device.archive);
     PUSH(flags, format("%s/libufunc.a", tools->lib));
     if (whole)
         PUSH(flags, "-Wl,--no-whole-archive");
     PUSH(flags, format("%s/ufunc/openmp.ld", tools->lib));
     PUSH(flags, "-pthread");
-    push_system_libraries(&flags, tools, cuda);
+    push_system_libraries(&flags, tools);
     return flags;
 }
 
 Strings link_flags(const Toolchain *tools, const Options *options)
 {
-    bool cuda = options->targets & TARGET_BIT(UF_CUDA);
     Strings flags = {0};
 
     if (options->static_runtime)
-        return static_runtime(tools, cuda, false);
+        return static_runtime(tools, false);
     PUSH(flags, format("-L%s", tools->lib));
     if (!options->omits_rpath && strchr(tools->lib, ',')) { /* -Wl would cut it there */
         PUSH(flags, "-Xlinker");
@@ -190,8 +132,11 @@ Strings link_flags(const Toolchain *tools, const Options *options)
     } else if (!options->omits_rpath) {
         PUSH(flags, format("-Wl,-rpath,%s", tools->lib));
     }
-    push_all(&flags, split(cuda ? "-lufunc_cuda -lufunc" : "-lufunc", " "));
-    push_system_libraries(&flags, tools, cuda);
+    EACH(device, tools->devices)
+        if (device.target->has_own_library)
+            PUSH(flags, format("-lufunc_%s", device.target->name));
+    PUSH(flags, "-lufunc");
+    push_system_libraries(&flags, tools);
     return flags;
 }
 
@@ -202,17 +147,19 @@ Strings library_flags(const Toolchain *tools, const Options *options)
     if (!options->static_runtime)
         return link_flags(tools, options);
 
-    Strings flags = static_runtime(tools, options->targets & TARGET_BIT(UF_CUDA), true);
+    Strings flags = static_runtime(tools, true);
     PUSH(flags, "-Wl,-z,nodelete");
     return flags;
 }
 
 /* The module's device arrays need the back end even if no ufunc does. */
-Strings embedding_flags(const Toolchain *tools, unsigned targets)
+Strings embedding_flags(const Toolchain *tools)
 {
-    bool cuda = targets & TARGET_BIT(UF_CUDA);
-    Strings flags = split(cuda ? "-Wl,-u,uf_cuda_backend" : "", " ");
+    Strings flags = {0};
 
-    push_all(&flags, static_runtime(tools, cuda, false));
+    EACH(device, tools->devices)
+        if (device.target->has_own_library)
+            PUSH(flags, format("-Wl,-u,uf_%s_backend", device.target->name));
+    push_all(&flags, static_runtime(tools, false));
     return flags;
 }

@@ -4,16 +4,26 @@
 
 #include "driver/machine.h"
 
+/* A device target, and the tools that were found for it. */
+typedef struct Device {
+    const Target *target;
+    const struct DeviceRecipe *recipe;
+    Strings compiler;    /* empty if it is $CC */
+    const char *archive; /* libufunc_NAME.a; NULL unless the target has its own library */
+    Strings libraries;   /* the flags that link what its kernels and its back end call */
+} Device;
+
+typedef LIST(Device) Devices;
+
 typedef struct Toolchain {
     /* Ours, found from the program's own path. `lib` has the runtime for `machine`. */
     const char *include, *lib, *binding, *makefile;
     Machine machine;
-    Strings cc, ar, nvcc, python;
-    const char *cuda_runtime; /* our archive for that target */
-    const char *cuda_lib;     /* the directory of the CUDA runtime, unless the linker knows it */
+    Strings cc, ar, python;
+    Devices devices; /* those of --targets */
 } Toolchain;
 
-/* Looks for nvcc, and asks $CC about its machine, only if the options need it. */
+/* Looks for the devices' tools, and asks $CC about its machine, only if the options need it. */
 bool find_toolchain(Toolchain *tools, const Options *options, Diag *diag);
 
 /* What --cflags prints. */
@@ -26,6 +36,6 @@ Strings link_flags(const Toolchain *tools, const Options *options);
 Strings library_flags(const Toolchain *tools, const Options *options);
 
 /* The flags that put a private copy of the runtime in a Python module. */
-Strings embedding_flags(const Toolchain *tools, unsigned targets);
+Strings embedding_flags(const Toolchain *tools);
 
 #endif
