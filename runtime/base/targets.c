@@ -1,5 +1,8 @@
 #include "base/targets.h"
 
+#include <stdio.h>
+#include <string.h>
+
 const uf_target_facts uf_targets[UF_TARGET_COUNT] = {
     [UF_CPU] = {.name = "cpu"},
     [UF_PARALLEL] = {.name = "parallel"},
@@ -19,4 +22,17 @@ uf_target uf_target_of(uf_memory memory)
         if (uf_targets[target].memory == memory)
             return (uf_target)target;
     return UF_CPU;
+}
+
+uf_text uf_device_names(const char *quote)
+{
+    uf_text names = {""};
+
+    for (uf_target target = UF_CPU; (int)target < UF_TARGET_COUNT; target++) {
+        size_t used = strlen(names.text);
+        if (uf_is_device(target))
+            snprintf(names.text + used, sizeof names.text - used, "%s%s%s%s", used ? " or " : "",
+                     quote, uf_targets[target].name, quote);
+    }
+    return names;
 }

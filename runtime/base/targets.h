@@ -1,6 +1,8 @@
-/* What the targets are. A new one takes a row of this table, and a back end in memory/place.c. */
+/* What the targets are. A new one takes a row of this table, and a device a uf_backend too. */
 #ifndef UF_BASE_TARGETS_H
 #define UF_BASE_TARGETS_H
+
+#include "base/error.h"
 
 #include <stdbool.h>
 #include <ufunc/abi.h>
@@ -30,5 +32,8 @@ static inline bool uf_is_device(uf_target target)
 
 /* The device that has this kind of memory, or else UF_CPU. */
 uf_target uf_target_of(uf_memory memory);
+
+/* "cuda or cudasim", with `quote` on both sides of each name. */
+uf_text uf_device_names(const char *quote);
 
 #endif

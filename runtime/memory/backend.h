@@ -82,7 +82,9 @@ typedef struct uf_backend {
     uf_status (*wait_for_device)(int device, uf_error *err);
 } uf_backend;
 
-extern const uf_backend uf_cudasim_backend;
+/* Indexed by uf_target. It starts with the back ends that are part of libufunc, which are listed in
+ * exec/backends.c. One in a library of its own is registered later. */
+extern const uf_backend *_Atomic uf_backends[UF_TARGET_COUNT];
 
 /* The runtime's CUDA part calls this as it is loaded. */
 UF_API void uf_register_cuda(const uf_backend *backend);

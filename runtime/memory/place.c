@@ -8,18 +8,14 @@
 
 const uf_place uf_host = {.target = UF_PARALLEL};
 
-/* The back end of each device target. One that is a library of its own registers as it is loaded.
- * One that is part of this library is named here, or a static link would leave it out. */
-static const uf_backend *_Atomic backends[UF_TARGET_COUNT] = {[UF_CUDASIM] = &uf_cudasim_backend};
-
 void uf_register_cuda(const uf_backend *backend)
 {
-    backends[UF_CUDA] = backend;
+    uf_backends[UF_CUDA] = backend;
 }
 
 const uf_backend *uf_backend_of(uf_target target)
 {
-    return backends[target];
+    return uf_backends[target];
 }
 
 uf_status uf_check_options(const uf_options **options, uf_error *err)
@@ -81,7 +77,7 @@ static uf_status find(const uf_ufunc *ufunc, uf_target target, int device, void 
     *place = (uf_place){.device = device, .stream = stream, .target = target};
     if (!is_built(ufunc, target))
         return refuse_unbuilt(ufunc, target, err);
-    place->backend = backends[target];
+    place->backend = uf_backends[target];
     if (uf_is_device(target) && !place->backend)
         return uf_fail(err, UF_ERR_TARGET,
                        "target %s is not there: the program has no library built with --targets=%s",
@@ -140,7 +136,9 @@ uf_status uf_device_named(const uf_options *options, uf_place *place, uf_error *
 {
     UF_TRY(uf_check_options(&options, err));
     UF_TRY(uf_place_named(options, UF_CUDA, place, err));
-    return place->backend ? UF_OK : uf_fail(err, UF_ERR_ARGUMENT, "target must be cuda or cudasim");
+    if (!place->backend)
+        return uf_fail(err, UF_ERR_ARGUMENT, "target must be %s", uf_device_names("").text);
+    return UF_OK;
 }
 
 uf_status uf_place_of(const uf_array *array, void *stream, uf_place *place, uf_error *err)

@@ -75,7 +75,7 @@ int py_device_named(const char *who, uf_options options, uf_place *place)
     if (options.target == UF_FOLLOW_DATA)
         options.target = UF_CUDA;
     if (!uf_is_device(options.target)) {
-        PyErr_Format(PyExc_ValueError, "%s: target must be 'cuda' or 'cudasim'", who);
+        PyErr_Format(PyExc_ValueError, "%s: target must be %s", who, uf_device_names("'").text);
         return -1;
     }
     return py_check(who, py_place_named(&options, place, &err), &err);

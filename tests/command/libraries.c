@@ -25,6 +25,20 @@ TEST(the_runtime_can_be_linked_statically)
     ck_assert_ptr_null(strstr(succeed("ldd main"), "libufunc"));
 }
 
+/* Nothing here refers to the back end, and no constructor of the runtime has run yet. */
+TEST(a_static_runtime_has_cudasim_from_the_start)
+{
+    write_text("main.c", "#include <ufunc/runtime.h>\n"
+                         "static uf_array array;\n"
+                         "static uf_status status;\n"
+                         "__attribute__((constructor(101))) static void allocate(void) {\n"
+                         "    uf_options options = {.target = UF_CUDASIM};\n"
+                         "    status = uf_empty(&array, UF_INT32, 0, 0, &options, 0);\n"
+                         "}\n"
+                         "int main(void) { uf_free(&array); return status != UF_OK; }\n");
+    succeed(LINK "main.c $(ufuncc --libs --static-runtime) -o main && ./main");
+}
+
 TEST(a_program_uses_two_libraries_whose_helpers_clash)
 {
     write_text("a.c", "#include <ufunc.h>\nstatic int step(void) { return 1; }\n"

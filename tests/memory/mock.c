@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <stdatomic.h>
 
+extern const uf_backend uf_cudasim_backend;
+
 static const uf_backend *const real = &uf_cudasim_backend;
 
 static _Atomic int64_t countdown, blocks, pinned, moved[2];
