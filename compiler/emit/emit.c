@@ -178,8 +178,7 @@ static const char *caster_for(Emitter *e, uf_dtype dtype, int pack, Value *caste
     return name;
 }
 
-/* The name that UF_KERNEL_TABLE gives to the table in the .uf.cu file, as it is built for `device`.
- */
+/* What UF_KERNEL_TABLE calls the table in the .uf.cu file, when that is built for `device`. */
 static const char *kernel_table(const Emitter *e, const Target *device)
 {
     return format("uf_%s_kernels_%s", ascii_name(e->options->name), device->name);

@@ -3,10 +3,10 @@
 /* Messages and generated code list the targets in this order. A device also has a row in
  * driver/devices.c, which says how its kernels are built. */
 static const Target TARGETS[] = {
-    {UF_CPU, "UF_CPU", "cpu", .is_device = false},
-    {UF_PARALLEL, "UF_PARALLEL", "parallel", .is_device = false},
-    {UF_CUDA, "UF_CUDA", "cuda", .is_device = true, .has_own_library = true},
-    {UF_CUDASIM, "UF_CUDASIM", "cudasim", .is_device = true},
+    {"cpu", "UF_CPU", UF_CPU, .is_device = false},
+    {"parallel", "UF_PARALLEL", UF_PARALLEL, .is_device = false},
+    {"cuda", "UF_CUDA", UF_CUDA, .is_device = true, .has_own_library = true},
+    {"cudasim", "UF_CUDASIM", UF_CUDASIM, .is_device = true},
 };
 
 static unsigned targets_of_kind(bool is_device)

@@ -7,12 +7,12 @@
 #include <ufunc/runtime.h>
 
 typedef struct Target {
-    uf_target id;
-    const char *constant; /* `id`, as generated code spells it */
-
     /* As in --targets. For a device it is also the field of uf_loop that points at its kernels, and
      * the suffix that UF_KERNEL_TABLE gives to the table of them. */
     const char *name;
+
+    const char *constant; /* `id`, as generated code spells it */
+    uf_target id;
 
     /* It runs the kernels of the .uf.cu file, and so gets the checks and rewrites for a GPU. */
     bool is_device;

@@ -1,4 +1,4 @@
-/* What the targets are. A new one takes a row of this table, and a device a uf_backend too. */
+/* What the targets are. A new one takes a row of this table, and a uf_backend. */
 #ifndef UF_BASE_TARGETS_H
 #define UF_BASE_TARGETS_H
 
