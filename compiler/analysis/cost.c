@@ -24,7 +24,7 @@ static Estimate estimate_call(const Symbol *callee, Map *known)
     return *result;
 }
 
-static int64_t own_cycles(const Node *node)
+int64_t own_cycles(const Node *node)
 {
     if (node->kind == N_BUILTIN)
         return node->library ? node->library->cost : HELPER_CYCLES;
@@ -53,9 +53,4 @@ static Estimate estimate(const Node *node, Map *known)
 Estimate estimate_function(const Symbol *function)
 {
     return estimate_call(function, &(Map){0});
-}
-
-Estimate estimate_code(const Node *node)
-{
-    return estimate(node, &(Map){0});
 }

@@ -12,6 +12,8 @@ typedef struct Estimate {
 } Estimate;
 
 Estimate estimate_function(const Symbol *function);
-Estimate estimate_code(const Node *node);
+
+/* Of one node, without what is in it or what it calls. */
+int64_t own_cycles(const Node *node);
 
 #endif

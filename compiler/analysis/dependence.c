@@ -237,24 +237,6 @@ static const char *check_memory(Partition *s, const Marking *marking)
     return NULL;
 }
 
-bool has_no_overlap(const Symbol *function, const Partition *s)
-{
-    EACH(access, s->accesses) {
-        if (access.is_lent || !is_fixed_base(function, access.base))
-            return false;
-        bool is_table = access.base->kind == SYM_GLOBAL;
-        bool is_block = is_pointer(access.base->type) && function->takes_blocks;
-        if (!is_block && (!is_table || access.writes))
-            return false;
-        EACH(write, s->accesses)
-            if (write.writes && write.base == access.base &&
-                !(is_same_place(write, access) && access.node->is_in_step &&
-                  same_type(write.node->type, access.node->type)))
-                return false;
-    }
-    return true;
-}
-
 static bool is_storage(const Node *node)
 {
     return node->kind == N_STORAGE;

@@ -28,10 +28,6 @@ typedef struct Partition {
 const char *partition_loop(const Symbol *function, Node *loop, const Marking *marking,
                            int64_t depth, Partition *partition);
 
-/* Whether no two of the loop's accesses can meet, even within one iteration, unless they are
- * plainly the same. It relies on Node.is_in_step. */
-bool has_no_overlap(const Symbol *function, const Partition *partition);
-
 /* Whether a function, or one that it calls by name, has a marked loop; and has a local array of
  * variable length. */
 bool has_marked_loop(const Symbol *function);

@@ -8,7 +8,7 @@ static const char OTHER[] = "other";         /* it is no reduction */
 
 static const char *combination(const Node *value, const Symbol *variable);
 
-static bool is_variable(const Node *node, const Symbol *variable)
+static bool is_the_variable(const Node *node, const Symbol *variable)
 {
     while (node->kind == N_CAST)
         node = OPERAND(node);
@@ -65,7 +65,7 @@ static const char *extreme(const Node *test, const Symbol *variable, bool outcom
         return UNSEEN;
     for (int side = 0; side < 2; side++) {
         bool is_below = is_binary(test, OPS_BELOW) == (side == 0);
-        if (is_variable(KID(test, side), variable))
+        if (is_the_variable(KID(test, side), variable))
             return is_below == outcome ? "max" : "min";
     }
     return UNSEEN;
@@ -123,7 +123,7 @@ const char *reduction_operator(const Node *statement, const Symbol *variable)
 
 static bool may_store(const Node *node)
 {
-    return find_node(node, is_store) || lends_pointer(node);
+    return effects_of(node) & (EFFECT_STORES | EFFECT_LENDS);
 }
 
 typedef struct Check {

@@ -1,17 +1,5 @@
 #include "analysis/variables.h"
 
-Symbol *variable_of(const Node *object)
-{
-    while (object->kind == N_MEMBER)
-        object = WHOLE(object);
-    return object->kind == N_SYMBOL && object->symbol->kind == SYM_LOCAL ? object->symbol : NULL;
-}
-
-bool is_store(const Node *node)
-{
-    return is_update(node) && !variable_of(TARGET(node));
-}
-
 static void note_declared(Node *node, void *found)
 {
     add_symbol(found, node->kind == N_DECLARE ? node->symbol : NULL);

@@ -3,15 +3,10 @@
 #define ANALYSIS_VARIABLES_H
 
 #include "analysis/uses.h"
-
-/* The local that `object` is, or is a field of; NULL if it is reached through a pointer. */
-Symbol *variable_of(const Node *object);
+#include "tree/effects.h"
 
 /* The local whose address `node` takes, or NULL. */
 Symbol *exposed_by(const Node *node);
-
-/* Whether it is an update of memory, and not of a variable. */
-bool is_store(const Node *node);
 
 Symbols declared_in(const Node *node);
 

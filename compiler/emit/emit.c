@@ -42,6 +42,7 @@ static Value *describe_operand(const Loop *loop, int k, Map *taken)
     set_text(value, "const", operand.role & UF_WRITES ? "" : "const ");
     set_text(value, "load", is_half(operand.dtype) ? format("uf_from_%s", dtype) : "");
     set_text(value, "store", is_half(operand.dtype) ? format("uf_to_%s", dtype) : "");
+    set_flag(value, "is_half", is_half(operand.dtype));
     set_flag(value, "is_read", operand.role & UF_READS);
     return value;
 }
@@ -60,10 +61,10 @@ static const char *listed(const Value *operands, const char *of_inputs, const ch
     return join(items, ", ");
 }
 
-/* The calls of the user's function, and of its rewriting for lanes. */
+/* The call of the user's function. */
 static void describe_calls(Emitter *e, const Loop *loop, const Value *operands, Value *value)
 {
-    Strings arguments = {0}, arrays = {0}, params = {0};
+    Strings arguments = {0}, params = {0};
     const char *result = NULL;
 
     for (int param = -1; param < loop->function->type->params.count; param++) {
@@ -75,7 +76,6 @@ static void describe_calls(Emitter *e, const Loop *loop, const Value *operands, 
                 result = name;
             else
                 PUSH(arguments, format("%s%s", operand.is_pointer ? "&" : "", name));
-            PUSH(arrays, name);
         }
     }
     EACH(operand, operands->items)
@@ -87,13 +87,7 @@ static void describe_calls(Emitter *e, const Loop *loop, const Value *operands, 
     set_text(value, "assignment", result ? format("%s = ", result) : "");
     set_text(value, "arguments", join(arguments, ", "));
     set_text(value, "call", format("%s%s", text_of(value, "assignment"), call));
-    set_text(value, "arrays", join(arrays, ", "));
     set_text(value, "element_parameters", join(params, ", "));
-    if (loop->schedule.host.lanes)
-        set_text(value, "lanes_call",
-                 format("%s(isa, %s%s%s)", global_name(e->names, loop->schedule.host.lanes),
-                        loop->schedule.host.invariants ? "&memo, " : "",
-                        loop->annotation->status ? "status, " : "", join(arrays, ", ")));
 }
 
 static const char *flags_of(const Loop *loop)
@@ -151,7 +145,9 @@ static void describe_host(Emitter *e, const Loop *loop, Value *value)
     set_flag(value, "has_totals", host->has_totals);
     set_flag(value, "is_one_operation", host->has_strided_totals);
     set_flag(value, "has_memo", host->invariants > 0);
-    set_flag(value, "by_lanes", host->strategy == BY_LANES);
+    set_flag(value, "by_vectors", host->strategy == BY_VECTORS);
+    if (host->vectors)
+        describe_vectors(e, loop, host->vectors, host->invariants, value);
     set_text(value, "lanes", block_length(host));
     set_number(value, "cost", host->picoseconds);
     set_number(value, "spared", host->spared);
@@ -353,6 +349,8 @@ static const char *emit_code(Emitter *e, Symbols roots, bool for_device, Diag *d
 
     set_text(&e->values, "user_code", print_definitions(&printer, roots));
     set_flag(&e->values, "needs_complex_math", printer.needs_complex_math);
+    set_flag(&e->values, "needs_vectors", printer.needs_vectors);
+    set_flag(&e->values, "needs_vector_math", printer.needs_vector_math);
     return for_device ? expand(e, "device.cu.in", ".uf.cu", diag)
                       : expand(e, "host.c.in", ".uf.c", diag);
 }

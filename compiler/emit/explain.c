@@ -1,22 +1,44 @@
 #include "emit/emit.h"
 
-static bool is_lane_math(const Node *node)
+static bool is_vector_math(const Node *node)
 {
-    return node->kind == N_LANE_MATH;
+    return node->kind == N_VECTOR_MATH;
 }
 
-/* Only the math is sure to be in vectors: the C compiler decides on the rest. */
-static void explain_lanes(Text *text, const HostSchedule *host)
+static bool is_for_each_lane(const Node *node)
 {
-    if (find_through_calls(host->lanes->body, is_lane_math))
-        put(text, "vectorised: rewritten for lanes, with vector math and masks; the arithmetic "
-                  "between is left to the C compiler");
-    else
-        put(text, "rewritten for lanes, with masks, and left to the C compiler to widen");
+    return node->kind == N_EACH_LANE;
+}
+
+/* The first call in code that runs lane by lane, or that code itself. */
+static const char *scalar_work(const Node *each)
+{
+    const Node *work = BODY(each);
+
+    if (work->kind == N_ASSIGN)
+        work = VALUE(work);
+    while (work->kind == N_CAST)
+        work = OPERAND(work);
+    if (work->kind == N_CALL)
+        return callee_of(work) ? format("a call of %s", callee_of(work)->name) : "a call through a pointer";
+    if (work->helper == HELP_CMUL_RARELY || work->helper == HELP_CDIV_RARELY)
+        return "a complex product or quotient that gives a NaN";
+    if (work->kind == N_BUILTIN && work->library)
+        return format("a call of %s", work->text);
+    return "a bit-field or a number wider than 64 bits";
+}
+
+static void explain_vectors(Text *text, const HostSchedule *host)
+{
+    const Node *each = find_through_calls(host->vectors->body, is_for_each_lane);
+
+    putf(text, "vectorised, in lanes of %d bits", host->vectors->shape.bits);
+    if (find_through_calls(host->vectors->body, is_vector_math))
+        put(text, ", with vector math");
     if (host->invariants)
         put(text, "; costly work on scalar operands is done once");
-    if (host->obstacle)
-        putf(text, "; a part stays scalar, because of %s", host->obstacle);
+    if (each)
+        putf(text, "; %s runs lane by lane", scalar_work(each));
 }
 
 static void explain_blocks(Text *text, const HostSchedule *host)
@@ -25,9 +47,7 @@ static void explain_blocks(Text *text, const HostSchedule *host)
         putf(text, "not vectorised, because of %s: inlined in a loop over blocks", host->obstacle);
     else
         put(text, "left to the C compiler: inlined in a loop over blocks, which it may widen");
-    if (host->divisors.count > 0)
-        put(text, "; division by a scalar operand is a multiplication");
-    else if (host->fast_path)
+    if (host->fast_path && host->divisors.count == 0)
         put(text, "; a block that gives a NaN is done again, by C's rules for complex numbers");
 }
 
@@ -41,7 +61,9 @@ static const char *host_strategy(const Loop *loop)
     else if (host->strategy == BY_BLOCK)
         explain_blocks(&text, host);
     else
-        explain_lanes(&text, host);
+        explain_vectors(&text, host);
+    if (host->divisors.count > 0)
+        put(&text, "; division by a scalar operand is a multiplication");
     return string_of(&text);
 }
 

@@ -34,9 +34,7 @@ static void describe_divisors(Emitter *e, const Loop *loop, Value *value)
             PUSH(tests, test);
     }
     set_text(value, "divisors_are_scalars", join(tests, " && "));
-    set_text(value, "lanes_call",
-             format("%s(isa, %s%s, by)", global_name(e->names, loop->schedule.host.fast_path),
-                    loop->annotation->status ? "status, " : "", text_of(value, "arrays")));
+    describe_vectors(e, loop, loop->schedule.host.fast_path, 0, value);
 }
 
 static void describe_plain_products(Emitter *e, const Loop *loop, Value *value)

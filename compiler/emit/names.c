@@ -59,7 +59,7 @@ const char *global_name(Names *names, Symbol *symbol)
         return name;
     name = format("user_%s", ascii_name(symbol->name));
     if (symbol->scalar)
-        name = format("%s_lanes", global_name(names, symbol->scalar));
+        name = format("%s_vectors", name);
     else if (symbol->original)
         name = format("%s_%s", global_name(names, symbol->original),
                       (const char *[]){"solo", "simd", "team"}[symbol->variant]);
@@ -68,6 +68,11 @@ const char *global_name(Names *names, Symbol *symbol)
     name = unique_name(&names->taken, name);
     map_set(&names->globals, symbol, (void *)name);
     return name;
+}
+
+const char *copies_name(Names *names, Symbol *function)
+{
+    return format("%s_%d_%d", global_name(names, function), function->shape.bits, function->shape.parts);
 }
 
 const char *record_name(Names *names, const Record *record)

@@ -22,6 +22,9 @@ const char *safe_name(const char *name);
 
 const char *global_name(Names *names, Symbol *symbol);
 
+/* Of a vectorised function that scalar code calls: the start that its copies have in common. */
+const char *copies_name(Names *names, Symbol *function);
+
 /* "struct user_point" */
 const char *record_name(Names *names, const Record *record);
 

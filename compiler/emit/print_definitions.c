@@ -8,7 +8,11 @@ static const char *linkage_of(const Printer *p, const Symbol *symbol)
         return format("__attribute__((weak)) %s", thread);
     if (!symbol->is_defined)
         return format("%s %s", symbol->link_name ? "extern" : "static", thread);
-    if (symbol->scalar || symbol->variant == VARIANT_SIMD)
+    if (symbol->scalar && symbol->shape.bits)
+        return "UF_VECTOR_ENTRY ";
+    if (symbol->scalar)
+        return symbol->is_inlined ? "UF_VECTOR_INLINE " : "UF_VECTOR_HELPER ";
+    if (symbol->variant == VARIANT_SIMD)
         return "UF_INLINE ";
     return symbol->kind == SYM_FUNCTION ? "UF_FUNCTION " : format("UF_TABLE %s", thread);
 }
@@ -39,15 +43,19 @@ void print_declaration(Printer *p, Symbol *symbol, const Type *type)
 static void print_function(Printer *p, Symbol *function)
 {
     Strings params = {0};
+    const char *name = global_name(p->names, function);
 
-    if (function->scalar || function->original)
+    if (function->scalar) {
         PUSH(p->scope, unique_name(&p->visible, "l"));
+        PUSH(p->scope, unique_name(&p->visible, "p"));
+        name = format("UF_COPY(%s)", name);
+    }
     EACH(param, function->params)
         PUSH(params, declare_local(p, param, true));
     if (function->type->is_variadic)
         PUSH(params, "...");
 
-    const char *head = format("%s(%s)", global_name(p->names, function),
+    const char *head = format("%s(%s)", name,
                               params.count > 0 ? join(params, ", ") : "void");
     putf(&p->out, "%s%s\n", storage_of(p, function),
          declarator(p, function->scalar ? &void_type : function->type->base, head));
@@ -73,16 +81,16 @@ static void declare_if_ahead(Node *node, void *printer)
 {
     Printer *p = printer;
 
-    if (node->kind == N_SYMBOL &&
+    if (node->kind == N_SYMBOL && !node->symbol->scalar &&
         (node->symbol->kind == SYM_FUNCTION || (node->symbol->kind == SYM_GLOBAL && !p->is_device)))
         declare(p, node->symbol);
 }
 
-static void define(Printer *p, Symbol *symbol)
+void print_definition(Printer *p, Symbol *symbol)
 {
     static const char *const purposes[] = {
         [VARIANT_SOLO] = "with its local arrays in scratch memory",
-        [VARIANT_SIMD] = "with UF_LANES iterations of a marked loop at once",
+        [VARIANT_SIMD] = "with its marked loops in vectors",
         [VARIANT_TEAM] = "as every thread of a team runs it: see <ufunc/support/team.h>"};
 
     if (!symbol->is_defined || (symbol->is_shared && symbol->kind == SYM_FUNCTION))
@@ -92,10 +100,6 @@ static void define(Printer *p, Symbol *symbol)
     if (symbol->kind == SYM_FUNCTION || !p->is_device)
         map_add(&p->declared, symbol);
     walk(symbol->body, declare_if_ahead, p);
-    if (symbol->scalar)
-        putf(&p->out,
-             "/* %s, on UF_LANES elements at once: each of its variables is an array. */\n",
-             ascii_name(symbol->name));
     if (symbol->original)
         putf(&p->out, "/* %s, %s. */\n", ascii_name(symbol->name), purposes[symbol->variant]);
     mark_line(p, symbol->loc);
@@ -110,21 +114,31 @@ static void define(Printer *p, Symbol *symbol)
     map_add(&p->declared, symbol);
 }
 
+/* Vectorised code calls scalar functions, and is called by the forms for marked loops. */
+static void print_functions(Printer *p, Symbols symbols)
+{
+    EACH(symbol, symbols)
+        if (symbol->kind == SYM_FUNCTION && !symbol->scalar && symbol->variant != VARIANT_SIMD)
+            print_definition(p, symbol);
+    print_vector_functions(p, symbols);
+    EACH(symbol, symbols)
+        if (symbol->kind == SYM_FUNCTION && symbol->variant == VARIANT_SIMD)
+            print_definition(p, symbol);
+}
+
 const char *print_definitions(Printer *p, Symbols roots)
 {
     Symbols symbols = reachable(roots);
 
     EACH(symbol, symbols)
         if (symbol->kind == SYM_GLOBAL)
-            define(p, symbol);
+            print_definition(p, symbol);
     print_links(p);
     EACH(root, roots)
         if (needs_links(p, root))
             map_add(&p->is_linked, root);
-    EACH(symbol, symbols)
-        if (symbol->kind == SYM_FUNCTION)
-            define(p, symbol);
+    print_functions(p, symbols);
 
-    const char *records = record_definitions(p), *lane_math = join(p->lane_math, "\n");
-    return format("%s%s%s%s", lane_math, *lane_math ? "\n\n" : "", records, string_of(&p->out));
+    const char *records = record_definitions(p);
+    return format("%s%s", records, string_of(&p->out));
 }

@@ -62,13 +62,18 @@ static void print_real(Printer *p, const Node *node)
     }
 }
 
-static void print_arguments(Printer *p, const Node *node, int first)
+static void print_list(Printer *p, const Node *node, int first)
 {
-    put(&p->out, "(");
     for (int i = first; i < node->kids.count; i++) {
         put(&p->out, i > first ? ", " : "");
         print(p, KID(node, i), BINDS_ASSIGN);
     }
+}
+
+static void print_arguments(Printer *p, const Node *node, int first)
+{
+    put(&p->out, "(");
+    print_list(p, node, first);
     put(&p->out, ")");
 }
 
@@ -239,26 +244,49 @@ static void print_member(Printer *p, const Node *node)
     putf(&p->out, "%s%s", arrow ? "->" : ".", field_name(record->type->record, node->field));
 }
 
-static void print_lane_math(Printer *p, const Node *node)
+static const char *element_name(const Type *type)
+{
+    return dtype_name(dtype_of(type));
+}
+
+static void print_vector_math(Printer *p, const Node *node)
 {
     const LibraryFunction *function = find_library_function(node->text);
-    const char *own = function->flags & LIB_FASTER_LANES   ? "FASTER"
-                      : function->flags & LIB_SPARE_LANES  ? "SPARE"
-                      : function->flags & LIB_NARROW_LANES ? "NARROW"
-                                                           : "NONE";
-    const char *definition =
-        format("UF_LANE_FUNCTION(%s, %s, %d, %d, %s)", node->text, scalar_name(KID(node, 1)->type),
-               (int)node->integer, function->libmvec, own);
-    bool is_power = starts_with(node->text, "pow");
+    const char *own = "NONE";
 
-    if (is_power)
-        definition = format("%s\nUF_SIGNED_POWER(%s, %s)", definition,
-                            math_suffix(KID(node, 1)->type), scalar_name(KID(node, 1)->type));
-    if (!has_string(p->lane_math, definition))
-        PUSH(p->lane_math, definition);
-    putf(&p->out, "uf_%s%s_%s", is_power ? "signed_" : "", node->text,
-         node->is_outlined ? "shared" : "lanes");
-    print_arguments(p, node, 0);
+    if (function->flags & LIB_FASTER_LANES)
+        own = "FASTER";
+    else if (function->flags & (LIB_SPARE_LANES | LIB_NARROW_LANES))
+        own = function->flags & LIB_SPARE_LANES ? "SPARE" : "NARROW";
+    const char *definition =
+        format("UF_VECTOR_MATH(%s, %s, %d, %d, %s)", node->text,
+               element_name(KID(node, 0)->type->base), (int)node->integer, function->libmvec, own);
+
+    if (!has_string(p->vector_math, definition))
+        PUSH(p->vector_math, definition);
+    putf(&p->out, "%s(%s, ", node->is_outlined ? "uf_vshared_math" : "uf_vmath", node->text);
+    print_list(p, node, 0);
+    put(&p->out, ")");
+}
+
+/* The types that it works on come first. */
+static void print_typed_helper(Printer *p, const Node *node)
+{
+    putf(&p->out, "%s(%s, ", helper_name(node), element_name(node->element));
+    if (node->other_element)
+        putf(&p->out, "%s, ", element_name(node->other_element));
+    print_list(p, node, 0);
+    put(&p->out, ")");
+}
+
+static const char *symbol_name(Printer *p, Symbol *symbol)
+{
+    if (symbol->kind == SYM_LOCAL)
+        return local_name(p, symbol);
+    if (!symbol->scalar)
+        return global_name(p->names, symbol);
+    return symbol->shape.bits ? copies_name(p->names, symbol)
+                              : format("UF_COPY(%s)", global_name(p->names, symbol));
 }
 
 static void print_builtin(Printer *p, const Node *node)
@@ -292,8 +320,7 @@ static void print_bare(Printer *p, const Node *node)
         put(&p->out, quote(node->text, (size_t)node->type->length - 1));
         break;
     case N_SYMBOL:
-        put(&p->out, node->symbol->kind == SYM_LOCAL ? local_name(p, node->symbol)
-                                                     : global_name(p->names, node->symbol));
+        put(&p->out, symbol_name(p, node->symbol));
         break;
     case N_UNARY:
         put(&p->out, op_spelling(node->op));
@@ -304,9 +331,12 @@ static void print_bare(Printer *p, const Node *node)
                   : BINDS_PREFIX);
         break;
     case N_POSTFIX:
-    case N_LANE:
+    case N_PART:
         print(p, OPERAND(node), BINDS_POSTFIX);
-        put(&p->out, node->kind == N_LANE ? "[l]" : op_spelling(node->op));
+        put(&p->out, node->kind == N_PART ? "[p]" : op_spelling(node->op));
+        break;
+    case N_LANE:
+        putf(&p->out, "uf_lane(%s, %s, l)", element_name(node->type), local_name(p, ARRAY(node)->symbol));
         break;
     case N_BINARY:
         print_binary(p, node);
@@ -331,14 +361,14 @@ static void print_bare(Printer *p, const Node *node)
         print_arguments(p, node, 1);
         break;
     case N_BUILTIN:
-        print_builtin(p, node);
+        (node->element ? print_typed_helper : print_builtin)(p, node);
         break;
     case N_COMPLEX:
         putf(&p->out, "uf_cmake%s", math_suffix(node->type));
         print_arguments(p, node, 0);
         break;
-    case N_LANE_MATH:
-        print_lane_math(p, node);
+    case N_VECTOR_MATH:
+        print_vector_math(p, node);
         break;
     case N_INDEX:
         print(p, POINTER(node), BINDS_POSTFIX);
@@ -409,6 +439,10 @@ void print_initialiser(Printer *p, const Node *node)
     const Record *record = node->type->record;
     int printed = 0;
 
+    if (node->type->kind == TY_VECTOR || node->type->kind == TY_MASK) {
+        put(&p->out, "{0}"); /* for all the parts */
+        return;
+    }
     if (node->kind != N_INIT && node->kind != N_COMPLEX) {
         print(p, node, BINDS_ASSIGN);
         return;

@@ -36,7 +36,7 @@ const char *declare_local(Printer *p, Symbol *local, bool is_parameter)
 {
     const char *name = name_local(p, local);
     const char *text =
-        declarator(p, local->type, local->is_varying ? format("%s[UF_LANES]", name) : name);
+        declarator(p, local->type, local->has_parts ? format("%s[UF_PARTS]", name) : name);
     return is_parameter ? text : aligned(text, local);
 }
 
@@ -203,10 +203,19 @@ static void print_statement(Printer *p, const Node *node)
         print_head(p, "switch", VALUE(node));
         print_body(p, BODY(node));
         return;
+    case N_REGION:
+        print_block(p, BODY(node));
+        putf(&p->out, " %s:", safe_name(node->text));
+        break;
+    case N_EACH_PART:
+        put(&p->out, "UF_EACH_PART(p)");
+        print_body(p, BODY(node));
+        return;
     case N_EACH_LANE:
-        put(&p->out, node->has_no_overlap ? "UF_NO_OVERLAP " : "");
-        put(&p->out, node->integer ? format("UF_EACH_OF_FEW(l, %d)", (int)node->integer)
-                                   : "UF_EACH_LANE(l, UF_LANES)");
+        if (MASK(node))
+            putf(&p->out, "UF_EACH_RUNNING(l, %s)", local_name(p, MASK(node)->symbol));
+        else
+            put(&p->out, "UF_EVERY_LANE(l)");
         print_body(p, BODY(node));
         return;
     case N_CASE:

@@ -20,9 +20,9 @@ typedef struct Printer {
 
     LIST(const Record *) records; /* those that were named */
     Map has_record;
-    Strings lane_math; /* a line that defines each vector function that was called */
+    Strings vector_math; /* a line that defines each such function that this copy calls */
 
-    bool needs_complex_math;
+    bool needs_complex_math, needs_vectors, needs_vector_math;
     Nodes links;   /* statements that fill in pointers between tables, */
     Map is_linked; /* and those tables, and the roots that reach them */
 } Printer;
@@ -42,6 +42,12 @@ const char *record_definitions(Printer *p);
 
 /* Of a global or a function, as if it had this type. */
 void print_declaration(Printer *p, Symbol *symbol, const Type *type);
+
+/* Defines a function or a table, after a comment and a #line. */
+void print_definition(Printer *p, Symbol *symbol);
+
+/* Those of `symbols` that work on vectors, once for each shape and instruction set. */
+void print_vector_functions(Printer *p, Symbols symbols);
 
 void print_table(Printer *p, Symbol *table);
 

@@ -2,6 +2,7 @@
 #ifndef FRONT_IMPORT_H
 #define FRONT_IMPORT_H
 
+#include "tree/effects.h"
 #include "front/unit.h"
 
 enum { MAX_NESTING = 2000 }; /* of expressions and statements */

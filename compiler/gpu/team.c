@@ -133,7 +133,7 @@ static bool writes_memory(const Builder *b, const Node *node, bool by_team)
         return false;
     bool calls =
         node->kind == N_BUILTIN || (node->kind == N_CALL && !(by_team && is_team_call(b, node)));
-    if (node->kind == N_STORAGE || is_store(node) ||
+    if ((!calls && own_effects(node) & (EFFECT_STORES | EFFECT_ALLOCATES)) ||
         (calls && node->kind == N_CALL && callee_of(node) && needs_scratch(callee_of(node))))
         return true;
     EACH(kid, node->kids)

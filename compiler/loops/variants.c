@@ -33,8 +33,7 @@ void call_variant(Specialiser *s, Node *call, Variant kind, Symbol *own)
 
 static void call_solo(Node *node, void *s)
 {
-    if (node->kind == N_CALL && callee_of(node) && !callee_of(node)->original &&
-        !callee_of(node)->scalar)
+    if (node->kind == N_CALL && callee_of(node) && !callee_of(node)->original)
         call_variant(s, node, VARIANT_SOLO, NULL);
 }
 
@@ -53,7 +52,6 @@ static Symbol *copy_of(const Specialiser *s, Symbol *function, Variant kind)
     copy->original = function;
     copy->variant = kind;
     copy->scratch = scratch;
-    copy->takes_blocks = function == s->loop->function;
     return copy;
 }
 

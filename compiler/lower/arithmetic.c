@@ -1,6 +1,7 @@
 /* Rewrites arithmetic into what C and CUDA C++ both have and mean the same by: complex numbers
  * become structs, and integer division becomes a helper that cannot trap. */
 #include "lower/lower.h"
+#include "tree/effects.h"
 
 #include <complex.h>
 
@@ -203,7 +204,8 @@ static Node *expand_update(Node *update)
     }
     /* A call in `b` comes before `a` is read, which matters if it can change `a`. */
     bool is_private = (*object)->kind == N_SYMBOL && (*object)->symbol->kind == SYM_LOCAL;
-    if (update->kind == N_ASSIGN && (is_private ? lends_pointer : has_effects)(VALUE(update))) {
+    if (update->kind == N_ASSIGN &&
+        (is_private ? effects_of(VALUE(update)) & EFFECT_LENDS : has_effects(VALUE(update)))) {
         Symbol *amount = make_local("amount", VALUE(update)->type, update->loc);
         PUSH(block->kids, make_declaration(amount, VALUE(update)));
         VALUE(update) = make_reference(amount, update->loc);

@@ -20,7 +20,7 @@ static bool may_subtract(const Node *node)
     if (!node->type || (node->type->kind != TY_FLOAT && node->type->kind != TY_COMPLEX))
         return false;
     if (node->kind == N_BUILTIN)
-        return node->helper != HELP_SELECT;
+        return true;
     if (node->kind == N_FLOAT)
         return node->real < 0;
     if (node->kind == N_CAST)

@@ -1,4 +1,5 @@
 /* What the C compiler and nvcc are told about inlining and unrolling. */
+#include "analysis/cost.h"
 #include "schedule/schedule.h"
 #include "tree/tuning.h"
 
@@ -36,7 +37,7 @@ static void unroll(Node *node, void *unused)
 
 static void outline(Node *node, void *calls)
 {
-    if (node->kind == N_LANE_MATH)
+    if (node->kind == N_VECTOR_MATH)
         node->is_outlined = (*(int *)calls)++ >= INLINED_MATH_CALLS;
 }
 
@@ -44,8 +45,11 @@ void give_hints(Program *program)
 {
     Symbols on_host = reachable(program->host_roots), on_device = reachable(program->device_roots);
 
-    EACH(symbol, on_host)
+    EACH(symbol, on_host) {
         walk(symbol->body, outline, &(int){0});
+        symbol->is_inlined = symbol->scalar && !symbol->shape.bits &&
+                             estimate_function(symbol).nodes <= INLINED_VECTOR_NODES;
+    }
     EACH(symbol, on_device)
         walk(symbol->body, unroll, NULL);
 }

@@ -31,7 +31,7 @@ static void choose_for_host(const Loop *loop, HostSchedule *host)
     bool is_elementwise = loop->targets & HOST_TARGETS && !loop->signature;
     bool is_plain = host->strategy == BY_BLOCK && !host->obstacle && !host->fast_path;
 
-    host->has_strided = is_elementwise && host->strategy != BY_LANES;
+    host->has_strided = is_elementwise && host->strategy != BY_VECTORS;
     host->has_element = host->has_strided || (is_elementwise && has_methods(loop));
     host->has_blocks = is_elementwise && host->strategy != BY_ELEMENT;
     host->has_long_blocks = host->strategy == BY_BLOCK && widest_operand(loop) <= 2;
@@ -39,8 +39,7 @@ static void choose_for_host(const Loop *loop, HostSchedule *host)
     host->has_strided_totals = cost.cycles <= 1;
     host->has_isa_variants = !cost.is_heavy && !(loop->flags & UF_LOOP_IN_ORDER);
     host->picoseconds = picoseconds_of(loop, cost.cycles, host->obstacle || loop->signature);
-    host->spared = picoseconds_of(loop, cost.cycles, host->obstacle) -
-                   picoseconds_of(loop, cost.cycles - host->invariant_cycles, false);
+    host->spared = (int64_t)((double)host->picoseconds * host->spared_share);
 }
 
 static void choose_for_device(const Loop *loop, DeviceSchedule *device)
@@ -74,7 +73,7 @@ static void add_roots(Program *program, const Loop *loop)
     if (on_host) {
         add_root(&program->host_roots, schedule->host.simd);
         add_root(&program->host_roots, schedule->small_sizes.count > 0 ? schedule->solo : NULL);
-        add_root(&program->host_roots, schedule->host.lanes);
+        add_root(&program->host_roots, schedule->host.vectors);
         add_root(&program->host_roots, schedule->host.has_element ? loop->function : NULL);
     }
     add_root(&program->host_roots, loop->identity); /* the runtime reads it for every target */

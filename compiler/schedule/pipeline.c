@@ -39,8 +39,9 @@ static const Pass passes[] = {
     /* Elementwise loops on the CPU */
     {"cost", .on_loop = estimate_cost},
     {"products", .on_loop = schedule_plain_products},
-    {"lanes", .on_loop = schedule_lanes}, /* with invariants */
     {"divisors", .on_loop = schedule_divisors},
+    {"normal", .on_loop = normalise_loop},
+    {"vectors", .on_loop = schedule_vectors}, /* with invariants */
 
     /* Gufuncs */
     {"scratch", .checks_gufunc = schedule_scratch},
@@ -50,7 +51,6 @@ static const Pass passes[] = {
     {"unmarked", .checks_gufunc = warn_of_unmarked},
 
     /* What is emitted */
-    {"compaction", .on_definition = compact_lanes},
     {"kernels", .on_program = choose_kernels},
     {"wrapping", .on_program = wrap_signed_arithmetic},
     {"guards", .on_program = guard_products},
@@ -99,6 +99,10 @@ static void drop_faulty(Program *program)
 
 bool run_passes(Program *program, PipelineOptions options, Diag *diag)
 {
+    VectorForms forms = {.is_forced = options.forces_vectors, .wraps = program->wraps};
+
+    EACH(loop, program->loops)
+        loop->schedule.vector_forms = &forms;
     for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
         run_pass(pass, program, diag);
         drop_faulty(program);

@@ -10,8 +10,9 @@
 
 void estimate_cost(Loop *loop);
 void schedule_plain_products(Loop *loop);
-void schedule_lanes(Loop *loop);
 void schedule_divisors(Loop *loop);
+void normalise_loop(Loop *loop);
+void schedule_vectors(Loop *loop);
 
 /* gufuncs.c */
 

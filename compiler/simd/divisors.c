@@ -6,7 +6,6 @@
  *         return x / d;                return x divided by by[0];
  *     }                            }
  */
-#include "analysis/vectors.h"
 #include "simd/simd.h"
 
 /* The function that is being copied. */
@@ -96,7 +95,6 @@ static Symbol *fast_path_of(Preparer *p, const Symbol *function)
     Symbol *copy = clone_function(function, format("%s_quick", function->name), (Symbols){0});
 
     p->by = make_local("by", pointer_to(qualified(&void_type, true, false)), function->loc);
-    p->by->is_uniform = true;
     PUSH(copy->params, p->by);
     walk(copy->body, visit, p);
     return p->divides ? copy : NULL;
@@ -109,9 +107,5 @@ Symbol *with_prepared_divisors(const Loop *loop, Divisors *divisors)
     for (int k = 0; k < loop->nin; k++)
         note_input(&p, loop->function->params.items[loop->operands.items[k].param],
                    &loop->operands.items[k]);
-    Symbol *fast_path = p.inputs.count > 0 ? fast_path_of(&p, loop->function) : NULL;
-    if (!fast_path)
-        return NULL;
-    judge_for_lanes(fast_path);
-    return rewrite_for_lanes(fast_path, (Invariants){0});
+    return p.inputs.count > 0 ? fast_path_of(&p, loop->function) : NULL;
 }

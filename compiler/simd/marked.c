@@ -1,23 +1,20 @@
-/* Marked loops on the CPU: UF_LANES iterations at a time, an iteration to a lane.
+/* Marked loops on the CPU: an iteration to a lane. iterations.c makes the vector code, and this
+ * file decides which loops get it, and writes what goes around it.
  *
- *     #pragma omp simd reduction(+ : s)        for each l: part[l] = 0;
- *     for (i = 0; i < n; i++)             =>   for (i = 0; i + 32 <= n; i += 32)
- *         s += x[i];                               for each l: part[l] += x[i + l];
- *                                              s += the sum of part;
- *                                              for (; i < n; i++)
- *                                                  s += x[i];
+ *     #pragma omp simd reduction(+ : s)        for each lane: partial[lane] = 0;
+ *     for (i = 0; i < n; i++)             =>   in vectors: partial[lane] += x[i + lane];
+ *         s += x[i];                           s += the sum of partial;
+ *                                              for the rest: s += x[i];
  */
 #include "analysis/vectors.h"
-#include "simd/lanes.h"
-#include "simd/simd.h"
+#include "normal/normal.h"
+#include "simd/iterations.h"
 #include "simd/unroll_and_jam.h"
 
 typedef struct Builder {
     Partition partition;
-    Symbol *isa, *trips, *done, *lane;
-    Symbols parts; /* of each reduction, a value for each lane */
-    int widest;    /* lanes in a block */
-    bool has_no_overlap;
+    Iterations iterations;
+    int parts; /* in the widest blocks */
     Loc loc;
 } Builder;
 
@@ -26,154 +23,79 @@ static Node *number(int64_t value)
     return make_number(&long_type, value, NOWHERE);
 }
 
-/* A name that the generated code has without declaring it. */
-static Symbol *given(const char *spelling, Loc loc)
+static Builder new_builder(Iterations context, Loc loc)
 {
-    Symbol *symbol = make_local(spelling, &int_type, loc);
+    Iterations own = {.forms = context.forms,
+                      .name = context.name,
+                      .isa = context.isa,
+                      .trips = make_local("trips", &long_type, loc),
+                      .done = make_local("done", &long_type, loc)};
 
-    symbol->is_given = true;
-    return symbol;
+    return (Builder){.iterations = own, .parts = MARKED_PARTS, .loc = loc};
 }
 
-static Builder new_builder(Symbol *isa, Loc loc)
+static Node *has_left(const Builder *b, int64_t least)
 {
-    return (Builder){.isa = isa,
-                     .trips = make_local("trips", &long_type, loc),
-                     .done = make_local("done", &long_type, loc),
-                     .lane = given("l", loc),
-                     .widest = UF_LANES,
-                     .loc = loc};
+    Node *left = make_binary(OP_SUBTRACT, &long_type, refer_to(b->iterations.trips),
+                             refer_to(b->iterations.done));
+
+    return make_binary(OP_AT_LEAST, &int_type, left, number(least));
 }
 
-static Node *all_lanes(const Builder *b)
+/* Reductions */
+
+static Node *partial(Symbol *partials, Node *index)
 {
-    return convert(refer_to(given("UF_LANES", b->loc)), &long_type);
+    Node *first = convert(refer_to(partials), decayed(partials->type));
+
+    return make_node(N_INDEX, partials->type->base, partials->loc, first, index);
 }
 
-static Node *left_to_do(const Builder *b)
+static Node *for_lanes_below(Symbol *lane, int end, Node *statement)
 {
-    return make_binary(OP_SUBTRACT, &long_type, refer_to(b->trips), refer_to(b->done));
+    Loc loc = lane->loc;
+
+    return make_node(N_LOOP, NULL, loc, make_declaration(lane, make_number(&int_type, 0, loc)),
+                     make_binary(OP_LESS, &int_type, refer_to(lane), make_number(&int_type, end, loc)),
+                     make_unary(OP_INCREMENT, &int_type, refer_to(lane)), statement);
 }
 
-static Node *part_of(Symbol *parts, Node *index)
+static Symbol *start_partials(Reduced reduced, Node *block)
 {
-    return make_node(N_INDEX, parts->type, parts->loc, refer_to(parts), index);
-}
+    const Symbol *variable = reduced.variable;
+    Symbol *partials = make_local(variable->name, array_of(variable->type, UF_LANES), block->loc);
+    Symbol *lane = make_local("lane", &int_type, block->loc);
+    Node *start = make_assignment(partial(partials, refer_to(lane)), neutral_value(reduced));
 
-static Symbol *new_lanes(const Symbol *like, Node *block)
-{
-    Symbol *array = new_lane_array(like->name, like->type, like->loc);
-
-    PUSH(block->kids, make_declaration(array, NULL));
-    return array;
-}
-
-/* In the counter's own type, where the C compiler can see that the lanes are neighbours. */
-static Node *counter_in_lane(const Builder *b, Count count, Symbol *first)
-{
-    enum { SHORT_STEP = 1 << 16 }; /* so many lanes of it cannot overflow an int */
-    const Type *type = common_type(first->type, first->type);
-
-    if (count.step->kind != N_INT || count.step->integer > SHORT_STEP)
-        type = integer_type(type->size, true);
-    Node *moved = convert(refer_to(b->lane), type);
-    if (count.step->kind != N_INT || count.step->integer != 1)
-        moved = make_binary(OP_MULTIPLY, type, moved, convert(copy_tree(count.step), type));
-    return convert(make_binary(count.goes_down ? OP_SUBTRACT : OP_ADD, type,
-                               convert(refer_to(first), type), moved),
-                   first->type);
-}
-
-/* What could reach memory that the loop's own accesses do not account for. */
-static bool hides_memory(const Node *node)
-{
-    const Type *type = node->kind == N_DECLARE ? node->symbol->type : node->type;
-    return node->kind == N_CALL || (type && type->kind == TY_RECORD) ||
-           (node->kind == N_LANE && !is_real(type));
-}
-
-static void promise_no_overlap(Node *node, void *unused)
-{
-    (void)unused;
-    if (node->kind == N_EACH_LANE)
-        node->has_no_overlap = !find_node(node, hides_memory);
-}
-
-/* The next UF_LANES iterations, or with `masked` those that are left. */
-static Node *block_of_iterations(const Builder *b, bool masked)
-{
-    const Partition *s = &b->partition;
-    Node *block = make_leaf(N_BLOCK, NULL, b->loc);
-    Count count = s->counts.items[0];
-    Symbol *first = make_local("first", count.counter->type, b->loc);
-    StandIns stand_ins = {0};
-
-    PUSH(block->kids, make_declaration(first, counter_after(count, refer_to(b->done))));
-    PUSH(stand_ins, {count.counter, counter_in_lane(b, count, first)});
-    EACH(reduced, s->reductions)
-        PUSH(stand_ins, {reduced.variable, lane_of(b->parts.items[reduced_at])});
-    EACH(variable, s->privates)
-        PUSH(stand_ins, {variable, lane_of(new_lanes(variable, block))});
-    Node *live = masked ? make_binary(OP_LESS, &int_type, refer_to(b->lane),
-                                      convert(left_to_do(b), &int_type))
-                        : NULL;
-    Node *lanes = rewrite_iterations(s->body, b->isa, stand_ins, live);
-    if (b->has_no_overlap)
-        walk(lanes, promise_no_overlap, NULL);
-    EACH(statement, lanes->kids)
-        PUSH(block->kids, statement);
-    return block;
+    partials->align = VECTOR_BYTES;
+    PUSH(block->kids, make_declaration(partials, NULL));
+    PUSH(block->kids, for_lanes_below(lane, UF_LANES, start));
+    return partials;
 }
 
 /* Half of the lanes are folded onto the other half, until one is left. */
-static void fold_parts(const Builder *b, Reduced reduced, Symbol *parts, Node *block)
+static void fold_partials(Reduced reduced, Symbol *partials, Node *block)
 {
-    Symbol *lane = make_local("lane", &int_type, b->loc);
+    Symbol *lane = make_local("lane", &int_type, block->loc);
 
     for (int half = UF_LANES / 2; half > 0; half /= 2) {
-        Node *width = make_number(&int_type, half, b->loc);
-        Node *step = make_node(N_POSTFIX, &int_type, b->loc, refer_to(lane));
-        step->op = OP_INCREMENT;
-        Node *fold =
-            fold_into(reduced, part_of(parts, refer_to(lane)),
-                      part_of(parts, make_binary(OP_ADD, &int_type, refer_to(lane), width)),
-                      refer_to(reduced.variable));
-        PUSH(block->kids,
-             make_node(
-                 N_LOOP, NULL, b->loc, make_declaration(lane, make_number(&int_type, 0, b->loc)),
-                 make_binary(OP_LESS, &int_type, refer_to(lane), copy_tree(width)), step, fold));
+        Node *other =
+            make_binary(OP_ADD, &int_type, refer_to(lane), make_number(&int_type, half, block->loc));
+        Node *fold = fold_into(reduced, partial(partials, refer_to(lane)), partial(partials, other),
+                               refer_to(reduced.variable));
+        PUSH(block->kids, for_lanes_below(lane, half, fold));
     }
-    PUSH(block->kids, fold_into(reduced, refer_to(reduced.variable), part_of(parts, number(0)),
+    PUSH(block->kids, fold_into(reduced, refer_to(reduced.variable), partial(partials, number(0)),
                                 refer_to(reduced.variable)));
 }
 
-static bool needs_all_lanes(const Node *node)
-{
-    return node->kind == N_LANE_MATH || node->helper == HELP_ANY ||
-           (node->kind == N_CALL && callee_of(node) && callee_of(node)->scalar);
-}
+/* Loops */
 
-static void narrow(Node *node, void *lanes)
+/* Runs `block` for JAMMED iterations at a time, while so many are left. */
+static Node *repeated(const Builder *b, Node *block)
 {
-    if (node->kind == N_EACH_LANE)
-        node->integer = *(int *)lanes;
-}
-
-/* Runs `block` for `width` iterations at a time, while so many are left. */
-static Node *repeated(const Builder *b, Node *width, Node *block)
-{
-    return make_node(N_LOOP, NULL, b->loc, NULL,
-                     make_binary(OP_AT_LEAST, &int_type, left_to_do(b), width),
-                     make_update(OP_ADD, refer_to(b->done), copy_tree(width)), block);
-}
-
-static Node *whole_blocks(const Builder *b, int lanes)
-{
-    Node *block = block_of_iterations(b, false);
-
-    if (lanes < UF_LANES)
-        walk(block, narrow, &lanes);
-    return repeated(b, lanes < UF_LANES ? number(lanes) : all_lanes(b), block);
+    return make_node(N_LOOP, NULL, b->loc, NULL, has_left(b, JAMMED),
+                     make_update(OP_ADD, refer_to(b->iterations.done), number(JAMMED)), block);
 }
 
 /* A block that is to take the place of the loop, and starts by counting its iterations. */
@@ -183,8 +105,8 @@ static Node *begin(Builder *b)
     Node *whole = make_leaf(N_BLOCK, NULL, b->loc);
 
     settle_start(count, whole);
-    declare_trips(*count, b->trips, whole);
-    PUSH(whole->kids, make_declaration(b->done, number(0)));
+    declare_trips(*count, b->iterations.trips, whole);
+    PUSH(whole->kids, make_declaration(b->iterations.done, number(0)));
     return whole;
 }
 
@@ -194,41 +116,40 @@ static Node *rest_of(const Builder *b, const Node *loop, Node *body)
     Count count = b->partition.counts.items[0];
     Node *start = copy_tree(START(loop));
 
-    KID(start, !count.is_declared) = counter_after(count, refer_to(b->done));
+    KID(start, !count.is_declared) = counter_after(count, refer_to(b->iterations.done));
     return make_node(N_LOOP, NULL, b->loc, start, copy_tree(CONDITION(loop)), copy_tree(STEP(loop)),
                      body);
 }
 
-/* The last few iterations go through masked lanes if there is vector math, which is then both
- * faster and the same for each. If there is just an inner loop, as in a product of small matrices,
- * they go through narrower blocks. */
+static bool is_long_work(const Node *node)
+{
+    return is_vector_math(node) || node->kind == N_LOOP;
+}
+
+/* Whether vectors gain so much as to repay one in which only a few lanes are in use. */
+static bool gains_much(const Partition *s)
+{
+    return find_through_calls(s->body, is_long_work) != NULL;
+}
+
+/* The last few iterations go through a masked vector if that gains much. Vector math is then also
+ * the same for each. */
 static Node *in_lanes(Builder *b, const Node *loop)
 {
-    bool gains = gains_from_lanes(b->partition.body);
+    bool gains = gains_much(&b->partition);
     Node *whole = begin(b), *shared = make_leaf(N_BLOCK, NULL, b->loc);
+    Iterations *iterations = &b->iterations;
 
-    EACH(reduced, b->partition.reductions) {
-        PUSH(b->parts, new_lanes(reduced.variable, shared));
-        Node *start = make_assignment(lane_of(b->parts.items[reduced_at]), neutral_value(reduced));
-        PUSH(shared->kids, make_node(N_EACH_LANE, NULL, b->loc, start));
-    }
-    Node *blocks = whole_blocks(b, b->widest);
-    PUSH(shared->kids, blocks);
-    if (gains && !find_node(blocks, needs_all_lanes)) {
-        if (b->widest == UF_LANES)
-            PUSH(shared->kids, whole_blocks(b, 2 * FEW_ITERATIONS));
-        PUSH(shared->kids, whole_blocks(b, FEW_ITERATIONS));
-    } else if (gains) {
-        PUSH(shared->kids, make_node(N_IF, NULL, b->loc,
-                                     make_binary(OP_GREATER, &int_type, left_to_do(b), number(0)),
-                                     block_of_iterations(b, true), NULL));
-        PUSH(shared->kids, make_assignment(refer_to(b->done), refer_to(b->trips)));
-    }
+    iterations->partition = &b->partition;
     EACH(reduced, b->partition.reductions)
-        fold_parts(b, reduced, b->parts.items[reduced_at], shared);
-    PUSH(whole->kids, make_node(N_IF, NULL, b->loc,
-                                make_binary(OP_AT_LEAST, &int_type, refer_to(b->trips),
-                                            gains ? number(FEW_ITERATIONS) : all_lanes(b)),
+        PUSH(iterations->partials, start_partials(reduced, shared));
+    PUSH(shared->kids, vectorise_iterations(iterations, b->parts, false));
+    if (gains)
+        PUSH(shared->kids, make_node(N_IF, NULL, b->loc, has_left(b, 1),
+                                     vectorise_iterations(iterations, 1, true), NULL));
+    EACH(reduced, b->partition.reductions)
+        fold_partials(reduced, iterations->partials.items[reduced_at], shared);
+    PUSH(whole->kids, make_node(N_IF, NULL, b->loc, has_left(b, gains ? FEW_ITERATIONS : UF_LANES),
                                 shared, NULL));
     PUSH(whole->kids, rest_of(b, loop, b->partition.body));
     return whole;
@@ -238,54 +159,33 @@ static Node *in_lanes(Builder *b, const Node *loop)
 static Node *jammed(Builder *b, const Node *loop)
 {
     Node *whole = begin(b), *some = make_leaf(N_BLOCK, NULL, b->loc);
-    Node *body = jam(&b->partition, b->done, some);
+    Node *body = jam(&b->partition, b->iterations.done, some);
 
     PUSH(some->kids, body);
-    PUSH(whole->kids, repeated(b, number(JAMMED), some));
+    PUSH(whole->kids, repeated(b, some));
     PUSH(whole->kids, rest_of(b, loop, b->partition.body));
     return whole;
 }
 
-static bool is_double(const Node *node)
-{
-    return node->type && node->type->kind == TY_FLOAT && node->type->size >= 8;
-}
-
-/* Jams the `outer` loop, while `loop` has the lanes. Each jammed iteration gets a cache line of
- * them, so that all their sums fit in registers. The base instruction set has too few, and is
- * spared the code. */
+/* Jams the `outer` loop, while `loop` has the lanes. Each jammed iteration gets few enough of them
+ * that all their sums fit in registers. */
 static Node *in_tiles(Builder *rows, const Node *outer, Builder *b, const Node *loop)
 {
     Node *whole = begin(rows), *some = make_leaf(N_BLOCK, NULL, b->loc);
-    Builder tile = new_builder(b->isa, b->loc);
+    Builder tile = new_builder(b->iterations, b->loc);
 
     tile.partition = b->partition;
-    tile.has_no_overlap = b->has_no_overlap;
     tile.partition.counts.items = &rows->partition.counts.items[1];
-    tile.partition.body = jam(&rows->partition, rows->done, some);
-    tile.widest = find_node(b->partition.body, is_double) ? 2 * FEW_ITERATIONS : 4 * FEW_ITERATIONS;
+    tile.partition.body = jam(&rows->partition, rows->iterations.done, some);
+    tile.parts = TILE_PARTS;
     PUSH(some->kids, in_lanes(&tile, loop));
-    PUSH(whole->kids, make_node(N_IF, NULL, b->loc, refer_to(b->isa),
-                                repeated(rows, number(JAMMED), some), NULL));
+    PUSH(whole->kids, repeated(rows, some));
     PUSH(whole->kids, rest_of(rows, outer, in_lanes(b, loop)));
     return whole;
 }
 
-/* An access at which the lanes are neighbours, or all alike, is one vector instruction. */
-static void mark_steps(Partition *s)
-{
-    EACH(access, s->accesses) {
-        Polynomial step = coefficient_of(access.bytes, s->counts.items[0].counter);
-        if (access.node->kind == N_INDEX && access.is_known && !access.is_lent &&
-            !has_symbol(s->scope.varying, access.base))
-            access.node->is_in_step =
-                step.count == 0 ||
-                same_polynomial(step, constant_polynomial(access.node->type->size));
-    }
-}
-
-/* Whether the lanes would be a distance apart that is not known until the call. Where it is, the C
- * compiler can shuffle them together. */
+/* Whether the lanes would be a distance apart that is not known until the call. Where it is,
+ * shuffles can bring them together. */
 static bool strides_by_rows(const Partition *s)
 {
     EACH(access, s->accesses) {
@@ -312,12 +212,10 @@ static bool calls_marked(const Node *node)
  */
 static void share(const Walk *w, Builder *b, Node *loop, Node *outer, const Marking *marking)
 {
-    Builder rows = new_builder(b->isa, b->loc);
+    Builder rows = new_builder(b->iterations, b->loc);
+    bool gains = gains_much(&b->partition);
 
-    mark_steps(&b->partition);
-    b->has_no_overlap = has_no_overlap(w->function, &b->partition);
-    bool gains = gains_from_lanes(b->partition.body);
-    if (!gains && b->partition.reductions.count == 0 && strides_by_rows(&b->partition) &&
+    if (b->partition.reductions.count == 0 && strides_by_rows(&b->partition) &&
         is_worth_jamming(&b->partition))
         *loop = *jammed(b, loop);
     else if (gains && outer && !partition_loop(w->function, outer, marking, 2, &rows.partition) &&
@@ -333,13 +231,16 @@ static void try_sharing(const Walk *w, Node *marked, Node *around)
 {
     const Marking *marking = marked->marking;
     Node *loop = nested_loop(marked, marking->collapse), *inner = nested_loop(loop, 2);
-    Builder b = new_builder(w->function->params.items[0], loop->loc);
+    Builder b = new_builder((Iterations){.forms = w->specialiser->loop->schedule.vector_forms,
+                                         .name = w->function->name,
+                                         .isa = w->function->params.items[0]},
+                            loop->loc);
     const char *obstacle = find_node(BODY(loop), calls_marked)
                                ? "it holds another marked loop, which has the lanes"
                                : partition_loop(w->function, loop, marking, 1, &b.partition);
 
     if (!obstacle &&
-        (obstacle = obstacle_to_lanes(&(Symbol){.type = &void_type, .body = b.partition.body})))
+        (obstacle = obstacle_to_normal_form(&(Symbol){.type = &void_type, .body = b.partition.body})))
         obstacle = format("it has %s", obstacle);
     note_marked(w->specialiser, marked, VARIANT_SIMD, obstacle);
     marked->marking = NULL;

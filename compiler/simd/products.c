@@ -7,7 +7,6 @@
  * The loop over blocks does a block again, with the original, if it finds a NaN among the results.
  */
 #include "analysis/vectors.h"
-#include "simd/complex_lanes.h"
 #include "simd/simd.h"
 
 static bool is_inexact(const Node *node)
@@ -72,7 +71,7 @@ static void visit(Node *node, void *unused)
 {
     (void)unused;
     if (is_complex_product(node))
-        use_plain_formula(node);
+        node->helper = node->helper == HELP_CMUL ? HELP_CPRODUCT : HELP_CQUOTIENT;
     else if (reaches_product(node))
         CALLEE(node) = refer_to(with_plain_formulas(callee_of(node)));
 }
@@ -82,7 +81,6 @@ static Symbol *with_plain_formulas(const Symbol *function)
     Symbol *copy = clone_function(function, format("%s_quick", function->name), (Symbols){0});
 
     walk(copy->body, visit, NULL);
-    judge_for_lanes(copy);
     return copy;
 }
 
@@ -97,5 +95,5 @@ Symbol *with_plain_products(const Loop *loop)
         !find_node(body, reaches_product))
         return NULL;
     Symbol *fast_path = with_plain_formulas(loop->function);
-    return obstacle_to_vectors(fast_path->body, false) ? NULL : fast_path;
+    return is_plain_arithmetic(fast_path->body) ? fast_path : NULL;
 }

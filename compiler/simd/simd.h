@@ -2,16 +2,35 @@
 #ifndef SIMD_SIMD_H
 #define SIMD_SIMD_H
 
-#include "analysis/invariant.h"
 #include "loops/variants.h"
 
-/* lanes.c: a function that works on a block of elements. It takes the instruction set, a uf_memo if
- * there are invariants, an array for the results unless it is void, and an array for each
- * parameter: of its values, or for a pointer, of what it points to. */
-Symbol *rewrite_for_lanes(Symbol *function, Invariants invariants);
+/* What the vectoriser has made so far, for all the ufuncs. */
+typedef struct VectorForms {
+    Map made;    /* by the function and how it is called */
+    Map nodes;   /* a function -> the size of its forms together */
+    Map aliases; /* see analysis/aliases.h */
+    bool is_forced; /* for tests: vectorise even where that does not pay */
+    bool wraps;  /* signed arithmetic does, as under -fwrapv */
+} VectorForms;
 
-/* compaction.c: lets each masked loop of such a function finish on short arrays. */
-void compact_lanes(Symbol *function);
+/* A guess at the cycles that a function takes. */
+typedef struct Tally {
+    double scalar;    /* for an element, as it was written */
+    double spared;    /* the share of those that its invariants can save */
+    double vector;    /* for a vector of elements, */
+    double each_lane; /* and for each of them besides */
+} Tally;
+
+typedef struct Vectorised {
+    Symbol *function;
+    int slots; /* in its memo */
+    Tally tally;
+} Vectorised;
+
+/* elements.c: `function`, which is the loop's own or a fast path, on many elements. It takes a memo
+ * if it has slots, a count, the data and the step of each operand and of any status, and any
+ * divisors. */
+Vectorised vectorise_elements(const Loop *loop, Symbol *function, bool remembers);
 
 /* The next two each give a fast path, which is a faster copy of a loop's function that is right
  * only for some blocks; or NULL if they have none to offer. The function is not recursive. */
@@ -19,7 +38,7 @@ void compact_lanes(Symbol *function);
 /* products.c: for where no result is a NaN. */
 Symbol *with_plain_products(const Loop *loop);
 
-/* divisors.c: for where the integer divisors are scalars. It works on lanes. */
+/* divisors.c: for where the integer divisors are scalars. It takes those last. */
 Symbol *with_prepared_divisors(const Loop *loop, Divisors *divisors);
 
 /* marked.c: lets lanes share the marked loops of a gufunc. */

@@ -32,7 +32,7 @@ static void make_own(Jam *j, Symbol *variable)
 static bool is_common_loop(const Jam *j, const Node *node, Count *count)
 {
     if (!read_count(node, count) || !count->is_declared || jumps_out(BODY(node), N_BREAK) ||
-        jumps_out(BODY(node), N_CONTINUE) || find_node(node, is_store))
+        jumps_out(BODY(node), N_CONTINUE) || effects_of(node) & EFFECT_STORES)
         return false;
     EACH(variable, j->own)
         if (mentions(count->start, variable) || mentions(count->bound, variable) ||
@@ -81,7 +81,7 @@ bool is_worth_jamming(const Partition *s)
     Jam j = {0};
 
     if (count_nodes(s->body) > MAX_JAMMED_NODES || s->privates.count > 0 ||
-        jumps_out(s->body, N_CONTINUE) || find_node(s->body, is_lane_call))
+        jumps_out(s->body, N_CONTINUE) || find_through_calls(s->body, is_vector_math))
         return false;
     interleaved(&j, s);
     return j.is_worth_it;

@@ -25,7 +25,8 @@ const char *kind_name(NodeKind kind)
         [N_STORAGE] = "storage",
         [N_BLOCK_VALUE] = "block_value",
         [N_LANE] = "lane",
-        [N_LANE_MATH] = "lane_math",
+        [N_PART] = "part",
+        [N_VECTOR_MATH] = "vector_math",
         [N_UNSUPPORTED] = "unsupported",
         [N_BLOCK] = "block",
         [N_DECLARE] = "declare",
@@ -40,6 +41,8 @@ const char *kind_name(NodeKind kind)
         [N_CONTINUE] = "continue",
         [N_RETURN] = "return",
         [N_ASSEMBLY] = "assembly",
+        [N_REGION] = "region",
+        [N_EACH_PART] = "each_part",
         [N_EACH_LANE] = "each_lane",
     };
     return names[kind];
@@ -74,7 +77,7 @@ static const char *symbol_text(const Symbol *symbol)
 
     if (symbol->original)
         return format("%s.%s", symbol->name, variants[symbol->variant]);
-    return symbol->scalar || symbol->is_varying ? format("%s.lanes", symbol->name) : symbol->name;
+    return symbol->scalar || symbol->has_parts ? format("%s.vectors", symbol->name) : symbol->name;
 }
 
 /* What a node has besides its kind, its type and its kids. */
@@ -128,6 +131,10 @@ const char *dump_program(const Program *program)
             putf(&text, "  parameter %s : %s\n", symbol_text(param), type_text(param->type));
         if (symbol->body)
             dump_node(&text, symbol->body, 1);
+        if (symbol->normal) {
+            put(&text, "  in normal form\n");
+            dump_node(&text, symbol->normal->body, 2);
+        }
     }
     return string_of(&text);
 }

@@ -8,7 +8,7 @@ typedef enum Suffix {
     PRECISION,   /* "f" if its first argument is made of floats */
     RESULT_TYPE, /* like "_uint32" */
     FIRST_TYPE,  /* the same, for its first argument */
-    THIRD_TYPE,
+    OWN_TEXT,
 } Suffix;
 
 static const struct {
@@ -38,19 +38,44 @@ static const struct {
     [HELP_MOD] = {"uf_mod", RESULT_TYPE, false},
     [HELP_DIV_BY] = {"uf_div_by", FIRST_TYPE, false},
     [HELP_MOD_BY] = {"uf_mod_by", FIRST_TYPE, false},
-    [HELP_DIVIDE_LANES] = {"uf_divide", THIRD_TYPE, true},
-    [HELP_DIV_OF] = {"uf_div_of", FIRST_TYPE, false},
-    [HELP_MOD_OF] = {"uf_mod_of", FIRST_TYPE, false},
-    [HELP_ANY] = {"uf_any", NO_SUFFIX, false},
-    [HELP_SELECT] = {"uf_select", NO_SUFFIX, false},
-    [HELP_SELECT_BITS] = {"uf_select_bits", NO_SUFFIX, false},
-    [HELP_RECALL] = {"uf_recall", NO_SUFFIX, true},
-    [HELP_REMEMBER] = {"uf_remember", NO_SUFFIX, true},
-    [HELP_ANY_OF_FEW] = {"uf_any_of_few", NO_SUFFIX, false},
-    [HELP_FEW_ARE_LEFT] = {"uf_few_are_left", NO_SUFFIX, false},
-    [HELP_FIND_STRAGGLERS] = {"uf_find_stragglers", NO_SUFFIX, true},
-    [HELP_MOVE_OUT] = {"uf_move_out", NO_SUFFIX, true},
-    [HELP_MOVE_BACK] = {"uf_move_back", NO_SUFFIX, true},
+    [HELP_BITS] = {"uf_bits", NO_SUFFIX, false},
+    [HELP_UNLIKELY] = {"uf_unlikely", NO_SUFFIX, false},
+    [HELP_COUNT_LANES] = {"uf_count_lanes", NO_SUFFIX, false},
+    [HELP_FOR_ISA] = {"UF_FOR_ISA", NO_SUFFIX, false},
+    [HELP_AT] = {"uf_at", NO_SUFFIX, false},
+    [HELP_VMASK] = {"uf_vmask_of", NO_SUFFIX, false},
+    [HELP_VANY] = {"uf_vany", NO_SUFFIX, false},
+    [HELP_VSELECT_MASK] = {"uf_vselect_mask", NO_SUFFIX, false},
+    [HELP_VSELECT] = {"uf_vselect", NO_SUFFIX, false},
+    [HELP_VSPLAT] = {"uf_vsplat", NO_SUFFIX, false},
+    [HELP_VCOUNT] = {"uf_vcount", NO_SUFFIX, false},
+    [HELP_VCONVERT] = {"uf_vconvert", NO_SUFFIX, false},
+    [HELP_VEQUAL] = {"uf_vequal", NO_SUFFIX, false},
+    [HELP_VNOT_EQUAL] = {"uf_vnot_equal", NO_SUFFIX, false},
+    [HELP_VLESS] = {"uf_vless", NO_SUFFIX, false},
+    [HELP_VAT_MOST] = {"uf_vat_most", NO_SUFFIX, false},
+    [HELP_VSHIFT_RIGHT] = {"uf_vshift_right", NO_SUFFIX, false},
+    [HELP_VDIV] = {"uf_vdiv", NO_SUFFIX, false},
+    [HELP_VMOD] = {"uf_vmod", NO_SUFFIX, false},
+    [HELP_VDIV_CONSTANT] = {"uf_vdiv_constant", NO_SUFFIX, false},
+    [HELP_VMOD_CONSTANT] = {"uf_vmod_constant", NO_SUFFIX, false},
+    [HELP_VDIV_BY] = {"uf_vdiv_by", NO_SUFFIX, false},
+    [HELP_VMOD_BY] = {"uf_vmod_by", NO_SUFFIX, false},
+    [HELP_VFUNCTION] = {"uf_v", OWN_TEXT, false},
+    [HELP_VLOAD] = {"uf_vload", NO_SUFFIX, false},
+    [HELP_VLOAD_SOME] = {"uf_vload_some", NO_SUFFIX, false},
+    [HELP_VLOAD_EVERY] = {"uf_vload_every", NO_SUFFIX, false},
+    [HELP_VLOOK_UP] = {"uf_vlook_up", NO_SUFFIX, false},
+    [HELP_VGATHER] = {"uf_vgather", NO_SUFFIX, false},
+    [HELP_VSTORE] = {"uf_vstore", NO_SUFFIX, true},
+    [HELP_VSTORE_SOME] = {"uf_vstore_some", NO_SUFFIX, true},
+    [HELP_VSTORE_EVERY] = {"uf_vstore_every", NO_SUFFIX, true},
+    [HELP_VSCATTER] = {"uf_vscatter", NO_SUFFIX, true},
+    [HELP_SLOT] = {"uf_slot", NO_SUFFIX, false},
+    [HELP_HAS_VALUE] = {"uf_has_value", NO_SUFFIX, false},
+    [HELP_WANTS_VALUE] = {"uf_wants_value", NO_SUFFIX, true},
+    [HELP_VRECALL] = {"uf_vrecall", NO_SUFFIX, false},
+    [HELP_VREMEMBER] = {"uf_vremember", NO_SUFFIX, true},
     [HELP_BARRIER] = {"uf_barrier", NO_SUFFIX, true},
     [HELP_TEAM_RANK] = {"uf_team_rank", NO_SUFFIX, false},
     [HELP_TEAM_SHARE] = {"uf_team_share", NO_SUFFIX, false},
@@ -86,8 +111,8 @@ const char *helper_name(const Node *call)
         return for_integer(name, call->type);
     case FIRST_TYPE:
         return for_integer(name, ARGUMENT(call, 0)->type);
-    case THIRD_TYPE:
-        return for_integer(name, ARGUMENT(call, 2)->type);
+    case OWN_TEXT:
+        return format("%s%s", name, call->text);
     default:
         return name;
     }
@@ -136,11 +161,6 @@ bool is_complex_conversion(const Node *node)
 bool is_conjugate(const Node *node)
 {
     return node->helper == HELP_CONJ || calls_library(node, "conj");
-}
-
-bool is_polar(const Node *node)
-{
-    return calls_library(node, "cabs carg");
 }
 
 bool is_integer_division(const Node *node)

@@ -34,21 +34,50 @@ typedef enum Helper {
     HELP_MOD,
     HELP_DIV_BY,
     HELP_MOD_BY,
-    HELP_DIVIDE_LANES,
-    HELP_DIV_OF,
-    HELP_MOD_OF,
 
-    /* Lanes: support/lanes.h, memo.h and compaction.h */
-    HELP_ANY,
-    HELP_SELECT,
-    HELP_SELECT_BITS,
-    HELP_RECALL,
-    HELP_REMEMBER,
-    HELP_ANY_OF_FEW,
-    HELP_FEW_ARE_LEFT,
-    HELP_FIND_STRAGGLERS,
-    HELP_MOVE_OUT,
-    HELP_MOVE_BACK,
+    /* In a normal form */
+    HELP_BITS,        /* a number, with its bits taken for another type's */
+    HELP_UNLIKELY,    /* a condition that is seldom true */
+    HELP_COUNT_LANES, /* first, stride: first + stride * the lane's number, which does not wrap */
+
+    /* Vectors: support/vectors.h */
+    HELP_FOR_ISA,
+    HELP_AT,
+    HELP_VMASK,
+    HELP_VANY,
+    HELP_VSELECT_MASK,
+    HELP_VSELECT,
+    HELP_VSPLAT,
+    HELP_VCOUNT,
+    HELP_VCONVERT,
+    HELP_VEQUAL,
+    HELP_VNOT_EQUAL,
+    HELP_VLESS,
+    HELP_VAT_MOST,
+    HELP_VSHIFT_RIGHT,
+    HELP_VDIV,
+    HELP_VMOD,
+    HELP_VDIV_CONSTANT,
+    HELP_VMOD_CONSTANT,
+    HELP_VDIV_BY,
+    HELP_VMOD_BY,
+    HELP_VFUNCTION, /* the library function `text` */
+    HELP_VLOAD,
+    HELP_VLOAD_SOME,
+    HELP_VLOAD_EVERY,
+    HELP_VLOOK_UP,
+    HELP_VGATHER,
+    HELP_VSTORE,
+    HELP_VSTORE_SOME,
+    HELP_VSTORE_EVERY,
+    HELP_VSCATTER,
+
+    /* Invariants: support/invariants.h */
+    HELP_SLOT,
+    HELP_HAS_VALUE,
+    HELP_WANTS_VALUE,
+    HELP_VRECALL,
+    HELP_VREMEMBER,
 
     /* Teams of GPU threads: support/team.h */
     HELP_BARRIER,
@@ -96,9 +125,6 @@ bool is_complex_conversion(const struct Node *node);
 
 /* Whether it was written `~z` or `conj(z)`. */
 bool is_conjugate(const struct Node *node);
-
-/* cabs or carg. */
-bool is_polar(const struct Node *node);
 
 /* By something other than a harmless constant. A remainder counts as one. */
 bool is_integer_division(const struct Node *node);

@@ -12,6 +12,15 @@ const char *dump_program(const Program *program);
  * scope. Reports a breach as a fault of ufuncc's, in the pass that it names. */
 bool verify_program(const Program *program, const char *pass, Diag *diag);
 
+/* Where a tree breaks a rule. `node` is NULL if it breaks none. */
+typedef struct Breach {
+    const Node *node;
+    const char *why;
+} Breach;
+
+/* verify_normal.c */
+Breach check_normal_form(const Symbol *function);
+
 /* dump.c, for messages: "if", "cast". */
 const char *kind_name(NodeKind kind);
 

@@ -243,32 +243,12 @@ const Node *find_through_calls(const Node *node, bool (*matches)(const Node *))
     return find_unseen(node, matches, &(Map){0});
 }
 
-static bool is_effect(const Node *node)
+bool is_place(const Node *node)
 {
-    if (node->kind == N_BUILTIN)
-        return node->library ? node->library->flags & (LIB_WRITES | LIB_VISIBLE)
-                             : helper_has_effects(node->helper);
-    return is_update(node) || node->kind == N_CALL || node->kind == N_BLOCK_VALUE ||
-           (node->type && node->type->is_volatile);
-}
-
-bool has_effects(const Node *node)
-{
-    return find_node(node, is_effect) != NULL;
-}
-
-static bool takes_pointer(const Node *node)
-{
-    for (int i = node->kind == N_CALL; i < node->kids.count; i++)
-        if ((node->kind == N_CALL || node->kind == N_BUILTIN) &&
-            holds(KID(node, i)->type, is_pointer))
-            return true;
-    return false;
-}
-
-bool lends_pointer(const Node *node)
-{
-    return find_node(node, takes_pointer) != NULL;
+    if (node->kind == N_SYMBOL)
+        return !is_variable(node);
+    return node->kind == N_STRING || node->kind == N_MEMBER || node->kind == N_INDEX ||
+           is_unary(node, OP_DEREFERENCE);
 }
 
 bool changes(const Node *node, const Symbol *local)

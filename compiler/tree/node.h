@@ -30,8 +30,9 @@ typedef enum NodeKind {
     N_LITERAL, /* INITIALISER: a compound literal; in the front end, with `text`, a wide string */
     N_STORAGE, /* COUNT: room for a local variable-length array, to initialise a pointer with */
     N_BLOCK_VALUE, /* BODY: a statement expression */
-    N_LANE,        /* ARRAY: its element for the current lane */
-    N_LANE_MATH,   /* instruction set, result, x, y: `text`, of `integer` arguments, on all lanes */
+    N_PART,        /* ARRAY: its register for the current part */
+    N_LANE,        /* ARRAY: its number for the current lane */
+    N_VECTOR_MATH, /* result, x, y: `text`, of `integer` arguments, on all the parts */
     N_UNSUPPORTED, /* `text` is the message for whoever reaches it; has `is_valid_c` */
 
     /* Statements. An expression may stand as one. */
@@ -48,7 +49,9 @@ typedef enum NodeKind {
     N_CONTINUE,
     N_RETURN,    /* VALUE? */
     N_ASSEMBLY,  /* operands, of which `integer` are outputs; `text` has a line break for each */
-    N_EACH_LANE, /* BODY: runs it for each lane, or for the first `integer` of them */
+    N_REGION,    /* BODY: a block with the label `text` at its end */
+    N_EACH_PART, /* BODY */
+    N_EACH_LANE, /* MASK?, BODY: runs it for each lane that is on */
 } NodeKind;
 
 typedef struct Reduction {
@@ -82,11 +85,10 @@ struct Node {
     Helper helper;
     bool is_implicit;  /* a cast that the user did not write */
     bool is_scopeless; /* a block that only groups, as the declarators of `int a, b;` are grouped */
-    bool is_in_step;   /* an index at which the lanes of a marked loop are neighbours, or alike */
-    bool has_no_overlap; /* an N_EACH_LANE in which no two pointers can meet */
-    bool is_unrolled;    /* an N_LOOP that nvcc is to unroll */
-    bool is_outlined;    /* an N_LANE_MATH that calls a shared copy of its function */
-    Symbol *mask;        /* of an N_LOOP that runs while one of these lanes is on */
+    bool is_unrolled;  /* an N_LOOP that nvcc is to unroll */
+    bool is_outlined;  /* an N_VECTOR_MATH that calls a shared copy of its function */
+    const Symbol *normal_callee; /* of an N_CALL in a normal form; NULL if the callee has none */
+    const Type *element, *other_element; /* that a helper for vectors works on */
     const Type *type;    /* NULL in a statement */
     Loc loc;
     Nodes kids;
@@ -128,6 +130,12 @@ typedef struct Uses {
     Sighting seen[SIGHTINGS];
 } Uses;
 
+/* The vectors of a function, and of all that it calls. */
+typedef struct Shape {
+    int bits;  /* of its widest numbers, which decides how many lanes a register has */
+    int parts; /* registers for each variable, at most */
+} Shape;
+
 typedef struct Warning {
     Loc loc;
     const char *message;
@@ -162,17 +170,18 @@ struct Symbol {
 
     /* Of functions */
     bool wraps;           /* its signed arithmetic does, by an attribute or a pragma */
-    bool suits_lanes;     /* a call of it can, and should, be made for all lanes at once */
     bool guards_products; /* on the host, its products must not be fused with sums */
-    Symbol *scalar;       /* if it works on a block of lanes: the one that it was made from */
+    Symbol *normal;       /* its normal form, once that has been made: see normal/normal.h */
+    const Symbol *scalar; /* if it works on vectors: the normal form that it was made from */
+    Shape shape;          /* if it does, and scalar code calls it */
+    bool is_inlined;      /* if it does, and is too short to be worth a call */
     Symbol *original;     /* of a variant: the function that it is a form of, */
     Variant variant;
-    Symbol *scratch;   /* its parameter for scratch memory, if it has one, */
-    bool takes_blocks; /* and whether its pointers are a gufunc's operands, which overlap nothing */
+    Symbol *scratch; /* and its parameter for scratch memory, if it has one */
 
     /* Of locals */
-    bool is_varying; /* it holds a value for each lane */
-    bool is_uniform; /* a parameter that all lanes share */
+    bool is_in_memory; /* in a normal form */
+    bool has_parts;    /* it is an array of vectors or masks, one for each part of the lanes */
     bool is_given;   /* generated code has its name without declaring it */
     int dimension;   /* of a size in a formula: its number in the signature */
 };
@@ -200,6 +209,7 @@ struct Symbol {
 #define INITIALISER(node) KID(node, 0)
 #define COUNT(node) KID(node, 0)
 #define ARRAY(node) KID(node, 0)
+#define MASK(node) KID(node, 0)
 #define LAST_VALUE(node) KID(node, 1)
 
 static inline bool is_loop(const Node *node)
@@ -324,12 +334,6 @@ const Node *find_node(const Node *node, bool (*matches)(const Node *));
  * replace them. */
 const Node *find_through_calls(const Node *node, bool (*matches)(const Node *));
 
-/* Whether evaluating `node` could change anything. */
-bool has_effects(const Node *node);
-
-/* Whether `node` has a call that is handed a pointer, and so could change a variable. */
-bool lends_pointer(const Node *node);
-
 /* Whether `node` updates a variable, or takes its address. */
 bool changes(const Node *node, const Symbol *local);
 
@@ -366,6 +370,15 @@ static inline bool is_marked(const Node *node)
     return node->kind == N_LOOP && node->marking;
 }
 
+/* In a normal form: a local that holds one number or pointer, and has no address. */
+static inline bool is_variable(const Node *node)
+{
+    return node->kind == N_SYMBOL && node->symbol->kind == SYM_LOCAL && !node->symbol->is_in_memory;
+}
+
+/* In a normal form: anything else that has an address. */
+bool is_place(const Node *node);
+
 /* symbol.c */
 
 bool has_symbol(Symbols symbols, const Symbol *symbol);
@@ -380,7 +393,13 @@ Symbols reachable_from(Symbol *root);
 /* A function like this one, with its type and place, and as yet no parameters and no body. */
 Symbol *function_like(const Symbol *function, const char *name);
 
-/* The same with a copy of its body, and its parameters after those in `first`. The two share their
+/* One that returns nothing. */
+Symbol *void_function(const char *name, Loc loc);
+
+/* The parameters of a function in normal form, and the locals that it declares. */
+Symbols locals_of(const Symbol *normal);
+
+/* A function like this one with a copy of its body, and its parameters after those in `first`. The two share their
  * locals. */
 Symbol *clone_function(const Symbol *function, const char *name, Symbols first);
 

@@ -15,7 +15,7 @@ Symbols roots_of(const Program *program)
 
     EACH(loop, program->loops) {
         const Schedule *schedule = &loop->schedule;
-        Symbol *forms[] = {loop->function,           loop->identity, schedule->host.lanes,
+        Symbol *forms[] = {loop->function,           loop->identity, schedule->host.vectors,
                            schedule->host.fast_path, schedule->solo, schedule->host.simd,
                            schedule->device.team};
         for (int i = 0; i < COUNT_OF(forms); i++)

@@ -32,7 +32,7 @@ typedef LIST(Marked) MarkedLoops;
 typedef enum Strategy {
     BY_ELEMENT, /* one call of the function for each */
     BY_BLOCK,   /* the function inlined in a loop that the C compiler may vectorise */
-    BY_LANES,   /* the function rewritten to work on a block at once */
+    BY_VECTORS, /* the function rewritten to work on several at once */
 } Strategy;
 
 /* An input that a function divides by, once it is converted to `type`. */
@@ -48,12 +48,12 @@ typedef LIST(Divisor) Divisors;
 typedef struct HostSchedule {
     /* Of an elementwise loop */
     Strategy strategy;
-    const char *obstacle; /* what keeps all or part of it scalar, if anything: "a switch" */
-    Symbol *lanes;        /* the function, rewritten for lanes */
-    int invariants;       /* the parts that it computes once where they depend only on scalars */
-    int64_t invariant_cycles; /* their share of the cost */
+    const char *obstacle;     /* what keeps it scalar, if anything: "effects" */
+    Symbol *vectors;          /* the function, in a loop over the elements, vectorised */
+    int invariants;           /* the parts that it computes once where they depend only on scalars */
+    double spared_share;      /* of its time, which those can save */
     Symbol *fast_path;        /* of BY_BLOCK: a faster copy, for the blocks where it is right */
-    Divisors divisors;        /* if it has any, the fast path works on lanes and takes them last */
+    Divisors divisors;        /* if it has any, the fast path is vectorised and takes them last */
 
     /* Of a gufunc */
     Symbol *simd; /* the function, with lanes sharing its marked loops */
@@ -97,6 +97,7 @@ typedef struct Schedule {
     Cost cost;
     HostSchedule host;
     DeviceSchedule device;
+    struct VectorForms *vector_forms; /* which all loops share: see simd/simd.h */
 
     /* Of a gufunc, on every target */
     Symbol *solo;                 /* the function as one thread runs it */

@@ -62,12 +62,30 @@ Symbol *function_like(const Symbol *function, const char *name)
     return like;
 }
 
+Symbol *void_function(const char *name, Loc loc)
+{
+    static const Type type = {.kind = TY_FUNCTION, .size = 1, .base = &void_type};
+
+    return function_like(&(Symbol){.type = &type, .loc = loc}, name);
+}
+
+Symbols locals_of(const Symbol *normal)
+{
+    Symbols locals = {0};
+
+    EACH(param, normal->params)
+        PUSH(locals, param);
+    EACH(statement, normal->body->kids)
+        if (statement->kind == N_DECLARE)
+            PUSH(locals, statement->symbol);
+    return locals;
+}
+
 Symbol *clone_function(const Symbol *function, const char *name, Symbols first)
 {
     Symbol *clone = function_like(function, name);
 
     clone->body = copy_tree(function->body);
-    clone->suits_lanes = function->suits_lanes;
     clone->params = first;
     EACH(param, function->params)
         PUSH(clone->params, param);

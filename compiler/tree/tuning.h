@@ -20,12 +20,27 @@ enum {
     NODES_PER_CYCLE = 8,         /* in a gufunc, whose cost the runtime multiplies by its sizes */
     PICOSECONDS_PER_CYCLE = 150, /* processors overlap about two of the estimate's cycles */
 
-    /* Lanes */
-    MAX_LANE_OBJECT = 256, /* bytes in a local of which each lane gets a copy, on the stack */
-    FEW_ITERATIONS = 4,    /* fewer of a marked loop's are not worth a block of their own */
+    /* Vectors. The rows of `make bench-real` show these. */
+    VECTOR_BYTES = 64,          /* the most that any instruction set has */
+    MOST_LANE_MEMORY = 4096,    /* bytes in a function's locals, of which each lane gets a copy */
+    MOST_NODES_IN_FORMS = 2000, /* of one helper together, before its callers must share one */
+    MOST_INVARIANTS = 32,       /* that a function remembers; each brings some code */
+    INLINED_VECTOR_NODES = 150, /* a shorter helper takes less than passing vectors to it does */
+    SHORT_TABLE_BYTES = 512,    /* eight of the widest registers, which shuffles can pick from */
+    WORTH_SKIPPING_CYCLES = 12, /* a shorter branch is run even if no lane takes it */
+    ELEMENT_PARTS = 4, /* registers for each variable, whose chains of steps overlap */
+    MARKED_PARTS = 4, /* registers for each variable of a marked loop, which hide a sum's waits */
+    FEW_ITERATIONS = 4,         /* fewer of a marked loop's are not worth a vector */
+
+    /* The estimate of whether vectors pay */
+    BRANCH_CYCLES = 3,        /* in scalar code, for one that is now and then mispredicted */
+    GATHER_CYCLES = 1,        /* for each lane */
+    SCATTER_CYCLES = 2,       /* for each lane */
+    LANE_TRANSFER_CYCLES = 2, /* to move a number between a vector and scalar code */
 
     /* Unroll-and-jam. The matrix products show both. */
     JAMMED = 4,             /* iterations whose sums fill each other's waits */
+    TILE_PARTS = 2, /* registers for each of those, so that all the sums take eight */
     MAX_JAMMED_NODES = 200, /* a longer body has work enough to fill its own */
 
     /* A gufunc gets a copy for each of these sizes, whose loops unroll. 3x3 products show it. */
@@ -36,5 +51,8 @@ enum {
     SHORT_LOOP_NODES = 80, /* in a shorter loop, counting is much of the time: see Mandelbrot */
     LONG_LOOP_TRIPS = 256, /* a loop that is known to be shorter brings no warning to mark it */
 };
+
+/* Of the lanes, in a loop that they leave at different turns. */
+#define BUSY_SHARE_OF_LANES 0.7
 
 #endif

@@ -10,6 +10,7 @@ const Type size_type = {.kind = TY_INT, .size = 8, .is_unsigned = true};
 const Type float_type = {.kind = TY_FLOAT, .size = 4};
 const Type double_type = {.kind = TY_FLOAT, .size = 8};
 const Type long_double_type = {.kind = TY_FLOAT, .size = 16};
+const Type mask_type = {.kind = TY_MASK};
 
 static const struct {
     const char *name, *c_name;
@@ -67,6 +68,10 @@ const Type *type_of_dtype(uf_dtype dtype)
 
 const char *scalar_name(const Type *type)
 {
+    if (type->kind == TY_MASK)
+        return "uf_vmask";
+    if (type->kind == TY_VECTOR)
+        return format("uf_v%s", dtype_name(dtype_of(type->base)));
     if (type->is_char)
         return "char";
     if (is_int128(type))
@@ -97,6 +102,11 @@ static const Type *keep(Type type)
     Type *kept = NEW(Type);
     *kept = type;
     return kept;
+}
+
+const Type *vector_type(const Type *element)
+{
+    return keep((Type){.kind = TY_VECTOR, .base = element});
 }
 
 const Type *pointer_to(const Type *base)
@@ -187,6 +197,20 @@ const Type *common_type(const Type *a, const Type *b)
     if (a->size != b->size)
         return unqualified(a->size > b->size ? a : b);
     return integer_type(a->size, a->is_unsigned || b->is_unsigned);
+}
+
+int64_t widest_number(const Type *type)
+{
+    int64_t widest = 1;
+
+    type = innermost(type);
+    if (type->kind != TY_RECORD)
+        return type->kind == TY_COMPLEX ? type->base->size : type->size;
+    EACH(field, type->record->fields) {
+        int64_t own = widest_number(field.type);
+        widest = own > widest ? own : widest;
+    }
+    return widest;
 }
 
 const char *math_suffix(const Type *type)

@@ -16,6 +16,8 @@ typedef enum TypeKind {
     TY_ARRAY,
     TY_RECORD,
     TY_FUNCTION,
+    TY_VECTOR, /* of `base`, with as many lanes as the instruction set gives it */
+    TY_MASK,   /* a truth for each of those */
     TY_UNSUPPORTED,
 } TypeKind;
 
@@ -56,10 +58,11 @@ struct Type {
 
 extern const Type void_type, bool_type, int_type, long_type, size_type;
 extern const Type char_type, unsigned_char_type; /* plain char, with either sign */
-extern const Type float_type, double_type, long_double_type;
+extern const Type float_type, double_type, long_double_type, mask_type;
 
 const Type *integer_type(int64_t size, bool is_unsigned);
 const Type *complex_type(const Type *part);
+const Type *vector_type(const Type *element);
 const Type *pointer_to(const Type *base);
 const Type *array_of(const Type *base, int64_t length);
 const Type *variable_array_of(const Type *base, struct Node *bound);
@@ -123,6 +126,15 @@ static inline bool is_int128(const Type *type)
 {
     return type->kind == TY_INT && type->size > 8;
 }
+
+/* Whether a lane of a vector can hold it. */
+static inline bool fits_a_variable(const Type *type)
+{
+    return (is_real(type) || is_pointer(type)) && type->size <= 8;
+}
+
+/* The size of the widest number or pointer in it; at least 1. */
+int64_t widest_number(const Type *type);
 
 /* The suffix that <math.h> gives functions of this real or complex type. */
 const char *math_suffix(const Type *type);

@@ -8,17 +8,16 @@ static const char *const SHAPES[] = {
     [N_CHOICE] = "eee",     [N_CAST] = "e",       [N_CALL] = "ee*",      [N_BUILTIN] = "e*",
     [N_INDEX] = "ee",       [N_MEMBER] = "e",     [N_COMPLEX] = "ee",    [N_INIT] = "E*",
     [N_LITERAL] = "e",      [N_STORAGE] = "e",    [N_BLOCK_VALUE] = "s", [N_LANE] = "e",
-    [N_LANE_MATH] = "eeee", [N_UNSUPPORTED] = "", [N_BLOCK] = "s*",      [N_DECLARE] = "E",
+    [N_PART] = "e", [N_VECTOR_MATH] = "eee", [N_UNSUPPORTED] = "", [N_BLOCK] = "s*",      [N_DECLARE] = "E",
     [N_IF] = "esS",         [N_LOOP] = "SESs",    [N_DO] = "se",         [N_SWITCH] = "es",
     [N_CASE] = "EEs",       [N_LABEL] = "s",      [N_GOTO] = "",         [N_BREAK] = "",
-    [N_CONTINUE] = "",      [N_RETURN] = "E",     [N_ASSEMBLY] = "e*",   [N_EACH_LANE] = "s",
+    [N_CONTINUE] = "",      [N_RETURN] = "E",     [N_ASSEMBLY] = "e*",   [N_REGION] = "s", [N_EACH_PART] = "s", [N_EACH_LANE] = "Es",
 };
 
 typedef struct Verifier {
     Map visible;   /* a local -> anything, while it is in scope */
     Symbols scope; /* those, in the order of their declaration */
-    const Node *breach;
-    const char *why;
+    Breach breach;
 } Verifier;
 
 static bool has_shape(const Node *node)
@@ -49,7 +48,8 @@ static const char *wrong_operator(const Node *node)
 
 static bool is_number(const Type *type)
 {
-    return is_real(type) || type->kind == TY_COMPLEX;
+    return is_real(type) || type->kind == TY_COMPLEX || type->kind == TY_VECTOR ||
+ type->kind == TY_MASK;
 }
 
 static const char *wrong_type(const Node *node)
@@ -61,19 +61,18 @@ static const char *wrong_type(const Node *node)
     if (node->kind == N_FLOAT && node->type->kind != TY_FLOAT)
         return "is no real number";
     if ((node->kind == N_INDEX || is_unary(node, OP_DEREFERENCE)) &&
-        !is_pointer(POINTER(node)->type) &&
-        !(POINTER(node)->kind == N_SYMBOL && POINTER(node)->symbol->is_varying))
+        !is_pointer(POINTER(node)->type))
         return "follows what is no pointer";
     if (node->kind == N_MEMBER && WHOLE(node)->type->kind != TY_RECORD &&
         WHOLE(node)->type->kind != TY_COMPLEX)
         return "is of what has no members";
-    if (node->kind == N_LANE && (ARRAY(node)->kind != N_SYMBOL || !ARRAY(node)->symbol->is_varying))
+    if ((node->kind == N_PART || node->kind == N_LANE) &&
+        (ARRAY(node)->kind != N_SYMBOL || !ARRAY(node)->symbol->has_parts))
         return "is of what has no lanes";
     if (is_assignment(node) && is_number(node->type) &&
         !same_type(TARGET(node)->type, VALUE(node)->type))
         return "converts its value without a cast";
-    if (is_binary(node, OPS_ARITHMETIC) && is_real(LEFT(node)->type) &&
-        is_real(RIGHT(node)->type) && !same_type(LEFT(node)->type, RIGHT(node)->type))
+    if (is_binary(node, OPS_ARITHMETIC | OPS_BITWISE) && is_number(node->type) && node->type->kind != TY_COMPLEX && !is_pointer(LEFT(node)->type) && !same_type(LEFT(node)->type, RIGHT(node)->type))
         return "has operands of different types";
     return NULL;
 }
@@ -100,10 +99,10 @@ static void verify(Verifier *v, const Node *node)
 {
     int outer = v->scope.count;
 
-    if (!node || v->breach)
+    if (!node || v->breach.node)
         return;
-    if ((v->why = breach_by(v, node))) {
-        v->breach = node;
+    if ((v->breach.why = breach_by(v, node))) {
+        v->breach.node = node;
         return;
     }
     if (node->kind == N_DECLARE)
@@ -116,23 +115,40 @@ static void verify(Verifier *v, const Node *node)
         map_set(&v->visible, v->scope.items[--v->scope.count], NULL);
 }
 
+static Breach check_function(const Symbol *function)
+{
+    Verifier v = {0};
+
+    EACH(param, function->params)
+        declare(&v, param);
+    verify(&v, function->body);
+    return v.breach;
+}
+
+static Breach check_definition(const Symbol *symbol)
+{
+    const Symbol *normal = symbol->scalar ? symbol->scalar : symbol->normal;
+    Breach breach = normal ? check_function(normal) : (Breach){0};
+
+    if (normal && !breach.node)
+        breach = check_normal_form(normal);
+    return breach.node ? breach : check_function(symbol);
+}
+
 bool verify_program(const Program *program, const char *pass, Diag *diag)
 {
     Symbols reached = reachable(roots_of(program));
 
     EACH(symbol, reached) {
-        Verifier v = {0};
         /* What we could not read is refused if it is reached, and need not make sense until then.
          */
         if (find_node(symbol->body, is_unsupported))
             continue;
-        EACH(param, symbol->params)
-            declare(&v, param);
-        verify(&v, symbol->body);
-        if (v.breach) {
-            diag_error(diag, v.breach->loc,
+        Breach breach = check_definition(symbol);
+        if (breach.node) {
+            diag_error(diag, breach.node->loc,
                        "internal error: after the pass '%s', this %s in '%s' %s", pass,
-                       kind_name(v.breach->kind), symbol->name, v.why);
+                       kind_name(breach.node->kind), symbol->name, breach.why);
             return false;
         }
     }

@@ -1,5 +1,5 @@
 /* What generated code includes first, after defining UF_FP_PRECISE, UF_FP_FMA or UF_FP_FAST. It
- * holds the compiler to that mode, whatever flags the file is built with. */
+ * holds the compiler to that mode, as far as a source can: see docs/numerics.md. */
 #ifndef UFUNC_SUPPORT_GENERATED_H
 #define UFUNC_SUPPORT_GENERATED_H
 

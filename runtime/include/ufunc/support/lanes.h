@@ -11,22 +11,12 @@
 #endif
 
 /* A loop that the C compiler turns into a few vector instructions. clang would unroll it first,
- * and then find no loop to vectorise; so would gcc, if the lanes are few. */
+ * and then find no loop to vectorise. */
 #ifdef __clang__
 #define UF_EACH_LANE(l, lanes) \
     _Pragma("clang loop unroll(disable)") for (int l = 0; l < (lanes); l++)
-#define UF_EACH_OF_FEW UF_EACH_LANE
 #else
 #define UF_EACH_LANE(l, lanes) for (int l = 0; l < (lanes); l++)
-#define UF_EACH_OF_FEW(l, lanes) _Pragma("GCC unroll 1") UF_EACH_LANE(l, lanes)
-#endif
-
-/* Before such a loop, spares gcc its run-time tests for overlap. gcc then also reorders the loads
- * and stores of one lane, so it is only for loops in which no two pointers can meet. */
-#ifdef __clang__
-#define UF_NO_OVERLAP
-#else
-#define UF_NO_OVERLAP _Pragma("GCC ivdep")
 #endif
 
 /* UF_LANES / 2, and so on down to 1, each as a constant. */
@@ -49,26 +39,6 @@ UF_INLINE int uf_first_failed(const int32_t codes[], int32_t *code)
         l++;
     return l;
 }
-
-/* `on ? a : b`, with both evaluated first. */
-#define uf_select(on, a, b)     \
-    __extension__({             \
-        __auto_type uf_a = (a); \
-        __auto_type uf_b = (b); \
-        (on) ? uf_a : uf_b;     \
-    })
-
-/* The same for integers, where `on` is 0 or 1. gcc would join many choices on one mask into a
- * branch, and make masked stores of that, which some processors do slowly. */
-#define uf_select_bits(on, a, b)                                              \
-    __extension__({                                                           \
-        __auto_type uf_a = (a);                                               \
-        __auto_type uf_b = (b);                                               \
-        (__typeof__(uf_a))(uf_b ^ ((uf_a ^ uf_b) & -(__typeof__(uf_a))(on))); \
-    })
-
-/* Whether any lane of a mask is on. */
-#define uf_any(mask) uf_any_nonzero(mask, UF_LANES)
 
 #ifdef __x86_64__
 #define UF_TARGET_base

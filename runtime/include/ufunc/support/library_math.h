@@ -1,26 +1,39 @@
-/* The C library's math functions on a block of lanes. */
+/* The C library's math functions, on an array of whole registers. */
 #ifndef UFUNC_SUPPORT_LIBRARY_MATH_H
 #define UFUNC_SUPPORT_LIBRARY_MATH_H
 
-#include "lanes.h"
+#include "vectors.h"
 
-/* UF_LIBRARY_FUNCTION_22(logf, float, 1) defines uf_logf_library(isa, result, x, y), which has 1
- * argument (so y is unused) and is in glibc's libmvec from version 2.22. It is called by its
+/* UF_LIBRARY_FUNCTION_22(f, avx2, logf, float32, 1) defines f(result, x, y, count) as logf, which
+ * has 1 argument (so y is unused) and is in glibc's libmvec from version 2.22. It is called by its
  * vector ABI name, which needs no fast-math and leaves the compiler no choice of implementation. */
 
 #define UF_ARGUMENTS_1(x, y) x
 #define UF_ARGUMENTS_2(x, y) x, y
 
-#define UF_SCALAR_LANE_FUNCTION(name, type, arity)                                                \
-    UF_INLINE void uf_##name##_library(uf_isa isa, type result[], const type x[], const type y[]) \
+#define UF_ON_REGISTERS(function, isa)                                                           \
+    UF_INLINE UF_TARGET_##isa void function(uf_register_##isa result[], const uf_register_##isa x[], \
+                                            const uf_register_##isa y[], int count)
+
+#define UF_BY_SCALAR_CALLS(function, isa, name, type, arity)                                      \
+    UF_ON_REGISTERS(function, isa)                                                                \
     {                                                                                             \
-        (void)isa, (void)y;                                                                       \
-        UF_EACH_LANE(l, UF_LANES)                                                                 \
-            result[l] = name(UF_ARGUMENTS_##arity(x[l], y[l]));                                   \
+        (void)y;                                                                                  \
+        for (size_t l = 0; l < count * sizeof *x / sizeof(UF_C(type)); l++)                       \
+            uf_lane(type, result, l) =                                                            \
+                name(UF_ARGUMENTS_##arity(uf_lane(type, x, l), uf_lane(type, y, l)));             \
     }
 
-#define UF_VECTOR_NAME_1(prefix, name) prefix "v_" name
-#define UF_VECTOR_NAME_2(prefix, name) prefix "vv_" name
+#define UF_PREFIX_base_float32 "_ZGVbN4"
+#define UF_PREFIX_avx2_float32 "_ZGVdN8"
+#define UF_PREFIX_avx512_float32 "_ZGVeN16"
+#define UF_PREFIX_base_float64 "_ZGVbN2"
+#define UF_PREFIX_avx2_float64 "_ZGVdN4"
+#define UF_PREFIX_avx512_float64 "_ZGVeN8"
+#define UF_ARITY_1 "v_"
+#define UF_ARITY_2 "vv_"
+#define UF_LINKED_AS(isa, name, type, arity) \
+    __asm__(UF_JOIN(UF_PREFIX_##isa, type) UF_ARITY_##arity #name)
 
 #if defined __clang__ && defined __x86_64__
 
@@ -37,56 +50,28 @@ UF_VECTOR_CALLER(base, "movups", "xmm", "")
 UF_VECTOR_CALLER(avx2, "vmovups", "ymm", "vzeroupper;")
 UF_VECTOR_CALLER(avx512, "vmovups", "zmm", "vzeroupper;")
 
-#define UF_VECTOR_CALLS(name, type, arity, suffix, bytes, prefix)                          \
-    void uf_##name##_##suffix##_call(void) __asm__(UF_VECTOR_NAME_##arity(prefix, #name)); \
-    static inline void uf_##name##_##suffix(type result[], const type x[], const type y[]) \
-    {                                                                                      \
-        for (size_t l = 0; l < UF_LANES; l += (bytes) / sizeof(type))                      \
-            uf_call_##suffix(result + l, x + l, y + l, uf_##name##_##suffix##_call);       \
+#define UF_BY_LIBMVEC(function, isa, name, type, arity)                          \
+    void UF_JOIN(function, call)(void) UF_LINKED_AS(isa, name, type, arity);     \
+    UF_ON_REGISTERS(function, isa)                                               \
+    {                                                                            \
+        for (int p = 0; p < count; p++)                                          \
+            uf_call_##isa(result + p, x + p, y + p, UF_JOIN(function, call));    \
     }
 
 #else
 
-#define UF_VECTOR_CALLS(name, type, arity, suffix, bytes, prefix)                             \
-    typedef type uf_##name##_##suffix##_vector __attribute__((vector_size(bytes)));           \
-    UF_TARGET_##suffix __attribute__((const))                                                 \
-    uf_##name##_##suffix##_vector uf_##name##_##suffix##_call(UF_ARGUMENTS_##arity(           \
-        uf_##name##_##suffix##_vector,                                                        \
-        uf_##name##_##suffix##_vector)) __asm__(UF_VECTOR_NAME_##arity(prefix, #name));       \
-    static inline UF_TARGET_##suffix void uf_##name##_##suffix(type result[], const type x[], \
-                                                               const type y[])                \
-    {                                                                                         \
-        for (size_t l = 0; l < UF_LANES; l += (bytes) / sizeof(type)) {                       \
-            uf_##name##_##suffix##_vector a, b;                                               \
-            memcpy(&a, x + l, bytes);                                                         \
-            memcpy(&b, y + l, bytes);                                                         \
-            a = uf_##name##_##suffix##_call(UF_ARGUMENTS_##arity(a, b));                      \
-            memcpy(result + l, &a, bytes);                                                    \
-        }                                                                                     \
+#define UF_BY_LIBMVEC(function, isa, name, type, arity)                                           \
+    UF_TARGET_##isa __attribute__((const)) uf_register_##isa UF_JOIN(function, call)(             \
+        UF_ARGUMENTS_##arity(uf_register_##isa, uf_register_##isa))                               \
+        UF_LINKED_AS(isa, name, type, arity);                                                     \
+    UF_ON_REGISTERS(function, isa)                                                                \
+    {                                                                                             \
+        (void)y;                                                                                  \
+        UF_EACH_OF(p, count)                                                                      \
+            result[p] = UF_JOIN(function, call)(UF_ARGUMENTS_##arity(x[p], y[p]));                \
     }
 
 #endif
-
-#define UF_VECTOR_CALLS_float(name, arity)                   \
-    UF_VECTOR_CALLS(name, float, arity, base, 16, "_ZGVbN4") \
-    UF_VECTOR_CALLS(name, float, arity, avx2, 32, "_ZGVdN8") \
-    UF_VECTOR_CALLS(name, float, arity, avx512, 64, "_ZGVeN16")
-#define UF_VECTOR_CALLS_double(name, arity)                   \
-    UF_VECTOR_CALLS(name, double, arity, base, 16, "_ZGVbN2") \
-    UF_VECTOR_CALLS(name, double, arity, avx2, 32, "_ZGVdN4") \
-    UF_VECTOR_CALLS(name, double, arity, avx512, 64, "_ZGVeN8")
-
-#define UF_VECTOR_LANE_FUNCTION(name, type, arity)                          \
-    UF_VECTOR_CALLS_##type(name, arity) UF_INLINE void uf_##name##_library( \
-        uf_isa isa, type result[], const type x[], const type y[])          \
-    {                                                                       \
-        if (isa == UF_ISA_AVX512)                                           \
-            uf_##name##_avx512(result, x, y);                               \
-        else if (isa == UF_ISA_AVX2)                                        \
-            uf_##name##_avx2(result, x, y);                                 \
-        else                                                                \
-            uf_##name##_base(result, x, y);                                 \
-    }
 
 #if defined __x86_64__ && __GLIBC__ == 2
 #define UF_HAS_LIBMVEC(since) (__GLIBC_MINOR__ >= (since))
@@ -95,16 +80,16 @@ UF_VECTOR_CALLER(avx512, "vmovups", "zmm", "vzeroupper;")
 #endif
 
 /* Version 1 stands for a function that libmvec lacks. */
-#define UF_LIBRARY_FUNCTION_1 UF_SCALAR_LANE_FUNCTION
+#define UF_LIBRARY_FUNCTION_1 UF_BY_SCALAR_CALLS
 #if UF_HAS_LIBMVEC(22)
-#define UF_LIBRARY_FUNCTION_22 UF_VECTOR_LANE_FUNCTION
+#define UF_LIBRARY_FUNCTION_22 UF_BY_LIBMVEC
 #else
-#define UF_LIBRARY_FUNCTION_22 UF_SCALAR_LANE_FUNCTION
+#define UF_LIBRARY_FUNCTION_22 UF_BY_SCALAR_CALLS
 #endif
 #if UF_HAS_LIBMVEC(35)
-#define UF_LIBRARY_FUNCTION_35 UF_VECTOR_LANE_FUNCTION
+#define UF_LIBRARY_FUNCTION_35 UF_BY_LIBMVEC
 #else
-#define UF_LIBRARY_FUNCTION_35 UF_SCALAR_LANE_FUNCTION
+#define UF_LIBRARY_FUNCTION_35 UF_BY_SCALAR_CALLS
 #endif
 
 #endif

@@ -1,2 +1,2 @@
-/* Sources that an earlier ufuncc emitted know compaction.h by this name. */
-#include <ufunc/support/compaction.h>
+/* For the sources that release 0.1.0 emitted. */
+#include "released/compaction.h"

@@ -3,9 +3,9 @@
 #define UFUNC_SUPPORT_WIDTHS_H
 
 enum {
-    UF_LANES = 32,      /* elements in a block */
-    UF_FEW_LANES = 8,   /* in the short arrays of compaction.h */
-    UF_MEMO_SLOTS = 32, /* invariants that memo.h can remember */
+    UF_LANES = 32,     /* elements in a block; vectorised code takes that many at most */
+    UF_MOST_PARTS = 4, /* registers that a variable of vectorised code can have */
+    UF_MEMO_KEYS = 4,  /* values that an invariant may depend on: see invariants.h */
 };
 
 #endif

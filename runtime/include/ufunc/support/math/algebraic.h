@@ -1,63 +1,63 @@
 /* Roots and remainders, for one type. See ../inline_math.h. */
 
 /* A sum of squares that is near underflow has lost bits, unless it is of two zeros. */
-UF_INLINE void UF_F(uf_own_hypot)(uf_real result[], const uf_real x[], const uf_real y[])
+UF_VECTOR_INLINE void UF_F(uf_own_hypot)(uf_real result[], const uf_real x[], const uf_real y[], int parts)
 {
-    UF_EACH_LANE(l, UF_LANES) {
-        uf_real sum = UF_FMA(x[l], x[l], y[l] * y[l]);
-        bool is_safe = (sum >= UF_BY_TYPE(0x1p-120f, 0x1p-1016)) & (sum < INFINITY);
-        result[l] = UF_SQRT(sum) + ((is_safe | (UF_ABS(x[l]) + UF_ABS(y[l]) == 0)) ? 0 : NAN);
+    UF_EACH(p) {
+        uf_real sum = UF_FMA(x[p], x[p], y[p] * y[p]);
+        uf_vmask is_safe = UF_AT_MOST(UF_BY_TYPE(0x1p-120f, 0x1p-1016), sum) & UF_LESS(sum, INFINITY);
+        result[p] = UF_PICK(is_safe | UF_EQUAL(UF_ABS(x[p]) + UF_ABS(y[p]), 0), UF_SQRT(sum), NAN);
     }
-    UF_F(uf_redo_nans)(result, x, y, UF_F(hypot));
+    UF_F(uf_redo_nans)(result, x, y, UF_LIBC(hypot), parts);
 }
 
 /* |x| = 8^k m. Each step of Halley's method triples the digits of the root of m. */
-UF_INLINE void UF_F(uf_own_cbrt)(uf_real result[], const uf_real x[])
+UF_VECTOR_INLINE void UF_F(uf_own_cbrt)(uf_real result[], const uf_real x[], int parts)
 {
-    uf_real a[UF_LANES], m[UF_LANES], y[UF_LANES];
-    uf_word shift[UF_LANES]; /* k, where the exponent is */
+    uf_real a[UF_MOST_PARTS], m[UF_MOST_PARTS], y[UF_MOST_PARTS];
+    uf_word shift[UF_MOST_PARTS]; /* k, where the exponent is */
 
-    UF_EACH_LANE(l, UF_LANES) {
+    UF_EACH(p) {
         uf_word power;
-        a[l] = UF_ABS(x[l]);
-        uf_real n = UF_F(uf_nearest_power)(a[l], &power);
-        shift[l] = UF_BITS(UF_FMA(n, (uf_real)1 / 3, UF_ROUNDER)) << UF_FRACTION_BITS;
-        m[l] = UF_REAL(UF_BITS(a[l]) - 3 * shift[l]);
+        a[p] = UF_ABS(x[p]);
+        uf_real n = UF_F(uf_nearest_power)(a[p], &power);
+        shift[p] = UF_BITS(UF_FMA(n, (uf_scalar)1 / 3, UF_ROUNDER)) << UF_FRACTION_BITS;
+        m[p] = UF_REAL(UF_BITS(a[p]) - 3 * shift[p]);
     }
-    UF_EACH_LANE(l, UF_LANES)
-        y[l] = UF_POLYNOMIAL(uf_cbrt_terms, m[l]);
+    UF_EACH(p)
+        y[p] = UF_POLYNOMIAL(uf_cbrt_terms, m[p]);
     for (int step = 0; step < UF_BY_TYPE(1, 2); step++) {
-        UF_EACH_LANE(l, UF_LANES) {
-            uf_real square = y[l] * y[l];
-            y[l] = UF_FMA(y[l], UF_FMA(-square, y[l], m[l]) / UF_FMA(square, 2 * y[l], m[l]), y[l]);
+        UF_EACH(p) {
+            uf_real square = y[p] * y[p];
+            y[p] = UF_FMA(y[p], UF_FMA(-square, y[p], m[p]) / UF_FMA(square, 2 * y[p], m[p]), y[p]);
         }
     }
-    UF_EACH_LANE(l, UF_LANES)
-        y[l] = UF_REAL(UF_BITS(y[l]) + shift[l]);
-    UF_F(uf_redo_abnormal)(y, a, UF_F(cbrt));
-    UF_EACH_LANE(l, UF_LANES)
-        result[l] = UF_KEEP_SIGN(y[l], x[l]);
+    UF_EACH(p)
+        y[p] = UF_REAL(UF_BITS(y[p]) + shift[p]);
+    UF_F(uf_redo_abnormal)(y, a, UF_LIBC(cbrt), parts);
+    UF_EACH(p)
+        result[p] = UF_KEEP_SIGN(y[p], x[p]);
 }
 
 /* Exact, while the quotient has no more bits than the type. Rounding may make it one too large. */
-UF_INLINE void UF_F(uf_own_fmod)(uf_real result[], const uf_real x[], const uf_real y[])
+UF_VECTOR_INLINE void UF_F(uf_own_fmod)(uf_real result[], const uf_real x[], const uf_real y[], int parts)
 {
-    UF_EACH_LANE(l, UF_LANES) {
-        uf_real a = UF_ABS(x[l]), b = UF_ABS(y[l]), quotient = UF_F(__builtin_trunc)(a / b);
+    UF_EACH(p) {
+        uf_real a = UF_ABS(x[p]), b = UF_ABS(y[p]), quotient = uf_vtrunc(UF_TYPE, a / b);
         uf_real r = UF_FMA(-quotient, b, a);
-        r += r < 0 ? b : 0;
-        result[l] = quotient < UF_ROUNDER ? UF_KEEP_SIGN(r, x[l]) : NAN;
+        r += UF_PICK(UF_LESS(r, 0), b, 0);
+        result[p] = UF_PICK(UF_LESS(quotient, UF_ROUNDER), UF_KEEP_SIGN(r, x[p]), NAN);
     }
-    UF_F(uf_redo_nans)(result, x, y, UF_F(fmod));
+    UF_F(uf_redo_nans)(result, x, y, UF_LIBC(fmod), parts);
 }
 
 /* What is less than half of y in size is exact, and came from the right quotient. */
-UF_INLINE void UF_F(uf_own_remainder)(uf_real result[], const uf_real x[], const uf_real y[])
+UF_VECTOR_INLINE void UF_F(uf_own_remainder)(uf_real result[], const uf_real x[], const uf_real y[], int parts)
 {
-    UF_EACH_LANE(l, UF_LANES) {
-        uf_real a = UF_ABS(x[l]), b = UF_ABS(y[l]);
-        uf_real r = UF_FMA(-UF_F(__builtin_rint)(a / b), b, a);
-        result[l] = 2 * UF_ABS(r) < b ? UF_TIMES_SIGN(r, x[l]) : NAN;
+    UF_EACH(p) {
+        uf_real a = UF_ABS(x[p]), b = UF_ABS(y[p]);
+        uf_real r = UF_FMA(-uf_vrint(UF_TYPE, a / b), b, a);
+        result[p] = UF_PICK(UF_LESS(2 * UF_ABS(r), b), UF_TIMES_SIGN(r, x[p]), NAN);
     }
-    UF_F(uf_redo_nans)(result, x, y, UF_F(remainder));
+    UF_F(uf_redo_nans)(result, x, y, UF_LIBC(remainder), parts);
 }

@@ -1,6 +1,6 @@
 /* The trigonometric functions and their inverses, for one type. See ../inline_math.h. */
 
-#define UF_HALF_PI ((uf_real)M_PI_2)
+#define UF_HALF_PI ((uf_scalar)M_PI_2)
 
 /* Beyond this, the multiple of pi may be wrong by more than the fit allows for. */
 #define UF_MOST_ANGLE UF_BY_TYPE(0x1p15f, 0x1p44)
@@ -12,7 +12,7 @@
 #define UF_PI_IF_NEGATIVE(x) (UF_HALF_PI - UF_TIMES_SIGN(UF_HALF_PI, x))
 
 /* x - n pi. Each part of pi is what those before it leave. All are positive, which keeps a -0. */
-UF_INLINE uf_real UF_F(uf_reduce_angle)(uf_real x, uf_real n)
+UF_VECTOR_INLINE uf_real UF_F(uf_reduce_angle)(uf_real x, uf_real n)
 {
     x = UF_FMA(n, -UF_BY_TYPE(0x1.921fb4p+1f, 0x1.921fb54442d18p+1), x);
     x = UF_FMA(n, -UF_BY_TYPE(0x1.4442dp-23f, 0x1.1a62633145c06p-53), x);
@@ -20,123 +20,121 @@ UF_INLINE uf_real UF_F(uf_reduce_angle)(uf_real x, uf_real n)
 }
 
 /* Rounding could take a peak past 1, and so make a NaN of sqrt(1 - sin(x)^2). */
-UF_INLINE void UF_F(uf_finish_sin)(uf_real result[], const uf_real r[], const uf_word sign[])
+UF_VECTOR_INLINE void UF_F(uf_finish_sin)(uf_real result[], const uf_real r[], const uf_word sign[], int parts)
 {
-    uf_real one = UF_F(uf_opaque)(1);
-
-    UF_EACH_LANE(l, UF_LANES) {
-        uf_real square = r[l] * r[l];
-        uf_real y = r[l] * UF_FMA(square, UF_POLYNOMIAL(uf_sin_terms, square), 1);
-        result[l] = UF_REAL(UF_BITS(UF_F(uf_clamp)(y, one)) ^ sign[l]);
+    UF_EACH(p) {
+        uf_real square = r[p] * r[p];
+        uf_real y = r[p] * UF_FMA(square, UF_POLYNOMIAL(uf_sin_terms, square), 1);
+        result[p] = UF_REAL(UF_BITS(UF_F(uf_clamp)(y, 1)) ^ sign[p]);
     }
 }
 
-UF_INLINE void UF_F(uf_own_sin)(uf_real result[], const uf_real x[])
+UF_VECTOR_INLINE void UF_F(uf_own_sin)(uf_real result[], const uf_real x[], int parts)
 {
-    uf_real r[UF_LANES];
-    uf_word sign[UF_LANES];
+    uf_real r[UF_MOST_PARTS];
+    uf_word sign[UF_MOST_PARTS];
 
-    UF_EACH_LANE(l, UF_LANES) {
-        uf_real rounded = UF_FMA(x[l], (uf_real)M_1_PI, UF_ROUNDER);
-        r[l] = UF_F(uf_reduce_angle)(x[l], rounded - UF_ROUNDER);
-        sign[l] = UF_SIGN_IF_ODD(rounded);
+    UF_EACH(p) {
+        uf_real rounded = UF_FMA(x[p], (uf_scalar)M_1_PI, UF_ROUNDER);
+        r[p] = UF_F(uf_reduce_angle)(x[p], rounded - UF_ROUNDER);
+        sign[p] = UF_SIGN_IF_ODD(rounded);
     }
-    UF_F(uf_finish_sin)(result, r, sign);
-    UF_F(uf_redo_beyond)(result, x, UF_MOST_ANGLE, UF_F(sin));
+    UF_F(uf_finish_sin)(result, r, sign, parts);
+    UF_F(uf_redo_beyond)(result, x, UF_MOST_ANGLE, UF_LIBC(sin), parts);
 }
 
 /* cos(a) = (-1)^n sin(a - (n - 1/2) pi) */
-UF_INLINE void UF_F(uf_own_cos)(uf_real result[], const uf_real x[])
+UF_VECTOR_INLINE void UF_F(uf_own_cos)(uf_real result[], const uf_real x[], int parts)
 {
-    uf_real r[UF_LANES];
-    uf_word sign[UF_LANES];
+    uf_real r[UF_MOST_PARTS];
+    uf_word sign[UF_MOST_PARTS];
 
-    UF_EACH_LANE(l, UF_LANES) {
-        uf_real a = UF_ABS(x[l]), rounded = UF_FMA(a, (uf_real)M_1_PI, 0.5f) + UF_ROUNDER;
-        r[l] = UF_F(uf_reduce_angle)(a, (rounded - UF_ROUNDER) - 0.5f);
-        sign[l] = UF_SIGN_IF_ODD(rounded);
+    UF_EACH(p) {
+        uf_real a = UF_ABS(x[p]), rounded = UF_FMA(a, (uf_scalar)M_1_PI, 0.5f) + UF_ROUNDER;
+        r[p] = UF_F(uf_reduce_angle)(a, (rounded - UF_ROUNDER) - 0.5f);
+        sign[p] = UF_SIGN_IF_ODD(rounded);
     }
-    UF_F(uf_finish_sin)(result, r, sign);
-    UF_F(uf_redo_beyond)(result, x, UF_MOST_ANGLE, UF_F(cos));
+    UF_F(uf_finish_sin)(result, r, sign, parts);
+    UF_F(uf_redo_beyond)(result, x, UF_MOST_ANGLE, UF_LIBC(cos), parts);
 }
 
 /* x + x^3 P(x^2). A negative P loses the sign of a zero. */
 #define UF_ODD_SERIES(terms, x, square) UF_FMA((x) * (square), UF_POLYNOMIAL(terms, square), x)
 
 /* tan(r + n pi / 2) is tan(r) for an even n, and -1 / tan(r) for an odd one. */
-UF_INLINE void UF_F(uf_own_tan)(uf_real result[], const uf_real x[])
+UF_VECTOR_INLINE void UF_F(uf_own_tan)(uf_real result[], const uf_real x[], int parts)
 {
-    uf_real t[UF_LANES], parity[UF_LANES];
+    uf_real t[UF_MOST_PARTS], parity[UF_MOST_PARTS];
 
-    UF_EACH_LANE(l, UF_LANES) {
-        uf_real rounded = UF_FMA(x[l], (uf_real)M_2_PI, UF_ROUNDER);
-        t[l] = UF_F(uf_reduce_angle)(x[l], (rounded - UF_ROUNDER) / 2);
-        parity[l] = UF_REAL(UF_BITS(1) | UF_SIGN_IF_ODD(rounded));
+    UF_EACH(p) {
+        uf_real rounded = UF_FMA(x[p], (uf_scalar)M_2_PI, UF_ROUNDER);
+        t[p] = UF_F(uf_reduce_angle)(x[p], (rounded - UF_ROUNDER) / 2);
+        parity[p] = UF_REAL(UF_BITS(1) | UF_SIGN_IF_ODD(rounded));
     }
-    UF_EACH_LANE(l, UF_LANES)
-        t[l] = UF_ODD_SERIES(uf_tan_terms, t[l], t[l] * t[l]);
-    UF_EACH_LANE(l, UF_LANES)
-        result[l] = parity[l] < 0 ? parity[l] / t[l] : t[l];
-    UF_F(uf_redo_beyond)(result, x, UF_MOST_ANGLE, UF_F(tan));
+    UF_EACH(p)
+        t[p] = UF_ODD_SERIES(uf_tan_terms, t[p], t[p] * t[p]);
+    UF_EACH(p)
+        result[p] = UF_PICK(UF_LESS(parity[p], 0), parity[p] / t[p], t[p]);
+    UF_F(uf_redo_beyond)(result, x, UF_MOST_ANGLE, UF_LIBC(tan), parts);
 }
 
 /* With a = |x|: asin(a) up to 1/2, and above that asin(sqrt((1 - a) / 2)), which is acos(a) / 2. */
-UF_INLINE uf_real UF_F(uf_folded_asin)(uf_real x)
+UF_VECTOR_INLINE uf_real UF_F(uf_folded_asin)(uf_real x)
 {
     uf_real a = UF_ABS(x), folded = UF_FMA(a, -0.5f, 0.5f), root = UF_SQRT(folded);
-    uf_real square = a * a < folded ? a * a : folded, s = a < root ? a : root;
+    uf_real square = uf_vlesser(UF_TYPE, a * a, folded), s = uf_vlesser(UF_TYPE, a, root);
 
     return UF_ODD_SERIES(uf_asin_terms, s, square);
 }
 
-UF_INLINE void UF_F(uf_own_asin)(uf_real result[], const uf_real x[])
+UF_VECTOR_INLINE void UF_F(uf_own_asin)(uf_real result[], const uf_real x[], int parts)
 {
-    UF_EACH_LANE(l, UF_LANES) {
-        uf_real y = UF_F(uf_folded_asin)(x[l]);
-        result[l] = UF_TIMES_SIGN(UF_ABS(x[l]) > 0.5f ? UF_FMA(y, -2, UF_HALF_PI) : y, x[l]);
+    UF_EACH(p) {
+        uf_real y = UF_F(uf_folded_asin)(x[p]);
+        result[p] = UF_TIMES_SIGN(UF_PICK(UF_LESS(0.5f, UF_ABS(x[p])), UF_FMA(y, -2, UF_HALF_PI), y), x[p]);
     }
 }
 
-UF_INLINE void UF_F(uf_own_acos)(uf_real result[], const uf_real x[])
+UF_VECTOR_INLINE void UF_F(uf_own_acos)(uf_real result[], const uf_real x[], int parts)
 {
-    UF_EACH_LANE(l, UF_LANES) {
-        uf_real y = UF_TIMES_SIGN(UF_F(uf_folded_asin)(x[l]), x[l]);
-        result[l] = UF_ABS(x[l]) > 0.5f ? UF_FMA(y, 2, UF_PI_IF_NEGATIVE(x[l])) : UF_HALF_PI - y;
+    UF_EACH(p) {
+        uf_real y = UF_TIMES_SIGN(UF_F(uf_folded_asin)(x[p]), x[p]);
+        result[p] = UF_PICK(UF_LESS(0.5f, UF_ABS(x[p])), UF_FMA(y, 2, UF_PI_IF_NEGATIVE(x[p])), UF_HALF_PI - y);
     }
 }
 
 /* The angle of the point (|x|, |y|). */
-UF_INLINE void UF_F(uf_first_quadrant)(uf_real result[], const uf_real y[], const uf_real x[])
+UF_VECTOR_INLINE void UF_F(uf_first_quadrant)(uf_real result[], const uf_real y[], const uf_real x[], int parts)
 {
-    uf_real t[UF_LANES];
+    uf_real t[UF_MOST_PARTS];
 
-    UF_EACH_LANE(l, UF_LANES) {
-        uf_real up = UF_ABS(y[l]), across = UF_ABS(x[l]);
-        t[l] = (across < up ? across : up) / (across < up ? up : across);
+    UF_EACH(p) {
+        uf_real up = UF_ABS(y[p]), across = UF_ABS(x[p]);
+        t[p] = uf_vlesser(UF_TYPE, across, up) / uf_vgreater(UF_TYPE, up, across);
     }
-    UF_EACH_LANE(l, UF_LANES)
-        t[l] = UF_ODD_SERIES(uf_atan_terms, t[l], t[l] * t[l]);
-    UF_EACH_LANE(l, UF_LANES)
-        result[l] = UF_ABS(x[l]) < UF_ABS(y[l]) ? UF_HALF_PI - t[l] : t[l];
+    UF_EACH(p)
+        t[p] = UF_ODD_SERIES(uf_atan_terms, t[p], t[p] * t[p]);
+    UF_EACH(p)
+        result[p] = UF_PICK(UF_LESS(UF_ABS(x[p]), UF_ABS(y[p])), UF_HALF_PI - t[p], t[p]);
 }
 
-UF_INLINE void UF_F(uf_own_atan)(uf_real result[], const uf_real x[])
+UF_VECTOR_INLINE void UF_F(uf_own_atan)(uf_real result[], const uf_real x[], int parts)
 {
-    uf_real ones[UF_LANES], angle[UF_LANES];
+    uf_real ones[UF_MOST_PARTS], angle[UF_MOST_PARTS];
 
-    UF_EACH_LANE(l, UF_LANES)
-        ones[l] = 1;
-    UF_F(uf_first_quadrant)(angle, x, ones);
-    UF_EACH_LANE(l, UF_LANES)
-        result[l] = UF_TIMES_SIGN(angle[l], x[l]);
+    UF_EACH(p)
+        ones[p] = UF_V(1);
+    UF_F(uf_first_quadrant)(angle, x, ones, parts);
+    UF_EACH(p)
+        result[p] = UF_TIMES_SIGN(angle[p], x[p]);
 }
 
-UF_INLINE void UF_F(uf_own_atan2)(uf_real result[], const uf_real y[], const uf_real x[])
+UF_VECTOR_INLINE void UF_F(uf_own_atan2)(uf_real result[], const uf_real y[], const uf_real x[], int parts)
 {
-    uf_real angle[UF_LANES];
+    uf_real angle[UF_MOST_PARTS];
 
-    UF_F(uf_first_quadrant)(angle, y, x);
-    UF_EACH_LANE(l, UF_LANES)
-        result[l] = UF_TIMES_SIGN(UF_TIMES_SIGN(angle[l], x[l]) + UF_PI_IF_NEGATIVE(x[l]), y[l]);
-    UF_F(uf_redo_nans)(result, y, x, UF_F(atan2)); /* from 0 / 0, or two infinities */
+    UF_F(uf_first_quadrant)(angle, y, x, parts);
+    UF_EACH(p)
+        result[p] = UF_TIMES_SIGN(UF_TIMES_SIGN(angle[p], x[p]) + UF_PI_IF_NEGATIVE(x[p]), y[p]);
+    UF_F(uf_redo_nans)(result, y, x, UF_LIBC(atan2), parts); /* from 0 / 0, or two infinities */
 }

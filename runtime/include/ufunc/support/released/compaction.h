@@ -1,10 +1,10 @@
 /* Finishing a masked loop on short arrays, once few of its lanes are left. */
-#ifndef UFUNC_SUPPORT_COMPACTION_H
-#define UFUNC_SUPPORT_COMPACTION_H
+#ifndef UFUNC_SUPPORT_RELEASED_COMPACTION_H
+#define UFUNC_SUPPORT_RELEASED_COMPACTION_H
 
 #include "lanes.h"
 
-enum { UF_TURNS_BETWEEN_COUNTS = 16 };
+enum { UF_FEW_LANES = 8, UF_TURNS_BETWEEN_COUNTS = 16 };
 
 /* A short loop, which would not repay the moving, never counts. With AVX-512 all the lanes are only
  * a few vectors. */

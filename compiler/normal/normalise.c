@@ -1,0 +1,133 @@
+/* The steps from a function to its normal form. */
+#include "normal/normaliser.h"
+#include "tree/tuning.h"
+
+static bool is_storage(const Node *node)
+{
+    return node->kind == N_STORAGE;
+}
+
+static bool is_aligned(const Node *node)
+{
+    return node->kind == N_DECLARE && node->symbol->align;
+}
+
+static bool is_assembly(const Node *node)
+{
+    return node->kind == N_ASSEMBLY;
+}
+
+/* Of the arrays and structs that could not be tables. */
+static int64_t bytes_in_locals(const Node *node)
+{
+    int64_t bytes = 0;
+
+    if (node && node->kind == N_DECLARE && is_aggregate(node->symbol->type) &&
+        !declares_table(node))
+        bytes = node->symbol->type->size;
+    for (int i = 0; node && bytes <= MOST_LANE_MEMORY && i < node->kids.count; i++)
+        bytes += bytes_in_locals(KID(node, i));
+    return bytes;
+}
+
+const char *obstacle_to_normal_form(const Symbol *function)
+{
+    if (!function->body || function->is_shared)
+        return "a function that the program may replace";
+    if (function->type->is_variadic)
+        return "a variable number of arguments";
+    if (find_node(function->body, is_storage))
+        return "a local array of variable length";
+    if (find_node(function->body, is_aligned))
+        return "an aligned local";
+    if (bytes_in_locals(function->body) > MOST_LANE_MEMORY)
+        return "a large local array";
+    return find_node(function->body, is_assembly) ? "inline assembly" : NULL;
+}
+
+/* The body works on a copy of each number, so that a parameter never changes. */
+static Symbol *copy_parameter(Normaliser *n, const Symbol *param)
+{
+    Symbol *own = make_local(param->name, unqualified(param->type), param->loc);
+    Symbol *local = new_local(n, param->name, param->type, param->loc);
+
+    map_set(&n->copies, param, local);
+    own->is_in_memory = !fits_a_variable(own->type);
+    copy_object(n, refer_to(local), refer_to(own));
+    return own;
+}
+
+static void note_mention(Node *node, void *mentioned)
+{
+    if (node->kind == N_SYMBOL)
+        map_add(mentioned, node->symbol);
+}
+
+static void declare_locals(Normaliser *n)
+{
+    Nodes statements = {0};
+    Map mentioned = {0};
+
+    walk(n->block, note_mention, &mentioned);
+    EACH(local, n->locals)
+        if (map_at(&mentioned, local))
+            PUSH(statements, make_declaration(local, NULL));
+    EACH(statement, n->block->kids)
+        PUSH(statements, statement);
+    n->block->kids = statements;
+}
+
+static Symbol *normal_form_of(const Symbol *function)
+{
+    Symbol *normal = function_like(function, function->name);
+    const Type *result = unqualified(function->type->base);
+    Loc loc = function->body->loc;
+    Normaliser n = {.block = make_leaf(N_BLOCK, NULL, loc)};
+
+    n.on_return = new_label(&n, "end");
+    n.result = result->kind == TY_VOID ? NULL : new_local(&n, "result", result, loc);
+    EACH(param, function->params)
+        PUSH(normal->params, copy_parameter(&n, param));
+    add_statement(&n, function->body);
+    add(&n, make_label(n.on_return, loc));
+    if (n.result) {
+        Node *value = refer_to(n.result);
+        add(&n, make_node(N_RETURN, NULL, loc,
+                          fits_a_variable(result) ? value : snapshot(&n, "whole", value)));
+    }
+
+    n.block = copy_tree(n.block); /* so that no node is in two places */
+    structure_jumps(&n);
+    split_objects(&n);
+    split_lifetimes(&n, normal->params);
+    declare_locals(&n);
+    normal->body = n.block;
+    return normal;
+}
+
+static void normalise_within(Symbol *function, Map *met);
+
+/* A callee that has been met, but has no normal form yet, leads back to this call. */
+static void normalise_callee(Node *node, void *met)
+{
+    Symbol *callee = node->kind == N_CALL ? callee_of(node) : NULL;
+
+    if (!callee)
+        return;
+    normalise_within(callee, met);
+    node->normal_callee = callee->normal;
+}
+
+static void normalise_within(Symbol *function, Map *met)
+{
+    if (function->normal || !map_add(met, function) || obstacle_to_normal_form(function))
+        return;
+    Symbol *normal = normal_form_of(function);
+    walk(normal->body, normalise_callee, met);
+    function->normal = normal;
+}
+
+void normalise(Symbol *function)
+{
+    normalise_within(function, &(Map){0});
+}

@@ -1,0 +1,391 @@
+/* Statements in vectors. One mask, `on`, has the lanes that are running. Where they all go the same
+ * way, the code keeps its branches and jumps. Where they part, some wait.
+ *
+ *                                     saved = on;  others = on & ~c;  on &= c;
+ *     if (c) a; else b;        =>     if (any of on) a;
+ *                                     on = others;
+ *                                     if (any of on) b;
+ *                                     on = saved;
+ *
+ *     {                               saved = on;
+ *         for (;;) {                  for (;;) {
+ *             if (c) goto out;  =>        on &= ~c;
+ *             a;                          if (none of on) goto out;
+ *         }                               a;
+ *     } out:                          }
+ *                                     out: on = saved;
+ */
+#include "analysis/cost.h"
+#include "simd/vectoriser.h"
+#include "tree/effects.h"
+#include "tree/tuning.h"
+
+static bool is_in(const Map *set, const Node *node)
+{
+    return map_at(set, node) != NULL;
+}
+
+/* Where two ways meet. */
+static Running either(Running a, Running b)
+{
+    if (a == UNREACHABLE || b == UNREACHABLE || a == b)
+        return a == UNREACHABLE ? b : a;
+    return a >= SOME_LANES && b >= SOME_LANES ? SOME_LANES : MAYBE_NONE;
+}
+
+static Node *jump_to_end(Vectoriser *v, Frame *frame, Running running, Loc loc)
+{
+    if (!frame->label)
+        frame->label = unique_name(&v->labels, frame->node->text ? frame->node->text : "skipped");
+    frame->arriving = either(frame->arriving, running);
+    return with_text(make_leaf(N_GOTO, NULL, loc), frame->label);
+}
+
+void require_a_lane(Vectoriser *v)
+{
+    Frame *frame = v->frame;
+
+    if (v->running >= SOME_LANES || v->running == UNREACHABLE)
+        return;
+    while (!frame->is_divergent)
+        frame = frame->outer;
+    Loc loc = frame->node->loc;
+    Node *is_empty = make_unary(OP_NOT, &int_type, any_lane(v->on));
+    emit(v, make_node(N_IF, NULL, loc, is_empty, jump_to_end(v, frame, NO_LANES, loc), NULL));
+    count_cost(v, 0, 2, 0);
+    v->running = SOME_LANES;
+}
+
+/* When to look whether any lane is running */
+
+/* With no lane running, the uniform variables may have values that the code does not expect. */
+static bool needs_a_lane(const Vectoriser *v, const Node *node)
+{
+    if (node->kind == N_CALL || node->kind == N_LOOP)
+        return true;
+    if (node->kind == N_INDEX || node->kind == N_UNARY || node->kind == N_BINARY ||
+        node->kind == N_CAST || node->kind == N_BUILTIN) {
+        Effects own = own_effects(node);
+        bool is_vector = own & EFFECT_READS && node->kind != N_BUILTIN
+                             ? form_of_address(&v->uniformity, node).spread == VARYING
+                             : form_of(&v->uniformity, node).spread == VARYING;
+        if (own & (EFFECT_READS | EFFECT_UNDEFINED | EFFECT_COSTLY) && !is_vector)
+            return true;
+    }
+    EACH(kid, node->kids)
+        if (kid && kid->type && needs_a_lane(v, kid))
+            return true;
+    return false;
+}
+
+/* Takes the cycles of `node` from *budget, until that is spent. */
+static void spend(const Node *node, int64_t *budget)
+{
+    *budget -= node->kind == N_CALL || node->kind == N_LOOP ? *budget + 1 : own_cycles(node);
+    for (int i = 0; *budget >= 0 && i < node->kids.count; i++)
+        if (KID(node, i))
+            spend(KID(node, i), budget);
+}
+
+static bool is_exit(const Node *node)
+{
+    return node->kind == N_IF && ELSE(node)->kids.count == 0 && THEN(node)->kids.count == 1 &&
+           KID(THEN(node), 0)->kind == N_GOTO;
+}
+
+/* A test that often goes the other way than the processor guessed costs more than a little idle
+ * work. A loop must test at some point, and so does it at once. */
+static bool is_worth_skipping(const Vectoriser *v, const Node *block, int first)
+{
+    int64_t budget = WORTH_SKIPPING_CYCLES;
+    bool only_leaves = is_exit(KID(block, first));
+
+    if (v->frame->node->kind == N_LOOP && !only_leaves)
+        return true;
+    for (int i = first; budget >= 0 && i < (only_leaves ? first + 1 : block->kids.count); i++)
+        spend(KID(block, i), &budget);
+    return budget < 0;
+}
+
+/* Assignments */
+
+static void assign_variable(Vectoriser *v, const Node *node, Node *value)
+{
+    Symbol *variable = map_at(&v->symbols, TARGET(node)->symbol);
+
+    value = as_register(value, TARGET(node)->type);
+    if (v->running != ALL_LANES && is_in(&v->uniformity.blended, node)) {
+        value = selected(running_mask(v), value, part_of(variable));
+        count_cost(v, 0, 1, 0);
+    }
+    set_parts(v, variable, value);
+}
+
+/* A call that puts a whole object in its target, or has no value. */
+static void rewrite_call(Vectoriser *v, const Node *call, const Node *target)
+{
+    if (call->kind == N_CALL && has_vector_form(call)) {
+        call_in_vectors(v, call, target);
+        return;
+    }
+    Node *each = for_one_lane(v, call);
+    emit_for_lanes(v, target ? make_assignment(place_for_one_lane(v, target), each) : each);
+}
+
+/* The result of a call takes its layout from where it goes, if it is a pointer. */
+static Node *assigned_value(Vectoriser *v, const Node *node)
+{
+    const Node *value = VALUE(node);
+    bool gives_pointer = value->kind == N_CALL && is_pointer(value->type);
+
+    if (gives_pointer && has_vector_form(value) && !is_uniform(&v->uniformity, value))
+        return call_in_vectors(v, value, TARGET(node));
+    return in_register(v, value);
+}
+
+static void rewrite_assignment(Vectoriser *v, const Node *node)
+{
+    const Node *target = TARGET(node), *value = VALUE(node);
+    const Uniformity *u = &v->uniformity;
+    Spread spread = form_of(u, target).spread;
+
+    if (spread == LINEAR && !is_pointer(target->type)) {
+        emit(v, make_assignment(scalar_of(v, target), first_lane(v, value)));
+    } else if (spread != VARYING && form_of(u, value).spread == spread) {
+        emit(v, make_assignment(scalar_of(v, target), scalar_of(v, value)));
+    } else if (is_variable(target)) {
+        assign_variable(v, node, assigned_value(v, node));
+    } else if (has_vector_form(target)) {
+        store(v, target, assigned_value(v, node));
+    } else if (stands_alone(value) && !fits_a_variable(value->type)) {
+        rewrite_call(v, value, target);
+    } else {
+        Node *each = for_one_lane(v, value);
+        count_cost(v, 1, 0, 1 + LANE_TRANSFER_CYCLES);
+        emit_for_lanes(v, make_assignment(place_for_one_lane(v, target), each));
+    }
+}
+
+/* Branches, regions and loops */
+
+/* The code of a block, apart from what has been emitted so far. */
+static Node *rewritten(Vectoriser *v, const Node *block, Frame *frame)
+{
+    Node *outer = emit_into(v, make_leaf(N_BLOCK, NULL, block->loc));
+
+    frame->outer = v->frame;
+    v->frame = frame;
+    rewrite_block(v, block);
+    if (frame->node->kind == N_LOOP)
+        require_a_lane(v);
+    v->frame = frame->outer;
+    return emit_into(v, outer);
+}
+
+/* The same, emitted in line, with a label at its end if anything jumps there. */
+static void emit_framed(Vectoriser *v, const Node *block, Frame *frame)
+{
+    Node *code = rewritten(v, block, frame);
+
+    v->running = either(v->running, frame->arriving);
+    if (frame->label) {
+        emit(v, with_text(make_node(N_REGION, NULL, block->loc, code), frame->label));
+        return;
+    }
+    EACH(statement, code->kids) {
+        if (statement->kind != N_EACH_PART)
+            emit(v, statement);
+        for (int i = 0; statement->kind == N_EACH_PART && i < BODY(statement)->kids.count; i++)
+            emit_for_parts(v, KID(BODY(statement), i));
+    }
+}
+
+static Frame *target_of(const Vectoriser *v, const Node *jump)
+{
+    Frame *frame = v->frame;
+
+    while (frame->node->text != jump->text)
+        frame = frame->outer;
+    return frame;
+}
+
+/* Has these lanes wait at the end of the region that `jump` leaves. */
+static void park(Vectoriser *v, const Node *jump, Node *lanes)
+{
+    Symbol *waiting = target_of(v, jump)->waiting;
+
+    if (waiting)
+        set_parts(v, waiting, combined(part_of(waiting), OP_BIT_OR, lanes));
+}
+
+static void rewrite_goto(Vectoriser *v, const Node *node)
+{
+    if (!is_in(&v->uniformity.parking, node)) {
+        emit(v, jump_to_end(v, target_of(v, node), v->running, node->loc));
+        v->running = UNREACHABLE;
+        return;
+    }
+    park(v, node, part_of(v->on));
+    set_parts(v, v->on, constant_mask(false));
+    v->running = NO_LANES;
+}
+
+static void uniform_branch(Vectoriser *v, const Node *node)
+{
+    Node *condition = scalar_of(v, CONDITION(node));
+    Running before = v->running;
+    double turns = v->turns;
+
+    v->turns /= 2;
+    Node *yes = rewritten(v, THEN(node), &(Frame){.node = node});
+    Running after_yes = v->running;
+    v->running = before;
+    Node *no = rewritten(v, ELSE(node), &(Frame){.node = node});
+    v->running = either(v->running, after_yes);
+    v->turns = turns;
+    emit(v, make_node(N_IF, NULL, node->loc, condition, yes, no->kids.count > 0 ? no : NULL));
+}
+
+static Node *among_running(const Vectoriser *v, Node *mask)
+{
+    return v->running == ALL_LANES ? mask : combined(part_of(v->on), OP_BIT_AND, mask);
+}
+
+/* `if (c) goto out;` */
+static void divergent_exit(Vectoriser *v, const Node *node)
+{
+    const Node *jump = KID(THEN(node), 0);
+    Node *condition = mask_of(v, CONDITION(node));
+
+    if (target_of(v, jump)->waiting) {
+        Symbol *leaving = new_vectors(v, "leaving", among_running(v, condition));
+        park(v, jump, part_of(leaving));
+        condition = part_of(leaving);
+    }
+    set_parts(v, v->on, among_running(v, inverted(condition)));
+    v->running = MAYBE_NONE;
+}
+
+static void divergent_arm(Vectoriser *v, const Node *node, const Node *arm, double share)
+{
+    double before = v->share;
+
+    v->share *= share;
+    v->running = MAYBE_NONE;
+    emit_framed(v, arm, &(Frame){.node = node, .is_divergent = true});
+    v->share = before;
+}
+
+static void divergent_branch(Vectoriser *v, const Node *node)
+{
+    bool loses_lanes = is_in(&v->uniformity.losing, node), has_else = ELSE(node)->kids.count > 0;
+    bool is_rare = CONDITION(node)->helper == HELP_UNLIKELY;
+    Symbol *taken = new_vectors(v, "taken", among_running(v, mask_of(v, CONDITION(node))));
+    Symbol *saved = loses_lanes ? NULL : new_vectors(v, "saved", part_of(v->on));
+    Symbol *others = NULL;
+    Running before = v->running;
+
+    if (loses_lanes || has_else)
+        others = new_vectors(v, "others", among_running(v, inverted(part_of(taken))));
+    set_parts(v, v->on, part_of(taken));
+    divergent_arm(v, node, THEN(node), is_rare ? 0 : 0.5);
+    if (has_else) {
+        Symbol *first = loses_lanes ? new_vectors(v, "done", part_of(v->on)) : NULL;
+        set_parts(v, v->on, part_of(others));
+        divergent_arm(v, node, ELSE(node), 0.5);
+        others = first;
+    }
+    set_parts(v, v->on,
+              saved ? part_of(saved) : combined(part_of(v->on), OP_BIT_OR, part_of(others)));
+    v->running = saved ? before : MAYBE_NONE;
+}
+
+static void rewrite_if(Vectoriser *v, const Node *node)
+{
+    if (!is_in(&v->uniformity.divergent, node)) {
+        uniform_branch(v, node);
+        return;
+    }
+    count_cost(v, BRANCH_CYCLES, 2, 0);
+    if (is_exit(node))
+        divergent_exit(v, node);
+    else
+        divergent_branch(v, node);
+}
+
+/* Unless lanes leave for somewhere further out, those that come out are those that went in. */
+static void rewrite_region(Vectoriser *v, const Node *node)
+{
+    Frame frame = {.node = node, .is_divergent = is_in(&v->uniformity.divergent, node)};
+    Running before = v->running;
+    Symbol *saved = NULL;
+
+    if (frame.is_divergent && is_in(&v->uniformity.losing, node))
+        frame.waiting = new_vectors(v, "waiting", constant_mask(false));
+    else if (frame.is_divergent)
+        saved = new_vectors(v, "saved", part_of(v->on));
+    emit_framed(v, BODY(node), &frame);
+    if (saved) {
+        set_parts(v, v->on, part_of(saved));
+        v->running = before;
+    } else if (frame.waiting) {
+        set_parts(v, v->on, combined(part_of(v->on), OP_BIT_OR, part_of(frame.waiting)));
+        v->running = MAYBE_NONE;
+    }
+}
+
+static void rewrite_loop(Vectoriser *v, const Node *node)
+{
+    bool loses_lanes = is_in(&v->uniformity.losing, node);
+    double turns = v->turns, share = v->share;
+
+    if (loses_lanes) {
+        v->running = SOME_LANES;
+        v->share *= BUSY_SHARE_OF_LANES;
+    }
+    v->turns *= ASSUMED_TRIPS;
+    Node *body = rewritten(v, BODY(node), &(Frame){.node = node});
+    emit(v, make_node(N_LOOP, NULL, node->loc, NULL, NULL, NULL, body));
+    v->running = UNREACHABLE;
+    v->turns = turns;
+    v->share = share;
+}
+
+static void rewrite_statement(Vectoriser *v, const Node *node)
+{
+    switch (node->kind) {
+    case N_ASSIGN:
+        rewrite_assignment(v, node);
+        break;
+    case N_CALL:
+    case N_BUILTIN:
+        rewrite_call(v, node, NULL);
+        break;
+    case N_IF:
+        rewrite_if(v, node);
+        break;
+    case N_REGION:
+        rewrite_region(v, node);
+        break;
+    case N_LOOP:
+        rewrite_loop(v, node);
+        break;
+    case N_GOTO:
+        rewrite_goto(v, node);
+        break;
+    default: /* functions.c sees to the declarations and the `return` */
+        break;
+    }
+}
+
+void rewrite_block(Vectoriser *v, const Node *block)
+{
+    EACH(statement, block->kids) {
+        if (v->running == NO_LANES || v->running == UNREACHABLE)
+            return;
+        if (v->running == MAYBE_NONE &&
+            (needs_a_lane(v, statement) || is_worth_skipping(v, block, statement_at)))
+            require_a_lane(v);
+        rewrite_statement(v, statement);
+    }
+}

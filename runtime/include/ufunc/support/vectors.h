@@ -1,0 +1,187 @@
+/* The words in which vectorised code is written. Their meaning depends on three macros, which that
+ * code defines around each copy of itself:
+ *
+ *     UF_VECTOR_ISA     base (SSE2 or NEON), avx2 or avx512
+ *     UF_VECTOR_BITS    32 or 64: its widest numbers, which fill a register
+ *     UF_VECTOR_PARTS   how many registers a variable has, unless that gives over UF_LANES lanes
+ *
+ * All vectors of one copy have the same number of lanes, so with 64 bits a float takes half of a
+ * register. Integers are kept in unsigned vectors, of 32 bits at least. An operation whose result
+ * depends on the sign says which type it means: uf_vless(int32, a, b). */
+#ifndef UFUNC_SUPPORT_VECTORS_H
+#define UFUNC_SUPPORT_VECTORS_H
+
+#include "divisor.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#define UF_JOIN(a, b) UF_JOIN_AS_THEY_ARE(a, b)
+#define UF_JOIN_AS_THEY_ARE(a, b) a##_##b
+
+/* A name, for this instruction set and these bits; for the bits of one type; and for this copy. */
+#define UF_SHAPED(name) UF_JOIN(UF_JOIN(name, UF_VECTOR_ISA), UF_VECTOR_BITS)
+#define UF_NATIVE(name, isa, type) UF_JOIN(UF_JOIN(name, isa), UF_JOIN(UF_BITS_OF, type))
+#define UF_BITS_OF_float32 32
+#define UF_BITS_OF_float64 64
+#define UF_COPY(name) \
+    UF_JOIN(UF_JOIN(UF_JOIN(name, UF_VECTOR_BITS), UF_VECTOR_PARTS), UF_VECTOR_ISA)
+
+/* The copy of a function for an instruction set that is chosen at run time. */
+#ifdef __x86_64__
+#define UF_FOR_ISA(isa, name) \
+    ((isa) == UF_ISA_AVX512 ? name##_avx512 : (isa) == UF_ISA_AVX2 ? name##_avx2 : name##_base)
+#else
+#define UF_FOR_ISA(isa, name) ((void)(isa), name##_base)
+#endif
+
+#define UF_VECTOR_TARGET UF_JOIN(UF_TARGET, UF_VECTOR_ISA)
+#define UF_VECTOR_INLINE UF_INLINE UF_VECTOR_TARGET
+#define UF_VECTOR_HELPER UF_FUNCTION UF_VECTOR_TARGET
+#define UF_VECTOR_ENTRY UF_OUTLINE UF_VECTOR_TARGET
+
+#define UF_BYTES_OF_base 16
+#define UF_BYTES_OF_avx2 32
+#define UF_BYTES_OF_avx512 64
+#define UF_REGISTER_BYTES UF_JOIN(UF_BYTES_OF, UF_VECTOR_ISA)
+#define UF_PART_LANES (UF_REGISTER_BYTES * 8 / UF_VECTOR_BITS)
+#define UF_PARTS \
+    (UF_VECTOR_PARTS * UF_PART_LANES < UF_LANES ? UF_VECTOR_PARTS : UF_LANES / UF_PART_LANES)
+#define UF_WIDTH (UF_PARTS * UF_PART_LANES)
+
+#ifdef __clang__
+#define UF_UNROLLED _Pragma("unroll")
+#else
+#define UF_UNROLLED _Pragma("GCC unroll 16")
+#endif
+#define UF_EACH_OF(p, count) UF_UNROLLED for (int p = 0; p < (count); p++)
+#define UF_EACH_PART(p) UF_EACH_OF(p, UF_PARTS)
+
+/* Over the lanes whose bits are set; that are on in an array of masks; and over all. */
+#define UF_EACH_BIT(l, bits) \
+    for (uint32_t uf_left = (bits), l; uf_left && (l = __builtin_ctz(uf_left), 1); uf_left &= uf_left - 1)
+#define UF_EACH_RUNNING(l, on) UF_EACH_BIT(l, UF_SHAPED(uf_vall_bits)(on, UF_PARTS))
+#define UF_EVERY_LANE(l) _Pragma("GCC unroll 1") for (int l = 0; l < UF_WIDTH; l++)
+
+/* The C type of each name, and the vector that holds it. */
+typedef int8_t uf_c_int8;
+typedef uint8_t uf_c_uint8;
+typedef int16_t uf_c_int16;
+typedef uint16_t uf_c_uint16;
+typedef int32_t uf_c_int32;
+typedef uint32_t uf_c_uint32;
+typedef int64_t uf_c_int64;
+typedef uint64_t uf_c_uint64;
+typedef float uf_c_float32;
+typedef double uf_c_float64;
+#define UF_C(type) UF_JOIN(uf_c, type)
+
+#define uf_vmask UF_SHAPED(uf_vector_mask)
+#define uf_vuint32 UF_SHAPED(uf_vector_uint32)
+#define uf_vuint64 UF_SHAPED(uf_vector_uint64)
+#define uf_vfloat32 UF_SHAPED(uf_vector_float32)
+#define uf_vfloat64 UF_SHAPED(uf_vector_float64)
+
+/* Lane `l` of an array of parts. */
+#define uf_lane(type, parts, l) (((UF_C(type) *)(parts))[l])
+
+/* Scalars */
+
+#define uf_at(pointer, bytes) ((char *)(pointer) + (int64_t)(bytes))
+#define uf_unlikely(condition) __builtin_expect(condition, 0)
+
+/* A number's bits, taken for another type's. */
+#define uf_bits(type, x)                                \
+    __extension__({                                     \
+        __auto_type uf_before = (x);                    \
+        UF_C(type) uf_after;                            \
+        memcpy(&uf_after, &uf_before, sizeof uf_after); \
+        uf_after;                                       \
+    })
+
+/* Masks, which also take & | ^ and ~ */
+
+#define uf_vmask_of(truth) UF_SHAPED(uf_vmask_of)(truth)
+#define uf_vany(parts) UF_SHAPED(uf_vany_of)(parts, UF_PARTS)
+#define uf_vselect_mask(on, a, b) UF_SHAPED(uf_vselect_mask)(on, a, b)
+
+/* Numbers, which also take C's operators, but for comparisons and division of integers */
+
+#define UF_TYPED(name, type) UF_SHAPED(UF_JOIN(name, type))
+#define UF_TWICE_TYPED(name, type, other) UF_TYPED(UF_JOIN(name, type), other)
+
+#define uf_vsplat(type, x) UF_TYPED(uf_vsplat, type)(x)
+#define uf_vcount(type, first, stride, p) UF_TYPED(uf_vcount, type)(first, stride, p)
+#define uf_vconvert(to, from, x) UF_TWICE_TYPED(uf_vconvert, to, from)(x)
+#define uf_vselect(type, on, a, b) UF_TYPED(uf_vselect, type)(on, a, b)
+#define uf_vequal(type, a, b) UF_TYPED(uf_vequal, type)(a, b)
+#define uf_vnot_equal(type, a, b) UF_TYPED(uf_vnot_equal, type)(a, b)
+#define uf_vless(type, a, b) UF_TYPED(uf_vless, type)(a, b)
+#define uf_vat_most(type, a, b) UF_TYPED(uf_vat_most, type)(a, b)
+
+#define uf_vshift_right(type, a, n) UF_TYPED(uf_vshift_right, type)(a, n)
+#define uf_vdiv(type, a, b, on) UF_TYPED(uf_vdiv, type)(a, b, on)
+#define uf_vmod(type, a, b, on) UF_TYPED(uf_vmod, type)(a, b, on)
+#define uf_vdiv_constant(type, a, b) UF_TYPED(uf_vdiv_constant, type)(a, b)
+#define uf_vmod_constant(type, a, b) UF_TYPED(uf_vmod_constant, type)(a, b)
+#define uf_vdiv_by(type, a, by, k) UF_TYPED(uf_vdiv_by, type)(a, (const uf_divisor *)(by) + (k))
+#define uf_vmod_by(type, a, by, k) UF_TYPED(uf_vmod_by, type)(a, (const uf_divisor *)(by) + (k))
+#define uf_vabs(type, a) UF_TYPED(uf_vabs, type)(a)
+#define uf_vpopcount(type, a) UF_TYPED(uf_vpopcount, type)(a)
+#define uf_vclz(type, a) UF_TYPED(uf_vclz, type)(a)
+#define uf_vctz(type, a) UF_TYPED(uf_vctz, type)(a)
+#define uf_vbswap(type, a) UF_TYPED(uf_vbswap, type)(a)
+
+#define uf_vfabs(type, x) UF_TYPED(uf_vfabs, type)(x)
+#define uf_vcopysign(type, x, y) UF_TYPED(uf_vcopysign, type)(x, y)
+#define uf_vsqrt(type, x) UF_TYPED(uf_vsqrt, type)(x)
+#define uf_vfloor(type, x) UF_TYPED(uf_vfloor, type)(x)
+#define uf_vceil(type, x) UF_TYPED(uf_vceil, type)(x)
+#define uf_vtrunc(type, x) UF_TYPED(uf_vtrunc, type)(x)
+#define uf_vrint(type, x) UF_TYPED(uf_vrint, type)(x)
+#define uf_vround(type, x) UF_TYPED(uf_vround, type)(x)
+#define uf_vfma(type, x, y, z) UF_TYPED(uf_vfma, type)(x, y, z)
+#define uf_vlesser(type, x, y) UF_TYPED(uf_vlesser, type)(x, y)
+#define uf_vgreater(type, x, y) UF_TYPED(uf_vgreater, type)(x, y)
+#define uf_vfmin(type, x, y) UF_TYPED(uf_vfmin, type)(x, y)
+#define uf_vfmax(type, x, y) UF_TYPED(uf_vfmax, type)(x, y)
+#define uf_vfdim(type, x, y) UF_TYPED(uf_vfdim, type)(x, y)
+#define uf_vldexp(type, x, n) UF_TYPED(uf_vldexp, type)(x, n)
+#define uf_vpow(type, x, y) UF_TYPED(uf_vpow, type)(x, y)
+
+/* Memory. `at` is the address of the first lane of the first part. */
+
+#define uf_vload(type, at, p) UF_TYPED(uf_vload, type)((const char *)(at), p)
+#define uf_vload_some(type, at, p, on) UF_TYPED(uf_vload_some, type)((const char *)(at), p, on)
+#define uf_vload_every(type, at, p, stride) \
+    UF_TYPED(uf_vload_every, type)((const char *)(at), p, stride)
+#define uf_vlook_up(type, table, length, index, on) \
+    UF_TYPED(uf_vlook_up, type)((const char *)(table), length, index, on)
+#define uf_vgather(type, index_type, at, index, unit, on) \
+    UF_TWICE_TYPED(uf_vgather, type, index_type)((const char *)(at), index, unit, on)
+#define uf_vstore(type, at, p, x) UF_TYPED(uf_vstore, type)((char *)(at), p, x)
+#define uf_vstore_some(type, at, p, on, x) UF_TYPED(uf_vstore_some, type)((char *)(at), p, on, x)
+#define uf_vstore_every(type, at, p, stride, x) \
+    UF_TYPED(uf_vstore_every, type)((char *)(at), p, stride, x)
+#define uf_vscatter(type, index_type, at, index, unit, on, x) \
+    UF_TWICE_TYPED(uf_vscatter, type, index_type)((char *)(at), index, unit, on, x)
+
+/* Keeps the compiler from reasoning about a value, but for what depends on `other`. */
+#ifdef __x86_64__
+#define UF_VECTOR_REGISTER "v"
+#else
+#define UF_VECTOR_REGISTER "w"
+#endif
+#define UF_OPAQUE(x, other) __asm__("" : "+" UF_VECTOR_REGISTER(x) : UF_VECTOR_REGISTER(other))
+
+#define UF_VECTOR_ISA base
+#include "vectors/isa.h"
+#ifdef __x86_64__
+#define UF_VECTOR_ISA avx2
+#include "vectors/isa.h"
+#define UF_VECTOR_ISA avx512
+#include "vectors/isa.h"
+#endif
+
+#endif

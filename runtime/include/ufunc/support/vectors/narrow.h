@@ -1,0 +1,120 @@
+/* Loads and stores of 8 and 16 bits. In a vector such numbers have 32, as C promotes them. */
+
+#undef UF_WIDEN
+#undef UF_NARROW
+
+/* Each takes the lanes' numbers from `bytes`, or gives a value that starts with them. */
+#if UF_IS_AVX
+
+#define UF_WIDEN_FROM_int8 cvtepi8_epi32
+#define UF_WIDEN_FROM_uint8 cvtepu8_epi32
+#define UF_WIDEN_FROM_int16 cvtepi16_epi32
+#define UF_WIDEN_FROM_uint16 cvtepu16_epi32
+#define UF_EXPANDED_MM(name) UF_MM(name)
+
+/* The smallest register that holds them. */
+#define UF_HOLDER_OF(type) \
+    __typeof__(__builtin_choose_expr(UF_PART_LANES * sizeof(UF_C(type)) > 16, (__m256i){0}, (__m128i){0}))
+
+#define UF_WIDEN(type, bytes)                                          \
+    __extension__({                                                    \
+        UF_HOLDER_OF(type) held = {0};                                 \
+        long long few = 0;                                             \
+        if (UF_PART_LANES * sizeof(UF_C(type)) >= sizeof held) {       \
+            memcpy(&held, bytes, sizeof held);                         \
+        } else {                                                       \
+            memcpy(&few, bytes, UF_PART_LANES * sizeof(UF_C(type)) > 4 ? 8 : 4); \
+            held[0] = few;                                             \
+        }                                                              \
+        (uf_words) UF_EXPANDED_MM(UF_WIDEN_FROM_##type)(held);         \
+    })
+
+#if UF_IS_AVX512
+#define UF_NARROW(bits, x) UF_MM(cvtepi32_epi##bits)((uf_raw)(x))
+#else
+UF_VECTOR_INLINE __m128i UF_SHAPED(uf_vpack)(uf_words x, int bits)
+{
+    x &= (1U << bits) - 1;
+#if UF_IS_HALF
+    __m128i halves = _mm_packus_epi32((__m128i)x, (__m128i)x);
+#else
+    __m128i halves = _mm_packus_epi32(uf_half(x, 0), uf_half(x, 1));
+#endif
+    return bits == 16 ? halves : _mm_packus_epi16(halves, halves);
+}
+#define UF_NARROW(bits, x) UF_SHAPED(uf_vpack)(x, bits)
+#endif
+
+#else
+
+#define UF_NARROW_VECTOR(type) \
+    UF_C(type) __attribute__((vector_size(UF_PART_LANES * sizeof(UF_C(type)))))
+#define UF_WIDEN(type, bytes)                                \
+    __extension__({                                          \
+        UF_NARROW_VECTOR(type) held;                         \
+        memcpy(&held, bytes, sizeof held);                   \
+        (uf_words) __builtin_convertvector(held, uf_ints);   \
+    })
+#define UF_NARROW(bits, x) __builtin_convertvector(x, UF_NARROW_VECTOR(uint##bits))
+
+#endif
+
+#define UF_NARROW_INDEXED(type, index_type)                                                  \
+    UF_VECTOR_INLINE uf_words UF_TWICE_TYPED(uf_vgather_each, type, index_type)(             \
+        const char *at, UF_KEPT_IN(index_type) index, int unit, uf_vmask on)                 \
+    {                                                                                        \
+        UF_GATHER_BY_LANES(uf_words, type, index_type);                                      \
+    }                                                                                        \
+    UF_SCATTER(UF_TWICE_TYPED(uf_vscatter, type, index_type), type, index_type)
+
+/* A gather takes the aligned word that holds each number, since that lies in the same page. */
+#define UF_NARROW_MEMORY(type, bits, is_signed)                                                    \
+    UF_NARROW_INDEXED(type, int32)                                                                 \
+    UF_IF_WIDE(UF_NARROW_INDEXED(type, int64))                                                     \
+    UF_VECTOR_INLINE uf_words UF_TWICE_TYPED(uf_vgather, type, int32)(                             \
+        const char *at, uf_words index, int unit, uf_vmask on)                                     \
+    {                                                                                              \
+        uint32_t skew = (uintptr_t)at % 4, per_word = 32 / (bits);                                 \
+        if (!UF_IS_AVX || unit != (bits) / 8 || skew % ((bits) / 8) != 0)                          \
+            return UF_TWICE_TYPED(uf_vgather_each, type, int32)(at, index, unit, on);              \
+        uf_words byte = index % per_word * ((bits) / 8) + skew;                                    \
+        uf_words word = (uf_words)((uf_ints)index >> ((bits) == 8 ? 2 : 1)) + byte / 4;            \
+        uf_words top = uf_vgather(uint32, int32, at - skew, word, 4, on)                           \
+                       << (32 - (bits)-byte % 4 * 8);                                              \
+        return (is_signed) ? (uf_words)((uf_ints)top >> (32 - (bits))) : top >> (32 - (bits));     \
+    }                                                                                              \
+    UF_IF_WIDE(UF_VECTOR_INLINE uf_words UF_TWICE_TYPED(uf_vgather, type, int64)(                  \
+        const char *at, uf_vuint64 index, int unit, uf_vmask on) {                                 \
+        return UF_TWICE_TYPED(uf_vgather_each, type, int64)(at, index, unit, on);                  \
+    })                                                                                             \
+    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vload, type)(const char *at, int p)                      \
+    {                                                                                              \
+        return UF_WIDEN(type, UF_PART_AT(at, p, (bits) / 8));                                      \
+    }                                                                                              \
+    UF_VECTOR_INLINE void UF_TYPED(uf_vstore, type)(char *at, int p, uf_words x)                   \
+    {                                                                                              \
+        __auto_type narrow = UF_NARROW(bits, x);                                                   \
+        memcpy(UF_PART_AT(at, p, (bits) / 8), &narrow, UF_PART_LANES *(bits) / 8);                 \
+    }                                                                                              \
+    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vload_some, type)(const char *at, int p, uf_vmask on)    \
+    {                                                                                              \
+        return uf_vgather(type, int32, at, uf_vcount(uint32, 0, 1, p), (bits) / 8, on);            \
+    }                                                                                              \
+    UF_VECTOR_INLINE void UF_TYPED(uf_vstore_some, type)(char *at, int p, uf_vmask on, uf_words x) \
+    {                                                                                              \
+        uf_vscatter(type, int32, at, uf_vcount(uint32, 0, 1, p), (bits) / 8, on, x);               \
+    }                                                                                              \
+    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vload_every, type)(const char *at, int p, int64_t stride) \
+    {                                                                                              \
+        return uf_vgather(type, int32, at, uf_vcount(uint32, 0, stride, p), 1, uf_vmask_of(true)); \
+    }                                                                                              \
+    UF_VECTOR_INLINE void UF_TYPED(uf_vstore_every, type)(char *at, int p, int64_t stride,         \
+                                                          uf_words x)                              \
+    {                                                                                              \
+        uf_vscatter(type, int32, at, uf_vcount(uint32, 0, stride, p), 1, uf_vmask_of(true), x);    \
+    }
+
+UF_NARROW_MEMORY(int8, 8, true)
+UF_NARROW_MEMORY(uint8, 8, false)
+UF_NARROW_MEMORY(int16, 16, true)
+UF_NARROW_MEMORY(uint16, 16, false)
