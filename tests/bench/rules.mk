@@ -102,3 +102,5 @@ bench-reading: $(BENCH_PROGRAMS)/reading $(PRODUCT)
 
 .PHONY: bench-math bench-reading
 TEST_PROGRAMS += $(BENCH_PROGRAMS)/math $(BENCH_PROGRAMS)/reading
+
+include tests/bench/real/rules.mk

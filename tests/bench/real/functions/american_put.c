@@ -1,0 +1,36 @@
+/* A local array of some dozens of numbers, in nested loops: a binomial tree. */
+#include "../row.h"
+
+#include <math.h>
+
+#define STEPS 32
+
+UF_VECTORIZE()
+float american_put(float spot, float strike, float years, float volatility)
+{
+    float value[STEPS + 1];
+    float dt = years / STEPS, up = expf(volatility * sqrtf(dt)), down = 1.0f / up;
+    float growth = 1.0f + 0.03f * dt, p = (growth - down) / (up - down);
+    float rise = p / growth, fall = (1.0f - p) / growth, lowest = spot, price;
+
+    for (int j = 0; j < STEPS; j++)
+        lowest *= down;
+    price = lowest;
+    for (int j = 0; j <= STEPS; j++) {
+        value[j] = strike > price ? strike - price : 0.0f;
+        price *= up * up;
+    }
+    for (int step = STEPS - 1; step >= 0; step--) {
+        lowest *= up;
+        price = lowest;
+        for (int j = 0; j <= step; j++) {
+            float held = rise * value[j + 1] + fall * value[j], now = strike - price;
+            value[j] = held > now ? held : now;
+            price *= up * up;
+        }
+    }
+    return value[0];
+}
+
+ROW(FIRST_GROUP, F32(4) = american_put(F32(0), F32(1), F32(2), F32(3)), {0.8, 1.2}, {0.8, 1.2},
+    {0.25, 2}, {0.1, 0.5});

@@ -1,0 +1,56 @@
+/* Rotations by 3x3 matrices, through helpers. */
+#include "../row.h"
+
+#include <math.h>
+
+static void set_identity(double m[3][3])
+{
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++)
+            m[row][column] = row == column ? 1.0 : 0.0;
+}
+
+static void turn_about(int axis, double angle, double m[3][3])
+{
+    int a = (axis + 1) % 3, b = (axis + 2) % 3;
+    double s = sin(angle), c = cos(angle);
+
+    for (int column = 0; column < 3; column++) {
+        double first = m[a][column], second = m[b][column];
+        m[a][column] = c * first + s * second;
+        m[b][column] = c * second - s * first;
+    }
+}
+
+static void apply(double m[3][3], const double v[3], double product[3])
+{
+    for (int row = 0; row < 3; row++) {
+        double sum = 0.0;
+        for (int column = 0; column < 3; column++)
+            sum += m[row][column] * v[column];
+        product[row] = sum;
+    }
+}
+
+UF_VECTORIZE()
+void change_frame(double lon, double lat, double node, double tilt, double spin, double *new_lon,
+                  double *new_lat)
+{
+    double m[3][3], v[3], w[3], across;
+
+    across = cos(lat);
+    v[0] = across * cos(lon);
+    v[1] = across * sin(lon);
+    v[2] = sin(lat);
+    set_identity(m);
+    turn_about(2, node, m);
+    turn_about(0, tilt, m);
+    turn_about(2, spin, m);
+    apply(m, v, w);
+    across = sqrt(w[0] * w[0] + w[1] * w[1]);
+    *new_lon = across == 0.0 ? 0.0 : atan2(w[1], w[0]);
+    *new_lat = atan2(w[2], across);
+}
+
+ROW(FIRST_GROUP, change_frame(F64(0), F64(1), F64(2), F64(3), F64(4), &F64(5), &F64(6)), {0, 6.28},
+    {-1.57, 1.57}, {0, 6.28}, {0, 3.14}, {0, 6.28});
