@@ -53,3 +53,43 @@ bench-real: $(REAL_DIR)/race $(foreach row,$(REAL_ROWS),$(REAL_LIBRARIES:%=$(REA
 
 .PHONY: bench-real
 TEST_PROGRAMS += $(REAL_DIR)/race
+
+# make bench-erfa ERFA=FOLDER: all of ERFA's elementwise functions against the library itself.
+# FOLDER is its src. ROWS='eraSeps eraNut80' picks functions, and UF_ISA=avx2 sets a ceiling.
+
+# The whole takes minutes to build, so ROWS builds only those, in a folder of their own.
+ERFA_OBJECTS := $(BUILD)/tests/bench/erfa
+ERFA_DIR := $(ERFA_OBJECTS)$(if $(ROWS),/$(firstword $(shell echo '$(ROWS)' | cksum)))
+ERFA_PARTS := $(if $(ROWS),1,1 2 3 4)
+ERFA_SOURCES := $(if $(ERFA),$(filter-out $(addprefix %/,t_erfa_c.c t_erfa_c_extra.c erfaversion.c), \
+                    $(wildcard $(ERFA)/*.c)))
+ERFA_SCRIPT = $(PYTHON) -B tests/bench/erfa_library.py $(1) $(ERFA)/erfa.h $(ERFA_DIR) \
+              $(words $(ERFA_PARTS)) $(ROWS)
+
+ifneq ($(filter bench-erfa,$(MAKECMDGOALS)),)
+$(if $(wildcard $(ERFA)/erfa.h),,$(error give ERFA=, the folder of ERFA's sources that has erfa.h))
+endif
+
+# It writes the parts too.
+$(ERFA_DIR)/plain.c: tests/bench/erfa_library.py $(ERFA)/erfa.h
+	@mkdir -p $(@D)
+	$(call BRIEFLY,GEN)$(call ERFA_SCRIPT,write)
+
+$(ERFA_DIR)/libpart%.so: $(ERFA_DIR)/plain.c $(ERFA_SOURCES) $(PRODUCT)
+	$(call BRIEFLY,UF)$(RUN_UFUNCC) --targets=cpu --explain -I$(ERFA) $(@D)/part$*.c $(ERFA_SOURCES) \
+	    -o $@ >$(@D)/part$*.txt
+
+# With hidden visibility, its calls are as direct as in a static library.
+$(ERFA_OBJECTS)/%.o: $(ERFA)/%.c
+	@mkdir -p $(@D)
+	$(QUIETLY)$(CC) -O2 -fPIC -fvisibility=hidden -c $< -o $@
+
+$(ERFA_DIR)/plain.so: $(ERFA_DIR)/plain.c $(REAL)/erfa_call.c $(RUNTIME) \
+                      $(ERFA_SOURCES:$(ERFA)/%.c=$(ERFA_OBJECTS)/%.o)
+	$(call BRIEFLY,CC)$(CC) -O2 $(WARNINGS) -fPIC -shared -I$(ERFA) -Iruntime/include \
+	    $(filter-out $(RUNTIME),$^) $(filter-out $(CHECK_LIBS),$(TEST_LIBS)) -lm -o $@
+
+bench-erfa: $(ERFA_PARTS:%=$(ERFA_DIR)/libpart%.so) $(ERFA_DIR)/plain.so
+	@$(call ERFA_SCRIPT,time)
+
+.PHONY: bench-erfa
