@@ -5,6 +5,7 @@ import pickle
 import platform
 import shutil
 import subprocess
+import sys
 import threading
 
 import kernels
@@ -190,8 +191,14 @@ def test_importing_changes_no_floating_point_mode():
 def test_a_cpu_without_avx():
     if platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"):
         pytest.skip("needs qemu-x86_64")
+    emulator = ["qemu-x86_64", "-cpu", "Nehalem"]
+    alone = subprocess.run(
+        [*emulator, sys.executable, "-c", "import numpy"], capture_output=True, check=False
+    )
+    if alone.returncode != 0:
+        pytest.skip("NumPy itself needs AVX here, as when OPENBLAS_CORETYPE names a newer CPU")
     code = "import kernels; print(kernels.plus([1e-308 / 4] * 99, 1e-308 / 4)[50])"
-    assert run_python(code, before=["qemu-x86_64", "-cpu", "Nehalem"]) == "4.999999999999995e-309"
+    assert run_python(code, before=emulator) == "4.999999999999995e-309"
 
 
 def test_a_module_exports_only_its_init_function_and_needs_no_runtime():
