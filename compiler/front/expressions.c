@@ -334,7 +334,7 @@ static Node *import_by_kind(Importer *im, CXCursor cursor)
     }
 }
 
-static bool is_variable(const Node *node)
+static bool is_not_constant(const Node *node)
 {
     bool is_operator = node->kind == N_UNARY || node->kind == N_BINARY || node->kind == N_CAST ||
                        node->kind == N_CHOICE;
@@ -348,10 +348,10 @@ static bool should_fold(const Importer *im, const Node *node)
     bool worthwhile = im->is_static || is_integer(node->type) || is_unary(node, OP_NEGATE);
 
     if (node->kids.count == 0 || !is_real(node->type) || is_long_double(node->type) ||
-        is_variable(node))
+        is_not_constant(node))
         return false;
     EACH(kid, node->kids) {
-        if (is_long_double(kid->type) ? find_node(kid, is_variable) != NULL : !is_constant(kid))
+        if (is_long_double(kid->type) ? find_node(kid, is_not_constant) != NULL : !is_constant(kid))
             return false;
         if (kid->kind == N_FLOAT && kid->text && !is_long_double(kid->type))
             return false; /* a NaN's payload would not survive */

@@ -156,7 +156,7 @@ static void rewrite_assignment(Vectoriser *v, const Node *node)
     } else if (is_variable(target)) {
         assign_variable(v, node, assigned_value(v, node));
     } else if (has_vector_form(target)) {
-        store(v, target, assigned_value(v, node));
+        store_vector(v, target, assigned_value(v, node));
     } else if (stands_alone(value) && !fits_a_variable(value->type)) {
         rewrite_call(v, value, target);
     } else {

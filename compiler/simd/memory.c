@@ -186,15 +186,15 @@ Node *vector_pointer(Vectoriser *v, const Node *pointer)
     return combined(offsets, OP_ADD, splat(base_of(v, &a)));
 }
 
-/* An access to one number for each lane. */
-typedef struct Access {
+/* A load or a store of one number for each lane. */
+typedef struct Transfer {
     Address address;
     const Type *element; /* as it is in memory */
     const Type *vector;
     int64_t stride;
-} Access;
+} Transfer;
 
-static Access access_to(Vectoriser *v, const Node *place)
+static Transfer transfer_of(Vectoriser *v, const Node *place)
 {
     Address a = locate(v, make_address((Node *)place));
     const Type *type = unqualified(place->type);
@@ -202,10 +202,10 @@ static Access access_to(Vectoriser *v, const Node *place)
 
     if (type->kind != TY_FLOAT)
         element = integer_type(type->size, type->is_unsigned || is_pointer(type));
-    return (Access){a, element, register_for(element), a.is_interleaved ? type->size : a.stride};
+    return (Transfer){a, element, register_for(element), a.is_interleaved ? type->size : a.stride};
 }
 
-static bool are_multiples(const Access *x, int64_t unit)
+static bool are_multiples(const Transfer *x, int64_t unit)
 {
     EACH(step, x->address.vectors)
         if (step.bytes % unit != 0)
@@ -214,7 +214,7 @@ static bool are_multiples(const Access *x, int64_t unit)
 }
 
 /* Whether the offsets of all lanes fit in an int, of which a vector holds twice as many. */
-static bool has_short_offsets(const Access *x, int64_t unit)
+static bool has_short_offsets(const Transfer *x, int64_t unit)
 {
     const Address *a = &x->address;
     int64_t size = a->is_object ? a->root->type->size : 0;
@@ -233,7 +233,7 @@ static bool has_short_offsets(const Access *x, int64_t unit)
 }
 
 /* A gather or a scatter, but for what comes after its mask. */
-static Node *indexed(Vectoriser *v, const Access *x, Helper helper, const Type *result)
+static Node *indexed(Vectoriser *v, const Transfer *x, Helper helper, const Type *result)
 {
     int64_t unit = are_multiples(x, x->element->size) ? x->element->size : 1;
     const Type *type = has_short_offsets(x, unit) ? &int_type : &long_type;
@@ -246,7 +246,7 @@ static Node *indexed(Vectoriser *v, const Access *x, Helper helper, const Type *
     return call;
 }
 
-static bool is_short_table(const Access *x)
+static bool is_short_table(const Transfer *x)
 {
     const Address *a = &x->address;
     int64_t size = x->element->size, bytes = a->is_object ? a->root->type->size : 0;
@@ -259,7 +259,7 @@ static bool is_short_table(const Access *x)
     return are_multiples(x, size) && a->offset % size == 0;
 }
 
-static Node *look_up(Vectoriser *v, const Access *x)
+static Node *look_up(Vectoriser *v, const Transfer *x)
 {
     const Address *a = &x->address;
     const Type *type = integer_type(x->element->size, false);
@@ -275,22 +275,22 @@ static Node *look_up(Vectoriser *v, const Access *x)
 }
 
 /* Whether the idle lanes have memory of their own there, which does no harm to read. */
-static bool is_own_memory(const Access *x)
+static bool is_own_memory(const Transfer *x)
 {
     return x->address.is_interleaved || (is_local_object(&x->address) && x->address.stride != 0);
 }
 
-static bool is_contiguous(const Access *x)
+static bool is_contiguous(const Transfer *x)
 {
     return x->address.vectors.count == 0 && x->stride == x->element->size;
 }
 
-static bool is_strided(const Vectoriser *v, const Access *x)
+static bool is_strided(const Vectoriser *v, const Transfer *x)
 {
     return x->address.vectors.count == 0 && v->running == ALL_LANES;
 }
 
-static Node *load_number(Vectoriser *v, const Access *x)
+static Node *load_number(Vectoriser *v, const Transfer *x)
 {
     Node *part = given("p", NOWHERE);
 
@@ -309,17 +309,17 @@ static Node *load_number(Vectoriser *v, const Access *x)
     return is_short_table(x) ? look_up(v, x) : indexed(v, x, HELP_VGATHER, x->vector);
 }
 
-Node *load(Vectoriser *v, const Node *place)
+Node *load_vector(Vectoriser *v, const Node *place)
 {
-    Access x = access_to(v, place);
+    Transfer x = transfer_of(v, place);
     Node *value = load_number(v, &x);
 
     return place->type->kind == TY_BOOL ? as_register(value, &bool_type) : value;
 }
 
-void store(Vectoriser *v, const Node *place, Node *value)
+void store_vector(Vectoriser *v, const Node *place, Node *value)
 {
-    Access x = access_to(v, place);
+    Transfer x = transfer_of(v, place);
     Node *part = given("p", NOWHERE), *call;
 
     value = as_register(as_register(value, place->type->kind == TY_BOOL ? &bool_type : x.element),

@@ -234,7 +234,7 @@ Node *computed(Vectoriser *v, const Node *node)
     if (!has_vector_form(node))
         return lane_by_lane(v, node);
     if (is_place(node))
-        return load(v, node);
+        return load_vector(v, node);
     if (takes_address(node) || (node->kind == N_BINARY && is_pointer(node->type)))
         return vector_pointer(v, node);
     if (node->kind == N_CALL)

@@ -130,8 +130,8 @@ bool has_vector_form(const Node *node);
 
 /* memory.c */
 
-Node *load(Vectoriser *v, const Node *place);
-void store(Vectoriser *v, const Node *place, Node *value);
+Node *load_vector(Vectoriser *v, const Node *place);
+void store_vector(Vectoriser *v, const Node *place, Node *value);
 
 /* A pointer that is made by & or by arithmetic: as scalar_of, and as a vector. */
 Node *scalar_pointer(Vectoriser *v, const Node *pointer);

@@ -1,13 +1,13 @@
 /* uf_vconvert, between every two types that are not kept in the same kind of vector. C compilers
  * make poor code of those that change the width, so AVX has its own instructions named. */
 
-#define UF_KEPT_IN_int32 uf_vuint32
-#define UF_KEPT_IN_uint32 uf_vuint32
-#define UF_KEPT_IN_int64 uf_vuint64
-#define UF_KEPT_IN_uint64 uf_vuint64
-#define UF_KEPT_IN_float32 uf_vfloat32
-#define UF_KEPT_IN_float64 uf_vfloat64
-#define UF_KEPT_IN(type) UF_JOIN(UF_KEPT_IN, type)
+#define UF_KEPT_IN_int32 uint32
+#define UF_KEPT_IN_uint32 uint32
+#define UF_KEPT_IN_int64 uint64
+#define UF_KEPT_IN_uint64 uint64
+#define UF_KEPT_IN_float32 float32
+#define UF_KEPT_IN_float64 float64
+#define UF_KEPT_IN(type) UF_VECTOR_OF(UF_JOIN(UF_KEPT_IN, type))
 
 #define UF_CONVERSION(to, from, ...)                                                         \
     UF_VECTOR_INLINE UF_KEPT_IN(to) UF_TWICE_TYPED(uf_vconvert, to, from)(UF_KEPT_IN(from) x) \

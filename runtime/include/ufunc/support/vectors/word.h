@@ -39,8 +39,9 @@ typedef long long uf_raw __attribute__((vector_size(sizeof(uf_words))));
 
 #include "choices.h"
 
-#include "integers.h"
 #include "reals.h"
+
+#include "integers.h"
 
 #include "memory.h"
 
