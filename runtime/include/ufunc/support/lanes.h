@@ -11,12 +11,14 @@
 #endif
 
 /* A loop that the C compiler turns into a few vector instructions. clang would unroll it first,
- * and then find no loop to vectorise. */
+ * and then find no loop to vectorise; so would gcc, if the lanes are few. */
 #ifdef __clang__
 #define UF_EACH_LANE(l, lanes) \
     _Pragma("clang loop unroll(disable)") for (int l = 0; l < (lanes); l++)
+#define UF_EACH_OF_FEW UF_EACH_LANE
 #else
 #define UF_EACH_LANE(l, lanes) for (int l = 0; l < (lanes); l++)
+#define UF_EACH_OF_FEW(l, lanes) _Pragma("GCC unroll 1") UF_EACH_LANE(l, lanes)
 #endif
 
 /* UF_LANES / 2, and so on down to 1, each as a constant. */

@@ -17,16 +17,22 @@
 #include <immintrin.h>
 #endif
 
-#define UF_JOIN(a, b) UF_JOIN_AS_THEY_ARE(a, b)
-#define UF_JOIN_AS_THEY_ARE(a, b) a##_##b
+/* Names are put together in one step where they can be, since every build expands thousands. */
+#define UF_JOIN(a, b) UF_PASTE_2(a, b)
+#define UF_JOIN_3(a, b, c) UF_PASTE_3(a, b, c)
+#define UF_JOIN_4(a, b, c, d) UF_PASTE_4(a, b, c, d)
+#define UF_PASTE_2(a, b) a##_##b
+#define UF_PASTE_3(a, b, c) a##_##b##_##c
+#define UF_PASTE_4(a, b, c, d) a##_##b##_##c##_##d
 
-/* A name, for this instruction set and these bits; for the bits of one type; and for this copy. */
-#define UF_SHAPED(name) UF_JOIN(UF_JOIN(name, UF_VECTOR_ISA), UF_VECTOR_BITS)
-#define UF_NATIVE(name, isa, type) UF_JOIN(UF_JOIN(name, isa), UF_JOIN(UF_BITS_OF, type))
+/* A name, for this instruction set and these bits; for one type in them; for the bits that a type
+ * has by itself; and for this copy. */
+#define UF_SHAPED(name) UF_JOIN_3(name, UF_VECTOR_ISA, UF_VECTOR_BITS)
+#define UF_TYPED(name, type) UF_JOIN_4(name, type, UF_VECTOR_ISA, UF_VECTOR_BITS)
+#define UF_NATIVE(name, isa, type) UF_JOIN_3(name, isa, UF_JOIN(UF_BITS_OF, type))
 #define UF_BITS_OF_float32 32
 #define UF_BITS_OF_float64 64
-#define UF_COPY(name) \
-    UF_JOIN(UF_JOIN(UF_JOIN(name, UF_VECTOR_BITS), UF_VECTOR_PARTS), UF_VECTOR_ISA)
+#define UF_COPY(name) UF_JOIN_4(name, UF_VECTOR_BITS, UF_VECTOR_PARTS, UF_VECTOR_ISA)
 
 /* The copy of a function for an instruction set that is chosen at run time. */
 #ifdef __x86_64__
@@ -108,7 +114,6 @@ typedef double uf_c_float64;
 
 /* Numbers, which also take C's operators, but for comparisons and division of integers */
 
-#define UF_TYPED(name, type) UF_SHAPED(UF_JOIN(name, type))
 #define UF_TWICE_TYPED(name, type, other) UF_TYPED(UF_JOIN(name, type), other)
 
 #define uf_vsplat(type, x) UF_TYPED(uf_vsplat, type)(x)

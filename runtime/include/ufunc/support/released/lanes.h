@@ -6,11 +6,6 @@
 
 #include "../divisor.h"
 
-#ifdef __clang__
-#define UF_EACH_OF_FEW UF_EACH_LANE
-#else
-#define UF_EACH_OF_FEW(l, lanes) _Pragma("GCC unroll 1") UF_EACH_LANE(l, lanes)
-#endif
 #define UF_NO_OVERLAP
 
 /* `on ? a : b`, with both evaluated first. */
