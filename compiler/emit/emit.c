@@ -42,7 +42,6 @@ static Value *describe_operand(const Loop *loop, int k, Map *taken)
     set_text(value, "const", operand.role & UF_WRITES ? "" : "const ");
     set_text(value, "load", is_half(operand.dtype) ? format("uf_from_%s", dtype) : "");
     set_text(value, "store", is_half(operand.dtype) ? format("uf_to_%s", dtype) : "");
-    set_flag(value, "is_half", is_half(operand.dtype));
     set_flag(value, "is_read", operand.role & UF_READS);
     return value;
 }
@@ -126,7 +125,7 @@ static void describe_methods(const Loop *loop, const Value *operands, Value *val
 
 static const char *block_length(const HostSchedule *host)
 {
-    if (host->strategy == BY_ELEMENT)
+    if (host->strategy == BY_ELEMENT || host->vectors.extra == DEFERS_EFFECTS)
         return "1";
     return host->has_long_blocks ? "UF_MAX_LANES" : "UF_LANES";
 }
@@ -144,10 +143,8 @@ static void describe_host(Emitter *e, const Loop *loop, Value *value)
     set_flag(value, "has_blocks", host->has_blocks);
     set_flag(value, "has_totals", host->has_totals);
     set_flag(value, "is_one_operation", host->has_strided_totals);
-    set_flag(value, "has_memo", host->invariants > 0);
     set_flag(value, "by_vectors", host->strategy == BY_VECTORS);
-    if (host->vectors)
-        describe_vectors(e, loop, host->vectors, host->invariants, value);
+    describe_vectors(e, loop, &host->vectors, value);
     set_text(value, "lanes", block_length(host));
     set_number(value, "cost", host->picoseconds);
     set_number(value, "spared", host->spared);

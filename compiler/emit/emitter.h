@@ -23,6 +23,6 @@ void describe_cores(Emitter *e, const Loop *loop, Value *value);
 
 /* fast_path.c: `value` already has all else that the host's templates need. */
 void describe_fast_path(Emitter *e, const Loop *loop, Value *value);
-void describe_vectors(Emitter *e, const Loop *loop, Symbol *function, int slots, Value *value);
+void describe_vectors(Emitter *e, const Loop *loop, const VectorLoop *vectors, Value *value);
 
 #endif

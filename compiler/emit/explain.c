@@ -30,13 +30,17 @@ static const char *scalar_work(const Node *each)
 
 static void explain_vectors(Text *text, const HostSchedule *host)
 {
-    const Node *each = find_through_calls(host->vectors->body, is_for_each_lane);
+    const Node *each = find_through_calls(host->vectors.function->body, is_for_each_lane);
 
-    putf(text, "vectorised, in lanes of %d bits", host->vectors->shape.bits);
-    if (find_through_calls(host->vectors->body, is_vector_math))
+    putf(text, "vectorised, in lanes of %d bits", host->vectors.function->shape.bits);
+    if (find_through_calls(host->vectors.function->body, is_vector_math))
         put(text, ", with vector math");
-    if (host->invariants)
+    if (host->vectors.slots > 0)
         put(text, "; costly work on scalar operands is done once");
+    if (host->vectors.extra == DEFERS_LONG_LOOPS)
+        put(text, "; the last few elements in a long loop are done again together");
+    if (host->vectors.extra == DEFERS_EFFECTS)
+        put(text, "; an element that comes to an effect is done again alone, in its turn");
     if (each)
         putf(text, "; %s runs lane by lane", scalar_work(each));
 }
@@ -47,7 +51,7 @@ static void explain_blocks(Text *text, const HostSchedule *host)
         putf(text, "not vectorised, because of %s: inlined in a loop over blocks", host->obstacle);
     else
         put(text, "left to the C compiler: inlined in a loop over blocks, which it may widen");
-    if (host->fast_path && host->divisors.count == 0)
+    if (host->fast_path)
         put(text, "; a block that gives a NaN is done again, by C's rules for complex numbers");
 }
 

@@ -34,7 +34,7 @@ static void describe_divisors(Emitter *e, const Loop *loop, Value *value)
             PUSH(tests, test);
     }
     set_text(value, "divisors_are_scalars", join(tests, " && "));
-    describe_vectors(e, loop, loop->schedule.host.fast_path, 0, value);
+    describe_vectors(e, loop, &loop->schedule.host.by_divisors, value);
 }
 
 static void describe_plain_products(Emitter *e, const Loop *loop, Value *value)
@@ -63,13 +63,9 @@ void describe_fast_path(Emitter *e, const Loop *loop, Value *value)
     Value *with_divisors = set_list(value, "with_divisors"),
           *with_plain_products = set_list(value, "with_plain_products");
 
-    set_flag(value, "has_plain_products",
-             loop->schedule.host.fast_path && loop->schedule.host.divisors.count == 0);
-    if (!loop->schedule.host.fast_path || !(loop->targets & HOST_TARGETS))
-        return;
-
-    if (loop->schedule.host.divisors.count > 0)
-        describe_divisors(e, loop, add_copy(with_divisors, value));
-    else
+    set_flag(value, "has_plain_products", loop->schedule.host.fast_path != NULL);
+    if (loop->schedule.host.fast_path)
         describe_plain_products(e, loop, add_copy(with_plain_products, value));
+    if (loop->schedule.host.by_divisors.function)
+        describe_divisors(e, loop, add_copy(with_divisors, value));
 }

@@ -8,6 +8,9 @@
  */
 void keep_math_observable(Program *program);
 
+/* Whether it reads or sets the floating-point flags or modes. */
+bool sees_environment(const Loop *loop);
+
 /* Rewrites complex arithmetic, integer division, case ranges and the updates that C++ lacks. */
 void lower_arithmetic(Symbol *symbol);
 

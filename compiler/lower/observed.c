@@ -55,6 +55,11 @@ static int sight_of(const Loop *loop)
     return sight;
 }
 
+bool sees_environment(const Loop *loop)
+{
+    return sight_of(loop) & SEES_ENVIRONMENT;
+}
+
 static bool is_inexact(const Node *node)
 {
     return node && node->type && (node->type->kind == TY_FLOAT || node->type->kind == TY_COMPLEX);
@@ -176,6 +181,8 @@ void keep_math_observable(Program *program)
             PUSH(observers, loop);
         else
             PUSH(blind, loop->function);
+        if (loop->schedule.host.without_effects)
+            PUSH(blind, loop->schedule.host.without_effects);
     }
     Symbols others = reachable(blind);
     EACH(symbol, others)

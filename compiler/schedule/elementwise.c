@@ -2,10 +2,20 @@
  * to do its best with. Then the first rewrite that has something to offer gets it. */
 #include "analysis/cost.h"
 #include "analysis/vectors.h"
+#include "lower/lower.h"
 #include "normal/normal.h"
 #include "schedule/schedule.h"
-#include "simd/simd.h"
+#include "simd/deferring.h"
 #include "tree/tuning.h"
+#include <stdlib.h>
+
+void defer_effects(Loop *loop)
+{
+    if (loop->flags & UF_LOOP_IN_ORDER && !loop->signature && loop->targets & HOST_TARGETS &&
+        !sees_environment(loop))
+        loop->schedule.host.without_effects =
+            with_effects_deferred(loop->schedule.vector_forms, loop->function);
+}
 
 void estimate_cost(Loop *loop)
 {
@@ -33,8 +43,7 @@ static bool is_open(const Loop *loop)
 {
     const HostSchedule *host = &loop->schedule.host;
 
-    return !loop->signature && loop->targets & HOST_TARGETS && !host->obstacle && !host->vectors &&
-           !host->fast_path;
+    return !loop->signature && loop->targets & HOST_TARGETS && !host->obstacle && !host->fast_path;
 }
 
 void schedule_plain_products(Loop *loop)
@@ -57,35 +66,33 @@ void schedule_divisors(Loop *loop)
         obstacle_to_normal_form(loop->function) || find_through_calls(loop->function->body, is_math))
         return;
     Symbol *copy = with_prepared_divisors(loop, &host->divisors);
-    if (copy) {
-        host->fast_path = vectorise_elements(loop, copy, false).function;
-        host->fast_path->shape.parts = ELEMENT_PARTS;
-    }
+    if (copy)
+        host->by_divisors = vectorise_elements(loop, copy, TAKES_DIVISORS).loop;
 }
 
-static bool needs_vectoriser(const Loop *loop)
+/* The function that the vectoriser is to get, or NULL. */
+static Symbol *candidate(const Loop *loop)
 {
-    const HostSchedule *host = &loop->schedule.host;
+    bool is_wanted = loop->schedule.vector_forms->is_forced || loop->schedule.cost.is_heavy ||
+                     !is_plain_arithmetic(loop->function->body);
 
-    if (loop->signature || !(loop->targets & HOST_TARGETS) || host->obstacle ||
-        (host->fast_path && host->divisors.count == 0))
-        return false;
-    return loop->schedule.vector_forms->is_forced || loop->schedule.cost.is_heavy ||
-           !is_plain_arithmetic(loop->function->body);
+    return is_open(loop) && is_wanted ? loop->function : loop->schedule.host.without_effects;
 }
 
 void normalise_loop(Loop *loop)
 {
-    if (!needs_vectoriser(loop))
-        return;
-    loop->schedule.host.obstacle = obstacle_to_normal_form(loop->function);
-    normalise(loop->function);
+    Symbol *function = candidate(loop);
+
+    if (function && obstacle_to_normal_form(function))
+        loop->schedule.host.obstacle = obstacle_to_normal_form(function);
+    else if (function)
+        normalise(function);
 }
 
 /* On AVX2, which most machines have. */
 static bool pays(const Vectorised *made)
 {
-    int lanes = 256 / made->function->shape.bits;
+    int lanes = 256 / made->loop.function->shape.bits;
     Tally t = made->tally;
 
     return t.vector / lanes + t.each_lane < t.scalar || t.spared > t.scalar / 2;
@@ -94,17 +101,24 @@ static bool pays(const Vectorised *made)
 void schedule_vectors(Loop *loop)
 {
     HostSchedule *host = &loop->schedule.host;
+    VectorForms *forms = loop->schedule.vector_forms;
+    Symbol *function = candidate(loop);
 
-    if (!needs_vectoriser(loop))
+    if (!function || !function->normal)
         return;
-    Vectorised made = vectorise_elements(loop, loop->function, true);
-    if (!pays(&made) && !loop->schedule.vector_forms->is_forced) {
-        host->obstacle = "work that has no vector instructions, which is most of it";
+    bool has_effects = function == host->without_effects;
+    Vectorised made = vectorise_elements(loop, function, has_effects ? DEFERS_EFFECTS : NO_EXTRA);
+    if (!pays(&made) && !forms->is_forced) {
+        host->obstacle = "work that must be done lane by lane, which is most of it";
         return;
     }
+    /* Which elements give up depends on their neighbours, so they must get the same code again. */
+    bool is_uneven = !has_effects && made.uneven_loops.count > 0;
+    Symbol *impatient = is_uneven ? with_long_loops_deferred(forms, function, made.uneven_loops) : NULL;
+    if (impatient && !getenv("PATIENT"))
+        made = vectorise_elements(loop, impatient, DEFERS_LONG_LOOPS);
     host->strategy = BY_VECTORS;
-    host->vectors = made.function;
-    host->vectors->shape.parts = ELEMENT_PARTS;
-    host->invariants = made.slots;
+    host->obstacle = NULL;
+    host->vectors = made.loop;
     host->spared_share = made.tally.spared / made.tally.scalar;
 }

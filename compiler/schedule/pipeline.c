@@ -30,6 +30,7 @@ static const Pass passes[] = {
     {"state", .checks_program = share_state},
 
     /* The same meaning on every target */
+    {"effects", .on_loop = defer_effects}, /* first, since the copy that it makes sees no errno */
     {"observed", .on_program = keep_math_observable},
     {"arithmetic", .on_definition = lower_arithmetic},
     {"scopes", .on_definition = lower_scopes},

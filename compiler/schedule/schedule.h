@@ -6,8 +6,9 @@
 #include "base/diag.h"
 #include "tree/program.h"
 
-/* elementwise.c, but for the first, which is for every loop */
+/* elementwise.c, though the cost is for every loop */
 
+void defer_effects(Loop *loop);
 void estimate_cost(Loop *loop);
 void schedule_plain_products(Loop *loop);
 void schedule_divisors(Loop *loop);

@@ -83,6 +83,8 @@ Node *builtin_in_vectors(Vectoriser *v, const Node *call)
         return make_node(N_CAST, type, call->loc, value);
     }
     count_cost(v, cycles, cycles, 0);
+    if (call->helper == HELP_HALF)
+        return with_text(vector_op(HELP_VFUNCTION, ARGUMENT(call, 0)->type, register_for(call->type), vector_of(v, ARGUMENT(call, 0))), call->text);
     if (call->helper)
         return integer_division(v, call);
     return is_vector_math(call) ? vector_math(v, call) : short_function(v, call);
@@ -134,6 +136,9 @@ static void count_callee(Vectoriser *v, const VectorForm *callee)
     v->form->tally.spared += v->turns * v->share * callee->tally.spared;
     v->form->is_wide |= callee->is_wide;
     v->form->slots += callee->slots;
+    EACH(loc, callee->uneven_loops)
+        if (!is_listed(v->form->uneven_loops, loc))
+            PUSH(v->form->uneven_loops, loc);
 }
 
 Node *call_in_vectors(Vectoriser *v, const Node *call, const Node *target)

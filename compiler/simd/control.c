@@ -209,13 +209,28 @@ static Frame *target_of(const Vectoriser *v, const Node *jump)
     return frame;
 }
 
-/* Has these lanes wait at the end of the region that `jump` leaves. */
-static void park(Vectoriser *v, const Node *jump, Node *lanes)
+/* Whether a region keeps track of the lanes that take this jump. */
+static bool is_noted(const Vectoriser *v, const Node *jump)
 {
-    Symbol *waiting = target_of(v, jump)->waiting;
+    const Frame *target = target_of(v, jump);
 
-    if (waiting)
-        set_parts(v, waiting, combined(part_of(waiting), OP_BIT_OR, lanes));
+    for (const Frame *frame = v->frame; frame != target; frame = frame->outer)
+        if (frame->staying)
+            return true;
+    return target->waiting != NULL;
+}
+
+/* Has these lanes wait at the end of the region that `jump` leaves. */
+static void park(Vectoriser *v, const Node *jump, Symbol *lanes)
+{
+    const Frame *target = target_of(v, jump);
+
+    for (const Frame *frame = v->frame; frame != target; frame = frame->outer)
+        if (frame->staying)
+            set_parts(v, frame->staying,
+                      combined(part_of(frame->staying), OP_BIT_AND, inverted(part_of(lanes))));
+    if (target->waiting)
+        set_parts(v, target->waiting, combined(part_of(target->waiting), OP_BIT_OR, part_of(lanes)));
 }
 
 static void rewrite_goto(Vectoriser *v, const Node *node)
@@ -225,7 +240,7 @@ static void rewrite_goto(Vectoriser *v, const Node *node)
         v->running = UNREACHABLE;
         return;
     }
-    park(v, node, part_of(v->on));
+    park(v, node, v->on);
     set_parts(v, v->on, constant_mask(false));
     v->running = NO_LANES;
 }
@@ -236,7 +251,7 @@ static void uniform_branch(Vectoriser *v, const Node *node)
     Running before = v->running;
     double turns = v->turns;
 
-    v->turns /= 2;
+    v->turns *= CONDITION(node)->helper == HELP_UNLIKELY ? 0 : 0.5;
     Node *yes = rewritten(v, THEN(node), &(Frame){.node = node});
     Running after_yes = v->running;
     v->running = before;
@@ -257,9 +272,9 @@ static void divergent_exit(Vectoriser *v, const Node *node)
     const Node *jump = KID(THEN(node), 0);
     Node *condition = mask_of(v, CONDITION(node));
 
-    if (target_of(v, jump)->waiting) {
+    if (is_noted(v, jump)) {
         Symbol *leaving = new_vectors(v, "leaving", among_running(v, condition));
-        park(v, jump, part_of(leaving));
+        park(v, jump, leaving);
         condition = part_of(leaving);
     }
     set_parts(v, v->on, among_running(v, inverted(condition)));
@@ -313,25 +328,43 @@ static void rewrite_if(Vectoriser *v, const Node *node)
         divergent_branch(v, node);
 }
 
-/* Unless lanes leave for somewhere further out, those that come out are those that went in. */
+/* Of the jumps in `node` that leave lanes waiting, and that are not rare: how many more go to the
+ * end of `region` than go further out. */
+static int surplus_of_own_jumps(const Vectoriser *v, const Node *node, const Node *region)
+{
+    int surplus = 0;
+
+    if (node->kind == N_GOTO && is_in(&v->uniformity.parking, node)) {
+        for (const Frame *frame = v->frame; frame; frame = frame->outer)
+            if (frame->node->text == node->text)
+                return -1;
+        return node->text == region->text;
+    }
+    if (node->type || (node->kind == N_IF && CONDITION(node)->helper == HELP_UNLIKELY))
+        return 0;
+    EACH(kid, node->kids)
+        surplus += kid ? surplus_of_own_jumps(v, kid, region) : 0;
+    return surplus;
+}
+
+/* It keeps whichever of its two masks takes fewer updates. */
 static void rewrite_region(Vectoriser *v, const Node *node)
 {
     Frame frame = {.node = node, .is_divergent = is_in(&v->uniformity.divergent, node)};
+    bool loses_lanes = is_in(&v->uniformity.losing, node);
     Running before = v->running;
-    Symbol *saved = NULL;
 
-    if (frame.is_divergent && is_in(&v->uniformity.losing, node))
+    if (frame.is_divergent && loses_lanes && surplus_of_own_jumps(v, node, node) <= 0)
         frame.waiting = new_vectors(v, "waiting", constant_mask(false));
     else if (frame.is_divergent)
-        saved = new_vectors(v, "saved", part_of(v->on));
+        frame.staying = new_vectors(v, "staying", part_of(v->on));
     emit_framed(v, BODY(node), &frame);
-    if (saved) {
-        set_parts(v, v->on, part_of(saved));
-        v->running = before;
-    } else if (frame.waiting) {
+    if (frame.staying)
+        set_parts(v, v->on, part_of(frame.staying));
+    if (frame.waiting)
         set_parts(v, v->on, combined(part_of(v->on), OP_BIT_OR, part_of(frame.waiting)));
-        v->running = MAYBE_NONE;
-    }
+    if (frame.is_divergent)
+        v->running = loses_lanes ? MAYBE_NONE : before;
 }
 
 static void rewrite_loop(Vectoriser *v, const Node *node)
@@ -342,6 +375,7 @@ static void rewrite_loop(Vectoriser *v, const Node *node)
     if (loses_lanes) {
         v->running = SOME_LANES;
         v->share *= BUSY_SHARE_OF_LANES;
+        PUSH(v->form->uneven_loops, node->loc);
     }
     v->turns *= ASSUMED_TRIPS;
     Node *body = rewritten(v, BODY(node), &(Frame){.node = node});

@@ -3,8 +3,8 @@
  *     void f_blocks(int64_t count, char *data_x, int64_t step_x, ...)
  *     {
  *         for (int64_t i = 0; i < count; i += UF_WIDTH) {
- *             double y = 0;
- *             f(((double *)(data_x + i * step_x))[lane], &y);
+ *             double x = ((double *)(data_x + i * step_x))[lane], y = 0;
+ *             f(x, &y);
  *             ((double *)(data_y + i * step_y))[lane] = y;
  *         }
  *     }
@@ -14,7 +14,8 @@
 typedef struct Wrapper {
     Symbol *function;
     Symbol *i;
-    Node *loads, *stores; /* the blocks before the call, and after it */
+    Node *before, *after; /* the blocks around the call */
+    Symbol *deferred;     /* if it is set, the outputs keep their values, which may be inputs too */
 } Wrapper;
 
 static Symbol *add_parameter(Wrapper *w, const char *name, const Type *type)
@@ -31,12 +32,38 @@ static Node *element_of(Wrapper *w, const char *name, const Type *type)
     Loc loc = w->function->loc;
     Symbol *data = add_parameter(w, format("data_%s", name), pointer_to(&char_type));
     Symbol *step = add_parameter(w, format("step_%s", name), &long_type);
-    Node *block = combined(refer_to(data), OP_ADD,
-                           combined(refer_to(w->i), OP_MULTIPLY, refer_to(step)));
+    Node *block =
+        combined(refer_to(data), OP_ADD, combined(refer_to(w->i), OP_MULTIPLY, refer_to(step)));
     Node *lane = make_helper(HELP_COUNT_LANES, &int_type, loc, make_number(&int_type, 0, loc),
                              make_number(&int_type, 1, loc));
 
     return make_node(N_INDEX, type, loc, convert(block, pointer_to(type)), lane);
+}
+
+static Node *zero_of(const Type *type)
+{
+    if (type->kind == TY_COMPLEX)
+        return make_complex(zero_of(type->base), zero_of(type->base));
+    return make_number(type, 0, NOWHERE);
+}
+
+/* `direction` is "from" or "to". */
+static Node *half_converted(Node *value, const char *direction, uf_dtype dtype, const Type *type)
+{
+    if (!is_half(dtype))
+        return value;
+    return with_text(make_helper(HELP_HALF, type, value->loc, value),
+                     format("%s_%s", direction, dtype_name(dtype)));
+}
+
+static void add_store(Wrapper *w, const Node *element, Node *value)
+{
+    if (w->deferred) {
+        Symbol *old = make_local("old", element->type, value->loc);
+        PUSH(w->after->kids, make_declaration(old, copy_tree(element)));
+        value = make_node(N_CHOICE, old->type, value->loc, refer_to(w->deferred), refer_to(old), value);
+    }
+    PUSH(w->after->kids, make_assignment(copy_tree(element), value));
 }
 
 /* Returns what the function is given for the operand; for its result, where that goes. */
@@ -45,61 +72,77 @@ static Node *add_operand(Wrapper *w, const Symbol *function, Operand operand)
     const Type *declared =
         operand.param < 0 ? function->type->base : function->type->params.items[operand.param];
     const Type *type = unqualified(operand.is_pointer ? innermost(declared->base) : declared);
-    Node *element = element_of(w, operand.name, type);
+    const Type *stored = is_half(operand.dtype) ? integer_type(2, true) : type;
+    Node *element = element_of(w, operand.name, stored);
     Symbol *value = make_local(operand.name, type, function->loc);
-    Node *zero = type->kind == TY_COMPLEX
-                     ? make_complex(make_real(type->base, 0, NOWHERE), make_real(type->base, 0, NOWHERE))
-                     : make_number(type, 0, NOWHERE);
+    Node *start = zero_of(type);
 
-    PUSH(w->loads->kids, make_declaration(value, operand.role & UF_READS ? element : zero));
+    if (operand.role & UF_READS)
+        start = half_converted(element, "from", operand.dtype, type);
+    PUSH(w->before->kids, make_declaration(value, start));
     if (operand.role & UF_WRITES)
-        PUSH(w->stores->kids, make_assignment(copy_tree(element), refer_to(value)));
+        add_store(w, element, half_converted(refer_to(value), "to", operand.dtype, stored));
     return operand.is_pointer ? convert(make_address(refer_to(value)), declared) : refer_to(value);
 }
 
-static Node *call_for_lane(Wrapper *w, const Loop *loop, Symbol *function)
+static void add_extra(Wrapper *w, Extra extra, const Symbol *function, Symbol *deferred, Node *call)
 {
-    Node *call = make_node(N_CALL, unqualified(function->type->base), function->loc,
-                           refer_to(function));
+    if (extra == TAKES_DIVISORS) {
+        const Symbol *by = function->params.items[function->params.count - 1];
+        PUSH(call->kids, refer_to(add_parameter(w, "by", by->type)));
+    } else if (extra != NO_EXTRA) {
+        PUSH(w->before->kids, make_declaration(deferred, zero_of(&int_type)));
+        PUSH(w->after->kids, make_assignment(element_of(w, "deferred", &int_type), refer_to(deferred)));
+        PUSH(call->kids, make_address(refer_to(deferred)));
+        PUSH(call->kids, refer_to(add_parameter(w, "patience", &size_type)));
+    }
+}
+
+static Node *call_for_lane(Wrapper *w, const Loop *loop, Symbol *function, Extra extra)
+{
+    Loc loc = function->loc;
+    Node *call = make_node(N_CALL, unqualified(function->type->base), loc, refer_to(function));
+    Symbol *deferred = make_local("deferred", &int_type, loc);
     Node *result = NULL;
 
-    for (int i = 0; i < function->params.count; i++)
+    w->deferred = extra == DEFERS_LONG_LOOPS ? deferred : NULL;
+    for (int i = 0; i < function->type->params.count; i++)
         PUSH(call->kids, NULL);
     EACH(operand, loop->operands) {
-        Node *given = add_operand(w, loop->function, operand);
-        *(operand.param < 0 ? &result : &ARGUMENT(call, operand.param)) = given;
+        Node *passed = add_operand(w, function, operand);
+        *(operand.param < 0 ? &result : &ARGUMENT(call, operand.param)) = passed;
     }
     if (loop->annotation->status)
         result = element_of(w, "status", call->type);
-    /* The divisors of a fast path */
-    for (int i = loop->function->params.count; i < function->params.count; i++)
-        ARGUMENT(call, i) = refer_to(add_parameter(w, "by", function->params.items[i]->type));
+    add_extra(w, extra, function, deferred, call);
     return result ? make_assignment(result, call) : call;
 }
 
-Vectorised vectorise_elements(const Loop *loop, Symbol *function, bool remembers)
+Vectorised vectorise_elements(const Loop *loop, Symbol *function, Extra extra)
 {
     Loc loc = function->loc;
     Wrapper w = {.function = void_function(format("%s_blocks", function->name), loc),
                  .i = make_local("i", &long_type, loc),
-                 .loads = make_leaf(N_BLOCK, NULL, loc),
-                 .stores = make_leaf(N_BLOCK, NULL, loc)};
+                 .before = make_leaf(N_BLOCK, NULL, loc),
+                 .after = make_leaf(N_BLOCK, NULL, loc)};
     Symbol *count = add_parameter(&w, "count", &long_type);
-    Node *call = call_for_lane(&w, loop, function), *width = given("UF_WIDTH", loc);
+    Node *call = call_for_lane(&w, loop, function, extra), *width = given("UF_WIDTH", loc);
 
-    PUSH(w.loads->kids, call);
-    PUSH(w.loads->kids, w.stores);
+    PUSH(w.before->kids, call);
+    PUSH(w.before->kids, w.after);
     w.function->body = make_node(
         N_BLOCK, NULL, loc,
         make_node(N_LOOP, NULL, loc, make_declaration(w.i, make_number(&long_type, 0, loc)),
                   make_binary(OP_LESS, &int_type, refer_to(w.i), refer_to(count)),
-                  make_update(OP_ADD, refer_to(w.i), convert(width, &long_type)), w.loads));
+                  make_update(OP_ADD, refer_to(w.i), convert(width, &long_type)), w.before));
 
     Calling calling = {.passings = NEW_ARRAY(Passing, w.function->params.count + 1)};
-    for (int k = 0; remembers && k < loop->nin && loop->nin > 1; k++) {
+    bool remembers = loop->nin > 1 && extra != TAKES_DIVISORS;
+    for (int k = 0; remembers && k < loop->nin; k++) {
         calling.passings[1 + 2 * k].form.inputs = UINT64_C(1) << k;
         calling.all_inputs |= UINT64_C(1) << k;
     }
     const VectorForm *form = outermost_form(loop->schedule.vector_forms, w.function, calling);
-    return (Vectorised){form->function, form->slots, form->tally};
+    form->function->shape.parts = parts_for(form);
+    return (Vectorised){{form->function, form->slots, extra}, form->tally, form->uneven_loops};
 }

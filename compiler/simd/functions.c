@@ -15,6 +15,7 @@
 #include "normal/normal.h"
 #include "simd/vectoriser.h"
 #include "tree/tuning.h"
+#include <stdlib.h>
 
 /* The parameters and the locals */
 
@@ -218,4 +219,10 @@ const VectorForm *outermost_form(VectorForms *forms, Symbol *function, Calling c
     const VectorForm *form = vector_form(forms, function->normal, &calling);
     form->function->shape.bits = form->is_wide ? 64 : 32;
     return form;
+}
+
+int parts_for(const VectorForm *form)
+{
+    (void)form;
+    return getenv("PARTS") ? atoi(getenv("PARTS")) : ELEMENT_PARTS;
 }

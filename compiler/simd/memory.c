@@ -107,6 +107,8 @@ static Node *scalar_offset(Vectoriser *v, const Address *a, int64_t unit)
 
     EACH(step, a->scalars) {
         Node *index = first_lane(v, step.index);
+        if (index->kind == N_INT && index->integer == 0)
+            continue;
         if (step.bytes != unit)
             index = combined(index, OP_MULTIPLY, make_number(&size_type, step.bytes / unit, NOWHERE));
         sum = plus(sum, index);

@@ -38,6 +38,8 @@ Node *scalar_of(Vectoriser *v, const Node *node)
         return scalar_pointer(v, node);
 
     Node *copy = with_kids(v, node, scalar_of);
+    if (node->helper == HELP_RUNNING)
+        PUSH(copy->kids, refer_to(v->on));
     if (is_binary(node, OP_SUBTRACT) && is_interleaved_pointer(v, LEFT(node)))
         return combined(copy, OP_DIVIDE, convert(given("UF_WIDTH", node->loc), copy->type));
     return copy;

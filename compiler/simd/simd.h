@@ -9,6 +9,7 @@ typedef struct VectorForms {
     Map made;    /* by the function and how it is called */
     Map nodes;   /* a function -> the size of its forms together */
     Map aliases; /* see analysis/aliases.h */
+    Map without_effects, impatient; /* the copies of deferring.c, by their functions */
     bool is_forced; /* for tests: vectorise even where that does not pay */
     bool wraps;  /* signed arithmetic does, as under -fwrapv */
 } VectorForms;
@@ -21,19 +22,30 @@ typedef struct Tally {
     double each_lane; /* and for each of them besides */
 } Tally;
 
+typedef LIST(Loc) Locs;
+
+static inline bool is_listed(Locs locs, Loc loc)
+{
+    EACH(other, locs)
+        if (other.source == loc.source && other.offset == loc.offset)
+            return true;
+    return false;
+}
+
 typedef struct Vectorised {
-    Symbol *function;
-    int slots; /* in its memo */
+    VectorLoop loop;
     Tally tally;
+    Locs uneven_loops; /* that the lanes leave at different turns */
 } Vectorised;
 
-/* elements.c: `function`, which is the loop's own or a fast path, on many elements. It takes a memo
- * if it has slots, a count, the data and the step of each operand and of any status, and any
- * divisors. */
-Vectorised vectorise_elements(const Loop *loop, Symbol *function, bool remembers);
+/* elements.c: `function`, which is the loop's own or a copy with an `extra`, on many elements. It
+ * takes a memo if it has slots, a count, and the data and the step of each operand and of any
+ * status. Then come any divisors; or the data and step of its flags for what it defers, and its
+ * patience. */
+Vectorised vectorise_elements(const Loop *loop, Symbol *function, Extra extra);
 
-/* The next two each give a fast path, which is a faster copy of a loop's function that is right
- * only for some blocks; or NULL if they have none to offer. The function is not recursive. */
+/* The next two each give a faster copy of a loop's function that is right only for some blocks; or
+ * NULL if they have none to offer. The function is not recursive. */
 
 /* products.c: for where no result is a NaN. */
 Symbol *with_plain_products(const Loop *loop);

@@ -11,6 +11,8 @@ typedef struct VectorForm {
     int slots;    /* of the memo, for it and what it calls */
     bool is_wide; /* it, or what it calls, has vectors of 64-bit numbers */
     Tally tally;
+    Locs uneven_loops;
+    int pressure; /* the most vectors that a loop of it carries from turn to turn */
 } VectorForm;
 
 /* What we know of the lanes that are running, at some point of the code. */
@@ -22,7 +24,9 @@ typedef struct Frame {
     bool is_divergent; /* lanes may be waiting for it to end */
     const char *label; /* of its end; NULL until something jumps there */
     Running arriving;  /* by those jumps */
-    Symbol *waiting;   /* the mask of those that have left it, where that must be kept */
+    /* A divergent region has one of these two masks. */
+    Symbol *waiting; /* the lanes that have left it, and wait at its end */
+    Symbol *staying; /* those that entered it, and have not left for somewhere further out */
     struct Frame *outer;
 } Frame;
 
@@ -172,5 +176,8 @@ const VectorForm *vector_form(VectorForms *forms, const Symbol *normal, Calling 
 
 /* For a function that scalar code calls: all its parameters are uniform, and it returns nothing. */
 const VectorForm *outermost_form(VectorForms *forms, Symbol *function, Calling calling);
+
+/* How many registers each variable of an outermost form is to have. */
+int parts_for(const VectorForm *form);
 
 #endif

@@ -20,7 +20,7 @@ static Effects of_builtin(const Node *call)
     if (!call->library) {
         if (helper_has_effects(call->helper))
             return EFFECT_VISIBLE;
-        return call->helper == HELP_BITS ? 0 : EFFECT_COSTLY;
+        return call->helper == HELP_BITS || call->helper == HELP_HALF || call->helper == HELP_UNLIKELY ? 0 : EFFECT_COSTLY;
     }
     int flags = call->library->flags;
     Effects effects = 0;

@@ -38,6 +38,9 @@ typedef enum Helper {
     /* In a normal form */
     HELP_BITS,        /* a number, with its bits taken for another type's */
     HELP_UNLIKELY,    /* a condition that is seldom true */
+    HELP_HALF,        /* the conversion `text` of support/half.h */
+    HELP_RUNNING,     /* the number of lanes that are */
+    HELP_GIVES_UP,    /* see support/deferring.h */
     HELP_COUNT_LANES, /* first, stride: first + stride * the lane's number, which does not wrap */
 
     /* Vectors: support/vectors.h */

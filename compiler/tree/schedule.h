@@ -44,16 +44,27 @@ typedef struct Divisor {
 
 typedef LIST(Divisor) Divisors;
 
+/* What a vectorised function does besides its loop's work: see simd/divisors.c and deferring.c. */
+typedef enum Extra { NO_EXTRA, TAKES_DIVISORS, DEFERS_EFFECTS, DEFERS_LONG_LOOPS } Extra;
+
+/* A loop's function, in a loop over the elements, vectorised. */
+typedef struct VectorLoop {
+    Symbol *function; /* NULL if there is none */
+    int slots;        /* in its memo: the parts that it computes once where they have only scalars */
+    Extra extra;
+} VectorLoop;
+
 /* For cpu and parallel. */
 typedef struct HostSchedule {
     /* Of an elementwise loop */
     Strategy strategy;
     const char *obstacle;     /* what keeps it scalar, if anything: "effects" */
-    Symbol *vectors;          /* the function, in a loop over the elements, vectorised */
-    int invariants;           /* the parts that it computes once where they depend only on scalars */
-    double spared_share;      /* of its time, which those can save */
+    Symbol *without_effects;  /* a copy that defers them, if it has any but only now and then */
+    VectorLoop vectors;       /* of BY_VECTORS */
+    double spared_share;      /* of its time, which its invariants can save */
     Symbol *fast_path;        /* of BY_BLOCK: a faster copy, for the blocks where it is right */
-    Divisors divisors;        /* if it has any, the fast path is vectorised and takes them last */
+    VectorLoop by_divisors;   /* for where these are scalars */
+    Divisors divisors;
 
     /* Of a gufunc */
     Symbol *simd; /* the function, with lanes sharing its marked loops */

@@ -12,6 +12,7 @@
 #define UFUNC_SUPPORT_VECTORS_H
 
 #include "divisor.h"
+#include "half.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -154,6 +155,11 @@ typedef double uf_c_float64;
 #define uf_vfdim(type, x, y) UF_TYPED(uf_vfdim, type)(x, y)
 #define uf_vldexp(type, x, n) UF_TYPED(uf_vldexp, type)(x, n)
 #define uf_vpow(type, x, y) UF_TYPED(uf_vpow, type)(x, y)
+
+#define uf_vfrom_float16(type, x) UF_TYPED(uf_vfrom_float16, type)(x)
+#define uf_vto_float16(type, x) UF_TYPED(uf_vto_float16, type)(x)
+#define uf_vfrom_bfloat16(type, x) UF_TYPED(uf_vfrom_bfloat16, type)(x)
+#define uf_vto_bfloat16(type, x) UF_TYPED(uf_vto_bfloat16, type)(x)
 
 /* Memory. `at` is the address of the first lane of the first part. */
 

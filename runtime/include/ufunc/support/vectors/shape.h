@@ -21,6 +21,8 @@ UF_DEFINE_VECTOR(float64);
 
 #define UF_WORD_BITS 32
 #include "word.h"
+
+#include "halves.h"
 #if UF_VECTOR_BITS == 64
 #define UF_WORD_BITS 64
 #include "word.h"
