@@ -337,13 +337,16 @@ static const char *expand(Emitter *e, const char *template, const char *suffix, 
     return marked.chars;
 }
 
-static const char *emit_code(Emitter *e, Symbols roots, bool for_device, Diag *diag)
+static const char *emit_code(Emitter *e, const Program *program, bool for_device, Diag *diag)
 {
+    Symbols roots = for_device ? program->device_roots : program->host_roots;
     Printer printer = {.names = e->names,
                        .is_device = for_device,
                        .guards_products = for_device && e->options->fp == FP_PRECISE,
                        .marks_lines = e->options->marks_lines};
 
+    if (for_device)
+        printer.links = program->links;
     set_text(&e->values, "user_code", print_definitions(&printer, roots));
     set_flag(&e->values, "needs_complex_math", printer.needs_complex_math);
     set_flag(&e->values, "needs_vectors", printer.needs_vectors);
@@ -372,7 +375,7 @@ bool emit_program(const Program *program, const EmitOptions *options, Emitted *e
     set_flag(&e.values, "has_kernels", e.kernels->items.count > 0);
 
     emitted->header = expand(&e, "header.h.in", ".uf.h", diag);
-    emitted->host = emit_code(&e, program->host_roots, false, diag);
-    emitted->device = emit_code(&e, program->device_roots, true, diag);
+    emitted->host = emit_code(&e, program, false, diag);
+    emitted->device = emit_code(&e, program, true, diag);
     return diag->errors == 0;
 }

@@ -60,7 +60,7 @@ static void print_function(Printer *p, Symbol *function)
     putf(&p->out, "%s%s\n", storage_of(p, function),
          declarator(p, function->scalar ? &void_type : function->type->base, head));
     Node *body = function->body;
-    if (map_at(&p->is_linked, function))
+    if (map_at(&p->links.callers, function))
         body = make_node(N_BLOCK, NULL, body->loc,
                          with_helper(make_leaf(N_BUILTIN, &void_type, body->loc), HELP_LINK_TABLES),
                          body);
@@ -134,9 +134,6 @@ const char *print_definitions(Printer *p, Symbols roots)
         if (symbol->kind == SYM_GLOBAL)
             print_definition(p, symbol);
     print_links(p);
-    EACH(root, roots)
-        if (needs_links(p, root))
-            map_add(&p->is_linked, root);
     print_functions(p, symbols);
 
     const char *records = record_definitions(p);

@@ -8,6 +8,7 @@ typedef struct Printer {
     Names *names;
     bool is_device;
     bool guards_products; /* print uf_mul and uf_div, which nvcc cannot fuse with a sum */
+    Links links; /* between tables, on a GPU */
     bool marks_lines;     /* a #line for each statement, not only for each definition */
 
     Text out;
@@ -23,8 +24,6 @@ typedef struct Printer {
     Strings vector_math; /* a line that defines each such function that this copy calls */
 
     bool needs_complex_math, needs_vectors, needs_vector_math;
-    Nodes links;   /* statements that fill in pointers between tables, */
-    Map is_linked; /* and those tables, and the roots that reach them */
 } Printer;
 
 /* The definitions of all that `roots` reach, and of the records that those need. */
@@ -53,9 +52,6 @@ void print_table(Printer *p, Symbol *table);
 
 /* After the tables: defines uf_link_tables if they need it. */
 void print_links(Printer *p);
-
-/* Whether a function reaches a table that needs uf_link_tables. */
-bool needs_links(const Printer *p, Symbol *function);
 
 void print_expression(Printer *p, const Node *node);
 void print_condition(Printer *p, const Node *node);

@@ -27,6 +27,9 @@ void tidy_bools(Program *program);
  * the form that they were written in. */
 void wrap_signed_arithmetic(Program *program);
 
+/* Takes out of the GPU's tables the pointers that their initialisers cannot hold. */
+void link_tables(Program *program);
+
 /* Finds the host's functions in which the C compiler could fuse a product with a sum. */
 void guard_products(Program *program);
 

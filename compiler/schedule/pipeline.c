@@ -54,6 +54,7 @@ static const Pass passes[] = {
     /* What is emitted */
     {"kernels", .on_program = choose_kernels},
     {"wrapping", .on_program = wrap_signed_arithmetic},
+    {"tables", .on_program = link_tables},
     {"guards", .on_program = guard_products},
     {"hints", .on_program = give_hints},
 };

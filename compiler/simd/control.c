@@ -315,14 +315,28 @@ static void divergent_branch(Vectoriser *v, const Node *node)
     v->running = saved ? before : MAYBE_NONE;
 }
 
+/* The assignment of `if (x < least) least = x;`, or NULL. */
+static const Node *keeps_extreme(const Node *node)
+{
+    const Node *only = THEN(node)->kids.count == 1 ? KID(THEN(node), 0) : NULL;
+
+    if (!only || ELSE(node)->kids.count > 0 || only->kind != N_ASSIGN || !is_variable(TARGET(only)))
+        return NULL;
+    return chooses_extreme(CONDITION(node), VALUE(only), TARGET(only)) ? only : NULL;
+}
+
 static void rewrite_if(Vectoriser *v, const Node *node)
 {
     if (!is_in(&v->uniformity.divergent, node)) {
         uniform_branch(v, node);
         return;
     }
+    const Node *update = keeps_extreme(node);
+
     count_cost(v, BRANCH_CYCLES, 2, 0);
-    if (is_exit(node))
+    if (update && is_in(&v->uniformity.blended, update))
+        assign_variable(v, update, extreme(v, CONDITION(node), VALUE(update), TARGET(update)));
+    else if (is_exit(node))
         divergent_exit(v, node);
     else
         divergent_branch(v, node);

@@ -185,8 +185,28 @@ static Node *unary(Vectoriser *v, const Node *node)
     return node->op == OP_PLUS ? operand : make_unary(node->op, operand->type, operand);
 }
 
+bool chooses_extreme(const Node *test, const Node *yes, const Node *no)
+{
+    if (!is_binary(test, yes->type->kind == TY_FLOAT ? OP_LESS | OP_GREATER : OPS_ORDER) ||
+        !is_real(yes->type) || !fits_a_variable(yes->type))
+        return false;
+    return (are_alike(LEFT(test), yes) && are_alike(RIGHT(test), no)) ||
+           (are_alike(LEFT(test), no) && are_alike(RIGHT(test), yes));
+}
+
+Node *extreme(Vectoriser *v, const Node *test, const Node *yes, const Node *no)
+{
+    bool is_lesser = is_binary(test, OPS_BELOW) == are_alike(LEFT(test), yes);
+    Node *first = vector_of(v, yes), *second = vector_of(v, no);
+
+    return vector_op(is_lesser ? HELP_VLESSER : HELP_VGREATER, lane_type(yes->type), first->type, first, second);
+}
+
 static Node *choice(Vectoriser *v, const Node *node)
 {
+    if (chooses_extreme(CONDITION(node), THEN(node), ELSE(node)))
+        return extreme(v, CONDITION(node), THEN(node), ELSE(node));
+
     bool is_shared = is_uniform(&v->uniformity, CONDITION(node));
     Node *condition = is_shared ? scalar_of(v, CONDITION(node)) : mask_of(v, CONDITION(node));
     Node *yes = in_register(v, THEN(node)), *no = in_register(v, ELSE(node));

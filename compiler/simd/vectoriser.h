@@ -111,6 +111,10 @@ Node *mask_of(Vectoriser *v, const Node *node);
 /* A register, as the kind that a value of this C type is kept in. */
 Node *as_register(Node *value, const Type *type);
 
+/* Whether `test ? yes : no` is the lesser or the greater of the two, as one instruction gives it. */
+bool chooses_extreme(const Node *test, const Node *yes, const Node *no);
+Node *extreme(Vectoriser *v, const Node *test, const Node *yes, const Node *no);
+
 /* Converts numbers as C does. */
 Node *converted(Node *vector, const Type *from, const Type *to);
 

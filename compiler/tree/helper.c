@@ -57,6 +57,8 @@ static const struct {
     [HELP_VNOT_EQUAL] = {"uf_vnot_equal", NO_SUFFIX, false},
     [HELP_VLESS] = {"uf_vless", NO_SUFFIX, false},
     [HELP_VAT_MOST] = {"uf_vat_most", NO_SUFFIX, false},
+    [HELP_VLESSER] = {"uf_vlesser", NO_SUFFIX, false},
+    [HELP_VGREATER] = {"uf_vgreater", NO_SUFFIX, false},
     [HELP_VSHIFT_RIGHT] = {"uf_vshift_right", NO_SUFFIX, false},
     [HELP_VDIV] = {"uf_vdiv", NO_SUFFIX, false},
     [HELP_VMOD] = {"uf_vmod", NO_SUFFIX, false},

@@ -57,6 +57,8 @@ typedef enum Helper {
     HELP_VNOT_EQUAL,
     HELP_VLESS,
     HELP_VAT_MOST,
+    HELP_VLESSER,
+    HELP_VGREATER,
     HELP_VSHIFT_RIGHT,
     HELP_VDIV,
     HELP_VMOD,

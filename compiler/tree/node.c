@@ -177,6 +177,19 @@ Node *copy_tree(const Node *node)
     return copy;
 }
 
+bool are_alike(const Node *a, const Node *b)
+{
+    if (!a || !b || !a->type || !b->type)
+        return false;
+    if (a->kind != b->kind || a->op != b->op || a->helper != b->helper ||
+        a->integer != b->integer || a->kids.count != b->kids.count || !same_type(a->type, b->type))
+        return false;
+    EACH(kid, a->kids)
+        if (!are_alike(kid, KID(b, kid_at)))
+            return false;
+    return a->text == b->text || (a->text && b->text && a->kind != N_STRING && equal(a->text, b->text));
+}
+
 bool calls_library(const Node *node, const char *names)
 {
     if (node->kind != N_BUILTIN || !node->library)

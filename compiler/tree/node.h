@@ -290,6 +290,9 @@ Symbol *make_local(const char *name, const Type *type, Loc loc);
 /* Shares symbols and types with the original. */
 Node *copy_tree(const Node *node);
 
+/* Whether two expressions are written alike. */
+bool are_alike(const Node *a, const Node *b);
+
 /* Whether it has one of these operators. */
 static inline bool is_unary(const Node *node, Op ops)
 {

@@ -110,6 +110,13 @@ typedef struct Ufunc {
     LIST(Loop *) loops;
 } Ufunc;
 
+/* The pointers between tables that a GPU must fill in as it runs: see lower/tables.c. */
+typedef struct Links {
+    Nodes statements; /* that do so */
+    Map initialisers; /* a table that has such pointers -> its initialiser without them */
+    Map callers;      /* the roots that reach one */
+} Links;
+
 typedef struct Program {
     LIST(Loop *) loops;   /* as they were read */
     Symbols symbols;      /* every global and function that was read */
@@ -121,6 +128,7 @@ typedef struct Program {
     bool wraps; /* signed arithmetic does, as under -fwrapv */
 
     Symbols host_roots, device_roots; /* what the schedules call, in each generated file */
+    Links links;
 } Program;
 
 /* The loops' functions in all the forms that they have so far, their identities, and the exports.

@@ -17,6 +17,25 @@ UF_VECTOR_INLINE uf_words UF_TYPED(uf_vabs, UF_INT)(uf_words a)
 #endif
 }
 
+#undef UF_EXTREMES
+#if UF_IS_AVX512 || (UF_IS_AVX2 && UF_WORD_BITS == 32)
+#define UF_EXTREMES(type, UF_FOR)                                                          \
+    UF_EXTREME(uf_vlesser, type, (uf_words)UF_FOR(min)((uf_raw)a, (uf_raw)b))              \
+    UF_EXTREME(uf_vgreater, type, (uf_words)UF_FOR(max)((uf_raw)a, (uf_raw)b))
+#else
+#define UF_EXTREMES(type, UF_FOR)                                                    \
+    UF_EXTREME(uf_vlesser, type, uf_vselect(UF_UINT, uf_vless(type, a, b), a, b))    \
+    UF_EXTREME(uf_vgreater, type, uf_vselect(UF_UINT, uf_vless(type, b, a), a, b))
+#endif
+#define UF_EXTREME(name, type, value)                                      \
+    UF_VECTOR_INLINE uf_words UF_TYPED(name, type)(uf_words a, uf_words b) \
+    {                                                                      \
+        return value;                                                      \
+    }
+
+UF_EXTREMES(UF_INT, UF_EPI)
+UF_EXTREMES(UF_UINT, UF_EPU)
+
 /* Bits */
 
 /* A pattern of `ones` zeros above `ones` ones, all the way along. */
