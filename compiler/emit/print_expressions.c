@@ -331,9 +331,12 @@ static void print_bare(Printer *p, const Node *node)
                   : BINDS_PREFIX);
         break;
     case N_POSTFIX:
-    case N_PART:
         print(p, OPERAND(node), BINDS_POSTFIX);
-        put(&p->out, node->kind == N_PART ? "[p]" : op_spelling(node->op));
+        put(&p->out, op_spelling(node->op));
+        break;
+    case N_PART:
+        print(p, ARRAY(node), BINDS_POSTFIX);
+        put(&p->out, (const char *[]){"[p]", "[2 * p]", "[2 * p + 1]"}[node->integer]);
         break;
     case N_LANE:
         putf(&p->out, "uf_lane(%s, %s, l)", element_name(node->type), local_name(p, ARRAY(node)->symbol));

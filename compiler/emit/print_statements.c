@@ -35,8 +35,12 @@ static const char *aligned(const char *declaration, const Symbol *local)
 const char *declare_local(Printer *p, Symbol *local, bool is_parameter)
 {
     const char *name = name_local(p, local);
-    const char *text =
-        declarator(p, local->type, local->has_parts ? format("%s[UF_PARTS]", name) : name);
+
+    if (local->has_parts) {
+        bool takes_two = local->type->base && 8 * local->type->base->size > p->shape.bits;
+        name = format("%s[%sUF_PARTS]", name, takes_two ? "2 * " : "");
+    }
+    const char *text = declarator(p, local->type, name);
     return is_parameter ? text : aligned(text, local);
 }
 

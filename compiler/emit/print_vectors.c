@@ -17,6 +17,7 @@ static const char *text_of_shape(Printer *p, Symbols symbols, Shape shape)
             PUSH(entries, symbol);
     Symbols reached = reachable(entries);
     p->out = (Text){0};
+    p->shape = shape;
     p->vector_math = (Strings){0};
     EACH(symbol, reached)
         if (symbol->scalar)

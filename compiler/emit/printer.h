@@ -21,6 +21,7 @@ typedef struct Printer {
 
     LIST(const Record *) records; /* those that were named */
     Map has_record;
+    Shape shape; /* of the vectorised code in hand */
     Strings vector_math; /* a line that defines each such function that this copy calls */
 
     bool needs_complex_math, needs_vectors, needs_vector_math;

@@ -1,5 +1,4 @@
 /* What the C compiler and nvcc are told about inlining and unrolling. */
-#include "analysis/cost.h"
 #include "schedule/schedule.h"
 #include "tree/tuning.h"
 
@@ -41,14 +40,37 @@ static void outline(Node *node, void *calls)
         node->is_outlined = (*(int *)calls)++ >= INLINED_MATH_CALLS;
 }
 
+/* With the helpers that are inlined in it, whose sizes are known. */
+static int inlined_size(const Node *node, const Map *sizes)
+{
+    const int *callee = node->kind == N_SYMBOL ? map_at(sizes, node->symbol) : NULL;
+    int size = callee ? *callee : 1;
+
+    EACH(kid, node->kids)
+        size += kid ? inlined_size(kid, sizes) : 0;
+    return size;
+}
+
+/* The C compiler decides on the longer ones. */
+static void inline_if_short(Symbol *helper, Map *sizes)
+{
+    int *size = NEW(int);
+
+    *size = inlined_size(helper->body, sizes);
+    helper->is_inlined = *size <= INLINED_VECTOR_NODES;
+    if (helper->is_inlined)
+        map_set(sizes, helper, size);
+}
+
 void give_hints(Program *program)
 {
     Symbols on_host = reachable(program->host_roots), on_device = reachable(program->device_roots);
+    Map sizes = {0};
 
     EACH(symbol, on_host) {
         walk(symbol->body, outline, &(int){0});
-        symbol->is_inlined = symbol->scalar && !symbol->shape.bits &&
-                             estimate_function(symbol).nodes <= INLINED_VECTOR_NODES;
+        if (symbol->scalar && !symbol->shape.bits)
+            inline_if_short(symbol, &sizes);
     }
     EACH(symbol, on_device)
         walk(symbol->body, unroll, NULL);

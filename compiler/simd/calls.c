@@ -134,7 +134,6 @@ static void count_callee(Vectoriser *v, const VectorForm *callee)
 {
     count_cost(v, callee->tally.scalar, callee->tally.vector, callee->tally.each_lane);
     v->form->tally.spared += v->turns * v->share * callee->tally.spared;
-    v->form->is_wide |= callee->is_wide;
     v->form->slots += callee->slots;
     EACH(loc, callee->uneven_loops)
         if (!is_listed(v->form->uneven_loops, loc))

@@ -143,6 +143,6 @@ Vectorised vectorise_elements(const Loop *loop, Symbol *function, Extra extra)
         calling.all_inputs |= UINT64_C(1) << k;
     }
     const VectorForm *form = outermost_form(loop->schedule.vector_forms, w.function, calling);
-    form->function->shape.parts = parts_for(form);
-    return (Vectorised){{form->function, form->slots, extra}, form->tally, form->uneven_loops};
+    Symbol *shaped = with_shape_chosen(loop->schedule.vector_forms, form->function);
+    return (Vectorised){{shaped, form->slots, extra}, form->tally, form->uneven_loops};
 }

@@ -15,7 +15,6 @@
 #include "normal/normal.h"
 #include "simd/vectoriser.h"
 #include "tree/tuning.h"
-#include <stdlib.h>
 
 /* The parameters and the locals */
 
@@ -93,11 +92,6 @@ static void note_use(Node *node, void *used)
         map_add(used, node->symbol);
 }
 
-static bool is_wide(const Node *node)
-{
-    return node->type && node->type->kind == TY_VECTOR && node->type->base->size == 8;
-}
-
 static void finish(Vectoriser *v, int memo_position)
 {
     Symbols *params = &v->form->function->params;
@@ -112,7 +106,6 @@ static void finish(Vectoriser *v, int memo_position)
         PUSH(statements, statement);
     v->block->kids = statements;
     v->form->function->body = v->block;
-    v->form->is_wide |= find_node(v->block, is_wide) != NULL;
     if (v->memo && v->form->slots == 0) {
         params->count--;
         for (int i = memo_position; i < params->count; i++)
@@ -216,13 +209,5 @@ const VectorForm *outermost_form(VectorForms *forms, Symbol *function, Calling c
     for (int i = 0; i < function->params.count; i++)
         calling.passings[i].is_plain = true;
 
-    const VectorForm *form = vector_form(forms, function->normal, &calling);
-    form->function->shape.bits = form->is_wide ? 64 : 32;
-    return form;
-}
-
-int parts_for(const VectorForm *form)
-{
-    (void)form;
-    return getenv("PARTS") ? atoi(getenv("PARTS")) : ELEMENT_PARTS;
+    return vector_form(forms, function->normal, &calling);
 }

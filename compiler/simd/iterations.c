@@ -148,7 +148,7 @@ Node *vectorise_iterations(const Iterations *its, int parts, bool takes_rest)
 
     Calling calling = {.passings = NEW_ARRAY(Passing, o.function->params.count + 1)};
     Symbol *vectorised = outermost_form(its->forms, o.function, calling)->function;
-    vectorised->shape.parts = parts;
+    vectorised = with_bits_chosen(its->forms, vectorised, parts);
     CALLEE(o.call) = make_helper(HELP_FOR_ISA, pointer_to(vectorised->type), loc,
                                  refer_to(its->isa), refer_to(vectorised));
     return o.call;

@@ -9,6 +9,7 @@ typedef struct VectorForms {
     Map made;    /* by the function and how it is called */
     Map nodes;   /* a function -> the size of its forms together */
     Map aliases; /* see analysis/aliases.h */
+    Map surveys, mixed; /* what widths.c has found of each vectorised function, and made of it */
     Map without_effects, impatient; /* the copies of deferring.c, by their functions */
     bool is_forced; /* for tests: vectorise even where that does not pay */
     bool wraps;  /* signed arithmetic does, as under -fwrapv */

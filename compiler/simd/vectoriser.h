@@ -9,10 +9,8 @@
 typedef struct VectorForm {
     Symbol *function;
     int slots;    /* of the memo, for it and what it calls */
-    bool is_wide; /* it, or what it calls, has vectors of 64-bit numbers */
     Tally tally;
     Locs uneven_loops;
-    int pressure; /* the most vectors that a loop of it carries from turn to turn */
 } VectorForm;
 
 /* What we know of the lanes that are running, at some point of the code. */
@@ -181,7 +179,9 @@ const VectorForm *vector_form(VectorForms *forms, const Symbol *normal, Calling 
 /* For a function that scalar code calls: all its parameters are uniform, and it returns nothing. */
 const VectorForm *outermost_form(VectorForms *forms, Symbol *function, Calling calling);
 
-/* How many registers each variable of an outermost form is to have. */
-int parts_for(const VectorForm *form);
+/* widths.c. These take an outermost function, and return it or a copy, with its Symbol.shape. */
+
+Symbol *with_shape_chosen(VectorForms *forms, Symbol *function);
+Symbol *with_bits_chosen(VectorForms *forms, Symbol *function, int parts);
 
 #endif

@@ -30,7 +30,7 @@ typedef enum NodeKind {
     N_LITERAL, /* INITIALISER: a compound literal; in the front end, with `text`, a wide string */
     N_STORAGE, /* COUNT: room for a local variable-length array, to initialise a pointer with */
     N_BLOCK_VALUE, /* BODY: a statement expression */
-    N_PART,        /* ARRAY: its register for the current part */
+    N_PART,        /* ARRAY: its register for the current part; or for half `integer` - 1 of it */
     N_LANE,        /* ARRAY: its number for the current lane */
     N_VECTOR_MATH, /* result, x, y: `text`, of `integer` arguments, on all the parts */
     N_UNSUPPORTED, /* `text` is the message for whoever reaches it; has `is_valid_c` */

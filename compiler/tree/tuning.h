@@ -24,6 +24,8 @@ enum {
     VECTOR_BYTES = 64,          /* the most that any instruction set has */
     MOST_LANE_MEMORY = 4096,    /* bytes in a function's locals, of which each lane gets a copy */
     MOST_NODES_IN_FORMS = 2000, /* of one helper together, before its callers must share one */
+    LONG_VECTOR_NODES = 8000, /* more gets half as many parts, which halves the time to compile */
+    CROSSING_CYCLES = 2, /* to split a register of narrow numbers, or join two halves */
     MOST_INVARIANTS = 32,       /* that a function remembers; each brings some code */
     INLINED_VECTOR_NODES = 150, /* a shorter helper takes less than passing vectors to it does */
     SHORT_TABLE_BYTES = 512,    /* eight of the widest registers, which shuffles can pick from */

@@ -95,10 +95,11 @@
         uf_v##type result[], const uf_v##type x[], const uf_v##type y[])                           \
     {                                                                                              \
         uf_whole_register a[UF_MOST_PARTS], b[UF_MOST_PARTS], c[UF_MOST_PARTS];                    \
-        int count = UF_TYPED(uf_vjoin, type)(a, x, UF_PARTS);                                      \
-        UF_TYPED(uf_vjoin, type)(b, y, UF_PARTS);                                                  \
+        int parts = UF_PARTS * UF_BITS_WITH_##type(UF_VECTOR_BITS) / UF_VECTOR_BITS; \
+        int count = UF_FOR_TYPE(uf_vjoin, type)(a, x, parts);                                      \
+        UF_FOR_TYPE(uf_vjoin, type)(b, y, parts);                                                  \
         UF_COPY(uf_##name##_registers)(c, a, b, count);                                            \
-        UF_TYPED(uf_vsplit, type)(result, c, UF_PARTS);                                            \
+        UF_FOR_TYPE(uf_vsplit, type)(result, c, parts);                                            \
     }                                                                                              \
     UF_VECTOR_ENTRY UF_AS_WRITTEN void UF_COPY(uf_##name##_shared)(                                \
         uf_v##type result[], const uf_v##type x[], const uf_v##type y[])                           \

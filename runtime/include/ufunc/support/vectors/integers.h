@@ -200,16 +200,12 @@ UF_VECTOR_INLINE uf_words UF_SHAPED(uf_vsmall_quotient)(uf_words a, uf_words b)
 
 #else
 
-#define UF_HALF_QUOTIENT(type, which)                                                       \
-    UF_NATIVE(UF_JOIN(uf_vdiv, type), UF_VECTOR_ISA, float64)                               \
-    ((UF_NATIVE(uf_vector_uint32, UF_VECTOR_ISA, float64))uf_half(a, which),                \
-     (UF_NATIVE(uf_vector_uint32, UF_VECTOR_ISA, float64))uf_half(b, which),                \
-     UF_NATIVE(uf_vmask_of, UF_VECTOR_ISA, float64)(true))
+#define UF_HALF_QUOTIENT(type, half) \
+    UF_WIDE(uf_vdiv_##type)(uf_vhalf(uint32, a, half), uf_vhalf(uint32, b, half), uf_vhalf_mask(on, half))
 
 #define UF_VECTOR_QUOTIENT(type, is_signed)                                                \
     UF_VECTOR_INLINE uf_words UF_TYPED(uf_vdiv, type)(uf_words a, uf_words b, uf_vmask on) \
     {                                                                                      \
-        (void)on;                                                                          \
         return (uf_words)uf_joined(UF_HALF_QUOTIENT(type, 0), UF_HALF_QUOTIENT(type, 1));  \
     }
 

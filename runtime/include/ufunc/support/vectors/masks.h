@@ -59,3 +59,28 @@ UF_VECTOR_INLINE bool UF_SHAPED(uf_vany_of)(const uf_vmask masks[], int parts)
     return (((uf_whole_register)any)[0] | ((uf_whole_register)any)[1]) != 0;
 #endif
 }
+
+#if UF_VECTOR_BITS == 32
+
+UF_VECTOR_INLINE UF_WIDE(uf_vector_mask) UF_JOIN(uf_half_of_mask, UF_VECTOR_ISA)(uf_vmask on, int half)
+{
+#if UF_IS_AVX512
+    return (__mmask8)(half ? _kshiftri_mask16(on, 8) : on);
+#else
+    return (UF_WIDE(uf_vector_mask))uf_vconvert(int64, int32, uf_vhalf(uint32, on, half));
+#endif
+}
+
+UF_VECTOR_INLINE uf_vmask UF_JOIN(uf_join_masks, UF_VECTOR_ISA)(UF_WIDE(uf_vector_mask) low, UF_WIDE(uf_vector_mask) high)
+{
+#if UF_IS_AVX512
+    return _mm512_kunpackb(high, low);
+#elif UF_IS_AVX2
+    __m256 evens = _mm256_shuffle_ps((__m256)low, (__m256)high, _MM_SHUFFLE(2, 0, 2, 0));
+    return (uf_vmask)_mm256_permute4x64_pd((__m256d)evens, _MM_SHUFFLE(3, 1, 2, 0));
+#else
+    return (uf_vmask)uf_joined(uf_vconvert(int32, int64, (uf_vuint64)low), uf_vconvert(int32, int64, (uf_vuint64)high));
+#endif
+}
+
+#endif
