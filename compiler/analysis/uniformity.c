@@ -269,9 +269,11 @@ static void visit(Finder *f, const Node *node, const Frame *frame)
     }
 }
 
-Uniformity find_uniformity(const Symbol *function, const Aliases *aliases, const Passing passings[], bool wraps)
+Uniformity find_uniformity(const Symbol *function, const Aliases *aliases, const Passing passings[],
+                           bool wraps)
 {
-    Uniformity u = {.aliases = aliases, .wraps = wraps,
+    Uniformity u = {.aliases = aliases,
+                    .wraps = wraps,
                     .liveness = find_liveness(function->body, locals_of(function))};
     Finder f = {&u, true};
 

@@ -32,7 +32,7 @@ typedef struct Passing {
 typedef struct Uniformity {
     const Aliases *aliases;
     Liveness liveness;
-    bool wraps; /* signed arithmetic does, as under -fwrapv */
+    bool wraps;         /* signed arithmetic does, as under -fwrapv */
     Map forms;          /* of the variables */
     Map plain_families; /* that the caller has made so */
     Map divergent;      /* the `if`s where lanes part, and the regions that some leave early */
@@ -42,7 +42,8 @@ typedef struct Uniformity {
 } Uniformity;
 
 /* `passings` has one for each parameter, and then one for the result. */
-Uniformity find_uniformity(const Symbol *function, const Aliases *aliases, const Passing passings[], bool wraps);
+Uniformity find_uniformity(const Symbol *function, const Aliases *aliases, const Passing passings[],
+                           bool wraps);
 
 Form form_of(const Uniformity *u, const Node *expression);
 Form form_of_address(const Uniformity *u, const Node *place);

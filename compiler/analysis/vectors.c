@@ -9,8 +9,8 @@ bool is_vector_math(const Node *node)
 bool has_vector_builtin(const Node *call)
 {
     if (!call->library)
-        return call->helper == HELP_BITS || call->helper == HELP_UNLIKELY || call->helper == HELP_HALF ||
-               is_integer_division(call) || is_prepared_division(call);
+        return call->helper == HELP_BITS || call->helper == HELP_UNLIKELY ||
+               call->helper == HELP_HALF || is_integer_division(call) || is_prepared_division(call);
 
     int flags = call->library->flags;
     if (flags & (LIB_WRITES | LIB_GENERIC) || calls_library(call, "bswap16"))

@@ -84,7 +84,8 @@ static bool compile(Build *build)
     Diag *diag = build->diag;
     Drafts drafts = {0};
     Sources sources = {0};
-    PipelineOptions passing = {options->dumped_pass, getenv("UFUNCC_VERIFY") != NULL, getenv("UFUNCC_FORCE_VECTORS") != NULL};
+    PipelineOptions passing = {options->dumped_pass, getenv("UFUNCC_VERIFY") != NULL,
+                               getenv("UFUNCC_FORCE_VECTORS") != NULL};
     Program program = {.targets = options->targets, .wraps = build->tools.machine.wraps};
     Emitted emitted;
 

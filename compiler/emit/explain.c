@@ -20,7 +20,8 @@ static const char *scalar_work(const Node *each)
     while (work->kind == N_CAST)
         work = OPERAND(work);
     if (work->kind == N_CALL)
-        return callee_of(work) ? format("a call of %s", callee_of(work)->name) : "a call through a pointer";
+        return callee_of(work) ? format("a call of %s", callee_of(work)->name)
+                               : "a call through a pointer";
     if (work->helper == HELP_CMUL_RARELY || work->helper == HELP_CDIV_RARELY)
         return "a complex product or quotient that gives a NaN";
     if (work->kind == N_BUILTIN && work->library)

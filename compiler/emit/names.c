@@ -72,7 +72,8 @@ const char *global_name(Names *names, Symbol *symbol)
 
 const char *copies_name(Names *names, Symbol *function)
 {
-    return format("%s_%d_%d", global_name(names, function), function->shape.bits, function->shape.parts);
+    return format("%s_%d_%d", global_name(names, function), function->shape.bits,
+                  function->shape.parts);
 }
 
 const char *record_name(Names *names, const Record *record)

@@ -55,8 +55,7 @@ static void print_function(Printer *p, Symbol *function)
     if (function->type->is_variadic)
         PUSH(params, "...");
 
-    const char *head = format("%s(%s)", name,
-                              params.count > 0 ? join(params, ", ") : "void");
+    const char *head = format("%s(%s)", name, params.count > 0 ? join(params, ", ") : "void");
     putf(&p->out, "%s%s\n", storage_of(p, function),
          declarator(p, function->scalar ? &void_type : function->type->base, head));
     Node *body = function->body;

@@ -339,7 +339,8 @@ static void print_bare(Printer *p, const Node *node)
         put(&p->out, (const char *[]){"[p]", "[2 * p]", "[2 * p + 1]"}[node->integer]);
         break;
     case N_LANE:
-        putf(&p->out, "uf_lane(%s, %s, l)", element_name(node->type), local_name(p, ARRAY(node)->symbol));
+        putf(&p->out, "uf_lane(%s, %s, l)", element_name(node->type),
+             local_name(p, ARRAY(node)->symbol));
         break;
     case N_BINARY:
         print_binary(p, node);

@@ -8,7 +8,7 @@ typedef struct Printer {
     Names *names;
     bool is_device;
     bool guards_products; /* print uf_mul and uf_div, which nvcc cannot fuse with a sum */
-    Links links; /* between tables, on a GPU */
+    Links links;          /* between tables, on a GPU */
     bool marks_lines;     /* a #line for each statement, not only for each definition */
 
     Text out;
@@ -21,7 +21,7 @@ typedef struct Printer {
 
     LIST(const Record *) records; /* those that were named */
     Map has_record;
-    Shape shape; /* of the vectorised code in hand */
+    Shape shape;         /* of the vectorised code in hand */
     Strings vector_math; /* a line that defines each such function that this copy calls */
 
     bool needs_complex_math, needs_vectors, needs_vector_math;

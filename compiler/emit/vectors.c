@@ -22,7 +22,8 @@ static const char *call_of(Emitter *e, const Loop *loop, const VectorLoop *vecto
         PUSH(arguments, "memo");
     PUSH(arguments, spelling.count);
     EACH(operand, operands->items)
-        PUSH(arguments, format(spelling.operand, text_of(operand, "name"), text_of(operand, "name")));
+        PUSH(arguments,
+             format(spelling.operand, text_of(operand, "name"), text_of(operand, "name")));
     if (loop->annotation->status)
         PUSH(arguments, spelling.status);
     if (vectors->extra != NO_EXTRA)
@@ -45,7 +46,8 @@ void describe_vectors(Emitter *e, const Loop *loop, const VectorLoop *vectors, V
         return;
     EACH(operand, loop->operands)
         if (operand.role & UF_READS)
-            PUSH(scalar_tests, format("step_%s == 0", text_of(operands->items.items[operand_at], "name")));
+            PUSH(scalar_tests,
+                 format("step_%s == 0", text_of(operands->items.items[operand_at], "name")));
     set_number(value, "slots", vectors->slots);
     set_text(value, "has_scalar_operand", join(scalar_tests, " || "));
     set_flag(value, "defers_long_loops", defers_long_loops);
@@ -53,6 +55,7 @@ void describe_vectors(Emitter *e, const Loop *loop, const VectorLoop *vectors, V
     set_flag(value, "is_direct", !is_in_runs && !defers_effects);
     set_text(value, "run", defers_long_loops ? "UF_DEFERRING_RUN" : "UF_LANES");
     if (!defers_effects)
-        set_text(value, "vector_call", call_of(e, loop, vectors, operands, is_in_runs ? RUN : WHOLE));
+        set_text(value, "vector_call",
+                 call_of(e, loop, vectors, operands, is_in_runs ? RUN : WHOLE));
     set_text(value, "block_call", call_of(e, loop, vectors, operands, BLOCK));
 }

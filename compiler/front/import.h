@@ -2,8 +2,8 @@
 #ifndef FRONT_IMPORT_H
 #define FRONT_IMPORT_H
 
-#include "tree/effects.h"
 #include "front/unit.h"
+#include "tree/effects.h"
 
 enum { MAX_NESTING = 2000 }; /* of expressions and statements */
 

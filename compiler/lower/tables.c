@@ -66,7 +66,8 @@ static void link_table(Linker *linker, Symbol *table)
     object->type = without_const(table->type);
     Node *rest = detach(linker, object, table->body);
     if (rest != table->body)
-        map_set(&linker->links->initialisers, table, rest ? rest : make_leaf(N_INIT, table->type, table->loc));
+        map_set(&linker->links->initialisers, table,
+                rest ? rest : make_leaf(N_INIT, table->type, table->loc));
     map_add(&linker->defined, table);
 }
 

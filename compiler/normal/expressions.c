@@ -33,8 +33,8 @@ static Node *with_values(Normaliser *n, const Node *node)
 /* The value of an expression with effects must outlast the effects of its neighbours. */
 static Node *kept(Normaliser *n, Node *value)
 {
-    bool is_fixed = !value || is_constant(value) ||
-                    (takes_address(value) && OPERAND(value)->kind == N_SYMBOL);
+    bool is_fixed =
+        !value || is_constant(value) || (takes_address(value) && OPERAND(value)->kind == N_SYMBOL);
 
     return is_fixed ? value : snapshot(n, "value", value);
 }

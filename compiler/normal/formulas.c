@@ -237,8 +237,8 @@ static Node *whole_and_fraction(Normaliser *n, const Node *call)
 {
     Node *x = snapshot(n, "x", ARGUMENT(call, 0));
     Node *integral = snapshot(n, "integral", math_call("trunc", x, NULL));
-    Node *fraction = choice(test(x, OP_EQUAL, integral), constant(x, 0),
-                            arithmetic(x, OP_SUBTRACT, integral));
+    Node *fraction =
+        choice(test(x, OP_EQUAL, integral), constant(x, 0), arithmetic(x, OP_SUBTRACT, integral));
 
     assign(n, pointee(n, ARGUMENT(call, 1)), integral);
     return math_call("copysign", fraction, x);

@@ -98,8 +98,8 @@ Node *real_formula(Normaliser *n, const Node *call);
 
 /* The steps that follow, each on the whole body */
 
-void structure_jumps(Normaliser *n);                  /* jumps.c */
-void split_objects(Normaliser *n);                    /* scalars.c */
+void structure_jumps(Normaliser *n);                 /* jumps.c */
+void split_objects(Normaliser *n);                   /* scalars.c */
 void split_lifetimes(Normaliser *n, Symbols params); /* lifetimes.c */
 
 #endif

@@ -23,7 +23,8 @@ static Node *pinned_value(Normaliser *n, Node *value)
         OPERAND(value) = pinned_value(n, OPERAND(value));
         return value;
     }
-    return is_constant(value) ? value : snapshot(n, is_pointer(value->type) ? "place" : "at", value);
+    return is_constant(value) ? value
+                              : snapshot(n, is_pointer(value->type) ? "place" : "at", value);
 }
 
 Node *pinned(Normaliser *n, Node *place)

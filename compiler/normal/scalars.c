@@ -6,7 +6,8 @@
  *     union { float f; uint32_t u; } v;   =>    float v_f;
  *     v.f = x; return v.u >> 23;                v_f = x; return (the bits of v_f) >> 23;
  *
- * Any other local that is not a plain number or pointer, or whose address is taken, is in memory. */
+ * Any other local that is not a plain number or pointer, or whose address is taken, is in memory.
+ */
 #include "normal/normaliser.h"
 #include "tree/effects.h"
 

@@ -1,7 +1,7 @@
 /* Leaves one kind of loop and one kind of jump, and no blocks but those of an `if` or a loop.
  *
- *     for (a; b; c) {             a;                             switch (x) {       if (x == 1) goto one;
- *         if (d) continue;        for (;;) {                     case 1: a;    =>   goto other;
+ *     for (a; b; c) {             a;                             switch (x) {       if (x == 1)
+ * goto one; if (d) continue;        for (;;) {                     case 1: a;    =>   goto other;
  *         e;                 =>       if (!b) goto after;        default: b;        one: a;
  *     }                               if (d) goto next;          }                  other: b;
  *                                     e;

@@ -7,7 +7,6 @@
 #include "schedule/schedule.h"
 #include "simd/deferring.h"
 #include "tree/tuning.h"
-#include <stdlib.h>
 
 void defer_effects(Loop *loop)
 {
@@ -63,7 +62,8 @@ void schedule_divisors(Loop *loop)
     HostSchedule *host = &loop->schedule.host;
 
     if (!is_open(loop) || !loop->schedule.cost.is_light || loop->flags & UF_LOOP_UNEVEN ||
-        obstacle_to_normal_form(loop->function) || find_through_calls(loop->function->body, is_math))
+        obstacle_to_normal_form(loop->function) ||
+        find_through_calls(loop->function->body, is_math))
         return;
     Symbol *copy = with_prepared_divisors(loop, &host->divisors);
     if (copy)
@@ -114,8 +114,9 @@ void schedule_vectors(Loop *loop)
     }
     /* Which elements give up depends on their neighbours, so they must get the same code again. */
     bool is_uneven = !has_effects && made.uneven_loops.count > 0;
-    Symbol *impatient = is_uneven ? with_long_loops_deferred(forms, function, made.uneven_loops) : NULL;
-    if (impatient && !getenv("PATIENT"))
+    Symbol *impatient =
+        is_uneven ? with_long_loops_deferred(forms, function, made.uneven_loops) : NULL;
+    if (impatient)
         made = vectorise_elements(loop, impatient, DEFERS_LONG_LOOPS);
     host->strategy = BY_VECTORS;
     host->obstacle = NULL;

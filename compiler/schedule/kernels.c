@@ -29,10 +29,12 @@ static void choose_for_host(const Loop *loop, HostSchedule *host)
 {
     Cost cost = loop->schedule.cost;
     bool is_elementwise = loop->targets & HOST_TARGETS && !loop->signature;
-    bool is_plain = host->strategy == BY_BLOCK && !host->obstacle && !host->fast_path && !host->by_divisors.function;
+    bool is_plain = host->strategy == BY_BLOCK && !host->obstacle && !host->fast_path &&
+                    !host->by_divisors.function;
 
     host->has_strided = is_elementwise && host->strategy != BY_VECTORS;
-    host->has_element = host->has_strided || (is_elementwise && has_methods(loop)) || host->vectors.extra == DEFERS_EFFECTS;
+    host->has_element = host->has_strided || (is_elementwise && has_methods(loop)) ||
+                        host->vectors.extra == DEFERS_EFFECTS;
     host->has_blocks = is_elementwise && host->strategy != BY_ELEMENT;
     host->has_long_blocks = host->strategy == BY_BLOCK && widest_operand(loop) <= 2;
     host->has_totals = is_elementwise && reorders(loop) && is_plain && cost.is_light;

@@ -6,9 +6,10 @@
 #include "tree/program.h"
 
 typedef struct PipelineOptions {
-    const char *dump; /* the name of a pass after which to print the tree; or NULL */
-    bool verifies;    /* whether to check the tree after each pass */
-    bool forces_vectors; /* whether to vectorise what the C compiler could, or where it does not pay */
+    const char *dump;    /* the name of a pass after which to print the tree; or NULL */
+    bool verifies;       /* whether to check the tree after each pass */
+    bool forces_vectors; /* whether to vectorise what the C compiler could, or where it does not pay
+                          */
 } PipelineOptions;
 
 /* The names of the passes, in their order. */

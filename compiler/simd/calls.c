@@ -32,8 +32,8 @@ static Node *vector_math(Vectoriser *v, const Node *call)
 static const char *plain_name(const Node *call)
 {
     static const char *const names[][2] = {
-        {"abs labs llabs", "abs"},     {"clz clzl", "clz"},   {"ctz ctzl", "ctz"},
-        {"bswap32 bswap64", "bswap"},  {"nearbyint", "rint"}, {"popcount popcountl", "popcount"},
+        {"abs labs llabs", "abs"},    {"clz clzl", "clz"},   {"ctz ctzl", "ctz"},
+        {"bswap32 bswap64", "bswap"}, {"nearbyint", "rint"}, {"popcount popcountl", "popcount"},
         {"scalbn", "ldexp"},
     };
 
@@ -84,7 +84,9 @@ Node *builtin_in_vectors(Vectoriser *v, const Node *call)
     }
     count_cost(v, cycles, cycles, 0);
     if (call->helper == HELP_HALF)
-        return with_text(vector_op(HELP_VFUNCTION, ARGUMENT(call, 0)->type, register_for(call->type), vector_of(v, ARGUMENT(call, 0))), call->text);
+        return with_text(vector_op(HELP_VFUNCTION, ARGUMENT(call, 0)->type,
+                                   register_for(call->type), vector_of(v, ARGUMENT(call, 0))),
+                         call->text);
     if (call->helper)
         return integer_division(v, call);
     return is_vector_math(call) ? vector_math(v, call) : short_function(v, call);
@@ -108,8 +110,8 @@ static Calling calling_for(const Vectoriser *v, const Node *call, const Node *ta
 
     for (int i = 0; i < count; i++) {
         Passing *passing = &calling.passings[i];
-        *passing = (Passing){form_of(&v->uniformity, ARGUMENT(call, i)),
-                             is_plain(v, ARGUMENT(call, i))};
+        *passing =
+            (Passing){form_of(&v->uniformity, ARGUMENT(call, i)), is_plain(v, ARGUMENT(call, i))};
         bool is_invariant = (passing->form.inputs & v->all_inputs) != v->all_inputs;
         if (remembers && is_invariant && passing->form.spread != UNIFORM)
             calling.all_inputs = v->all_inputs;

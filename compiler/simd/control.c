@@ -230,7 +230,8 @@ static void park(Vectoriser *v, const Node *jump, Symbol *lanes)
             set_parts(v, frame->staying,
                       combined(part_of(frame->staying), OP_BIT_AND, inverted(part_of(lanes))));
     if (target->waiting)
-        set_parts(v, target->waiting, combined(part_of(target->waiting), OP_BIT_OR, part_of(lanes)));
+        set_parts(v, target->waiting,
+                  combined(part_of(target->waiting), OP_BIT_OR, part_of(lanes)));
 }
 
 static void rewrite_goto(Vectoriser *v, const Node *node)

@@ -10,8 +10,8 @@
  * with others like it, and this time is waited for.
  *
  *     while (c) {                       while (c) {
- *         a;                     =>         now and then: if (few are left) { *deferred = 1; return; }
- *     }                                     a;
+ *         a;                     =>         now and then: if (few are left) { *deferred = 1;
+ * return; } }                                     a;
  *                                       }
  *
  * Either way a function gets a copy with two more parameters, and so do the helpers in between. */
@@ -36,7 +36,8 @@ static Node *flag_of(const Deferrer *d)
 static Node *drop_out(Deferrer *d, Loc loc)
 {
     d->has_changed = true;
-    return make_node(N_BLOCK, NULL, loc, make_assignment(flag_of(d), make_number(&int_type, 1, loc)),
+    return make_node(N_BLOCK, NULL, loc,
+                     make_assignment(flag_of(d), make_number(&int_type, 1, loc)),
                      make_node(N_RETURN, NULL, loc, NULL));
 }
 
@@ -111,18 +112,21 @@ static bool has_own_effect(const Deferrer *d, const Node *node)
 static Node *impatient(Deferrer *d, Node *loop)
 {
     Loc loc = loop->loc;
-    Symbol *wait = make_local("wait", &size_type, loc), *turns = make_local("turns", &size_type, loc);
+    Symbol *wait = make_local("wait", &size_type, loc),
+           *turns = make_local("turns", &size_type, loc);
     Symbol *before = make_local("running_before", &int_type, loc);
     Symbol *now = make_local("running", &int_type, loc);
     Node *running = with_helper(make_leaf(N_BUILTIN, &int_type, loc), HELP_RUNNING);
     Node *gives_up = make_helper(HELP_GIVES_UP, &int_type, loc, refer_to(now), refer_to(before));
-    Node *look = make_node(N_BLOCK, NULL, loc, make_declaration(now, running),
-                           make_node(N_IF, NULL, loc, make_helper(HELP_UNLIKELY, &int_type, loc, gives_up),
-                                     drop_out(d, loc), NULL),
-                           make_assignment(refer_to(before), refer_to(now)),
-                           make_assignment(refer_to(wait), refer_to(turns)),
-                           make_update(OP_ADD, refer_to(turns), refer_to(turns)));
-    Node *is_time = make_unary(OP_NOT, &int_type, make_unary(OP_DECREMENT, &size_type, refer_to(wait)));
+    Node *look =
+        make_node(N_BLOCK, NULL, loc, make_declaration(now, running),
+                  make_node(N_IF, NULL, loc, make_helper(HELP_UNLIKELY, &int_type, loc, gives_up),
+                            drop_out(d, loc), NULL),
+                  make_assignment(refer_to(before), refer_to(now)),
+                  make_assignment(refer_to(wait), refer_to(turns)),
+                  make_update(OP_ADD, refer_to(turns), refer_to(turns)));
+    Node *is_time =
+        make_unary(OP_NOT, &int_type, make_unary(OP_DECREMENT, &size_type, refer_to(wait)));
 
     BODY(loop) = make_node(
         N_BLOCK, NULL, loc,
@@ -155,7 +159,8 @@ static Node *rewrite(Deferrer *d, Node *node)
     PUSH(node->kids, refer_to(d->patience));
     d->has_changed = true;
     return in_order(node, node->type,
-                    make_node(N_IF, NULL, loc, make_helper(HELP_UNLIKELY, &int_type, loc, flag_of(d)),
+                    make_node(N_IF, NULL, loc,
+                              make_helper(HELP_UNLIKELY, &int_type, loc, flag_of(d)),
                               make_node(N_RETURN, NULL, loc, NULL), NULL));
 }
 

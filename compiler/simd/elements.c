@@ -61,7 +61,8 @@ static void add_store(Wrapper *w, const Node *element, Node *value)
     if (w->deferred) {
         Symbol *old = make_local("old", element->type, value->loc);
         PUSH(w->after->kids, make_declaration(old, copy_tree(element)));
-        value = make_node(N_CHOICE, old->type, value->loc, refer_to(w->deferred), refer_to(old), value);
+        value =
+            make_node(N_CHOICE, old->type, value->loc, refer_to(w->deferred), refer_to(old), value);
     }
     PUSH(w->after->kids, make_assignment(copy_tree(element), value));
 }
@@ -92,7 +93,8 @@ static void add_extra(Wrapper *w, Extra extra, const Symbol *function, Symbol *d
         PUSH(call->kids, refer_to(add_parameter(w, "by", by->type)));
     } else if (extra != NO_EXTRA) {
         PUSH(w->before->kids, make_declaration(deferred, zero_of(&int_type)));
-        PUSH(w->after->kids, make_assignment(element_of(w, "deferred", &int_type), refer_to(deferred)));
+        PUSH(w->after->kids,
+             make_assignment(element_of(w, "deferred", &int_type), refer_to(deferred)));
         PUSH(call->kids, make_address(refer_to(deferred)));
         PUSH(call->kids, refer_to(add_parameter(w, "patience", &size_type)));
     }

@@ -55,8 +55,8 @@ static void declare_local(Vectoriser *v, Symbol *local)
         INITIALISER(declaration) =
             make_node(N_STORAGE, own->type, local->loc, given("UF_WIDTH", local->loc));
     } else {
-        INITIALISER(declaration) = own->has_parts ? make_leaf(N_INIT, own->type, local->loc)
-                                                  : convert(zero, own->type);
+        INITIALISER(declaration) =
+            own->has_parts ? make_leaf(N_INIT, own->type, local->loc) : convert(zero, own->type);
     }
     PUSH(v->declarations, declaration);
 }

@@ -19,7 +19,7 @@
 typedef struct Outliner {
     Symbol *function;
     Node *call;
-    Symbols own;    /* the variables that it declares */
+    Symbols own; /* the variables that it declares */
     Symbols exposed;
     Map passed; /* any other -> what stands for it */
 } Outliner;
@@ -89,8 +89,9 @@ static Node *one_iteration(const Partition *s, Symbol *turn, bool signed_wraps)
 {
     Count count = s->counts.items[0];
     Loc loc = s->body->loc;
-    Node *block = make_node(
-        N_BLOCK, NULL, loc, make_declaration(count.counter, counter_in_lane(count, turn, signed_wraps)));
+    Node *block =
+        make_node(N_BLOCK, NULL, loc,
+                  make_declaration(count.counter, counter_in_lane(count, turn, signed_wraps)));
 
     EACH(variable, s->privates)
         PUSH(block->kids, make_declaration(variable, NULL));

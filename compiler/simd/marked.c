@@ -55,9 +55,10 @@ static Node *for_lanes_below(Symbol *lane, int end, Node *statement)
 {
     Loc loc = lane->loc;
 
-    return make_node(N_LOOP, NULL, loc, make_declaration(lane, make_number(&int_type, 0, loc)),
-                     make_binary(OP_LESS, &int_type, refer_to(lane), make_number(&int_type, end, loc)),
-                     make_unary(OP_INCREMENT, &int_type, refer_to(lane)), statement);
+    return make_node(
+        N_LOOP, NULL, loc, make_declaration(lane, make_number(&int_type, 0, loc)),
+        make_binary(OP_LESS, &int_type, refer_to(lane), make_number(&int_type, end, loc)),
+        make_unary(OP_INCREMENT, &int_type, refer_to(lane)), statement);
 }
 
 static Symbol *start_partials(Reduced reduced, Node *block)
@@ -79,8 +80,8 @@ static void fold_partials(Reduced reduced, Symbol *partials, Node *block)
     Symbol *lane = make_local("lane", &int_type, block->loc);
 
     for (int half = UF_LANES / 2; half > 0; half /= 2) {
-        Node *other =
-            make_binary(OP_ADD, &int_type, refer_to(lane), make_number(&int_type, half, block->loc));
+        Node *other = make_binary(OP_ADD, &int_type, refer_to(lane),
+                                  make_number(&int_type, half, block->loc));
         Node *fold = fold_into(reduced, partial(partials, refer_to(lane)), partial(partials, other),
                                refer_to(reduced.variable));
         PUSH(block->kids, for_lanes_below(lane, half, fold));
@@ -239,8 +240,8 @@ static void try_sharing(const Walk *w, Node *marked, Node *around)
                                ? "it holds another marked loop, which has the lanes"
                                : partition_loop(w->function, loop, marking, 1, &b.partition);
 
-    if (!obstacle &&
-        (obstacle = obstacle_to_normal_form(&(Symbol){.type = &void_type, .body = b.partition.body})))
+    if (!obstacle && (obstacle = obstacle_to_normal_form(
+                          &(Symbol){.type = &void_type, .body = b.partition.body})))
         obstacle = format("it has %s", obstacle);
     note_marked(w->specialiser, marked, VARIANT_SIMD, obstacle);
     marked->marking = NULL;

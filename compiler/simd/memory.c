@@ -17,13 +17,13 @@ typedef struct Step {
 } Step;
 
 typedef struct Address {
-    const Node *root;     /* an object, or a pointer that is not varying; or NULL */
-    bool is_object;       /* which of those */
-    bool is_interleaved;  /* so that all the bytes here count UF_WIDTH times */
-    int64_t offset;       /* the steps that are constants, added up */
-    LIST(Step) scalars;   /* those that are uniform or linear */
-    LIST(Step) vectors;   /* the rest */
-    int64_t stride;       /* from one lane to the next, of the root and the scalars */
+    const Node *root;    /* an object, or a pointer that is not varying; or NULL */
+    bool is_object;      /* which of those */
+    bool is_interleaved; /* so that all the bytes here count UF_WIDTH times */
+    int64_t offset;      /* the steps that are constants, added up */
+    LIST(Step) scalars;  /* those that are uniform or linear */
+    LIST(Step) vectors;  /* the rest */
+    int64_t stride;      /* from one lane to the next, of the root and the scalars */
 } Address;
 
 static void add_step(Vectoriser *v, Address *a, const Node *index, int64_t bytes)
@@ -110,7 +110,8 @@ static Node *scalar_offset(Vectoriser *v, const Address *a, int64_t unit)
         if (index->kind == N_INT && index->integer == 0)
             continue;
         if (step.bytes != unit)
-            index = combined(index, OP_MULTIPLY, make_number(&size_type, step.bytes / unit, NOWHERE));
+            index =
+                combined(index, OP_MULTIPLY, make_number(&size_type, step.bytes / unit, NOWHERE));
         sum = plus(sum, index);
     }
     if (a->offset != 0)
@@ -162,8 +163,9 @@ static Node *vector_offset(Vectoriser *v, const Address *a, int64_t stride, cons
 
     EACH(step, a->vectors) {
         const Node *index = without_widening((Node *)step.index);
-        Node *value = vector_of(v, fits_a_variable(index->type) ? convert((Node *)index, type)
-                                                                : convert((Node *)step.index, type));
+        Node *value =
+            vector_of(v, fits_a_variable(index->type) ? convert((Node *)index, type)
+                                                      : convert((Node *)step.index, type));
         Node *factor = make_number(type, step.bytes / unit, NOWHERE);
         if (a->is_interleaved && !is_pointer(index->type))
             factor = combined(factor, OP_MULTIPLY, width(type));
@@ -174,8 +176,9 @@ static Node *vector_offset(Vectoriser *v, const Address *a, int64_t stride, cons
     if (sum && stride == 0)
         return sum;
     const Type *vector = register_for(type);
-    Node *lanes = vector_op(HELP_VCOUNT, vector->base, vector, make_number(vector->base, 0, NOWHERE),
-                            make_number(&long_type, stride / unit, NOWHERE), given("p", NOWHERE));
+    Node *lanes =
+        vector_op(HELP_VCOUNT, vector->base, vector, make_number(vector->base, 0, NOWHERE),
+                  make_number(&long_type, stride / unit, NOWHERE), given("p", NOWHERE));
     return plus(sum, lanes);
 }
 

@@ -9,7 +9,8 @@
 #include "simd/vectoriser.h"
 #include "tree/tuning.h"
 
-static Node *with_kids(Vectoriser *v, const Node *node, Node *(*rewrite)(Vectoriser *, const Node *))
+static Node *with_kids(Vectoriser *v, const Node *node,
+                       Node *(*rewrite)(Vectoriser *, const Node *))
 {
     Node *copy = NEW(Node);
 
@@ -128,7 +129,8 @@ Node *lane_by_lane(Vectoriser *v, const Node *node)
     if (!fits_a_variable(node->type))
         return value;
     const Type *type = node->type->kind == TY_BOOL ? &int_type : node->type;
-    Symbol *results = new_vectors(v, "each", splat(convert(make_number(&int_type, 0, node->loc), type)));
+    Symbol *results =
+        new_vectors(v, "each", splat(convert(make_number(&int_type, 0, node->loc), type)));
     emit_for_lanes(v, make_assignment(lane_of(results), convert(value, results->type->base)));
     return part_of(results);
 }

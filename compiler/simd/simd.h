@@ -6,13 +6,13 @@
 
 /* What the vectoriser has made so far, for all the ufuncs. */
 typedef struct VectorForms {
-    Map made;    /* by the function and how it is called */
-    Map nodes;   /* a function -> the size of its forms together */
-    Map aliases; /* see analysis/aliases.h */
+    Map made;           /* by the function and how it is called */
+    Map nodes;          /* a function -> the size of its forms together */
+    Map aliases;        /* see analysis/aliases.h */
     Map surveys, mixed; /* what widths.c has found of each vectorised function, and made of it */
     Map without_effects, impatient; /* the copies of deferring.c, by their functions */
-    bool is_forced; /* for tests: vectorise even where that does not pay */
-    bool wraps;  /* signed arithmetic does, as under -fwrapv */
+    bool is_forced;                 /* for tests: vectorise even where that does not pay */
+    bool wraps;                     /* signed arithmetic does, as under -fwrapv */
 } VectorForms;
 
 /* A guess at the cycles that a function takes. */

@@ -199,7 +199,8 @@ Node *extreme(Vectoriser *v, const Node *test, const Node *yes, const Node *no)
     bool is_lesser = is_binary(test, OPS_BELOW) == are_alike(LEFT(test), yes);
     Node *first = vector_of(v, yes), *second = vector_of(v, no);
 
-    return vector_op(is_lesser ? HELP_VLESSER : HELP_VGREATER, lane_type(yes->type), first->type, first, second);
+    return vector_op(is_lesser ? HELP_VLESSER : HELP_VGREATER, lane_type(yes->type), first->type,
+                     first, second);
 }
 
 static Node *choice(Vectoriser *v, const Node *node)

@@ -8,7 +8,7 @@
 /* A function, rewritten for one way of being called. */
 typedef struct VectorForm {
     Symbol *function;
-    int slots;    /* of the memo, for it and what it calls */
+    int slots; /* of the memo, for it and what it calls */
     Tally tally;
     Locs uneven_loops;
 } VectorForm;
@@ -109,7 +109,8 @@ Node *mask_of(Vectoriser *v, const Node *node);
 /* A register, as the kind that a value of this C type is kept in. */
 Node *as_register(Node *value, const Type *type);
 
-/* Whether `test ? yes : no` is the lesser or the greater of the two, as one instruction gives it. */
+/* Whether `test ? yes : no` is the lesser or the greater of the two, as one instruction gives it.
+ */
 bool chooses_extreme(const Node *test, const Node *yes, const Node *no);
 Node *extreme(Vectoriser *v, const Node *test, const Node *yes, const Node *no);
 

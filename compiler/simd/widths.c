@@ -7,7 +7,6 @@
  */
 #include "simd/vectoriser.h"
 #include "tree/tuning.h"
-#include <stdlib.h>
 
 static bool is_wide(const Node *node)
 {
@@ -61,7 +60,9 @@ static void survey(VectorForms *forms, Survey *s, const Node *node, double turns
     bool computes = node->kids.count > 0 && node->kind != N_PART && node->kind != N_ASSIGN &&
                     node->helper != HELP_VSPLAT;
     if (!is_split && computes && is_register(node) && node->type->kind == TY_VECTOR)
-        s->narrow += turns * (node->helper >= HELP_VDIV && node->helper <= HELP_VMOD_BY ? DIVISION_CYCLES : 1);
+        s->narrow +=
+            turns *
+            (node->helper >= HELP_VDIV && node->helper <= HELP_VMOD_BY ? DIVISION_CYCLES : 1);
     EACH(kid, node->kids) {
         if (!kid)
             continue;
@@ -105,7 +106,9 @@ static Node *half_of(VectorForms *forms, const Node *node, int half)
     Node *which = make_number(&int_type, half, node->loc);
 
     if (is_part_number(node))
-        return combined(combined(make_number(&int_type, 2, node->loc), OP_MULTIPLY, copy_tree(node)), OP_ADD, which);
+        return combined(
+            combined(make_number(&int_type, 2, node->loc), OP_MULTIPLY, copy_tree(node)), OP_ADD,
+            which);
     if (!works_on_wide(node) && (!is_register(node) || node->kind == N_SYMBOL))
         return in_halves(forms, node);
     if (!works_on_wide(node)) {
@@ -178,7 +181,11 @@ Symbol *with_shape_chosen(VectorForms *forms, Symbol *function)
     const Survey *s = survey_of(forms, function);
     int parts = size_of_code(function) > LONG_VECTOR_NODES ? ELEMENT_PARTS / 2 : ELEMENT_PARTS;
 
-    if (!s->has_wide || s->depth > MOST_DEPTH || (s->narrow <= CROSSING_CYCLES * s->crossings && !getenv("MIX")))
+    /* For the tests, every second function is rewritten so. */
+    bool pays =
+        forms->is_forced ? size_of_code(function) % 2 : s->narrow > CROSSING_CYCLES * s->crossings;
+
+    if (!s->has_wide || s->depth > MOST_DEPTH || !pays)
         return with_bits_chosen(forms, function, parts);
     function = mixed_form(forms, function);
     function->shape = (Shape){32, parts / 2};

@@ -20,7 +20,10 @@ static Effects of_builtin(const Node *call)
     if (!call->library) {
         if (helper_has_effects(call->helper))
             return EFFECT_VISIBLE;
-        return call->helper == HELP_BITS || call->helper == HELP_HALF || call->helper == HELP_UNLIKELY ? 0 : EFFECT_COSTLY;
+        return call->helper == HELP_BITS || call->helper == HELP_HALF ||
+                       call->helper == HELP_UNLIKELY
+                   ? 0
+                   : EFFECT_COSTLY;
     }
     int flags = call->library->flags;
     Effects effects = 0;
@@ -46,8 +49,8 @@ static bool may_be_undefined(const Node *node)
     bool is_signed = node->type->kind == TY_INT && !node->type->is_unsigned;
     if (node->op & OPS_SHIFT) {
         const Node *count = RIGHT(node);
-        bool is_within = count->kind == N_INT && count->integer >= 0 &&
-                         count->integer < 8 * node->type->size;
+        bool is_within =
+            count->kind == N_INT && count->integer >= 0 && count->integer < 8 * node->type->size;
         return !is_within || (is_signed && node->op == OP_SHIFT_LEFT);
     }
     return (is_signed || is_pointer(node->type)) && node->op & (OPS_RING | OP_NEGATE);

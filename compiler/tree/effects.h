@@ -6,14 +6,14 @@
 #include "tree/node.h"
 
 typedef enum Effects {
-    EFFECT_READS = 1 << 0,     /* memory, through a pointer */
-    EFFECT_ASSIGNS = 1 << 1,   /* a local, or a field of one, by its name */
-    EFFECT_STORES = 1 << 2,    /* to any other memory */
-    EFFECT_CALLS = 1 << 3,     /* a function of the user's, which may do anything */
-    EFFECT_LENDS = 1 << 4,     /* hands a call a pointer, by which it could change a variable */
-    EFFECT_VISIBLE = 1 << 5,   /* prints, stops, or must be done by every thread of a team */
-    EFFECT_VOLATILE = 1 << 6,  /* touches a volatile object */
-    EFFECT_ALLOCATES = 1 << 7, /* a local array of variable length */
+    EFFECT_READS = 1 << 0,      /* memory, through a pointer */
+    EFFECT_ASSIGNS = 1 << 1,    /* a local, or a field of one, by its name */
+    EFFECT_STORES = 1 << 2,     /* to any other memory */
+    EFFECT_CALLS = 1 << 3,      /* a function of the user's, which may do anything */
+    EFFECT_LENDS = 1 << 4,      /* hands a call a pointer, by which it could change a variable */
+    EFFECT_VISIBLE = 1 << 5,    /* prints, stops, or must be done by every thread of a team */
+    EFFECT_VOLATILE = 1 << 6,   /* touches a volatile object */
+    EFFECT_ALLOCATES = 1 << 7,  /* a local array of variable length */
     EFFECT_STATEMENTS = 1 << 8, /* holds statements, which may jump */
     EFFECT_UNDEFINED = 1 << 9,  /* has no meaning for some operands, as when a sum overflows */
     EFFECT_COSTLY = 1 << 10,    /* takes far longer than arithmetic */

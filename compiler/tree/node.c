@@ -187,7 +187,8 @@ bool are_alike(const Node *a, const Node *b)
     EACH(kid, a->kids)
         if (!are_alike(kid, KID(b, kid_at)))
             return false;
-    return a->text == b->text || (a->text && b->text && a->kind != N_STRING && equal(a->text, b->text));
+    return a->text == b->text ||
+           (a->text && b->text && a->kind != N_STRING && equal(a->text, b->text));
 }
 
 bool calls_library(const Node *node, const char *names)

@@ -89,7 +89,7 @@ struct Node {
     bool is_outlined;  /* an N_VECTOR_MATH that calls a shared copy of its function */
     const Symbol *normal_callee; /* of an N_CALL in a normal form; NULL if the callee has none */
     const Type *element, *other_element; /* that a helper for vectors works on */
-    const Type *type;    /* NULL in a statement */
+    const Type *type;                    /* NULL in a statement */
     Loc loc;
     Nodes kids;
     const char *text;
@@ -182,8 +182,8 @@ struct Symbol {
     /* Of locals */
     bool is_in_memory; /* in a normal form */
     bool has_parts;    /* it is an array of vectors or masks, one for each part of the lanes */
-    bool is_given;   /* generated code has its name without declaring it */
-    int dimension;   /* of a size in a formula: its number in the signature */
+    bool is_given;     /* generated code has its name without declaring it */
+    int dimension;     /* of a size in a formula: its number in the signature */
 };
 
 /* A node's parts. Each can be assigned to. KID is for code that treats all kids alike. */
@@ -402,8 +402,8 @@ Symbol *void_function(const char *name, Loc loc);
 /* The parameters of a function in normal form, and the locals that it declares. */
 Symbols locals_of(const Symbol *normal);
 
-/* A function like this one with a copy of its body, and its parameters after those in `first`. The two share their
- * locals. */
+/* A function like this one with a copy of its body, and its parameters after those in `first`. The
+ * two share their locals. */
 Symbol *clone_function(const Symbol *function, const char *name, Symbols first);
 
 #endif

@@ -15,8 +15,14 @@ Symbols roots_of(const Program *program)
 
     EACH(loop, program->loops) {
         const Schedule *schedule = &loop->schedule;
-        Symbol *forms[] = {loop->function,           loop->identity, schedule->host.vectors.function, schedule->host.by_divisors.function, schedule->host.without_effects,
-                           schedule->host.fast_path, schedule->solo, schedule->host.simd,
+        Symbol *forms[] = {loop->function,
+                           loop->identity,
+                           schedule->host.vectors.function,
+                           schedule->host.by_divisors.function,
+                           schedule->host.without_effects,
+                           schedule->host.fast_path,
+                           schedule->solo,
+                           schedule->host.simd,
                            schedule->device.team};
         for (int i = 0; i < COUNT_OF(forms); i++)
             if (forms[i])

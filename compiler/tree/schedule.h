@@ -50,7 +50,7 @@ typedef enum Extra { NO_EXTRA, TAKES_DIVISORS, DEFERS_EFFECTS, DEFERS_LONG_LOOPS
 /* A loop's function, in a loop over the elements, vectorised. */
 typedef struct VectorLoop {
     Symbol *function; /* NULL if there is none */
-    int slots;        /* in its memo: the parts that it computes once where they have only scalars */
+    int slots; /* in its memo: the parts that it computes once where they have only scalars */
     Extra extra;
 } VectorLoop;
 
@@ -58,12 +58,12 @@ typedef struct VectorLoop {
 typedef struct HostSchedule {
     /* Of an elementwise loop */
     Strategy strategy;
-    const char *obstacle;     /* what keeps it scalar, if anything: "effects" */
-    Symbol *without_effects;  /* a copy that defers them, if it has any but only now and then */
-    VectorLoop vectors;       /* of BY_VECTORS */
-    double spared_share;      /* of its time, which its invariants can save */
-    Symbol *fast_path;        /* of BY_BLOCK: a faster copy, for the blocks where it is right */
-    VectorLoop by_divisors;   /* for where these are scalars */
+    const char *obstacle;    /* what keeps it scalar, if anything: "effects" */
+    Symbol *without_effects; /* a copy that defers them, if it has any but only now and then */
+    VectorLoop vectors;      /* of BY_VECTORS */
+    double spared_share;     /* of its time, which its invariants can save */
+    Symbol *fast_path;       /* of BY_BLOCK: a faster copy, for the blocks where it is right */
+    VectorLoop by_divisors;  /* for where these are scalars */
     Divisors divisors;
 
     /* Of a gufunc */

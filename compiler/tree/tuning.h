@@ -24,15 +24,15 @@ enum {
     VECTOR_BYTES = 64,          /* the most that any instruction set has */
     MOST_LANE_MEMORY = 4096,    /* bytes in a function's locals, of which each lane gets a copy */
     MOST_NODES_IN_FORMS = 2000, /* of one helper together, before its callers must share one */
-    LONG_VECTOR_NODES = 8000, /* more gets half as many parts, which halves the time to compile */
-    CROSSING_CYCLES = 2, /* to split a register of narrow numbers, or join two halves */
+    LONG_VECTOR_NODES = 8000,   /* more gets half as many parts, which halves the time to compile */
+    CROSSING_CYCLES = 2,        /* to split a register of narrow numbers, or join two halves */
     MOST_INVARIANTS = 32,       /* that a function remembers; each brings some code */
     INLINED_VECTOR_NODES = 150, /* a shorter helper takes less than passing vectors to it does */
     SHORT_TABLE_BYTES = 512,    /* eight of the widest registers, which shuffles can pick from */
     WORTH_SKIPPING_CYCLES = 12, /* a shorter branch is run even if no lane takes it */
-    ELEMENT_PARTS = 4, /* registers for each variable, whose chains of steps overlap */
-    MARKED_PARTS = 4, /* registers for each variable of a marked loop, which hide a sum's waits */
-    FEW_ITERATIONS = 4,         /* fewer of a marked loop's are not worth a vector */
+    ELEMENT_PARTS = 4,          /* registers for each variable, whose chains of steps overlap */
+    MARKED_PARTS = 4,   /* registers for each variable of a marked loop, which hide a sum's waits */
+    FEW_ITERATIONS = 4, /* fewer of a marked loop's are not worth a vector */
 
     /* The estimate of whether vectors pay */
     BRANCH_CYCLES = 3,        /* in scalar code, for one that is now and then mispredicted */
@@ -42,7 +42,7 @@ enum {
 
     /* Unroll-and-jam. The matrix products show both. */
     JAMMED = 4,             /* iterations whose sums fill each other's waits */
-    TILE_PARTS = 2, /* registers for each of those, so that all the sums take eight */
+    TILE_PARTS = 2,         /* registers for each of those, so that all the sums take eight */
     MAX_JAMMED_NODES = 200, /* a longer body has work enough to fill its own */
 
     /* A gufunc gets a copy for each of these sizes, whose loops unroll. 3x3 products show it. */

@@ -3,15 +3,16 @@
 /* The kids of each kind: `e` is an expression, `s` a statement or an expression, and a capital one
  * that may be left out. A `*` repeats the letter before it, any number of times. */
 static const char *const SHAPES[] = {
-    [N_INT] = "",           [N_FLOAT] = "",       [N_STRING] = "",       [N_SYMBOL] = "",
-    [N_UNARY] = "e",        [N_POSTFIX] = "e",    [N_BINARY] = "ee",     [N_ASSIGN] = "ee",
-    [N_CHOICE] = "eee",     [N_CAST] = "e",       [N_CALL] = "ee*",      [N_BUILTIN] = "e*",
-    [N_INDEX] = "ee",       [N_MEMBER] = "e",     [N_COMPLEX] = "ee",    [N_INIT] = "E*",
-    [N_LITERAL] = "e",      [N_STORAGE] = "e",    [N_BLOCK_VALUE] = "s", [N_LANE] = "e",
-    [N_PART] = "e", [N_VECTOR_MATH] = "eee", [N_UNSUPPORTED] = "", [N_BLOCK] = "s*",      [N_DECLARE] = "E",
-    [N_IF] = "esS",         [N_LOOP] = "SESs",    [N_DO] = "se",         [N_SWITCH] = "es",
-    [N_CASE] = "EEs",       [N_LABEL] = "s",      [N_GOTO] = "",         [N_BREAK] = "",
-    [N_CONTINUE] = "",      [N_RETURN] = "E",     [N_ASSEMBLY] = "e*",   [N_REGION] = "s", [N_EACH_PART] = "s", [N_EACH_LANE] = "Es",
+    [N_INT] = "",       [N_FLOAT] = "",          [N_STRING] = "",       [N_SYMBOL] = "",
+    [N_UNARY] = "e",    [N_POSTFIX] = "e",       [N_BINARY] = "ee",     [N_ASSIGN] = "ee",
+    [N_CHOICE] = "eee", [N_CAST] = "e",          [N_CALL] = "ee*",      [N_BUILTIN] = "e*",
+    [N_INDEX] = "ee",   [N_MEMBER] = "e",        [N_COMPLEX] = "ee",    [N_INIT] = "E*",
+    [N_LITERAL] = "e",  [N_STORAGE] = "e",       [N_BLOCK_VALUE] = "s", [N_LANE] = "e",
+    [N_PART] = "e",     [N_VECTOR_MATH] = "eee", [N_UNSUPPORTED] = "",  [N_BLOCK] = "s*",
+    [N_DECLARE] = "E",  [N_IF] = "esS",          [N_LOOP] = "SESs",     [N_DO] = "se",
+    [N_SWITCH] = "es",  [N_CASE] = "EEs",        [N_LABEL] = "s",       [N_GOTO] = "",
+    [N_BREAK] = "",     [N_CONTINUE] = "",       [N_RETURN] = "E",      [N_ASSEMBLY] = "e*",
+    [N_REGION] = "s",   [N_EACH_PART] = "s",     [N_EACH_LANE] = "Es",
 };
 
 typedef struct Verifier {
@@ -49,7 +50,7 @@ static const char *wrong_operator(const Node *node)
 static bool is_number(const Type *type)
 {
     return is_real(type) || type->kind == TY_COMPLEX || type->kind == TY_VECTOR ||
- type->kind == TY_MASK;
+           type->kind == TY_MASK;
 }
 
 static const char *wrong_type(const Node *node)
@@ -72,7 +73,9 @@ static const char *wrong_type(const Node *node)
     if (is_assignment(node) && is_number(node->type) &&
         !same_type(TARGET(node)->type, VALUE(node)->type))
         return "converts its value without a cast";
-    if (is_binary(node, OPS_ARITHMETIC | OPS_BITWISE) && is_number(node->type) && node->type->kind != TY_COMPLEX && !is_pointer(LEFT(node)->type) && !same_type(LEFT(node)->type, RIGHT(node)->type))
+    if (is_binary(node, OPS_ARITHMETIC | OPS_BITWISE) && is_number(node->type) &&
+        node->type->kind != TY_COMPLEX && !is_pointer(LEFT(node)->type) &&
+        !same_type(LEFT(node)->type, RIGHT(node)->type))
         return "has operands of different types";
     return NULL;
 }

@@ -45,8 +45,11 @@ endef
 RANDOM_CHECKS := $(RANDOM_SEEDS:%=check-random-%)
 RANDOM_GPU_CHECKS := $(RANDOM_SEEDS:%=check-random-gpu-%)
 
+# Every function is vectorised, whether or not that pays, and its loops give up their last lanes at
+# the first chance. cudasim runs the scalar code.
+$(RANDOM_CHECKS): private RUN_UFUNCC = CC='$(CC) -DUF_PATIENCE=1' $(UFUNCC) $(SANITIZE)
 $(RANDOM_CHECKS): check-random-%: $(RANDOM)/generate $(RANDOM)/run $(PRODUCT)
-	$(call try_seed,$(RANDOM)/seed_$*,$(FOR_CPU),$(ON_CPU),sse2 avx2 avx512 cudasim)
+	$(call try_seed,$(RANDOM)/seed_$*,UFUNCC_FORCE_VECTORS=1 $(FOR_CPU),$(ON_CPU),sse2 avx2 avx512 cudasim)
 
 $(RANDOM_GPU_CHECKS): check-random-gpu-%: $(RANDOM)/generate $(RANDOM)/run $(PRODUCT)
 	$(call try_seed,$(RANDOM)/gpu_seed_$*,$(FOR_GPU),$(ON_GPU),cuda)

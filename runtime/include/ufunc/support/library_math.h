@@ -11,17 +11,18 @@
 #define UF_ARGUMENTS_1(x, y) x
 #define UF_ARGUMENTS_2(x, y) x, y
 
-#define UF_ON_REGISTERS(function, isa)                                                           \
-    UF_INLINE UF_TARGET_##isa void function(uf_register_##isa result[], const uf_register_##isa x[], \
+#define UF_ON_REGISTERS(function, isa)                                   \
+    UF_INLINE UF_TARGET_##isa void function(uf_register_##isa result[],  \
+                                            const uf_register_##isa x[], \
                                             const uf_register_##isa y[], int count)
 
-#define UF_BY_SCALAR_CALLS(function, isa, name, type, arity)                                      \
-    UF_ON_REGISTERS(function, isa)                                                                \
-    {                                                                                             \
-        (void)y;                                                                                  \
-        for (size_t l = 0; l < count * sizeof *x / sizeof(UF_C(type)); l++)                       \
-            uf_lane(type, result, l) =                                                            \
-                name(UF_ARGUMENTS_##arity(uf_lane(type, x, l), uf_lane(type, y, l)));             \
+#define UF_BY_SCALAR_CALLS(function, isa, name, type, arity)                          \
+    UF_ON_REGISTERS(function, isa)                                                    \
+    {                                                                                 \
+        (void)y;                                                                      \
+        for (size_t l = 0; l < count * sizeof *x / sizeof(UF_C(type)); l++)           \
+            uf_lane(type, result, l) =                                                \
+                name(UF_ARGUMENTS_##arity(uf_lane(type, x, l), uf_lane(type, y, l))); \
     }
 
 #define UF_PREFIX_base_float32 "_ZGVbN4"
@@ -50,25 +51,25 @@ UF_VECTOR_CALLER(base, "movups", "xmm", "")
 UF_VECTOR_CALLER(avx2, "vmovups", "ymm", "vzeroupper;")
 UF_VECTOR_CALLER(avx512, "vmovups", "zmm", "vzeroupper;")
 
-#define UF_BY_LIBMVEC(function, isa, name, type, arity)                          \
-    void UF_JOIN(function, call)(void) UF_LINKED_AS(isa, name, type, arity);     \
-    UF_ON_REGISTERS(function, isa)                                               \
-    {                                                                            \
-        for (int p = 0; p < count; p++)                                          \
-            uf_call_##isa(result + p, x + p, y + p, UF_JOIN(function, call));    \
+#define UF_BY_LIBMVEC(function, isa, name, type, arity)                       \
+    void UF_JOIN(function, call)(void) UF_LINKED_AS(isa, name, type, arity);  \
+    UF_ON_REGISTERS(function, isa)                                            \
+    {                                                                         \
+        for (int p = 0; p < count; p++)                                       \
+            uf_call_##isa(result + p, x + p, y + p, UF_JOIN(function, call)); \
     }
 
 #else
 
-#define UF_BY_LIBMVEC(function, isa, name, type, arity)                                           \
-    UF_TARGET_##isa __attribute__((const)) uf_register_##isa UF_JOIN(function, call)(             \
-        UF_ARGUMENTS_##arity(uf_register_##isa, uf_register_##isa))                               \
-        UF_LINKED_AS(isa, name, type, arity);                                                     \
-    UF_ON_REGISTERS(function, isa)                                                                \
-    {                                                                                             \
-        (void)y;                                                                                  \
-        UF_EACH_OF(p, count)                                                                      \
-            result[p] = UF_JOIN(function, call)(UF_ARGUMENTS_##arity(x[p], y[p]));                \
+#define UF_BY_LIBMVEC(function, isa, name, type, arity)                               \
+    UF_TARGET_##isa __attribute__((const)) uf_register_##isa UF_JOIN(function, call)( \
+        UF_ARGUMENTS_##arity(uf_register_##isa, uf_register_##isa))                   \
+        UF_LINKED_AS(isa, name, type, arity);                                         \
+    UF_ON_REGISTERS(function, isa)                                                    \
+    {                                                                                 \
+        (void)y;                                                                      \
+        UF_EACH_OF(p, count)                                                          \
+            result[p] = UF_JOIN(function, call)(UF_ARGUMENTS_##arity(x[p], y[p]));    \
     }
 
 #endif

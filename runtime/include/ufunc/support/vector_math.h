@@ -50,11 +50,11 @@
 #define UF_WITH_FMA_avx2(...) __VA_ARGS__
 #define UF_WITH_FMA_avx512(...) __VA_ARGS__
 
-#define UF_TRY_OWN(own, isa, name, type, arity, since)                                       \
-    UF_WITH_FMA_##isa(if (UF_PREFERS_##own(isa, since)) {                                    \
-        UF_NATIVE(uf_own_##name, isa, type)                                                  \
-        ((void *)result, UF_ARGUMENTS_##arity((const void *)x, (const void *)y), count);     \
-        return;                                                                              \
+#define UF_TRY_OWN(own, isa, name, type, arity, since)                                   \
+    UF_WITH_FMA_##isa(if (UF_PREFERS_##own(isa, since)) {                                \
+        UF_NATIVE(uf_own_##name, isa, type)                                              \
+        ((void *)result, UF_ARGUMENTS_##arity((const void *)x, (const void *)y), count); \
+        return;                                                                          \
     })
 #define UF_TRY_FASTER UF_TRY_OWN
 #define UF_TRY_NARROW UF_TRY_OWN
@@ -63,48 +63,48 @@
 
 /* Defines function(result, x, y, count) on whole registers, where `result` overlaps no argument.
  * pow gets its special cases from math/powers.h. */
-#define UF_REGISTER_FUNCTION(function, isa, name, type, arity, since, own)                       \
-    UF_LIBRARY_FUNCTION_##since(UF_JOIN(function, library), isa, name, type, arity)              \
-    UF_AS_WRITTEN UF_ON_REGISTERS(UF_JOIN(function, usual), isa)                                 \
-    {                                                                                            \
-        UF_TRY_##own(own, isa, name, type, arity, since)                                         \
-        UF_JOIN(function, library)(result, x, y, count);                                         \
-    }                                                                                            \
-    UF_AS_WRITTEN UF_ON_REGISTERS(function, isa)                                                 \
-    {                                                                                            \
-        uf_register_##isa bases[UF_MOST_PARTS];                                                  \
-        bool is_power = #name[0] == 'p';                                                         \
-        int cases = is_power ? UF_NATIVE(uf_start_power, isa, type)((void *)bases, (const void *)x, \
-                                                                    (const void *)y, count)      \
-                             : UF_HAS_LONG_POWERS;                                               \
-        if (cases & UF_HAS_LONG_POWERS)                                                          \
-            UF_JOIN(function, usual)(result, is_power ? bases : x, y, count);                    \
-        if (cases != UF_HAS_LONG_POWERS)                                                         \
-            UF_NATIVE(uf_finish_power, isa, type)                                                \
-            ((void *)result, (const void *)x, (const void *)y, count, cases);                    \
+#define UF_REGISTER_FUNCTION(function, isa, name, type, arity, since, own)                        \
+    UF_LIBRARY_FUNCTION_##since(UF_JOIN(function, library), isa, name, type, arity) UF_AS_WRITTEN \
+    UF_ON_REGISTERS(UF_JOIN(function, usual), isa)                                                \
+    {                                                                                             \
+        UF_TRY_##own(own, isa, name, type, arity, since)                                          \
+            UF_JOIN(function, library)(result, x, y, count);                                      \
+    }                                                                                             \
+    UF_AS_WRITTEN UF_ON_REGISTERS(function, isa)                                                  \
+    {                                                                                             \
+        uf_register_##isa bases[UF_MOST_PARTS];                                                   \
+        bool is_power = #name[0] == 'p';                                                          \
+        int cases = is_power ? UF_NATIVE(uf_start_power, isa, type)(                              \
+                                   (void *)bases, (const void *)x, (const void *)y, count)        \
+                             : UF_HAS_LONG_POWERS;                                                \
+        if (cases & UF_HAS_LONG_POWERS)                                                           \
+            UF_JOIN(function, usual)(result, is_power ? bases : x, y, count);                     \
+        if (cases != UF_HAS_LONG_POWERS)                                                          \
+            UF_NATIVE(uf_finish_power, isa, type)                                                 \
+        ((void *)result, (const void *)x, (const void *)y, count, cases);                         \
     }
 #define UF_EXPANDED_REGISTER_FUNCTION(...) UF_REGISTER_FUNCTION(__VA_ARGS__)
 
 /* UF_VECTOR_MATH(logf, float32, 1, 22, FASTER) lets this copy of the code call
  * uf_vmath(logf, result, x, y) on arrays of parts. uf_vshared_math gives the same results and is
  * never inlined, which bounds the time to compile many calls. */
-#define UF_VECTOR_MATH(name, type, arity, since, own)                                              \
-    UF_EXPANDED_REGISTER_FUNCTION(UF_COPY(uf_##name##_registers), UF_VECTOR_ISA, name, type,       \
-                                  arity, since, own)                                               \
-    UF_VECTOR_INLINE UF_AS_WRITTEN void UF_COPY(uf_##name##_inlined)(                              \
-        uf_v##type result[], const uf_v##type x[], const uf_v##type y[])                           \
-    {                                                                                              \
-        uf_whole_register a[UF_MOST_PARTS], b[UF_MOST_PARTS], c[UF_MOST_PARTS];                    \
-        int parts = UF_PARTS * UF_BITS_WITH_##type(UF_VECTOR_BITS) / UF_VECTOR_BITS; \
-        int count = UF_FOR_TYPE(uf_vjoin, type)(a, x, parts);                                      \
-        UF_FOR_TYPE(uf_vjoin, type)(b, y, parts);                                                  \
-        UF_COPY(uf_##name##_registers)(c, a, b, count);                                            \
-        UF_FOR_TYPE(uf_vsplit, type)(result, c, parts);                                            \
-    }                                                                                              \
-    UF_VECTOR_ENTRY UF_AS_WRITTEN void UF_COPY(uf_##name##_shared)(                                \
-        uf_v##type result[], const uf_v##type x[], const uf_v##type y[])                           \
-    {                                                                                              \
-        UF_COPY(uf_##name##_inlined)(result, x, y);                                                \
+#define UF_VECTOR_MATH(name, type, arity, since, own)                                        \
+    UF_EXPANDED_REGISTER_FUNCTION(UF_COPY(uf_##name##_registers), UF_VECTOR_ISA, name, type, \
+                                  arity, since, own)                                         \
+    UF_VECTOR_INLINE UF_AS_WRITTEN void UF_COPY(uf_##name##_inlined)(                        \
+        uf_v##type result[], const uf_v##type x[], const uf_v##type y[])                     \
+    {                                                                                        \
+        uf_whole_register a[UF_MOST_PARTS], b[UF_MOST_PARTS], c[UF_MOST_PARTS];              \
+        int parts = UF_PARTS * UF_BITS_WITH_##type(UF_VECTOR_BITS) / UF_VECTOR_BITS;         \
+        int count = UF_FOR_TYPE(uf_vjoin, type)(a, x, parts);                                \
+        UF_FOR_TYPE(uf_vjoin, type)(b, y, parts);                                            \
+        UF_COPY(uf_##name##_registers)(c, a, b, count);                                      \
+        UF_FOR_TYPE(uf_vsplit, type)(result, c, parts);                                      \
+    }                                                                                        \
+    UF_VECTOR_ENTRY UF_AS_WRITTEN void UF_COPY(uf_##name##_shared)(                          \
+        uf_v##type result[], const uf_v##type x[], const uf_v##type y[])                     \
+    {                                                                                        \
+        UF_COPY(uf_##name##_inlined)(result, x, y);                                          \
     }
 
 #define uf_vshared_math(name, result, x, y) UF_COPY(uf_##name##_shared)(result, x, y)

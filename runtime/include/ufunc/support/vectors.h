@@ -6,8 +6,9 @@
  *     UF_VECTOR_PARTS   how many registers a variable has, unless that gives over UF_LANES lanes
  *
  * All the parts of one copy have the same number of lanes. So with 64 bits a float takes half of a
- * register, and with 32 a double takes two, each of which is worked on as with 64. Integers are kept in unsigned vectors, of 32 bits at least. An operation whose result
- * depends on the sign says which type it means: uf_vless(int32, a, b). */
+ * register, and with 32 a double takes two, each of which is worked on as with 64. Integers are
+ * kept in unsigned vectors, of 32 bits at least. An operation whose result depends on the sign says
+ * which type it means: uf_vless(int32, a, b). */
 #ifndef UFUNC_SUPPORT_VECTORS_H
 #define UFUNC_SUPPORT_VECTORS_H
 
@@ -38,9 +39,11 @@
 
 /* What has a 64-bit type in it is for 64 bits, whatever UF_VECTOR_BITS is. */
 #define UF_WIDE(name) UF_JOIN_3(name, UF_VECTOR_ISA, 64)
-#define UF_FOR_TYPE(name, type) UF_JOIN_4(name, type, UF_VECTOR_ISA, UF_BITS_WITH_##type(UF_VECTOR_BITS))
-#define UF_FOR_TYPES(name, type, other) \
-    UF_JOIN_4(name##_##type, other, UF_VECTOR_ISA, UF_BITS_WITH_##type(UF_BITS_WITH_##other(UF_VECTOR_BITS)))
+#define UF_FOR_TYPE(name, type) \
+    UF_JOIN_4(name, type, UF_VECTOR_ISA, UF_BITS_WITH_##type(UF_VECTOR_BITS))
+#define UF_FOR_TYPES(name, type, other)            \
+    UF_JOIN_4(name##_##type, other, UF_VECTOR_ISA, \
+              UF_BITS_WITH_##type(UF_BITS_WITH_##other(UF_VECTOR_BITS)))
 #define UF_BITS_WITH_int8(bits) bits
 #define UF_BITS_WITH_uint8(bits) bits
 #define UF_BITS_WITH_int16(bits) bits
@@ -79,12 +82,15 @@
 #else
 #define UF_UNROLLED _Pragma("GCC unroll 16")
 #endif
-#define UF_EACH_OF(p, count) UF_UNROLLED for (int p = 0; p < (count); p++)
+#define UF_EACH_OF(p, count) \
+    UF_UNROLLED              \
+    for (int p = 0; p < (count); p++)
 #define UF_EACH_PART(p) UF_EACH_OF(p, UF_PARTS)
 
 /* Over the lanes whose bits are set; that are on in an array of masks; and over all. */
-#define UF_EACH_BIT(l, bits) \
-    for (uint32_t uf_left = (bits), l; uf_left && (l = __builtin_ctz(uf_left), 1); uf_left &= uf_left - 1)
+#define UF_EACH_BIT(l, bits)                                                       \
+    for (uint32_t uf_left = (bits), l; uf_left && (l = __builtin_ctz(uf_left), 1); \
+         uf_left &= uf_left - 1)
 #define UF_EACH_RUNNING(l, on) UF_EACH_BIT(l, UF_SHAPED(uf_vall_bits)(on, UF_PARTS))
 #define UF_EVERY_LANE(l) _Pragma("GCC unroll 1") for (int l = 0; l < UF_WIDTH; l++)
 
@@ -131,7 +137,6 @@ typedef double uf_c_float64;
 #define uf_vselect_mask(on, a, b) UF_SHAPED(uf_vselect_mask)(on, a, b)
 
 /* Numbers, which also take C's operators, but for comparisons and division of integers */
-
 
 /* Between a register of narrow numbers, and the halves that go with two of wide ones */
 #define uf_vhalf(type, x, half) ((UF_WIDE(uf_vector_##type))uf_half(x, half))

@@ -1,11 +1,13 @@
 /* Roots and remainders, for one type. See ../inline_math.h. */
 
 /* A sum of squares that is near underflow has lost bits, unless it is of two zeros. */
-UF_VECTOR_INLINE void UF_F(uf_own_hypot)(uf_real result[], const uf_real x[], const uf_real y[], int parts)
+UF_VECTOR_INLINE void UF_F(uf_own_hypot)(uf_real result[], const uf_real x[], const uf_real y[],
+                                         int parts)
 {
     UF_EACH(p) {
         uf_real sum = UF_FMA(x[p], x[p], y[p] * y[p]);
-        uf_vmask is_safe = UF_AT_MOST(UF_BY_TYPE(0x1p-120f, 0x1p-1016), sum) & UF_LESS(sum, INFINITY);
+        uf_vmask is_safe =
+            UF_AT_MOST(UF_BY_TYPE(0x1p-120f, 0x1p-1016), sum) & UF_LESS(sum, INFINITY);
         result[p] = UF_PICK(is_safe | UF_EQUAL(UF_ABS(x[p]) + UF_ABS(y[p]), 0), UF_SQRT(sum), NAN);
     }
     UF_F(uf_redo_nans)(result, x, y, UF_LIBC(hypot), parts);
@@ -40,7 +42,8 @@ UF_VECTOR_INLINE void UF_F(uf_own_cbrt)(uf_real result[], const uf_real x[], int
 }
 
 /* Exact, while the quotient has no more bits than the type. Rounding may make it one too large. */
-UF_VECTOR_INLINE void UF_F(uf_own_fmod)(uf_real result[], const uf_real x[], const uf_real y[], int parts)
+UF_VECTOR_INLINE void UF_F(uf_own_fmod)(uf_real result[], const uf_real x[], const uf_real y[],
+                                        int parts)
 {
     UF_EACH(p) {
         uf_real a = UF_ABS(x[p]), b = UF_ABS(y[p]), quotient = uf_vtrunc(UF_TYPE, a / b);
@@ -52,7 +55,8 @@ UF_VECTOR_INLINE void UF_F(uf_own_fmod)(uf_real result[], const uf_real x[], con
 }
 
 /* What is less than half of y in size is exact, and came from the right quotient. */
-UF_VECTOR_INLINE void UF_F(uf_own_remainder)(uf_real result[], const uf_real x[], const uf_real y[], int parts)
+UF_VECTOR_INLINE void UF_F(uf_own_remainder)(uf_real result[], const uf_real x[], const uf_real y[],
+                                             int parts)
 {
     UF_EACH(p) {
         uf_real a = UF_ABS(x[p]), b = UF_ABS(y[p]);

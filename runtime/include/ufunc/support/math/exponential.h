@@ -27,7 +27,8 @@ UF_VECTOR_INLINE uf_real UF_F(uf_small_expm1)(uf_real r)
 }
 
 /* The bias is 2 UF_BIAS. 2^n may be out of range, but its two factors are not. */
-UF_VECTOR_INLINE void UF_F(uf_finish_exp)(uf_real result[], const uf_real r[], const uf_word power[], int parts)
+UF_VECTOR_INLINE void UF_F(uf_finish_exp)(uf_real result[], const uf_real r[],
+                                          const uf_word power[], int parts)
 {
     UF_EACH(p) {
         uf_word half = power[p] >> 1;
@@ -37,7 +38,8 @@ UF_VECTOR_INLINE void UF_F(uf_finish_exp)(uf_real result[], const uf_real r[], c
 }
 
 /* 2^shift e^x - less, for a moderate x. `result` may be `x`. */
-UF_VECTOR_INLINE void UF_F(uf_moderate_exp)(uf_real result[], const uf_real x[], int shift, uf_scalar less, int parts)
+UF_VECTOR_INLINE void UF_F(uf_moderate_exp)(uf_real result[], const uf_real x[], int shift,
+                                            uf_scalar less, int parts)
 {
     uf_real r[UF_MOST_PARTS];
     uf_word power[UF_MOST_PARTS];
@@ -135,7 +137,8 @@ UF_VECTOR_INLINE void UF_F(uf_own_erf)(uf_real result[], const uf_real x[], int 
     }
     UF_F(uf_moderate_exp)(t, t, 0, 1, parts);
     UF_EACH(p)
-        result[p] = uf_vcopysign(UF_TYPE, UF_PICK(UF_LESS(UF_BY_TYPE(4, 6), UF_ABS(x[p])), 1, t[p]), x[p]);
+        result[p] =
+            uf_vcopysign(UF_TYPE, UF_PICK(UF_LESS(UF_BY_TYPE(4, 6), UF_ABS(x[p])), 1, t[p]), x[p]);
 }
 
 /* The fit is a small correction to 1 + 1.75 x, so the rounding errors of P and Q count for little.
@@ -143,7 +146,8 @@ UF_VECTOR_INLINE void UF_F(uf_own_erf)(uf_real result[], const uf_real x[], int 
 UF_VECTOR_INLINE void UF_F(uf_own_erfc)(uf_real result[], const uf_real x[], int parts)
 {
     const uf_scalar rounder = UF_ROUNDER + UF_BIAS + 64;
-    uf_real a[UF_MOST_PARTS], r[UF_MOST_PARTS], scale[UF_MOST_PARTS], top[UF_MOST_PARTS], q[UF_MOST_PARTS];
+    uf_real a[UF_MOST_PARTS], r[UF_MOST_PARTS], scale[UF_MOST_PARTS], top[UF_MOST_PARTS],
+        q[UF_MOST_PARTS];
 
     UF_EACH(p) {
         a[p] = UF_ABS(x[p]);
@@ -160,7 +164,8 @@ UF_VECTOR_INLINE void UF_F(uf_own_erfc)(uf_real result[], const uf_real x[], int
         r[p] = UF_F(uf_small_expm1)(r[p]);
     }
     UF_EACH(p) {
-        uf_real y = UF_PICK(UF_LESS(UF_BY_TYPE(10.1f, 27.3), a[p]), 0, UF_FMA(q[p], r[p], q[p]) * scale[p]);
+        uf_real y =
+            UF_PICK(UF_LESS(UF_BY_TYPE(10.1f, 27.3), a[p]), 0, UF_FMA(q[p], r[p], q[p]) * scale[p]);
         result[p] = UF_FMA(y, UF_TIMES_SIGN(0x1p-64f, x[p]), 1 - UF_TIMES_SIGN(1, x[p]));
     }
 }

@@ -86,8 +86,9 @@ UF_VECTOR_INLINE void UF_F(uf_redo)(uf_real result[], const uf_real x[], const u
         if (of_two)
             copies[2][p] = y[p];
     }
-    UF_F(uf_redo_each)((uf_scalar *)copies[0], (uf_scalar *)copies[1], (uf_scalar *)copies[2],
-                       UF_SHAPED(uf_vall_bits)(rare, parts), of_one, of_two);
+    UF_F(uf_redo_each)
+    ((uf_scalar *)copies[0], (uf_scalar *)copies[1], (uf_scalar *)copies[2],
+     UF_SHAPED(uf_vall_bits)(rare, parts), of_one, of_two);
     UF_EACH(p)
         result[p] = copies[0][p];
 }
@@ -153,7 +154,8 @@ UF_VECTOR_INLINE void UF_F(uf_own_pow)(uf_real result[], const uf_real x[], cons
             t[k] = UF_IN_DOUBLE(uf_vconvert_float64_float32)((half)uf_half(x[p], k));
         UF_IN_DOUBLE(uf_split_log)(n, rest, t, 2);
         UF_EACH_OF(k, 2) {
-            t[k] = UF_IN_DOUBLE(uf_vfma_float64)(n[k], UF_IN_DOUBLE(uf_vsplat_float64)(M_LN2), rest[k]);
+            t[k] = UF_IN_DOUBLE(uf_vfma_float64)(n[k], UF_IN_DOUBLE(uf_vsplat_float64)(M_LN2),
+                                                 rest[k]);
             t[k] *= UF_IN_DOUBLE(uf_vconvert_float64_float32)((half)uf_half(y[p], k));
             t[k] = UF_IN_DOUBLE(uf_clamp)(t[k], 110);
         }

@@ -37,9 +37,10 @@ UF_VECTOR_INLINE void UF_F(uf_split_log)(uf_real n[], uf_real rest[], const uf_r
 }
 
 UF_VECTOR_INLINE void UF_F(uf_redo_abnormal)(uf_real result[], const uf_real x[],
-                                      uf_scalar function(uf_scalar), int parts)
+                                             uf_scalar function(uf_scalar), int parts)
 {
-    UF_F(uf_redo_outside)(result, x, UF_BY_TYPE(FLT_MIN, DBL_MIN), UF_BY_TYPE(FLT_MAX, DBL_MAX), function, parts);
+    UF_F(uf_redo_outside)
+    (result, x, UF_BY_TYPE(FLT_MIN, DBL_MIN), UF_BY_TYPE(FLT_MAX, DBL_MAX), function, parts);
 }
 
 UF_VECTOR_INLINE void UF_F(uf_own_log)(uf_real result[], const uf_real x[], int parts)
@@ -97,7 +98,8 @@ UF_VECTOR_INLINE void UF_F(uf_own_log1p)(uf_real result[], const uf_real x[], in
     UF_F(uf_moderate_log1p)(result, x, parts);
     UF_EACH(p)
         result[p] = UF_KEEP_SIGN(result[p], x[p]);
-    UF_F(uf_redo_outside)(result, x, -UF_BELOW_ONE, UF_BY_TYPE(0x1p126f, 0x1p1022), UF_LIBC(log1p), parts);
+    UF_F(uf_redo_outside)
+    (result, x, -UF_BELOW_ONE, UF_BY_TYPE(0x1p126f, 0x1p1022), UF_LIBC(log1p), parts);
 }
 
 UF_VECTOR_INLINE void UF_F(uf_own_asinh)(uf_real result[], const uf_real x[], int parts)

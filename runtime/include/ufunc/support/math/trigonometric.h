@@ -20,7 +20,8 @@ UF_VECTOR_INLINE uf_real UF_F(uf_reduce_angle)(uf_real x, uf_real n)
 }
 
 /* Rounding could take a peak past 1, and so make a NaN of sqrt(1 - sin(x)^2). */
-UF_VECTOR_INLINE void UF_F(uf_finish_sin)(uf_real result[], const uf_real r[], const uf_word sign[], int parts)
+UF_VECTOR_INLINE void UF_F(uf_finish_sin)(uf_real result[], const uf_real r[], const uf_word sign[],
+                                          int parts)
 {
     UF_EACH(p) {
         uf_real square = r[p] * r[p];
@@ -91,7 +92,8 @@ UF_VECTOR_INLINE void UF_F(uf_own_asin)(uf_real result[], const uf_real x[], int
 {
     UF_EACH(p) {
         uf_real y = UF_F(uf_folded_asin)(x[p]);
-        result[p] = UF_TIMES_SIGN(UF_PICK(UF_LESS(0.5f, UF_ABS(x[p])), UF_FMA(y, -2, UF_HALF_PI), y), x[p]);
+        result[p] =
+            UF_TIMES_SIGN(UF_PICK(UF_LESS(0.5f, UF_ABS(x[p])), UF_FMA(y, -2, UF_HALF_PI), y), x[p]);
     }
 }
 
@@ -99,12 +101,14 @@ UF_VECTOR_INLINE void UF_F(uf_own_acos)(uf_real result[], const uf_real x[], int
 {
     UF_EACH(p) {
         uf_real y = UF_TIMES_SIGN(UF_F(uf_folded_asin)(x[p]), x[p]);
-        result[p] = UF_PICK(UF_LESS(0.5f, UF_ABS(x[p])), UF_FMA(y, 2, UF_PI_IF_NEGATIVE(x[p])), UF_HALF_PI - y);
+        result[p] = UF_PICK(UF_LESS(0.5f, UF_ABS(x[p])), UF_FMA(y, 2, UF_PI_IF_NEGATIVE(x[p])),
+                            UF_HALF_PI - y);
     }
 }
 
 /* The angle of the point (|x|, |y|). */
-UF_VECTOR_INLINE void UF_F(uf_first_quadrant)(uf_real result[], const uf_real y[], const uf_real x[], int parts)
+UF_VECTOR_INLINE void UF_F(uf_first_quadrant)(uf_real result[], const uf_real y[],
+                                              const uf_real x[], int parts)
 {
     uf_real t[UF_MOST_PARTS];
 
@@ -129,7 +133,8 @@ UF_VECTOR_INLINE void UF_F(uf_own_atan)(uf_real result[], const uf_real x[], int
         result[p] = UF_TIMES_SIGN(angle[p], x[p]);
 }
 
-UF_VECTOR_INLINE void UF_F(uf_own_atan2)(uf_real result[], const uf_real y[], const uf_real x[], int parts)
+UF_VECTOR_INLINE void UF_F(uf_own_atan2)(uf_real result[], const uf_real y[], const uf_real x[],
+                                         int parts)
 {
     uf_real angle[UF_MOST_PARTS];
 

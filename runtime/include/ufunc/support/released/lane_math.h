@@ -8,19 +8,19 @@
 #define UF_NAME_OF_float float32
 #define UF_NAME_OF_double float64
 
-#define UF_LANE_FUNCTION_FOR(isa, name, type, arity, since, own)                              \
-    UF_REGISTER_FUNCTION(uf_##name##_registers_##isa, isa, name, UF_NAME_OF_##type, arity,    \
-                         since, own)                                                          \
-    UF_OUTLINE UF_AS_WRITTEN UF_TARGET_##isa void uf_##name##_lanes_##isa(                    \
-        type result[], const type x[], const type y[])                                        \
-    {                                                                                         \
-        for (size_t l = 0; l < UF_LANES; l += 2 * UF_BYTES_OF_##isa / sizeof(type)) {         \
-            uf_register_##isa a[2], b[2], c[2];                                               \
-            memcpy(a, x + l, sizeof a);                                                       \
-            memcpy(b, y + l, sizeof b);                                                       \
-            uf_##name##_registers_##isa(c, a, b, 2);                                          \
-            memcpy(result + l, c, sizeof c);                                                  \
-        }                                                                                     \
+#define UF_LANE_FUNCTION_FOR(isa, name, type, arity, since, own)                                  \
+    UF_REGISTER_FUNCTION(uf_##name##_registers_##isa, isa, name, UF_NAME_OF_##type, arity, since, \
+                         own)                                                                     \
+    UF_OUTLINE UF_AS_WRITTEN UF_TARGET_##isa void uf_##name##_lanes_##isa(                        \
+        type result[], const type x[], const type y[])                                            \
+    {                                                                                             \
+        for (size_t l = 0; l < UF_LANES; l += 2 * UF_BYTES_OF_##isa / sizeof(type)) {             \
+            uf_register_##isa a[2], b[2], c[2];                                                   \
+            memcpy(a, x + l, sizeof a);                                                           \
+            memcpy(b, y + l, sizeof b);                                                           \
+            uf_##name##_registers_##isa(c, a, b, 2);                                              \
+            memcpy(result + l, c, sizeof c);                                                      \
+        }                                                                                         \
     }
 
 #ifdef __x86_64__

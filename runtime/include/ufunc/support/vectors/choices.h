@@ -36,11 +36,11 @@ UF_VECTOR_INLINE uf_words UF_TYPED(uf_vcount, UF_UINT)(UF_C(UF_UINT) first, int6
 
 #if UF_IS_AVX512
 
-#define UF_COMPARISONS(name, op, for_reals, for_integers)                                         \
-    UF_COMPARISON(name, UF_FLOAT, uf_reals, UF_JOIN(UF_PS(cmp), mask)(a, b, for_reals))           \
-    UF_COMPARISON(name, UF_INT, uf_words,                                                         \
-                  UF_JOIN(UF_EPI(cmp), mask)((uf_raw)a, (uf_raw)b, for_integers))                 \
-    UF_COMPARISON(name, UF_UINT, uf_words,                                                        \
+#define UF_COMPARISONS(name, op, for_reals, for_integers)                               \
+    UF_COMPARISON(name, UF_FLOAT, uf_reals, UF_JOIN(UF_PS(cmp), mask)(a, b, for_reals)) \
+    UF_COMPARISON(name, UF_INT, uf_words,                                               \
+                  UF_JOIN(UF_EPI(cmp), mask)((uf_raw)a, (uf_raw)b, for_integers))       \
+    UF_COMPARISON(name, UF_UINT, uf_words,                                              \
                   UF_JOIN(UF_EPU(cmp), mask)((uf_raw)a, (uf_raw)b, for_integers))
 
 #else
@@ -54,9 +54,9 @@ UF_VECTOR_INLINE uf_words UF_TYPED(uf_vcount, UF_UINT)(UF_C(UF_UINT) first, int6
 #define UF_MASK_FOR_WORDS(mask) ((uf_words)(mask))
 #endif
 
-#define UF_COMPARISONS(name, op, for_reals, for_integers)                        \
-    UF_COMPARISON(name, UF_FLOAT, uf_reals, UF_AS_MASK(a op b))                  \
-    UF_COMPARISON(name, UF_INT, uf_words, UF_AS_MASK((uf_ints)a op(uf_ints) b))  \
+#define UF_COMPARISONS(name, op, for_reals, for_integers)                       \
+    UF_COMPARISON(name, UF_FLOAT, uf_reals, UF_AS_MASK(a op b))                 \
+    UF_COMPARISON(name, UF_INT, uf_words, UF_AS_MASK((uf_ints)a op(uf_ints) b)) \
     UF_COMPARISON(name, UF_UINT, uf_words, UF_AS_MASK(a op b))
 
 #endif

@@ -9,26 +9,27 @@
 #define UF_KEPT_IN_float64 float64
 #define UF_KEPT_IN(type) UF_VECTOR_OF(UF_JOIN(UF_KEPT_IN, type))
 
-#define UF_CONVERSION(to, from, ...)                                                         \
+#define UF_CONVERSION(to, from, ...)                                                          \
     UF_VECTOR_INLINE UF_KEPT_IN(to) UF_TWICE_TYPED(uf_vconvert, to, from)(UF_KEPT_IN(from) x) \
-    {                                                                                        \
-        return (UF_KEPT_IN(to))(__VA_ARGS__);                                                \
+    {                                                                                         \
+        return (UF_KEPT_IN(to))(__VA_ARGS__);                                                 \
     }
 
 /* gcc would cancel a conversion that rounds against the one back: see uf_whole in ../arith.h. */
 #ifdef __clang__
 #define UF_AS_CONVERTED(value) (value)
 #else
-#define UF_AS_CONVERTED(value)          \
-    __extension__({                     \
-        __auto_type uf_kept = (value);  \
-        UF_OPAQUE(uf_kept, uf_kept);    \
-        uf_kept;                        \
+#define UF_AS_CONVERTED(value)         \
+    __extension__({                    \
+        __auto_type uf_kept = (value); \
+        UF_OPAQUE(uf_kept, uf_kept);   \
+        uf_kept;                       \
     })
 #endif
 #define UF_PORTABLE_CONVERSION(to, from) \
-    UF_CONVERSION(to, from,              \
-                  UF_AS_CONVERTED(__builtin_convertvector((UF_VECTOR_OF(from))x, UF_VECTOR_OF(to))))
+    UF_CONVERSION(                       \
+        to, from,                        \
+        UF_AS_CONVERTED(__builtin_convertvector((UF_VECTOR_OF(from))x, UF_VECTOR_OF(to))))
 
 #if UF_IS_AVX512 && UF_VECTOR_BITS == 32
 UF_CONVERSION(float32, int32, _mm512_cvtepi32_ps((__m512i)x))
@@ -98,7 +99,7 @@ UF_VECTOR_INLINE uf_vfloat64 UF_TWICE_TYPED(uf_vconvert, float64, uint32)(uf_vui
 
     return value + _mm256_blendv_pd((uf_vfloat64){0}, (uf_vfloat64){0} + 0x1p32, value);
 }
-#define UF_FROM_HALVES(high_type)                                                      \
+#define UF_FROM_HALVES(high_type)                                                     \
     (uf_vconvert(float64, high_type, uf_vconvert(uint32, uint64, x >> 32)) * 0x1p32 + \
      uf_vconvert(float64, uint32, uf_vconvert(uint32, uint64, x)))
 UF_CONVERSION(float64, int64, UF_FROM_HALVES(int32))

@@ -34,5 +34,6 @@ UF_VECTOR_INLINE uf_vuint32 UF_TYPED(uf_vto_bfloat16, float32)(uf_vfloat32 value
 {
     uf_vuint32 bits = (uf_vuint32)value, rounded = bits + 0x7fff + (bits >> 16 & 1);
 
-    return uf_vselect(uint32, UF_ABOVE(bits & 0x7fffffff, 255U << 23), bits | 0x400000, rounded) >> 16;
+    return uf_vselect(uint32, UF_ABOVE(bits & 0x7fffffff, 255U << 23), bits | 0x400000, rounded) >>
+           16;
 }

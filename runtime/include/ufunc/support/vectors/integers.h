@@ -19,12 +19,12 @@ UF_VECTOR_INLINE uf_words UF_TYPED(uf_vabs, UF_INT)(uf_words a)
 
 #undef UF_EXTREMES
 #if UF_IS_AVX512 || (UF_IS_AVX2 && UF_WORD_BITS == 32)
-#define UF_EXTREMES(type, UF_FOR)                                                          \
-    UF_EXTREME(uf_vlesser, type, (uf_words)UF_FOR(min)((uf_raw)a, (uf_raw)b))              \
+#define UF_EXTREMES(type, UF_FOR)                                             \
+    UF_EXTREME(uf_vlesser, type, (uf_words)UF_FOR(min)((uf_raw)a, (uf_raw)b)) \
     UF_EXTREME(uf_vgreater, type, (uf_words)UF_FOR(max)((uf_raw)a, (uf_raw)b))
 #else
-#define UF_EXTREMES(type, UF_FOR)                                                    \
-    UF_EXTREME(uf_vlesser, type, uf_vselect(UF_UINT, uf_vless(type, a, b), a, b))    \
+#define UF_EXTREMES(type, UF_FOR)                                                 \
+    UF_EXTREME(uf_vlesser, type, uf_vselect(UF_UINT, uf_vless(type, a, b), a, b)) \
     UF_EXTREME(uf_vgreater, type, uf_vselect(UF_UINT, uf_vless(type, b, a), a, b))
 #endif
 #define UF_EXTREME(name, type, value)                                      \
@@ -107,18 +107,19 @@ UF_VECTOR_INLINE uf_words UF_TYPED(uf_vdivide_sizes, UF_UINT)(uf_words n, const 
 #endif
 }
 
-#define UF_VECTOR_DIVISION_BY(type, is_signed)                                                     \
-    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vdiv_by, type)(uf_words a, const uf_divisor *d)          \
-    {                                                                                              \
-        uf_words sign = ((is_signed) ? UF_SIGN_OF(a) : (uf_words){0}) ^ (UF_C(UF_UINT))d->negative; \
-        uf_words size = UF_TYPED(uf_vdivide_sizes, UF_UINT)((is_signed) ? uf_vabs(UF_INT, a) : a,  \
-                                                            d, 8 * sizeof(UF_C(type)));            \
-        return (size ^ sign) - sign;                                                               \
-    }                                                                                              \
-    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vmod_by, type)(uf_words a, const uf_divisor *d)          \
-    {                                                                                              \
-        return (a - uf_vdiv_by(type, a, d, 0) * (UF_C(UF_UINT))d->value) &                         \
-               (UF_C(UF_UINT))d->nonzero;                                                          \
+#define UF_VECTOR_DIVISION_BY(type, is_signed)                                                    \
+    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vdiv_by, type)(uf_words a, const uf_divisor *d)         \
+    {                                                                                             \
+        uf_words sign =                                                                           \
+            ((is_signed) ? UF_SIGN_OF(a) : (uf_words){0}) ^ (UF_C(UF_UINT))d->negative;           \
+        uf_words size = UF_TYPED(uf_vdivide_sizes, UF_UINT)((is_signed) ? uf_vabs(UF_INT, a) : a, \
+                                                            d, 8 * sizeof(UF_C(type)));           \
+        return (size ^ sign) - sign;                                                              \
+    }                                                                                             \
+    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vmod_by, type)(uf_words a, const uf_divisor *d)         \
+    {                                                                                             \
+        return (a - uf_vdiv_by(type, a, d, 0) * (UF_C(UF_UINT))d->value) &                        \
+               (UF_C(UF_UINT))d->nonzero;                                                         \
     }
 
 UF_VECTOR_DIVISION_BY(UF_INT, true)
@@ -131,19 +132,19 @@ UF_VECTOR_DIVISION_BY(uint16, false)
 #endif
 
 /* Division by a constant other than 0 and -1. C compilers see to it, but for 64 bits. */
-#define UF_CONSTANT_DIVISION(type, is_signed)                                                   \
-    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vdiv_constant, type)(uf_words a, UF_C(type) b)        \
-    {                                                                                           \
-        if (UF_WORD_BITS == 32 || (b > 0 && (b & (b - 1)) == 0))                                \
-            return (uf_words)((UF_VECTOR_OF(type))a / b);                                       \
-        uf_divisor d = uf_divisor_for((uint64_t)b, is_signed, UF_WORD_BITS);                    \
-        return uf_vdiv_by(type, a, &d, 0);                                                      \
-    }                                                                                           \
-    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vmod_constant, type)(uf_words a, UF_C(type) b)        \
-    {                                                                                           \
-        if (UF_WORD_BITS == 32 || (b > 0 && (b & (b - 1)) == 0))                                \
-            return (uf_words)((UF_VECTOR_OF(type))a % b);                                       \
-        return a - uf_vdiv_constant(type, a, b) * (UF_C(UF_UINT))b;                             \
+#define UF_CONSTANT_DIVISION(type, is_signed)                                            \
+    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vdiv_constant, type)(uf_words a, UF_C(type) b) \
+    {                                                                                    \
+        if (UF_WORD_BITS == 32 || (b > 0 && (b & (b - 1)) == 0))                         \
+            return (uf_words)((UF_VECTOR_OF(type))a / b);                                \
+        uf_divisor d = uf_divisor_for((uint64_t)b, is_signed, UF_WORD_BITS);             \
+        return uf_vdiv_by(type, a, &d, 0);                                               \
+    }                                                                                    \
+    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vmod_constant, type)(uf_words a, UF_C(type) b) \
+    {                                                                                    \
+        if (UF_WORD_BITS == 32 || (b > 0 && (b & (b - 1)) == 0))                         \
+            return (uf_words)((UF_VECTOR_OF(type))a % b);                                \
+        return a - uf_vdiv_constant(type, a, b) * (UF_C(UF_UINT))b;                      \
     }
 
 UF_CONSTANT_DIVISION(UF_INT, true)
@@ -167,19 +168,19 @@ UF_VECTOR_INLINE uf_words UF_SHAPED(uf_vsmall_quotient)(uf_words a, uf_words b)
     return (uf_words)(uf_vtrunc(float64, top / bottom) + 0x1p52) & ~bits_of_shifter;
 }
 
-#define UF_VECTOR_QUOTIENT(type, is_signed)                                                      \
-    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vdiv, type)(uf_words a, uf_words b, uf_vmask on)       \
-    {                                                                                            \
-        uf_words top = (is_signed) ? uf_vabs(int64, a) : a, zero = {0};                          \
-        uf_words bottom = (is_signed) ? uf_vabs(int64, b) : b;                                   \
-        if (UF_IS_AVX && !uf_vbits(on & uf_vnot_equal(uint64, (top | bottom) >> 51, zero))) {    \
-            uf_words sign = (is_signed) ? UF_SIGN_OF(a ^ b) : zero;                              \
-            uf_words size = UF_SHAPED(uf_vsmall_quotient)(top, bottom);                          \
-            return uf_vselect(uint64, uf_vequal(uint64, b, zero), zero, (size ^ sign) - sign);   \
-        }                                                                                        \
-        UF_EACH_BIT(l, uf_vbits(on))                                                             \
-            a[l] = (uint64_t)UF_JOIN(uf_div, type)((UF_C(type))a[l], (UF_C(type))b[l]);          \
-        return a;                                                                                \
+#define UF_VECTOR_QUOTIENT(type, is_signed)                                                    \
+    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vdiv, type)(uf_words a, uf_words b, uf_vmask on)     \
+    {                                                                                          \
+        uf_words top = (is_signed) ? uf_vabs(int64, a) : a, zero = {0};                        \
+        uf_words bottom = (is_signed) ? uf_vabs(int64, b) : b;                                 \
+        if (UF_IS_AVX && !uf_vbits(on & uf_vnot_equal(uint64, (top | bottom) >> 51, zero))) {  \
+            uf_words sign = (is_signed) ? UF_SIGN_OF(a ^ b) : zero;                            \
+            uf_words size = UF_SHAPED(uf_vsmall_quotient)(top, bottom);                        \
+            return uf_vselect(uint64, uf_vequal(uint64, b, zero), zero, (size ^ sign) - sign); \
+        }                                                                                      \
+        UF_EACH_BIT(l, uf_vbits(on))                                                           \
+            a[l] = (uint64_t)UF_JOIN(uf_div, type)((UF_C(type))a[l], (UF_C(type))b[l]);        \
+        return a;                                                                              \
     }
 
 #elif UF_IS_HALF
@@ -201,7 +202,8 @@ UF_VECTOR_INLINE uf_words UF_SHAPED(uf_vsmall_quotient)(uf_words a, uf_words b)
 #else
 
 #define UF_HALF_QUOTIENT(type, half) \
-    UF_WIDE(uf_vdiv_##type)(uf_vhalf(uint32, a, half), uf_vhalf(uint32, b, half), uf_vhalf_mask(on, half))
+    UF_WIDE(uf_vdiv_##type)          \
+    (uf_vhalf(uint32, a, half), uf_vhalf(uint32, b, half), uf_vhalf_mask(on, half))
 
 #define UF_VECTOR_QUOTIENT(type, is_signed)                                                \
     UF_VECTOR_INLINE uf_words UF_TYPED(uf_vdiv, type)(uf_words a, uf_words b, uf_vmask on) \

@@ -26,7 +26,7 @@ UF_VECTOR_INLINE uf_half_register UF_JOIN(uf_half_of, UF_VECTOR_ISA)(uf_whole_re
 }
 
 UF_VECTOR_INLINE uf_whole_register UF_JOIN(uf_join_halves, UF_VECTOR_ISA)(uf_half_register low,
-                                                                         uf_half_register high)
+                                                                          uf_half_register high)
 {
 #if UF_IS_AVX512
     return _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);

@@ -27,7 +27,8 @@ UF_VECTOR_INLINE uint32_t UF_SHAPED(uf_vbits)(uf_vmask mask)
 #if UF_IS_AVX512
     return mask;
 #elif UF_IS_AVX2
-    return UF_VECTOR_BITS == 32 ? _mm256_movemask_ps((__m256)mask) : _mm256_movemask_pd((__m256d)mask);
+    return UF_VECTOR_BITS == 32 ? _mm256_movemask_ps((__m256)mask)
+                                : _mm256_movemask_pd((__m256d)mask);
 #elif defined __x86_64__
     return UF_VECTOR_BITS == 32 ? _mm_movemask_ps((__m128)mask) : _mm_movemask_pd((__m128d)mask);
 #else
@@ -62,7 +63,8 @@ UF_VECTOR_INLINE bool UF_SHAPED(uf_vany_of)(const uf_vmask masks[], int parts)
 
 #if UF_VECTOR_BITS == 32
 
-UF_VECTOR_INLINE UF_WIDE(uf_vector_mask) UF_JOIN(uf_half_of_mask, UF_VECTOR_ISA)(uf_vmask on, int half)
+UF_VECTOR_INLINE UF_WIDE(uf_vector_mask)
+    UF_JOIN(uf_half_of_mask, UF_VECTOR_ISA)(uf_vmask on, int half)
 {
 #if UF_IS_AVX512
     return (__mmask8)(half ? _kshiftri_mask16(on, 8) : on);
@@ -71,7 +73,8 @@ UF_VECTOR_INLINE UF_WIDE(uf_vector_mask) UF_JOIN(uf_half_of_mask, UF_VECTOR_ISA)
 #endif
 }
 
-UF_VECTOR_INLINE uf_vmask UF_JOIN(uf_join_masks, UF_VECTOR_ISA)(UF_WIDE(uf_vector_mask) low, UF_WIDE(uf_vector_mask) high)
+UF_VECTOR_INLINE uf_vmask UF_JOIN(uf_join_masks, UF_VECTOR_ISA)(UF_WIDE(uf_vector_mask) low,
+                                                                UF_WIDE(uf_vector_mask) high)
 {
 #if UF_IS_AVX512
     return _mm512_kunpackb(high, low);
@@ -79,7 +82,8 @@ UF_VECTOR_INLINE uf_vmask UF_JOIN(uf_join_masks, UF_VECTOR_ISA)(UF_WIDE(uf_vecto
     __m256 evens = _mm256_shuffle_ps((__m256)low, (__m256)high, _MM_SHUFFLE(2, 0, 2, 0));
     return (uf_vmask)_mm256_permute4x64_pd((__m256d)evens, _MM_SHUFFLE(3, 1, 2, 0));
 #else
-    return (uf_vmask)uf_joined(uf_vconvert(int32, int64, (uf_vuint64)low), uf_vconvert(int32, int64, (uf_vuint64)high));
+    return (uf_vmask)uf_joined(uf_vconvert(int32, int64, (uf_vuint64)low),
+                               uf_vconvert(int32, int64, (uf_vuint64)high));
 #endif
 }
 

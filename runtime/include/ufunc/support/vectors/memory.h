@@ -38,7 +38,8 @@ UF_VECTOR_INLINE void UF_FOR_WORDS(uf_vstore_some)(char *at, int p, uf_vmask on,
     UF_EPI(maskstore)((void *)at, (uf_raw)UF_MASK_FOR_WORDS(on), (uf_raw)x);
 #else
     UF_EACH_BIT(l, uf_vbits(on))
-        memcpy(at + (size_t)l * UF_WORD_BYTES, (char *)&x + (size_t)l * UF_WORD_BYTES, UF_WORD_BYTES);
+        memcpy(at + (size_t)l * UF_WORD_BYTES, (char *)&x + (size_t)l * UF_WORD_BYTES,
+               UF_WORD_BYTES);
 #endif
 }
 
@@ -92,23 +93,23 @@ UF_VECTOR_INLINE void UF_FOR_WORDS(uf_vstore_every)(char *at, int p, int64_t str
     ((uintptr_t)(at) + (uintptr_t)(UF_C(index_type))(index)[l] * (uintptr_t)(unit))
 
 /* `vector` is what holds the numbers, and `memory` their type where they lie. */
-#define UF_GATHER_BY_LANES(vector, memory, index_type)                                 \
-    vector x = {0};                                                                    \
-    UF_EACH_BIT(l, uf_vbits(on)) {                                                     \
-        UF_C(memory) number;                                                           \
+#define UF_GATHER_BY_LANES(vector, memory, index_type)                                      \
+    vector x = {0};                                                                         \
+    UF_EACH_BIT(l, uf_vbits(on)) {                                                          \
+        UF_C(memory) number;                                                                \
         memcpy(&number, (void *)UF_INDEXED(at, index_type, index, l, unit), sizeof number); \
-        x[l] = number;                                                                 \
-    }                                                                                  \
+        x[l] = number;                                                                      \
+    }                                                                                       \
     return x
 
-#define UF_SCATTER(name, memory, index_type)                                                   \
-    UF_VECTOR_INLINE void name(char *at, UF_KEPT_IN(index_type) index, int unit, uf_vmask on,  \
-                               uf_words x)                                                     \
-    {                                                                                          \
-        UF_EACH_BIT(l, uf_vbits(on)) {                                                         \
-            UF_C(memory) number = (UF_C(memory))x[l];                                          \
+#define UF_SCATTER(name, memory, index_type)                                                    \
+    UF_VECTOR_INLINE void name(char *at, UF_KEPT_IN(index_type) index, int unit, uf_vmask on,   \
+                               uf_words x)                                                      \
+    {                                                                                           \
+        UF_EACH_BIT(l, uf_vbits(on)) {                                                          \
+            UF_C(memory) number = (UF_C(memory))x[l];                                           \
             memcpy((void *)UF_INDEXED(at, index_type, index, l, unit), &number, sizeof number); \
-        }                                                                                      \
+        }                                                                                       \
     }
 
 #undef UF_GATHER_BY_int32
@@ -144,20 +145,20 @@ UF_VECTOR_INLINE void UF_FOR_WORDS(uf_vstore_every)(char *at, int p, int64_t str
 #endif
 
 #if UF_IS_AVX
-#define UF_GATHER(index_type)                              \
-    if (unit == 1)                                         \
-        return (uf_words)UF_GATHER_BY_##index_type(1);     \
+#define UF_GATHER(index_type)                          \
+    if (unit == 1)                                     \
+        return (uf_words)UF_GATHER_BY_##index_type(1); \
     return (uf_words)UF_GATHER_BY_##index_type(UF_WORD_BYTES)
 #else
 #define UF_GATHER(index_type) UF_GATHER_BY_LANES(uf_words, UF_UINT, index_type)
 #endif
 
-#define UF_INDEXED_WORDS(index_type)                                                          \
-    UF_VECTOR_INLINE uf_words UF_FOR_WORDS(uf_vgather_##index_type)(                          \
-        const char *at, UF_KEPT_IN(index_type) index, int unit, uf_vmask on)                  \
-    {                                                                                         \
-        UF_GATHER(index_type);                                                                \
-    }                                                                                         \
+#define UF_INDEXED_WORDS(index_type)                                         \
+    UF_VECTOR_INLINE uf_words UF_FOR_WORDS(uf_vgather_##index_type)(         \
+        const char *at, UF_KEPT_IN(index_type) index, int unit, uf_vmask on) \
+    {                                                                        \
+        UF_GATHER(index_type);                                               \
+    }                                                                        \
     UF_SCATTER(UF_FOR_WORDS(uf_vscatter_##index_type), UF_UINT, index_type)
 
 UF_INDEXED_WORDS(int32)
@@ -169,16 +170,16 @@ UF_INDEXED_WORDS(int64)
 
 /* The three types of this size */
 
-#define UF_INDEXED_AS_WORDS(type, index_type)                                                    \
-    UF_VECTOR_INLINE UF_KEPT_IN(type) UF_TWICE_TYPED(uf_vgather, type, index_type)(              \
-        const char *at, UF_KEPT_IN(index_type) index, int unit, uf_vmask on)                     \
-    {                                                                                            \
-        return (UF_KEPT_IN(type))UF_FOR_WORDS(uf_vgather_##index_type)(at, index, unit, on);     \
-    }                                                                                            \
-    UF_VECTOR_INLINE void UF_TWICE_TYPED(uf_vscatter, type, index_type)(                         \
-        char *at, UF_KEPT_IN(index_type) index, int unit, uf_vmask on, UF_KEPT_IN(type) x)       \
-    {                                                                                            \
-        UF_FOR_WORDS(uf_vscatter_##index_type)(at, index, unit, on, (uf_words)x);                \
+#define UF_INDEXED_AS_WORDS(type, index_type)                                                \
+    UF_VECTOR_INLINE UF_KEPT_IN(type) UF_TWICE_TYPED(uf_vgather, type, index_type)(          \
+        const char *at, UF_KEPT_IN(index_type) index, int unit, uf_vmask on)                 \
+    {                                                                                        \
+        return (UF_KEPT_IN(type))UF_FOR_WORDS(uf_vgather_##index_type)(at, index, unit, on); \
+    }                                                                                        \
+    UF_VECTOR_INLINE void UF_TWICE_TYPED(uf_vscatter, type, index_type)(                     \
+        char *at, UF_KEPT_IN(index_type) index, int unit, uf_vmask on, UF_KEPT_IN(type) x)   \
+    {                                                                                        \
+        UF_FOR_WORDS(uf_vscatter_##index_type)(at, index, unit, on, (uf_words)x);            \
     }
 
 #undef UF_IF_WIDE
@@ -189,42 +190,42 @@ UF_INDEXED_WORDS(int64)
 #endif
 
 /* A whole vector is moved as its own type, so that the compiler can keep a local in registers. */
-#define UF_MEMORY_AS_WORDS(type)                                                                   \
-    typedef UF_KEPT_IN(type) UF_TYPED(uf_unaligned, type) __attribute__((aligned(1), may_alias));  \
-    UF_VECTOR_INLINE UF_KEPT_IN(type) UF_TYPED(uf_vload, type)(const char *at, int p)              \
-    {                                                                                              \
-        return ((const UF_TYPED(uf_unaligned, type) *)at)[p];                                      \
-    }                                                                                              \
-    UF_VECTOR_INLINE void UF_TYPED(uf_vstore, type)(char *at, int p, UF_KEPT_IN(type) x)           \
-    {                                                                                              \
-        ((UF_TYPED(uf_unaligned, type) *)at)[p] = x;                                               \
-    }                                                                                              \
-    UF_VECTOR_INLINE UF_KEPT_IN(type)                                                              \
-        UF_TYPED(uf_vload_some, type)(const char *at, int p, uf_vmask on)                          \
-    {                                                                                              \
-        return (UF_KEPT_IN(type))UF_FOR_WORDS(uf_vload_some)(at, p, on);                           \
-    }                                                                                              \
-    UF_VECTOR_INLINE void UF_TYPED(uf_vstore_some, type)(char *at, int p, uf_vmask on,             \
-                                                         UF_KEPT_IN(type) x)                       \
-    {                                                                                              \
-        UF_FOR_WORDS(uf_vstore_some)(at, p, on, (uf_words)x);                                      \
-    }                                                                                              \
-    UF_VECTOR_INLINE UF_KEPT_IN(type)                                                              \
-        UF_TYPED(uf_vload_every, type)(const char *at, int p, int64_t stride)                      \
-    {                                                                                              \
-        return (UF_KEPT_IN(type))UF_FOR_WORDS(uf_vload_every)(at, p, stride);                      \
-    }                                                                                              \
-    UF_VECTOR_INLINE void UF_TYPED(uf_vstore_every, type)(char *at, int p, int64_t stride,         \
-                                                          UF_KEPT_IN(type) x)                      \
-    {                                                                                              \
-        UF_FOR_WORDS(uf_vstore_every)(at, p, stride, (uf_words)x);                                 \
-    }                                                                                              \
-    UF_VECTOR_INLINE UF_KEPT_IN(type)                                                              \
-        UF_TYPED(uf_vlook_up, type)(const char *table, int length, uf_words index, uf_vmask on)    \
-    {                                                                                              \
-        return (UF_KEPT_IN(type))UF_FOR_WORDS(uf_vlook_up)(table, length, index, on);              \
-    }                                                                                              \
-    UF_INDEXED_AS_WORDS(type, int32)                                                               \
+#define UF_MEMORY_AS_WORDS(type)                                                                  \
+    typedef UF_KEPT_IN(type) UF_TYPED(uf_unaligned, type) __attribute__((aligned(1), may_alias)); \
+    UF_VECTOR_INLINE UF_KEPT_IN(type) UF_TYPED(uf_vload, type)(const char *at, int p)             \
+    {                                                                                             \
+        return ((const UF_TYPED(uf_unaligned, type) *)at)[p];                                     \
+    }                                                                                             \
+    UF_VECTOR_INLINE void UF_TYPED(uf_vstore, type)(char *at, int p, UF_KEPT_IN(type) x)          \
+    {                                                                                             \
+        ((UF_TYPED(uf_unaligned, type) *)at)[p] = x;                                              \
+    }                                                                                             \
+    UF_VECTOR_INLINE UF_KEPT_IN(type)                                                             \
+        UF_TYPED(uf_vload_some, type)(const char *at, int p, uf_vmask on)                         \
+    {                                                                                             \
+        return (UF_KEPT_IN(type))UF_FOR_WORDS(uf_vload_some)(at, p, on);                          \
+    }                                                                                             \
+    UF_VECTOR_INLINE void UF_TYPED(uf_vstore_some, type)(char *at, int p, uf_vmask on,            \
+                                                         UF_KEPT_IN(type) x)                      \
+    {                                                                                             \
+        UF_FOR_WORDS(uf_vstore_some)(at, p, on, (uf_words)x);                                     \
+    }                                                                                             \
+    UF_VECTOR_INLINE UF_KEPT_IN(type)                                                             \
+        UF_TYPED(uf_vload_every, type)(const char *at, int p, int64_t stride)                     \
+    {                                                                                             \
+        return (UF_KEPT_IN(type))UF_FOR_WORDS(uf_vload_every)(at, p, stride);                     \
+    }                                                                                             \
+    UF_VECTOR_INLINE void UF_TYPED(uf_vstore_every, type)(char *at, int p, int64_t stride,        \
+                                                          UF_KEPT_IN(type) x)                     \
+    {                                                                                             \
+        UF_FOR_WORDS(uf_vstore_every)(at, p, stride, (uf_words)x);                                \
+    }                                                                                             \
+    UF_VECTOR_INLINE UF_KEPT_IN(type)                                                             \
+        UF_TYPED(uf_vlook_up, type)(const char *table, int length, uf_words index, uf_vmask on)   \
+    {                                                                                             \
+        return (UF_KEPT_IN(type))UF_FOR_WORDS(uf_vlook_up)(table, length, index, on);             \
+    }                                                                                             \
+    UF_INDEXED_AS_WORDS(type, int32)                                                              \
     UF_IF_WIDE(UF_INDEXED_AS_WORDS(type, int64))
 
 UF_MEMORY_AS_WORDS(UF_INT)

@@ -13,20 +13,21 @@
 #define UF_EXPANDED_MM(name) UF_MM(name)
 
 /* The smallest register that holds them. */
-#define UF_HOLDER_OF(type) \
-    __typeof__(__builtin_choose_expr(UF_PART_LANES * sizeof(UF_C(type)) > 16, (__m256i){0}, (__m128i){0}))
+#define UF_HOLDER_OF(type)                                                                  \
+    __typeof__(__builtin_choose_expr(UF_PART_LANES * sizeof(UF_C(type)) > 16, (__m256i){0}, \
+                                     (__m128i){0}))
 
-#define UF_WIDEN(type, bytes)                                          \
-    __extension__({                                                    \
-        UF_HOLDER_OF(type) held = {0};                                 \
-        long long few = 0;                                             \
-        if (UF_PART_LANES * sizeof(UF_C(type)) >= sizeof held) {       \
-            memcpy(&held, bytes, sizeof held);                         \
-        } else {                                                       \
+#define UF_WIDEN(type, bytes)                                                    \
+    __extension__({                                                              \
+        UF_HOLDER_OF(type) held = {0};                                           \
+        long long few = 0;                                                       \
+        if (UF_PART_LANES * sizeof(UF_C(type)) >= sizeof held) {                 \
+            memcpy(&held, bytes, sizeof held);                                   \
+        } else {                                                                 \
             memcpy(&few, bytes, UF_PART_LANES * sizeof(UF_C(type)) > 4 ? 8 : 4); \
-            held[0] = few;                                             \
-        }                                                              \
-        (uf_words) UF_EXPANDED_MM(UF_WIDEN_FROM_##type)(held);         \
+            held[0] = few;                                                       \
+        }                                                                        \
+        (uf_words) UF_EXPANDED_MM(UF_WIDEN_FROM_##type)(held);                   \
     })
 
 #if UF_IS_AVX512
@@ -49,22 +50,22 @@ UF_VECTOR_INLINE __m128i UF_SHAPED(uf_vpack)(uf_words x, int bits)
 
 #define UF_NARROW_VECTOR(type) \
     UF_C(type) __attribute__((vector_size(UF_PART_LANES * sizeof(UF_C(type)))))
-#define UF_WIDEN(type, bytes)                                \
-    __extension__({                                          \
-        UF_NARROW_VECTOR(type) held;                         \
-        memcpy(&held, bytes, sizeof held);                   \
-        (uf_words) __builtin_convertvector(held, uf_ints);   \
+#define UF_WIDEN(type, bytes)                              \
+    __extension__({                                        \
+        UF_NARROW_VECTOR(type) held;                       \
+        memcpy(&held, bytes, sizeof held);                 \
+        (uf_words) __builtin_convertvector(held, uf_ints); \
     })
 #define UF_NARROW(bits, x) __builtin_convertvector(x, UF_NARROW_VECTOR(uint##bits))
 
 #endif
 
-#define UF_NARROW_INDEXED(type, index_type)                                                  \
-    UF_VECTOR_INLINE uf_words UF_TWICE_TYPED(uf_vgather_each, type, index_type)(             \
-        const char *at, UF_KEPT_IN(index_type) index, int unit, uf_vmask on)                 \
-    {                                                                                        \
-        UF_GATHER_BY_LANES(uf_words, type, index_type);                                      \
-    }                                                                                        \
+#define UF_NARROW_INDEXED(type, index_type)                                      \
+    UF_VECTOR_INLINE uf_words UF_TWICE_TYPED(uf_vgather_each, type, index_type)( \
+        const char *at, UF_KEPT_IN(index_type) index, int unit, uf_vmask on)     \
+    {                                                                            \
+        UF_GATHER_BY_LANES(uf_words, type, index_type);                          \
+    }                                                                            \
     UF_SCATTER(UF_TWICE_TYPED(uf_vscatter, type, index_type), type, index_type)
 
 /* A gather takes the aligned word that holds each number, since that lies in the same page. */
@@ -104,7 +105,8 @@ UF_VECTOR_INLINE __m128i UF_SHAPED(uf_vpack)(uf_words x, int bits)
     {                                                                                              \
         uf_vscatter(type, int32, at, uf_vcount(uint32, 0, 1, p), (bits) / 8, on, x);               \
     }                                                                                              \
-    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vload_every, type)(const char *at, int p, int64_t stride) \
+    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vload_every, type)(const char *at, int p,                \
+                                                             int64_t stride)                       \
     {                                                                                              \
         return uf_vgather(type, int32, at, uf_vcount(uint32, 0, stride, p), 1, uf_vmask_of(true)); \
     }                                                                                              \

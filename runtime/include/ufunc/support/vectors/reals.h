@@ -8,18 +8,18 @@
 
 /* By an instruction of AVX, or else lane by lane, which compilers join up where they can. */
 #if UF_IS_AVX
-#define UF_REAL_FUNCTION(name, in_vectors)                       \
+#define UF_REAL_FUNCTION(name, in_vectors)                               \
     UF_VECTOR_INLINE uf_reals UF_TYPED(uf_v##name, UF_FLOAT)(uf_reals x) \
-    {                                                            \
-        return in_vectors;                                       \
+    {                                                                    \
+        return in_vectors;                                               \
     }
 #else
-#define UF_REAL_FUNCTION(name, in_vectors)                       \
+#define UF_REAL_FUNCTION(name, in_vectors)                               \
     UF_VECTOR_INLINE uf_reals UF_TYPED(uf_v##name, UF_FLOAT)(uf_reals x) \
-    {                                                            \
-        UF_EACH_OF_PART(l)                                       \
-            x[l] = UF_LIBC(__builtin_##name)(x[l]);              \
-        return x;                                                \
+    {                                                                    \
+        UF_EACH_OF_PART(l)                                               \
+            x[l] = UF_LIBC(__builtin_##name)(x[l]);                      \
+        return x;                                                        \
     }
 #endif
 

@@ -1,8 +1,9 @@
 /* Everything for one instruction set and one UF_VECTOR_BITS. See ../vectors.h. */
 
 #define UF_VECTOR_OF(type) UF_TYPED(uf_vector, type)
-#define UF_DEFINE_VECTOR(type) \
-    typedef UF_C(type) UF_VECTOR_OF(type) __attribute__((vector_size(UF_PART_LANES * sizeof(UF_C(type)))))
+#define UF_DEFINE_VECTOR(type)            \
+    typedef UF_C(type) UF_VECTOR_OF(type) \
+        __attribute__((vector_size(UF_PART_LANES * sizeof(UF_C(type)))))
 
 UF_DEFINE_VECTOR(int32);
 UF_DEFINE_VECTOR(uint32);

@@ -6,7 +6,7 @@
 #if UF_IS_HALF /* which comes first, and once for each instruction set */
 /* Register `k` of a table, with zeros beyond its end. */
 UF_VECTOR_INLINE uf_whole_register UF_JOIN(uf_table_register, UF_VECTOR_ISA)(const char *table,
-                                                                            int bytes, int k)
+                                                                             int bytes, int k)
 {
     int words = (bytes - k * UF_REGISTER_BYTES) / 4;
     uf_whole_register whole = {0};
@@ -29,7 +29,8 @@ UF_VECTOR_INLINE uf_whole_register UF_JOIN(uf_table_register, UF_VECTOR_ISA)(con
 #endif
 
 /* What each index picks from group `k` of the table's registers: two with AVX-512, and else one. */
-UF_VECTOR_INLINE uf_words UF_FOR_WORDS(uf_vpick)(const char *table, int bytes, int k, uf_words index)
+UF_VECTOR_INLINE uf_words UF_FOR_WORDS(uf_vpick)(const char *table, int bytes, int k,
+                                                 uf_words index)
 {
 #define UF_TABLE_REGISTER(k) UF_JOIN(uf_table_register, UF_VECTOR_ISA)(table, bytes, k)
 #if UF_IS_HALF
@@ -39,9 +40,11 @@ UF_VECTOR_INLINE uf_words UF_FOR_WORDS(uf_vpick)(const char *table, int bytes, i
 #endif
 
 #if UF_IS_AVX512 && UF_WORD_BITS == 32
-    picked = _mm512_permutex2var_epi32(UF_TABLE_REGISTER(2 * k), picks, UF_TABLE_REGISTER(2 * k + 1));
+    picked =
+        _mm512_permutex2var_epi32(UF_TABLE_REGISTER(2 * k), picks, UF_TABLE_REGISTER(2 * k + 1));
 #elif UF_IS_AVX512
-    picked = _mm512_permutex2var_epi64(UF_TABLE_REGISTER(2 * k), picks, UF_TABLE_REGISTER(2 * k + 1));
+    picked =
+        _mm512_permutex2var_epi64(UF_TABLE_REGISTER(2 * k), picks, UF_TABLE_REGISTER(2 * k + 1));
 #else
 #if UF_WORD_BITS == 64 /* AVX2 picks only 32 bits at a time */
     picks = _mm256_shuffle_epi32((__m256i)(index * 2), _MM_SHUFFLE(2, 2, 0, 0)) | 1LL << 32;
