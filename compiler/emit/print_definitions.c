@@ -8,8 +8,6 @@ static const char *linkage_of(const Printer *p, const Symbol *symbol)
         return format("__attribute__((weak)) %s", thread);
     if (!symbol->is_defined)
         return format("%s %s", symbol->link_name ? "extern" : "static", thread);
-    if (symbol->scalar && symbol->shape.bits)
-        return "UF_VECTOR_ENTRY ";
     if (symbol->scalar)
         return symbol->is_inlined ? "UF_VECTOR_INLINE " : "UF_VECTOR_HELPER ";
     if (symbol->variant == VARIANT_SIMD)

@@ -47,7 +47,7 @@ static bool is_open(const Loop *loop)
 
 void schedule_plain_products(Loop *loop)
 {
-    if (is_open(loop) && !loop->schedule.cost.is_heavy)
+    if (is_open(loop) && !loop->schedule.cost.is_heavy && !loop->schedule.vector_forms->is_forced)
         loop->schedule.host.fast_path = with_plain_products(loop);
 }
 
@@ -70,11 +70,33 @@ void schedule_divisors(Loop *loop)
         host->by_divisors = vectorise_elements(loop, copy, TAKES_DIVISORS).loop;
 }
 
+/* Before AVX-512, no instruction converts 64-bit integers to reals; and none divides them. */
+static bool lacks_instruction(const Node *node)
+{
+    if (node->kind == N_CAST && node->type->kind == TY_FLOAT)
+        node = OPERAND(node);
+    else if (!is_binary(node, OPS_DIVISION))
+        return false;
+    return node->type->kind == TY_INT && node->type->size == 8;
+}
+
+/* C compilers are slow to make bytes of the comparisons of wider numbers. */
+static bool packs_truths(const Loop *loop)
+{
+    bool gives_truths = false, takes_wide = false;
+
+    EACH(operand, loop->operands) {
+        gives_truths |= operand.role & UF_WRITES && operand.dtype == UF_BOOL;
+        takes_wide |= operand.role & UF_READS && type_of_dtype(operand.dtype)->size >= 4;
+    }
+    return gives_truths && takes_wide;
+}
+
 /* The function that the vectoriser is to get, or NULL. */
 static Symbol *candidate(const Loop *loop)
 {
     bool is_wanted = loop->schedule.vector_forms->is_forced || loop->schedule.cost.is_heavy ||
-                     !is_plain_arithmetic(loop->function->body);
+                     !is_plain_arithmetic(loop->function->body) || packs_truths(loop) || find_through_calls(loop->function->body, lacks_instruction);
 
     return is_open(loop) && is_wanted ? loop->function : loop->schedule.host.without_effects;
 }

@@ -25,6 +25,20 @@ static int64_t picoseconds_of(const Loop *loop, int64_t cycles, bool is_scalar)
     return cost < UINT32_MAX ? cost : UINT32_MAX;
 }
 
+static bool is_math_call(const Node *node)
+{
+    return node->kind == N_VECTOR_MATH;
+}
+
+/* Whether scalar code gives the same bits, and takes less than moving the operands into blocks. */
+static bool is_as_good_scalar(const Loop *loop)
+{
+    const VectorLoop *vectors = &loop->schedule.host.vectors;
+
+    return loop->schedule.cost.cycles <= CHEAP_CYCLES && vectors->extra == NO_EXTRA &&
+           !find_through_calls(vectors->function->body, is_math_call);
+}
+
 static void choose_for_host(const Loop *loop, HostSchedule *host)
 {
     Cost cost = loop->schedule.cost;
@@ -32,7 +46,7 @@ static void choose_for_host(const Loop *loop, HostSchedule *host)
     bool is_plain = host->strategy == BY_BLOCK && !host->obstacle && !host->fast_path &&
                     !host->by_divisors.function;
 
-    host->has_strided = is_elementwise && host->strategy != BY_VECTORS;
+    host->has_strided = is_elementwise && (host->strategy != BY_VECTORS || is_as_good_scalar(loop));
     host->has_element = host->has_strided || (is_elementwise && has_methods(loop)) ||
                         host->vectors.extra == DEFERS_EFFECTS;
     host->has_blocks = is_elementwise && host->strategy != BY_ELEMENT;

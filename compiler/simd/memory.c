@@ -322,11 +322,28 @@ Node *load_vector(Vectoriser *v, const Node *place)
     return place->type->kind == TY_BOOL ? as_register(value, &bool_type) : value;
 }
 
+/* The parts of a variable are packed into bytes faster together than one by one. */
+static void store_narrow(Vectoriser *v, const Transfer *x, const Type *type, Node *value)
+{
+    Symbol *whole = new_vectors(v, "narrow", as_register(value, type));
+    Node *base = base_of(v, &x->address);
+
+    count_cost(v, 1, 1, 0);
+    if (type->kind == TY_BOOL)
+        emit(v, make_helper(HELP_VSTORE_TRUTHS, &void_type, value->loc, base, refer_to(whole)));
+    else
+        emit(v, vector_op(HELP_VSTORE_ALL, x->element, &void_type, base, refer_to(whole)));
+}
+
 void store_vector(Vectoriser *v, const Node *place, Node *value)
 {
     Transfer x = transfer_of(v, place);
     Node *part = given("p", NOWHERE), *call;
 
+    if (is_contiguous(&x) && x.element->size < 4 && v->running == ALL_LANES) {
+        store_narrow(v, &x, place->type, value);
+        return;
+    }
     value = as_register(as_register(value, place->type->kind == TY_BOOL ? &bool_type : x.element),
                         x.element);
     if (is_contiguous(&x)) {

@@ -66,7 +66,7 @@
 #define UF_VECTOR_TARGET UF_JOIN(UF_TARGET, UF_VECTOR_ISA)
 #define UF_VECTOR_INLINE UF_INLINE UF_VECTOR_TARGET
 #define UF_VECTOR_HELPER UF_FUNCTION UF_VECTOR_TARGET
-#define UF_VECTOR_ENTRY UF_OUTLINE UF_VECTOR_TARGET
+#define UF_VECTOR_OUTLINE UF_OUTLINE UF_VECTOR_TARGET
 
 #define UF_BYTES_OF_base 16
 #define UF_BYTES_OF_avx2 32
@@ -199,6 +199,8 @@ typedef double uf_c_float64;
 #define uf_vgather(type, index_type, at, index, unit, on) \
     UF_FOR_TYPES(uf_vgather, type, index_type)((const char *)(at), index, unit, on)
 #define uf_vstore(type, at, p, x) UF_FOR_TYPE(uf_vstore, type)((char *)(at), p, x)
+#define uf_vstore_all(type, at, parts) UF_SHAPED(uf_vstore_all)((char *)(at), parts, UF_PARTS, sizeof(UF_C(type)))
+#define uf_vstore_truths(at, parts) UF_SHAPED(uf_vstore_truths)((char *)(at), parts, UF_PARTS)
 #define uf_vstore_some(type, at, p, on, x) UF_FOR_TYPE(uf_vstore_some, type)((char *)(at), p, on, x)
 #define uf_vstore_every(type, at, p, stride, x) \
     UF_FOR_TYPE(uf_vstore_every, type)((char *)(at), p, stride, x)

@@ -140,29 +140,29 @@ UF_VECTOR_INLINE void UF_F(uf_redo_nans)(uf_real result[], const uf_real x[], co
 #include "trigonometric.h"
 
 #if UF_VECTOR_BITS == 32
-#define UF_IN_DOUBLE(name) UF_NATIVE(name, UF_VECTOR_ISA, float64)
+#define UF_IN_DOUBLE(name) UF_WIDE(name)
 
 /* A double has bits enough for y log(x). Other bases than positive finite ones are rare. */
 UF_VECTOR_INLINE void UF_F(uf_own_pow)(uf_real result[], const uf_real x[], const uf_real y[],
                                        int parts)
 {
-    typedef UF_IN_DOUBLE(uf_vector_float32) half;
-
-    UF_EACH(p) {
-        UF_IN_DOUBLE(uf_vector_float64) t[2], n[2], rest[2];
-        UF_EACH_OF(k, 2)
-            t[k] = UF_IN_DOUBLE(uf_vconvert_float64_float32)((half)uf_half(x[p], k));
-        UF_IN_DOUBLE(uf_split_log)(n, rest, t, 2);
-        UF_EACH_OF(k, 2) {
-            t[k] = UF_IN_DOUBLE(uf_vfma_float64)(n[k], UF_IN_DOUBLE(uf_vsplat_float64)(M_LN2),
-                                                 rest[k]);
-            t[k] *= UF_IN_DOUBLE(uf_vconvert_float64_float32)((half)uf_half(y[p], k));
+    UF_EACH_OF(pair, (parts + 1) / 2) {
+        UF_IN_DOUBLE(uf_vector_float64) t[4], n[4], rest[4];
+        int first = 2 * pair, halves = first + 1 < parts ? 4 : 2;
+        UF_EACH_OF(k, halves)
+            t[k] = uf_vconvert(float64, float32, uf_vhalf(float32, x[first + k / 2], k % 2));
+        UF_IN_DOUBLE(uf_split_log)(n, rest, t, halves);
+        UF_EACH_OF(k, halves) {
+            t[k] = uf_vfma(float64, n[k], uf_vsplat(float64, M_LN2), rest[k]) *
+                   uf_vconvert(float64, float32, uf_vhalf(float32, y[first + k / 2], k % 2));
             t[k] = UF_IN_DOUBLE(uf_clamp)(t[k], 110);
         }
-        UF_IN_DOUBLE(uf_moderate_exp)(t, t, 0, 0, 2);
-        uf_real power = (uf_real)uf_joined(UF_IN_DOUBLE(uf_vconvert_float32_float64)(t[0]),
-                                           UF_IN_DOUBLE(uf_vconvert_float32_float64)(t[1]));
-        result[p] = UF_PICK(UF_LESS(0, x[p]) & UF_LESS(x[p], INFINITY), power, NAN);
+        UF_IN_DOUBLE(uf_moderate_exp)(t, t, 0, 0, halves);
+        UF_EACH_OF(k, halves / 2) {
+            uf_real base = x[first + k];
+            uf_real power = uf_vjoined(float32, uf_vconvert(float32, float64, t[2 * k]), uf_vconvert(float32, float64, t[2 * k + 1]));
+            result[first + k] = UF_PICK(UF_LESS(0, base) & UF_LESS(base, INFINITY), power, NAN);
+        }
     }
     UF_F(uf_redo_nans)(result, x, y, powf, parts);
 }

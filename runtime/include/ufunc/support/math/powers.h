@@ -19,6 +19,17 @@ UF_VECTOR_INLINE uf_vmask UF_F(uf_is_short_power)(uf_real y)
            (UF_AT_MOST(y, 2) | UF_F(uf_is_multiple)(y, 1));
 }
 
+/* A quick test that is true wherever some lane needs more than the vector form. A short exponent
+ * has only three significant bits. */
+UF_VECTOR_INLINE bool UF_SHAPED(uf_may_be_special_power)(const uf_real x[], const uf_real y[], int parts)
+{
+    uf_vmask may_be[UF_MOST_PARTS];
+
+    UF_EACH(p)
+        may_be[p] = uf_vequal(UF_WORD, UF_BITS(y[p]) << UF_BY_TYPE(11, 14), (uf_word){0}) | UF_LESS(x[p], 0);
+    return UF_SHAPED(uf_vany_of)(may_be, parts);
+}
+
 /* Returns what kinds of lane there are, and gives the bases for the vector form. */
 UF_VECTOR_INLINE int UF_SHAPED(uf_start_power)(uf_real bases[], const uf_real x[],
                                                const uf_real y[], int parts)
@@ -33,12 +44,27 @@ UF_VECTOR_INLINE int UF_SHAPED(uf_start_power)(uf_real bases[], const uf_real x[
         any_long |= ~is_short;
         any_negative |= is_turned & ~is_short;
     }
-    return (uf_vbits(any_short) ? UF_HAS_SHORT_POWERS : 0) |
-           (uf_vbits(any_long) ? UF_HAS_LONG_POWERS : 0) |
-           (uf_vbits(any_negative) ? UF_HAS_NEGATIVE_BASES : 0);
+    return (uf_vbits(any_long) ? UF_HAS_LONG_POWERS : 0) |
+           (uf_vbits(any_negative) ? UF_HAS_NEGATIVE_BASES : 0) |
+           (uf_vbits(any_short) ? UF_HAS_SHORT_POWERS : 0);
 }
 
-UF_VECTOR_ENTRY void UF_SHAPED(uf_finish_power)(uf_real result[], const uf_real x[],
+/* Does it all where the lanes share a short exponent, as they do if that is a scalar operand. */
+UF_VECTOR_INLINE bool UF_SHAPED(uf_try_one_power)(uf_real result[], const uf_real x[], const uf_real y[], int parts)
+{
+    uf_scalar exponent = y[0][0];
+    uf_vmask differs[UF_MOST_PARTS];
+
+    UF_EACH(p)
+        differs[p] = uf_vnot_equal(UF_TYPE, y[p], UF_V(exponent));
+    if (UF_SHAPED(uf_vany_of)(differs, parts) || !uf_vbits(UF_F(uf_is_short_power)(y[0])))
+        return false;
+    UF_EACH(p)
+        result[p] = uf_vpow(UF_TYPE, x[p], exponent);
+    return true;
+}
+
+UF_VECTOR_INLINE void UF_SHAPED(uf_finish_power)(uf_real result[], const uf_real x[],
                                                 const uf_real y[], int parts, int cases)
 {
     for (int p = 0; p < parts; p++) {

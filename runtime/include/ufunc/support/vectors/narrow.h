@@ -120,3 +120,49 @@ UF_NARROW_MEMORY(int8, 8, true)
 UF_NARROW_MEMORY(uint8, 8, false)
 UF_NARROW_MEMORY(int16, 16, true)
 UF_NARROW_MEMORY(uint16, 16, false)
+
+/* All the parts of a variable, as numbers of `size` bytes. */
+UF_VECTOR_INLINE void UF_SHAPED(uf_vstore_all)(char *at, const uf_words x[], int parts, size_t size)
+{
+#if UF_IS_AVX2 && !UF_IS_HALF
+    if (parts == 4) {
+        uint32_t low = size == 1 ? 0xff : 0xffff;
+        __m256i halves[2], order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+        UF_EACH_OF(k, 2)
+            halves[k] = _mm256_packus_epi32((__m256i)(x[2 * k] & low), (__m256i)(x[2 * k + 1] & low));
+        /* Each packing works within the two halves of a register. */
+        if (size == 1)
+            _mm256_storeu_si256((void *)at, _mm256_permutevar8x32_epi32(_mm256_packus_epi16(halves[0], halves[1]), order));
+        UF_EACH_OF(k, size == 1 ? 0 : 2)
+            _mm256_storeu_si256((void *)(at + 32 * (size_t)k), _mm256_permute4x64_epi64(halves[k], _MM_SHUFFLE(3, 1, 2, 0)));
+        return;
+    }
+#endif
+    UF_EACH_OF(p, parts) {
+        if (size == 1)
+            uf_vstore(uint8, at, p, x[p]);
+        else
+            uf_vstore(uint16, at, p, x[p]);
+    }
+}
+
+/* All the parts of a mask, as bytes that are 0 or 1. */
+UF_VECTOR_INLINE void UF_SHAPED(uf_vstore_truths)(char *at, const uf_vmask masks[], int parts)
+{
+    uint32_t bits = UF_SHAPED(uf_vall_bits)(masks, parts);
+    const uint64_t ones = 0x0101010101010101, places = 0x8040201008040201;
+
+#if UF_IS_AVX512
+    __m256i bytes = _mm256_maskz_mov_epi8(bits, _mm256_set1_epi64x((long long)ones));
+    (void)places;
+#elif UF_IS_AVX2
+    __m256i eights = _mm256_setr_epi64x(0, (long long)ones, 2 * (long long)ones, 3 * (long long)ones);
+    __m256i own = _mm256_shuffle_epi8(_mm256_set1_epi32((int)bits), eights) & (long long)places;
+    __m256i bytes = _mm256_min_epu8(own, _mm256_set1_epi8(1));
+#else
+    uint64_t bytes[UF_LANES / 8];
+    UF_EACH_OF(k, UF_LANES / 8)
+        bytes[k] = ((((bits >> 8 * k & 0xff) * ones & places) + 0x7f * ones) >> 7) & ones;
+#endif
+    memcpy(at, &bytes, (size_t)parts * UF_PART_LANES);
+}
