@@ -81,7 +81,10 @@ static bool needs_a_lane(const Vectoriser *v, const Node *node)
 /* Takes the cycles of `node` from *budget, until that is spent. */
 static void spend(const Node *node, int64_t *budget)
 {
-    *budget -= node->kind == N_CALL || node->kind == N_LOOP ? *budget + 1 : own_cycles(node);
+    bool is_long = node->kind == N_CALL || node->kind == N_LOOP ||
+                   (node->kind == N_BUILTIN && !has_vector_form(node));
+
+    *budget -= is_long ? *budget + 1 : own_cycles(node) + is_place(node);
     for (int i = 0; *budget >= 0 && i < node->kids.count; i++)
         if (KID(node, i))
             spend(KID(node, i), budget);
@@ -429,12 +432,16 @@ static void rewrite_statement(Vectoriser *v, const Node *node)
 
 void rewrite_block(Vectoriser *v, const Node *block)
 {
-    EACH(statement, block->kids) {
-        if (v->running == NO_LANES || v->running == UNREACHABLE)
-            return;
-        if (v->running == MAYBE_NONE &&
-            (needs_a_lane(v, statement) || is_worth_skipping(v, block, statement_at)))
+    for (int i = 0; i < block->kids.count && v->running > NO_LANES; i++) {
+        const Node *statement = KID(block, i);
+        const Node *next = i + 1 < block->kids.count ? KID(block, i + 1) : statement;
+        bool are_assignments = next != statement && statement->kind == N_ASSIGN && next->kind == N_ASSIGN;
+
+        if (v->running == MAYBE_NONE && (needs_a_lane(v, statement) || is_worth_skipping(v, block, i)))
             require_a_lane(v);
-        rewrite_statement(v, statement);
+        if (are_assignments && store_pair(v, statement, next))
+            i++;
+        else
+            rewrite_statement(v, statement);
     }
 }

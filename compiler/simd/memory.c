@@ -8,6 +8,7 @@
  *     anything else                  a gather or a scatter
  */
 #include "simd/vectoriser.h"
+#include "tree/effects.h"
 #include "tree/tuning.h"
 
 /* `index` times `bytes`; an `index` that is a pointer counts as its address. */
@@ -307,7 +308,8 @@ static Node *load_number(Vectoriser *v, const Transfer *x)
         return vector_op(HELP_VLOAD_SOME, x->element, x->vector, base, part, running_mask(v));
     }
     if (is_strided(v, x)) {
-        count_cost(v, 1, 1, GATHER_CYCLES);
+        bool is_shuffled = x->stride == 2 * x->element->size || x->stride == -x->element->size;
+        count_cost(v, 1, 2, is_shuffled ? 0 : GATHER_CYCLES);
         return vector_op(HELP_VLOAD_EVERY, x->element, x->vector, base_of(v, &x->address), part,
                          make_number(&long_type, x->stride, NOWHERE));
     }
@@ -333,6 +335,36 @@ static void store_narrow(Vectoriser *v, const Transfer *x, const Type *type, Nod
         emit(v, make_helper(HELP_VSTORE_TRUTHS, &void_type, value->loc, base, refer_to(whole)));
     else
         emit(v, vector_op(HELP_VSTORE_ALL, x->element, &void_type, base, refer_to(whole)));
+}
+
+static bool is_next_to(const Address *a, const Address *b, int64_t size)
+{
+    if (!are_alike(a->root, b->root) || a->scalars.count != b->scalars.count ||
+        b->vectors.count > 0 || a->offset + size != b->offset)
+        return false;
+    EACH(step, a->scalars)
+        if (step.bytes != b->scalars.items[step_at].bytes ||
+            !are_alike(step.index, b->scalars.items[step_at].index))
+            return false;
+    return true;
+}
+
+bool store_pair(Vectoriser *v, const Node *first, const Node *second)
+{
+    if (v->running != ALL_LANES || !is_place(TARGET(first)) || !is_place(TARGET(second)) ||
+        !has_vector_form(TARGET(first)) || !has_vector_form(TARGET(second)) ||
+        !same_type(TARGET(first)->type, TARGET(second)->type) || TARGET(first)->type->kind != TY_FLOAT ||
+        stands_alone(VALUE(first)) || stands_alone(VALUE(second)) || find_node(VALUE(second), is_place))
+        return false;
+
+    Transfer x = transfer_of(v, TARGET(first)), y = transfer_of(v, TARGET(second));
+    int64_t size = x.element->size;
+    if (!is_strided(v, &x) || x.stride != 2 * size || !is_next_to(&x.address, &y.address, size))
+        return false;
+    Node *even = vector_of(v, VALUE(first)), *odd = vector_of(v, VALUE(second));
+    count_cost(v, 2, 4, 0);
+    emit_for_parts(v, vector_op(HELP_VSTORE_PAIRS, x.element, &void_type, base_of(v, &x.address), given("p", NOWHERE), even, odd));
+    return true;
 }
 
 void store_vector(Vectoriser *v, const Node *place, Node *value)

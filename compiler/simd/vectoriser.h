@@ -140,6 +140,10 @@ bool has_vector_form(const Node *node);
 Node *load_vector(Vectoriser *v, const Node *place);
 void store_vector(Vectoriser *v, const Node *place, Node *value);
 
+/* Makes two assignments at once, if they fill neighbouring numbers as those of a complex number do.
+ */
+bool store_pair(Vectoriser *v, const Node *first, const Node *second);
+
 /* A pointer that is made by & or by arithmetic: as scalar_of, and as a vector. */
 Node *scalar_pointer(Vectoriser *v, const Node *pointer);
 Node *vector_pointer(Vectoriser *v, const Node *pointer);

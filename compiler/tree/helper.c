@@ -79,6 +79,7 @@ static const struct {
     [HELP_VSTORE] = {"uf_vstore", NO_SUFFIX, true},
     [HELP_VSTORE_ALL] = {"uf_vstore_all", NO_SUFFIX, true},
     [HELP_VSTORE_TRUTHS] = {"uf_vstore_truths", NO_SUFFIX, true},
+    [HELP_VSTORE_PAIRS] = {"uf_vstore_pairs", NO_SUFFIX, true},
     [HELP_VSTORE_SOME] = {"uf_vstore_some", NO_SUFFIX, true},
     [HELP_VSTORE_EVERY] = {"uf_vstore_every", NO_SUFFIX, true},
     [HELP_VSCATTER] = {"uf_vscatter", NO_SUFFIX, true},

@@ -163,7 +163,7 @@ def test_a_handler_that_returns_changes_no_result(call, place):
 def test_other_handlers_run_after_the_call(place):
     out, unfinished = np.full(10**4, np.nan), []
     with signals(lambda *_: unfinished.append(np.isnan(out).sum()), 0.01, signal.SIGUSR1):
-        slow.stirred(1.0, 2 * STEPS + np.arange(10**4), out=out, **place)
+        slow.stirred(1.0, 20 * STEPS + np.arange(10**4), out=out, **place)
     assert {0} <= set(unfinished) <= {0, 10**4}
 
 

@@ -109,7 +109,7 @@
 #define UF_VECTOR_MATH(name, type, arity, since, own)                                        \
     UF_EXPANDED_REGISTER_FUNCTION(UF_COPY(uf_##name##_registers), UF_VECTOR_ISA, name, type, \
                                   arity, since, own)                                         \
-    UF_VECTOR_INLINE UF_AS_WRITTEN void UF_COPY(uf_##name##_inlined)(                        \
+    UF_AS_WRITTEN UF_VECTOR_INLINE void UF_COPY(uf_##name##_inlined)(                        \
         uf_v##type result[], const uf_v##type x[], const uf_v##type y[])                     \
     {                                                                                        \
         uf_whole_register a[UF_MOST_PARTS], b[UF_MOST_PARTS], c[UF_MOST_PARTS];              \
@@ -119,7 +119,7 @@
         UF_COPY(uf_##name##_registers)(c, a, b, count);                                      \
         UF_FOR_TYPE(uf_vsplit, type)(result, c, parts);                                      \
     }                                                                                        \
-    UF_VECTOR_OUTLINE UF_AS_WRITTEN void UF_COPY(uf_##name##_shared)(                          \
+    UF_AS_WRITTEN UF_VECTOR_OUTLINE void UF_COPY(uf_##name##_shared)(                          \
         uf_v##type result[], const uf_v##type x[], const uf_v##type y[])                     \
     {                                                                                        \
         UF_COPY(uf_##name##_inlined)(result, x, y);                                          \

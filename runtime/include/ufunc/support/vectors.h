@@ -15,6 +15,13 @@
 #include "divisor.h"
 #include "half.h"
 
+/* A function that has no arithmetic of its own takes gcc's flags for that from what is inlined in
+ * it. So none of these may have the flags of --fp=fast: see vector_math.h. */
+#if defined UF_FP_FAST && !defined __clang__
+#pragma GCC push_options
+#pragma GCC optimize("no-unsafe-math-optimizations")
+#endif
+
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
@@ -201,6 +208,7 @@ typedef double uf_c_float64;
 #define uf_vstore(type, at, p, x) UF_FOR_TYPE(uf_vstore, type)((char *)(at), p, x)
 #define uf_vstore_all(type, at, parts) UF_SHAPED(uf_vstore_all)((char *)(at), parts, UF_PARTS, sizeof(UF_C(type)))
 #define uf_vstore_truths(at, parts) UF_SHAPED(uf_vstore_truths)((char *)(at), parts, UF_PARTS)
+#define uf_vstore_pairs(type, at, p, even, odd) UF_FOR_TYPE(uf_vstore_pairs, type)((char *)(at), p, even, odd)
 #define uf_vstore_some(type, at, p, on, x) UF_FOR_TYPE(uf_vstore_some, type)((char *)(at), p, on, x)
 #define uf_vstore_every(type, at, p, stride, x) \
     UF_FOR_TYPE(uf_vstore_every, type)((char *)(at), p, stride, x)
@@ -222,6 +230,10 @@ typedef double uf_c_float64;
 #include "vectors/isa.h"
 #define UF_VECTOR_ISA avx512
 #include "vectors/isa.h"
+#endif
+
+#if defined UF_FP_FAST && !defined __clang__
+#pragma GCC pop_options
 #endif
 
 #endif

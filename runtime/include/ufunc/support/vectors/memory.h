@@ -72,18 +72,25 @@ UF_VECTOR_INLINE uf_words UF_FOR_WORDS(uf_vload_every)(const char *at, int p, in
 UF_VECTOR_INLINE void UF_FOR_WORDS(uf_vstore_every)(char *at, int p, int64_t stride, uf_words x)
 {
     at = UF_PART_AT(at, p, stride);
-#if UF_IS_AVX512 && !defined __clang__
-    if (stride == 2 * UF_WORD_BYTES) {
-        UF_EACH_OF(half, 2) {
-            uf_words doubled = __builtin_shuffle(x, uf_vcount(UF_UINT, 0, 1, half) / 2);
-            UF_FOR_WORDS(uf_vstore_some)(at, half, (uf_vmask)0x5555, doubled);
-        }
-        return;
-    }
-#endif
     UF_EACH_OF_PART(l) {
         UF_C(UF_UINT) number = x[l];
         memcpy(at + l * stride, &number, sizeof number);
+    }
+}
+
+UF_VECTOR_INLINE void UF_TYPED(uf_vstore_pairs, UF_FLOAT)(char *at, int p, uf_reals even, uf_reals odd)
+{
+    UF_EACH_OF(half, 2) {
+        uf_words places = uf_vcount(UF_UINT, 0, 1, half);
+        uf_words picks = places / 2 + places % 2 * UF_PART_LANES;
+#ifdef __clang__
+        uf_reals mixed;
+        UF_EACH_OF_PART(l)
+            mixed[l] = l % 2 ? odd[picks[l] - UF_PART_LANES] : even[picks[l]];
+#else
+        uf_reals mixed = __builtin_shuffle(even, odd, picks);
+#endif
+        memcpy(UF_PART_AT(at, 2 * p + half, UF_WORD_BYTES), &mixed, sizeof mixed);
     }
 }
 
