@@ -15,9 +15,7 @@
  *     } out:                          }
  *                                     out: on = saved;
  */
-#include "analysis/cost.h"
 #include "simd/vectoriser.h"
-#include "tree/effects.h"
 #include "tree/tuning.h"
 
 static bool is_in(const Map *set, const Node *node)
@@ -54,119 +52,6 @@ void require_a_lane(Vectoriser *v)
     emit(v, make_node(N_IF, NULL, loc, is_empty, jump_to_end(v, frame, NO_LANES, loc), NULL));
     count_cost(v, 0, 2, 0);
     v->running = SOME_LANES;
-}
-
-/* When to look whether any lane is running */
-
-/* With no lane running, the uniform variables may have values that the code does not expect. */
-static bool needs_a_lane(const Vectoriser *v, const Node *node)
-{
-    if (node->kind == N_CALL || node->kind == N_LOOP)
-        return true;
-    if (node->kind == N_INDEX || node->kind == N_UNARY || node->kind == N_BINARY ||
-        node->kind == N_CAST || node->kind == N_BUILTIN) {
-        Effects own = own_effects(node);
-        bool is_vector = own & EFFECT_READS && node->kind != N_BUILTIN
-                             ? form_of_address(&v->uniformity, node).spread == VARYING
-                             : form_of(&v->uniformity, node).spread == VARYING;
-        if (own & (EFFECT_READS | EFFECT_UNDEFINED | EFFECT_COSTLY) && !is_vector)
-            return true;
-    }
-    EACH(kid, node->kids)
-        if (kid && kid->type && needs_a_lane(v, kid))
-            return true;
-    return false;
-}
-
-/* Takes the cycles of `node` from *budget, until that is spent. */
-static void spend(const Node *node, int64_t *budget)
-{
-    bool is_long = node->kind == N_CALL || node->kind == N_LOOP ||
-                   (node->kind == N_BUILTIN && !has_vector_form(node));
-
-    *budget -= is_long ? *budget + 1 : own_cycles(node) + is_place(node);
-    for (int i = 0; *budget >= 0 && i < node->kids.count; i++)
-        if (KID(node, i))
-            spend(KID(node, i), budget);
-}
-
-static bool is_exit(const Node *node)
-{
-    return node->kind == N_IF && ELSE(node)->kids.count == 0 && THEN(node)->kids.count == 1 &&
-           KID(THEN(node), 0)->kind == N_GOTO;
-}
-
-/* A test that often goes the other way than the processor guessed costs more than a little idle
- * work. A loop must test at some point, and so does it at once. */
-static bool is_worth_skipping(const Vectoriser *v, const Node *block, int first)
-{
-    int64_t budget = WORTH_SKIPPING_CYCLES;
-    bool only_leaves = is_exit(KID(block, first));
-
-    if (v->frame->node->kind == N_LOOP && !only_leaves)
-        return true;
-    for (int i = first; budget >= 0 && i < (only_leaves ? first + 1 : block->kids.count); i++)
-        spend(KID(block, i), &budget);
-    return budget < 0;
-}
-
-/* Assignments */
-
-static void assign_variable(Vectoriser *v, const Node *node, Node *value)
-{
-    Symbol *variable = map_at(&v->symbols, TARGET(node)->symbol);
-
-    value = as_register(value, TARGET(node)->type);
-    if (v->running != ALL_LANES && is_in(&v->uniformity.blended, node)) {
-        value = selected(running_mask(v), value, part_of(variable));
-        count_cost(v, 0, 1, 0);
-    }
-    set_parts(v, variable, value);
-}
-
-/* A call that puts a whole object in its target, or has no value. */
-static void rewrite_call(Vectoriser *v, const Node *call, const Node *target)
-{
-    if (call->kind == N_CALL && has_vector_form(call)) {
-        call_in_vectors(v, call, target);
-        return;
-    }
-    Node *each = for_one_lane(v, call);
-    emit_for_lanes(v, target ? make_assignment(place_for_one_lane(v, target), each) : each);
-}
-
-/* The result of a call takes its layout from where it goes, if it is a pointer. */
-static Node *assigned_value(Vectoriser *v, const Node *node)
-{
-    const Node *value = VALUE(node);
-    bool gives_pointer = value->kind == N_CALL && is_pointer(value->type);
-
-    if (gives_pointer && has_vector_form(value) && !is_uniform(&v->uniformity, value))
-        return call_in_vectors(v, value, TARGET(node));
-    return in_register(v, value);
-}
-
-static void rewrite_assignment(Vectoriser *v, const Node *node)
-{
-    const Node *target = TARGET(node), *value = VALUE(node);
-    const Uniformity *u = &v->uniformity;
-    Spread spread = form_of(u, target).spread;
-
-    if (spread == LINEAR && !is_pointer(target->type)) {
-        emit(v, make_assignment(scalar_of(v, target), first_lane(v, value)));
-    } else if (spread != VARYING && form_of(u, value).spread == spread) {
-        emit(v, make_assignment(scalar_of(v, target), scalar_of(v, value)));
-    } else if (is_variable(target)) {
-        assign_variable(v, node, assigned_value(v, node));
-    } else if (has_vector_form(target)) {
-        store_vector(v, target, assigned_value(v, node));
-    } else if (stands_alone(value) && !fits_a_variable(value->type)) {
-        rewrite_call(v, value, target);
-    } else {
-        Node *each = for_one_lane(v, value);
-        count_cost(v, 1, 0, 1 + LANE_TRANSFER_CYCLES);
-        emit_for_lanes(v, make_assignment(place_for_one_lane(v, target), each));
-    }
 }
 
 /* Branches, regions and loops */
@@ -437,7 +322,7 @@ void rewrite_block(Vectoriser *v, const Node *block)
         const Node *next = i + 1 < block->kids.count ? KID(block, i + 1) : statement;
         bool are_assignments = next != statement && statement->kind == N_ASSIGN && next->kind == N_ASSIGN;
 
-        if (v->running == MAYBE_NONE && (needs_a_lane(v, statement) || is_worth_skipping(v, block, i)))
+        if (should_look(v, block, i))
             require_a_lane(v);
         if (are_assignments && store_pair(v, statement, next))
             i++;

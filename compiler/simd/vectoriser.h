@@ -161,6 +161,24 @@ Node *call_in_vectors(Vectoriser *v, const Node *call, const Node *target);
 /* The value of `node` by way of the memo; NULL if it is not worth remembering. */
 Node *remembered(Vectoriser *v, const Node *node);
 
+/* assignments.c */
+
+void rewrite_assignment(Vectoriser *v, const Node *node);
+
+/* The same, for a variable whose new `value` has been rewritten. */
+void assign_variable(Vectoriser *v, const Node *node, Node *value);
+
+/* A call that puts a whole object in `target`; or for NULL, whose value is not used. */
+void rewrite_call(Vectoriser *v, const Node *call, const Node *target);
+
+/* skipping.c */
+
+/* Whether to call require_a_lane before statement `next` of a block. */
+bool should_look(const Vectoriser *v, const Node *block, int next);
+
+/* Whether it is `if (c) goto out;`. */
+bool is_exit(const Node *node);
+
 /* control.c */
 
 void rewrite_block(Vectoriser *v, const Node *block);
