@@ -2,9 +2,12 @@
 
 static void print_statement(Printer *p, const Node *node);
 
+/* Each case of a vectorised switch is a level, and hundreds would make a file of spaces. */
+enum { DEEPEST_INDENT = 24 };
+
 void new_line(Printer *p)
 {
-    putf(&p->out, "\n%*s", 4 * p->indent, "");
+    putf(&p->out, "\n%*s", 4 * (p->indent < DEEPEST_INDENT ? p->indent : DEEPEST_INDENT), "");
 }
 
 void mark_line(Printer *p, Loc loc)

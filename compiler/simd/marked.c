@@ -226,6 +226,21 @@ static void share(const Walk *w, Builder *b, Node *loop, Node *outer, const Mark
         *loop = *in_lanes(b, loop);
 }
 
+static const char *obstacle_to_vectors(const Partition *s)
+{
+    Node *all = make_leaf(N_BLOCK, NULL, s->body->loc);
+
+    PUSH(all->kids, make_declaration(s->counts.items[0].counter, NULL));
+    EACH(variable, s->privates)
+        PUSH(all->kids, make_declaration(variable, NULL));
+    EACH(reduced, s->reductions)
+        PUSH(all->kids, make_declaration(reduced.variable, NULL));
+    PUSH(all->kids, s->body);
+
+    const char *obstacle = obstacle_to_normal_form(&(Symbol){.type = &void_type, .body = all});
+    return obstacle ? format("it has %s", obstacle) : NULL;
+}
+
 /* Of nested marked loops the innermost gets the lanes, and so does the last of a collapsed nest.
  * `around` is NULL, or a marked loop with nothing in it but this one. */
 static void try_sharing(const Walk *w, Node *marked, Node *around)
@@ -240,9 +255,8 @@ static void try_sharing(const Walk *w, Node *marked, Node *around)
                                ? "it holds another marked loop, which has the lanes"
                                : partition_loop(w->function, loop, marking, 1, &b.partition);
 
-    if (!obstacle && (obstacle = obstacle_to_normal_form(
-                          &(Symbol){.type = &void_type, .body = b.partition.body})))
-        obstacle = format("it has %s", obstacle);
+    if (!obstacle)
+        obstacle = obstacle_to_vectors(&b.partition);
     note_marked(w->specialiser, marked, VARIANT_SIMD, obstacle);
     marked->marking = NULL;
     for (Node *each = marked; each != loop; each = nested_loop(each, 2))

@@ -9,7 +9,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { LEAST_STACK = 128 << 10 }; /* bytes: the buffers of a task would overflow a smaller one */
+/* In bytes. A task has buffers, and the locals of a vectorised function may take 512 KiB. */
+enum { LEAST_STACK = 1 << 20 };
 
 typedef struct trial {
     pthread_t thread;

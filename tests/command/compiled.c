@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 /* Each loop for AVX2 and AVX-512, and its instructions of floating-point arithmetic: on the widest
- * registers, and on single numbers; then its calls of the scalar math library. */
+ * registers, and on single numbers; then its calls of the scalar math library. The vector form of
+ * a function counts for each loop that calls it. */
 static const char COUNT_INSTRUCTIONS[] =
     "objdump -d --no-show-raw-insn libw.so | awk '"
     "/^[0-9a-f]+ <.*>:$/ { name = substr($2, 2, length($2) - 3); wide = name ~ /512/ ? \"zmm\" : "
@@ -14,7 +15,10 @@ static const char COUNT_INSTRUCTIONS[] =
     "vector[name]++ }"
     "$2 ~ /^v(add|sub|mul|div|sqrt|fn?m)[a-z0-9]*s[sd]$/ { scalar[name]++ }"
     "$2 == \"call\" && $NF ~ /^<(exp|log|erfc|sin|cos|asin)f?@/ { calls[name]++ }"
-    "END { for (name in vector) print name, vector[name], scalar[name] + calls[name] }' >counts";
+    "$2 == \"call\" && $NF ~ /^<user_.*_vectors/ { form[name] = substr($NF, 2, length($NF) - 2) }"
+    "END { for (name in vector) { f = name in form ? form[name] : \"\"; "
+    "print name, vector[name] + (f ? vector[f] : 0), scalar[name] + scalar[f] + calls[name] + "
+    "calls[f] } }' >counts";
 
 static const char *const wholly_vector[] = {
     "axpy_float32",      "plus_uint8",        "plus_float32",          "plus_float64",
@@ -55,13 +59,13 @@ TEST(the_benchmarks_vectorise)
         assert_vectorised(partly_vector[i], "", false);
 }
 
-/* How many instructions of a loop in libk.so match, for AVX2 and for AVX-512. */
+/* Whether a ufunc in libk.so has an instruction that matches, for AVX2 and for AVX-512. */
 static void assert_instructions(const char *loop, const char *pattern, bool is_wanted)
 {
     for (int i = 0; i < 2; i++) {
         const char *isa = i ? "avx512" : "avx2";
-        succeed("objdump -d --no-show-raw-insn --disassemble=%s_blocks_%s libk.so >code && grep -q "
-                "ret code",
+        succeed("objdump -d --no-show-raw-insn libk.so | "
+                "awk '/>:$/ { on = /<(user_)?%s_.*_%s>/ } on' >code && grep -q ret code",
                 loop, isa);
         ck_assert_msg((shell("grep -Eq '%s' code", pattern).status == 0) == is_wanted,
                       "%s for %s %s %s", loop, isa, is_wanted ? "lacks" : "has", pattern);
@@ -88,12 +92,11 @@ TEST(complex_products_and_division_by_a_scalar_vectorise)
     const char *report = succeed("ufuncc --targets=cpu --explain k.c -o libk.so");
     assert_contains(report, "a block that gives a NaN is done again");
     assert_contains(report, "division by a scalar operand is a multiplication");
-    assert_instructions("scale_complex128", "vmulpd.*[yz]mm", true);
-    assert_instructions("scale_complex128", "vfn?m", false);
-    assert_instructions("escape_complex128", "vmulpd.*[yz]mm", true);
-    assert_instructions("wrap_int64", "vpmuludq.*[yz]mm", true);
-    succeed("objdump -d --disassemble=escape_complex128_blocks_avx2 libk.so | grep -q "
-            "uf_find_stragglers");
+    assert_instructions("scale", "vmulpd.*[yz]mm", true);
+    assert_instructions("scale", "vfn?m", false);
+    assert_instructions("escape", "vmulpd.*[yz]mm", true);
+    assert_instructions("wrap", "vpmuludq.*[yz]mm", true);
+    assert_contains(report, "the last few elements in a long loop are done again together");
 }
 
 /* The linker sends the calls of tgamma through a counter. The first blocks never reach it. */

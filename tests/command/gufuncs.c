@@ -140,6 +140,18 @@ TEST_TIMES(explain_says_why_a_marked_loop_runs_in_order, LENGTH(marked))
     }
 }
 
+static const char *const aligned[] = {
+    SIMD "for (_Alignas(16) int i = 0; i < n; i++) y[i] = x[i];",
+    "_Alignas(16) double t;\n#pragma omp simd private(t)\n" FOR "t = x[i], y[i] = t;",
+    "_Alignas(16) double t = 0;\n#pragma omp simd reduction(+ : t)\n" FOR "t += x[i];\ns = t;"};
+
+TEST_TIMES(a_marked_loop_with_an_aligned_variable_runs_in_order, LENGTH(aligned))
+{
+    write_loop(aligned[_i]);
+    assert_contains(succeed("ufuncc --explain --targets=cpu k.c"),
+                    "runs in order, because it has an aligned local");
+}
+
 static const char *const unmarked[][2] = {
     {FOR "s += x[i];", "put '#pragma omp simd reduction(+ : s)' before it"},
     {FOR "if (x[i] < s) s = x[i];", "reduction(min : s)'"},

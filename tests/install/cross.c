@@ -1,35 +1,20 @@
 /* Building for aarch64, and running under an emulator. */
 #include "install.h"
 
-#define MACHINE "aarch64-linux-gnu"
-#define CROSS_CC MACHINE "-gcc"
-#define EMULATE "qemu-aarch64 -L /usr/" MACHINE " "
-
-static bool install_both(const char *test)
-{
-    if (shell("command -v " CROSS_CC " && command -v qemu-aarch64").status != 0) {
-        skip(test, "it needs " CROSS_CC " and qemu-aarch64");
-        return false;
-    }
-    install_in("p");
-    succeed(MAKE_UFUNCC "install CROSS=" MACHINE " PREFIX=\"$PWD/p\"");
-    return true;
-}
-
 TEST(the_host_targets_run_on_aarch64)
 {
-    if (!install_both("the_host_targets_run_on_aarch64"))
+    if (!install_for_aarch64("the_host_targets_run_on_aarch64"))
         return;
     copy_project();
     succeed("make CC=" CROSS_CC " CFLAGS=-O2 UFUNC_TARGETS=cpu,parallel,cudasim");
     ck_assert_str_eq(succeed(EMULATE "./main cpu parallel cudasim"),
                      "cpu ok\nparallel ok\ncudasim ok\n");
 
-    succeed("export CC=" CROSS_CC " PKG_CONFIG_PATH=p/lib/" MACHINE "/pkgconfig; "
+    succeed("export CC=" CROSS_CC " PKG_CONFIG_PATH=p/lib/" AARCH64 "/pkgconfig; "
             "ufuncc -O1 sample.c -o libsample.so && "
             "$CC main.c ./libsample.so $(pkg-config --cflags --libs ufunc) -o shared && "
             "$CC main.o out/libsample.a $(ufuncc --libs --static-runtime) -o static");
-    ck_assert_str_eq(succeed(EMULATE "-E LD_LIBRARY_PATH=p/lib/" MACHINE
+    ck_assert_str_eq(succeed(EMULATE "-E LD_LIBRARY_PATH=p/lib/" AARCH64
                                      " ./shared parallel; " EMULATE "./static parallel"),
                      "parallel ok\nparallel ok\n");
 }
@@ -54,7 +39,7 @@ static const char TYPES[] =
 
 TEST(the_types_are_those_of_the_other_machine)
 {
-    if (!install_both("the_types_are_those_of_the_other_machine"))
+    if (!install_for_aarch64("the_types_are_those_of_the_other_machine"))
         return;
     write_text("k.c", TYPES);
     write_text("main.c",
@@ -74,7 +59,7 @@ TEST(the_types_are_those_of_the_other_machine)
 /* Off x86-64, the simulator's fibers each have a floating-point mode of their own. */
 TEST(simulated_threads_round_as_their_caller_does)
 {
-    if (!install_both("simulated_threads_round_as_their_caller_does"))
+    if (!install_for_aarch64("simulated_threads_round_as_their_caller_does"))
         return;
     write_text("main.c", "#include <fenv.h>\n#include <stdio.h>\n#include <ufunc/abi.h>\n"
                          "static void thread(void *unused, uint32_t rank)\n{\n"
@@ -89,7 +74,7 @@ TEST(simulated_threads_round_as_their_caller_does)
 
 TEST(what_cannot_be_cross_compiled_is_refused)
 {
-    if (!install_both("what_cannot_be_cross_compiled_is_refused"))
+    if (!install_for_aarch64("what_cannot_be_cross_compiled_is_refused"))
         return;
     copy_project();
     assert_fails_with("CC=" CROSS_CC " ufuncc sample.c --python -o sample.so",
@@ -100,9 +85,9 @@ TEST(what_cannot_be_cross_compiled_is_refused)
     assert_fails_with("CC=" CROSS_CC " ufuncc -mabi=ilp32 sample.c --emit -o k", "not 64 bits");
     assert_fails_with(MAKE_UFUNCC "CROSS=z80-linux-gnu", "'z80-linux-gnu-gcc' is missing");
 
-    succeed(MAKE_UFUNCC "uninstall CROSS=" MACHINE
-                        " PREFIX=\"$PWD/p\" && test ! -e p/lib/" MACHINE);
+    succeed(MAKE_UFUNCC "uninstall CROSS=" AARCH64
+                        " PREFIX=\"$PWD/p\" && test ! -e p/lib/" AARCH64);
     assert_fails_with("CC=" CROSS_CC " ufuncc sample.c -o libsample.a",
-                      "'make install CROSS=" MACHINE "'");
+                      "'make install CROSS=" AARCH64 "'");
     succeed("ufuncc --libs && " MAKE_UFUNCC "uninstall PREFIX=\"$PWD/p\" && rmdir p");
 }

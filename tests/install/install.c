@@ -30,3 +30,14 @@ int main(void)
 {
     return run_listed("install", add_scratch_case);
 }
+
+bool install_for_aarch64(const char *test)
+{
+    if (shell("command -v " CROSS_CC " && command -v qemu-aarch64").status != 0) {
+        skip(test, "it needs " CROSS_CC " and qemu-aarch64");
+        return false;
+    }
+    install_in("p");
+    succeed(MAKE_UFUNCC "install CROSS=" AARCH64 " PREFIX=\"$PWD/p\"");
+    return true;
+}

@@ -26,7 +26,8 @@ $(INSTALL_CHECKS): check-install-%: $(INSTALL_TEST) $(PRODUCT)
 	$(AS_INSTALLER) CK_RUN_CASE=$*.c $(INSTALL_TEST)
 
 # Built here, it has this run's jobs and warnings.
-check-install-cross: aarch64-runtime
+check-install-cross check-install-neon: aarch64-runtime
+check-install-neon: $(BUILD)/tests/random/generate
 aarch64-runtime:
 	@if command -v aarch64-linux-gnu-gcc >/dev/null; then \
 	    $(MAKE) --no-print-directory CROSS=aarch64-linux-gnu CC=aarch64-linux-gnu-gcc all; fi

@@ -123,8 +123,8 @@ TEST(a_table_is_mutable_if_const_is_cast_away_from_a_pointer_to_it)
 
 TEST(explain_promises_no_vectors_that_are_up_to_the_c_compiler)
 {
-    write_source("UF_VECTORIZE() double f(long n, double x) { return n * x; }\n"
-                 "UF_VECTORIZE() double g(int n, double x) { while (n--) x *= x; return x; }");
+    write_source("UF_VECTORIZE() double f(double n, double x) { return n * x; }\n"
+                 "UF_VECTORIZE() int g(int n, int x) { return n < x ? n + x : 3; }");
     const char *output = succeed("ufuncc --explain k.c");
 
     ck_assert_int_eq(occurrences(output, "left to the C compiler"), 2);
