@@ -1,9 +1,9 @@
 /* Makes every `goto` one that leaves a region: it goes forwards, to the end of a block that it is
  * in. There are three steps. The first two repeat until neither finds anything.
  *
- * A jump into a statement       goto in;                   entering = 1; goto before;
- * stops before it, and is       ...                        ...
- * let in by a flag.             if (c) {            =>     before: if (entering || c) {
+ * A jump into a statement       goto in;                   entering = holds = 1; goto before;
+ * stops before it, and is       ...                        ... holds = c;
+ * let in by a flag.             if (c) {            =>     before: if (holds) {
  *                                   a; in: b;                  if (entering) goto in;
  *                               }                              a; in: entering = 0; b;
  *                                                          }
@@ -47,6 +47,15 @@ static void insert(Node *block, int at, Node *statement)
     memmove(block->kids.items + at + 1, block->kids.items + at,
             (size_t)(block->kids.count - 1 - at) * sizeof *block->kids.items);
     KID(block, at) = statement;
+}
+
+static void insert_before(Node *block, const Node *next, Node *statement)
+{
+    int position = 0;
+
+    while (KID(block, position) != next)
+        position++;
+    insert(block, position, statement);
 }
 
 /* Takes statements `first` up to `end` out of a block, into one of their own. */
@@ -104,6 +113,11 @@ static const Spot *within(const Spot *spot, const Node *block)
     return spot;
 }
 
+static Node *set_flag(const Node *flag, bool value)
+{
+    return make_assignment(copy_tree(flag), make_number(&bool_type, value, flag->loc));
+}
+
 /* Lets a jump in through the outermost statement that holds its label, but not the jump. */
 static void let_in(Normaliser *n, const Spot *jump, const Spot *label)
 {
@@ -114,31 +128,23 @@ static void let_in(Normaliser *n, const Spot *jump, const Spot *label)
     Node *leap = at(jump), *entered = at(inside->outer);
     Loc loc = leap->loc;
     Node *flag = refer_to(new_local(n, "entering", &bool_type, loc));
-    Node *clear = make_assignment(copy_tree(flag), make_number(&bool_type, false, loc));
     const char *before = new_label(n, "before_entry");
 
-    if (entered->kind == N_IF && inside->block == THEN(entered))
-        CONDITION(entered) = test(flag, OP_OR, CONDITION(entered));
-    else if (entered->kind == N_IF)
-        CONDITION(entered) = test(negation(copy_tree(flag)), OP_AND, CONDITION(entered));
-
     /* The two that may be in one block go in from the last to the first. */
-    insert(label->block, label->position + 1, copy_tree(clear));
+    insert(label->block, label->position + 1, set_flag(flag, false));
     insert(inside->block, 0, make_guarded(copy_tree(flag), make_goto(leap->text, loc)));
-    for (int i = 0;; i++) {
-        if (KID(jump->block, i) != leap)
-            continue;
-        insert(jump->block, i, make_assignment(flag, make_number(&bool_type, true, loc)));
-        break;
+    insert_before(jump->block, leap, set_flag(flag, true));
+    if (entered->kind == N_IF) {
+        /* The jump passes over the condition, which may not be safe to evaluate. */
+        Node *holds = refer_to(new_local(n, "holds", &bool_type, loc));
+        insert_before(jump->block, leap, set_flag(holds, inside->block == THEN(entered)));
+        insert_before(inside->outer->block, entered,
+                      make_assignment(copy_tree(holds), convert(CONDITION(entered), &bool_type)));
+        CONDITION(entered) = holds;
     }
     leap->text = before;
-    for (int i = 0;; i++) {
-        if (KID(inside->outer->block, i) != entered)
-            continue;
-        insert(inside->outer->block, i, make_label(before, loc));
-        break;
-    }
-    insert(n->block, 0, clear);
+    insert_before(inside->outer->block, entered, make_label(before, loc));
+    insert(n->block, 0, set_flag(flag, false));
 }
 
 /* The loop takes in every statement that jumps back into it. */
