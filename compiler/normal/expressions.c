@@ -181,12 +181,15 @@ static Node *arm(Normaliser *n, const Node *node, const Node *place)
 /* The value of `node` if that takes no statement, and is safe to evaluate anyway. */
 static Node *harmless_value(Normaliser *n, const Node *node)
 {
-    if (!fits_a_variable(node->type) || !is_harmless(node))
+    if (!fits_a_variable(node->type) || map_at(&n->laborious, node) || !is_harmless(node))
         return NULL;
     Node *outer = open_block(n, node->loc), *value = value_of(n, node);
     bool took_statements = close_block(n, outer)->kids.count > 0;
 
-    return took_statements || !is_harmless(value) ? NULL : value;
+    if (!took_statements && is_harmless(value))
+        return value;
+    map_add(&n->laborious, node); /* or each level of a chain of ?: would double the tries */
+    return NULL;
 }
 
 static Node *logical_value(Normaliser *n, const Node *node)

@@ -11,6 +11,7 @@ typedef struct Normaliser {
     Map labels;     /* the names that are taken */
     Map renamed;    /* the user's labels -> ours */
     Map cases;      /* an N_CASE -> its label */
+    Map laborious;  /* the expressions that have turned out to take statements */
     const char *on_break, *on_continue, *on_return; /* where those jumps go */
     Symbol *result;
 } Normaliser;
