@@ -237,6 +237,21 @@ static bool is_number_of(const Type *type, int64_t size)
     return is_real(type) && type->size == size;
 }
 
+/* Whether so many bytes from the start of a field may go on into the next, of some other type. */
+static bool may_leave_field(const Node *pointer, const Node *bytes)
+{
+    while (pointer->kind == N_CAST && is_pointer(OPERAND(pointer)->type))
+        pointer = OPERAND(pointer);
+    const Node *field = takes_address(pointer) ? OPERAND(pointer) : NULL;
+
+    if (field && field->kind == N_INDEX)
+        return may_leave_field(POINTER(field), bytes);
+    if (!field || field->kind != N_MEMBER)
+        return false;
+    return bytes->kind == N_INT ? bytes->integer > field->type->size
+                                : field->type->kind != TY_ARRAY;
+}
+
 bool expand_memory_call(Normaliser *n, const Node *call)
 {
     bool copies = calls_library(call, "memcpy");
@@ -248,6 +263,8 @@ bool expand_memory_call(Normaliser *n, const Node *call)
     const Type *element = to->type->base;
 
     if (holds(element, may_lose_bytes) || (copies && holds(from->type->base, may_lose_bytes)))
+        return false;
+    if (may_leave_field(to, bytes) || (copies && may_leave_field(from, bytes)))
         return false;
     if (copies && !same_type(element, from->type->base)) {
         if (!is_number_of(element, element->size) || !is_number_of(from->type->base, element->size))
