@@ -2,6 +2,8 @@
 #include "normal/normaliser.h"
 #include "tree/tuning.h"
 
+enum { MOST_LANE_STACK = 4 * MOST_LANE_MEMORY }; /* in a chain of calls, with the copies */
+
 static bool is_storage(const Node *node)
 {
     return node->kind == N_STORAGE;
@@ -30,7 +32,7 @@ static int64_t bytes_in_locals(const Node *node)
     return bytes;
 }
 
-const char *obstacle_to_normal_form(const Symbol *function)
+static const char *own_obstacle(const Symbol *function)
 {
     if (!function->body || function->is_shared)
         return "a function that the program may replace";
@@ -43,6 +45,60 @@ const char *obstacle_to_normal_form(const Symbol *function)
     if (bytes_in_locals(function->body) > MOST_LANE_MEMORY)
         return "a large local array";
     return find_node(function->body, is_assembly) ? "inline assembly" : NULL;
+}
+
+/* The stack that each lane needs, so far as it may be much. */
+typedef struct Stack {
+    int64_t own;     /* for the objects and copies in one function */
+    int64_t callees; /* for the neediest of those that it calls */
+    Map *known;      /* a function -> what it needs with its callees */
+} Stack;
+
+static int64_t bytes_in(const Type *type)
+{
+    return type && is_aggregate(type) ? type->size : 0;
+}
+
+static int64_t stack_of(const Symbol *function, Map *known);
+
+static void note_stack(Node *node, void *stack)
+{
+    Stack *s = stack;
+    const Symbol *callee = node->kind == N_CALL ? callee_of(node) : NULL;
+    int64_t needed = callee ? stack_of(callee, s->known) : 0;
+
+    if (needed > s->callees && needed <= MOST_LANE_STACK)
+        s->callees = needed;
+    if (node->kind == N_DECLARE && !declares_table(node))
+        s->own += bytes_in(node->symbol->type);
+    if (!is_place(node) && node->kind != N_SYMBOL && node->kind != N_INIT)
+        s->own += bytes_in(node->type);
+    for (int i = 0; node->kind == N_CALL && i < node->kids.count; i++)
+        s->own += bytes_in(KID(node, i)->type);
+}
+
+/* A function that has no normal form runs for one lane at a time, and so does not count. */
+static int64_t stack_of(const Symbol *function, Map *known)
+{
+    int64_t *needed = map_at(known, function);
+
+    if (needed)
+        return *needed;
+    map_set(known, function, needed = NEW(int64_t));
+    if (own_obstacle(function))
+        return 0;
+    Stack s = {.own = bytes_in(function->type->base), .known = known};
+    EACH(param, function->params)
+        s.own += bytes_in(param->type);
+    walk(function->body, note_stack, &s);
+    return *needed = s.own + s.callees;
+}
+
+const char *obstacle_to_normal_form(const Symbol *function)
+{
+    if (stack_of(function, &(Map){0}) > MOST_LANE_STACK)
+        return "large objects on the stack";
+    return own_obstacle(function);
 }
 
 /* The body works on a copy of each number, so that a parameter never changes. */
