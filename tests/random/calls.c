@@ -33,7 +33,6 @@ static const char *declare_parameter(Generator *g, Place param)
     return format("%s%s *%s", param.is_fixed ? "const " : "", pointee_name(param.type), name);
 }
 
-/* A helper gets lanes of its own only if it has math or a loop. */
 static void helper_body(Generator *g, Helper helper)
 {
     Wanted any_number = {.most = C128, .to_write = true};
@@ -64,7 +63,7 @@ static void define(Generator *g, Helper helper)
     Strings params = {0};
 
     g->fuel--;
-    g->features &= ~MARKED_LOOPS;
+    g->features &= ~(MARKED_LOOPS | (helper.has_effects ? 0 : EFFECTS));
     g->out = (Text){0};
     g->scope = (Scope){.result = helper.result,
                        .may_return = true,
@@ -93,6 +92,7 @@ static Helper new_helper(Generator *g, const Type *result, const Type *written)
 {
     Helper helper = {.name = global_name(g, "helper"), .result = result, .writes = written != NULL};
 
+    helper.has_effects = written && has(g, EFFECTS);
     if (written)
         PUSH(helper.params, new_parameter(g, written, true, false));
     if (written && chance(g, 75))
@@ -110,7 +110,8 @@ static Helper helper_for(Generator *g, const Type *result, const Type *written)
 {
     EACH(helper, g->helpers) {
         const Type *its = helper.writes ? helper.params.items[0].type : NULL;
-        if (helper.result == result && its == written && chance(g, 60))
+        bool is_allowed = !helper.has_effects || has(g, EFFECTS);
+        if (helper.result == result && its == written && is_allowed && chance(g, 60))
             return helper;
     }
     return new_helper(g, result, written);

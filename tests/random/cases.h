@@ -23,6 +23,7 @@ typedef struct Case {
     BlockGroup *of_blocks;
     uf_dtype n_dtype, x_dtype; /* of an elementwise function's own inputs */
     bool y_is_output;          /* and so starts as zeros, where the group updates it */
+    bool is_for_host;          /* it has effects, so its group has no ufunc */
 } Case;
 
 /* A file defines `random_cases`, which ends with one that has no name. */

@@ -28,30 +28,18 @@ void branch(Generator *g)
     }
 }
 
-/* Often a few elements take far longer than the rest, and so are left as stragglers. */
+/* Often a few elements take far longer than the rest, and so are done again. */
 static const char *trip_count(Generator *g)
 {
     const char *name = local_name(g, "trips"), *number = integer(g, 0).text;
 
-    if (chance(g, 15))
+    if (chance(g, 25))
         return one_of(g, "2 3");
     if (g->scope.loops > 0 || chance(g, 20))
         putf(&g->out, "int %s = %s & 3;\n", name, number);
     else
         putf(&g->out, "int %s = (%s & 7) == 1 ? 37 : %s & 3;\n", name, g->scope.hash, number);
     return name;
-}
-
-/* Stragglers are gathered only in a loop that uses nothing but numbers. An address that is held as
- * an integer is one. */
-static void keep_to_numbers(Generator *g)
-{
-    g->features &= DIVISION;
-    for (int i = 0; i < g->scope.variables.count; i++) {
-        Place *variable = &g->scope.variables.items[i];
-        bool is_pointer = variable->pointer && !variable->pointer_cast[0];
-        variable->is_hidden |= is_pointer || variable->type->kind > F64;
-    }
 }
 
 void loop(Generator *g)
@@ -70,15 +58,13 @@ void loop(Generator *g)
         putf(&g->out, "int %s = 0;\ndo {\n", counter);
 
     Scope outer = enter_scope(g);
-    unsigned features = g->features;
-    if (g->scope.loops++ == 0 && chance(g, 65))
-        keep_to_numbers(g);
+    g->scope.loops++;
+    g->scope.counter = counter;
     g->scope.may_break = g->scope.may_continue = true;
     statements(g, 1);
     add_variable(g, (Place){.text = counter, .type = &NUMBERS[I32], .is_fixed = true});
     statements(g, 1);
     leave_scope(g, outer);
-    g->features = features;
     if (form == DO)
         putf(&g->out, "} while (++%s < %s);\n", counter, trips);
     else
@@ -120,6 +106,51 @@ void goto_statement(Generator *g)
     scoped_statements(g, 2);
     g->scope.labels.count--;
     putf(&g->out, "%s:;\n", label);
+}
+
+/* Two blocks with a label between them, as the body of a loop or an arm of an `if`. */
+static void blocks_around(Generator *g, const char *label, bool is_loop)
+{
+    Scope outer = g->scope;
+
+    g->scope.loops += is_loop;
+    g->scope.may_break |= is_loop;
+    g->scope.may_continue |= is_loop;
+    put(&g->out, "{\n{\n");
+    scoped_statements(g, 1);
+    putf(&g->out, "}\n%s:;\n", label);
+    scoped_statements(g, 1);
+    put(&g->out, "}\n");
+    g->scope = outer;
+}
+
+/* Into a loop or an arm of an `if`: from before it, from after it, or as Duff's device does. */
+void jump_inside(Generator *g)
+{
+    enum { DUFF, LOOP, THEN_ARM, ELSE_ARM, FORMS };
+    const char *label = local_name(g, "label"), *turns = local_name(g, "turns");
+    int form = below(g, FORMS);
+    bool goes_back = form != DUFF && chance(g, 35);
+
+    g->fuel--;
+    putf(&g->out, "int %s = %s & 3;\n", turns, integer(g, 0).text);
+    if (form == DUFF) {
+        putf(&g->out, "switch (%s & 3) {\ncase 0: do ", integer(g, 0).text);
+        blocks_around(g, one_of(g, "default case(1)"), true);
+        putf(&g->out, "while (%s-- > 0);\n}\n", turns);
+        return;
+    }
+    if (!goes_back || chance(g, 40))
+        putf(&g->out, "if (%s) goto %s;\n", condition(g, 0), label);
+    if (form == LOOP)
+        putf(&g->out, "while (%s-- > 1) ", turns);
+    else
+        putf(&g->out, "if (%s) ", condition(g, below(g, 2)));
+    if (form == ELSE_ARM)
+        putf(&g->out, "%s += 5;\nelse ", g->scope.hash);
+    blocks_around(g, label, form == LOOP);
+    if (goes_back)
+        putf(&g->out, "if (%s-- > 0) goto %s;\n", turns, label);
 }
 
 static const char *return_statement(Generator *g)

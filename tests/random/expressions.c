@@ -159,7 +159,7 @@ Expression integer(Generator *g, int depth)
         [RESULT] = 4,
         [TEST] = 1,
         [CAST] = 1,
-        [TABLE] = 1,
+        [TABLE] = 2,
         [SUM] = 6,
         [BITS] = 2,
         [SHIFT] = 1,
@@ -182,6 +182,8 @@ Expression integer(Generator *g, int depth)
     left = integer(g, depth - 1);
     if (form == CAST)
         return cast(left, (Kind)below(g, F32));
+    if (form == TABLE && chance(g, 70))
+        return look_up(g, I16, U64, left.text);
     if (form == TABLE)
         return (Expression){format("table[%s & 7]", left.text), I16};
 
@@ -247,6 +249,8 @@ Expression real(Generator *g, int depth)
         return real_leaf(g);
     if (form == INTEGER) {
         left = integer(g, depth);
+        if (chance(g, 35))
+            return look_up(g, F32, F64, left.text);
         return cast(left, chance(g, 50) ? F32 : F64);
     }
     if (form == PART) {
@@ -360,6 +364,12 @@ const char *temporary(Generator *g, const Type *type, int depth)
     return format("(%s ? %s : %s)", test, yes, stored_aggregate(g, type));
 }
 
+/* What is the same for all lanes stays scalar, until it meets what is not. */
+static const char *uniform_number(Generator *g)
+{
+    return g->scope.counter && chance(g, 70) ? g->scope.counter : one_of(g, "0 1 2 5 (-3)");
+}
+
 const char *value_for(Generator *g, const Type *type, int depth)
 {
     if (type->kind > ARRAY)
@@ -367,5 +377,7 @@ const char *value_for(Generator *g, const Type *type, int depth)
                                           : stored_aggregate(g, type);
     if (type->kind >= C64)
         return complex_number(g, depth).text;
+    if (chance(g, 18))
+        return uniform_number(g);
     return type->kind >= F32 ? real(g, depth).text : integer(g, depth).text;
 }

@@ -16,25 +16,26 @@ typedef struct Style {
 enum { DATA = AGGREGATES | POINTERS | HELPERS };
 
 static const Style STYLES[] = {
-    {27, MATH, DATA | SUBSCRIPTS | COMPLEX | SWITCHES | DIVISION}, /* lanes, and work on scalars */
-    {13, LOOPS, DATA | MATH | DIVISION},                           /* stragglers */
-    {6, DIVISION, DATA},                                           /* scalar divisors */
-    {5, COMPLEX | KEEPS_NANS, DATA},                               /* complex products */
-    {24, SWITCHES | GOTOS, DATA | SUBSCRIPTS | COMPLEX | MATH | LOOPS | DIVISION}, /* none */
-    {25, MARKED_LOOPS, DATA | SUBSCRIPTS | MATH | LOOPS | SWITCHES | GOTOS | DIVISION},
+    {22, MATH, DATA | SUBSCRIPTS | COMPLEX | SWITCHES | DIVISION | PUNS}, /* invariants */
+    {14, LOOPS, DATA | SUBSCRIPTS | MATH | DIVISION | PUNS},              /* long loops */
+    {6, DIVISION, DATA},                                                  /* scalar divisors */
+    {5, COMPLEX | KEEPS_NANS, DATA},                                      /* complex products */
+    {8, EFFECTS, DATA | MATH | LOOPS | SWITCHES | GOTOS},
+    {21, SWITCHES | GOTOS, DATA | SUBSCRIPTS | COMPLEX | MATH | LOOPS | DIVISION | PUNS},
+    {24, MARKED_LOOPS, DATA | SUBSCRIPTS | MATH | LOOPS | SWITCHES | GOTOS | DIVISION | PUNS},
 };
 
 /* Functions that share a ufunc on a device. */
 typedef struct Group {
     const char *name;
-    bool of_blocks;
+    bool of_blocks, is_for_host;
     Strings members;
 } Group;
 
 typedef struct File {
     uint64_t seed;
     Text text, cases;
-    Group groups[2]; /* of elements, and of blocks */
+    Group groups[3]; /* of elements, of blocks, and of elements with effects */
 } File;
 
 static unsigned choose_features(Generator *g)
@@ -65,10 +66,14 @@ static void add_parameter(Generator *g, const char *text, Kind kind, bool is_fix
 /* What the style cannot do without. */
 static void main_statement(Generator *g)
 {
-    if (has(g, LOOPS))
+    static void (*const jumps[])(Generator *) = {goto_statement, switch_statement, jump_inside};
+
+    if (has(g, EFFECTS))
+        rare_effect(g);
+    else if (has(g, LOOPS))
         loop(g);
     else if (has(g, GOTOS))
-        (chance(g, 50) ? goto_statement : switch_statement)(g);
+        jumps[below(g, COUNT_OF(jumps))](g);
     else if (has(g, MATH))
         add_to_hash(g, math_call(g));
     else if (has(g, KEEPS_NANS))
@@ -192,10 +197,8 @@ static void write_group(Text *text, const Group *group)
              "void %s(int m, int n, %s, int32_t which, %s)\n{\n",
              group->name, BLOCKS_IN, BLOCKS_OUT);
     else
-        putf(text,
-             "UF_VECTORIZE(targets = (cuda))\n"
-             "double %s(int64_t n, double x, int32_t which, double *side)\n{\n",
-             group->name);
+        putf(text, "%sdouble %s(int64_t n, double x, int32_t which, double *side)\n{\n",
+             group->is_for_host ? "" : "UF_VECTORIZE(targets = (cuda))\n", group->name);
     EACH(name, group->members)
         putf(text,
              group->of_blocks ? "if (which == %d) %s(m, n, a, x, k, z, w, y, result);\n"
@@ -215,12 +218,13 @@ static void add_function(File *file, long number)
 
     g.features = choose_features(&g);
     choose_types(&g);
-    Group *group = &file->groups[has(&g, MARKED_LOOPS)];
+    Group *group = &file->groups[has(&g, EFFECTS) ? 2 : has(&g, MARKED_LOOPS)];
     const char *rest = group->of_blocks ? gufunc(&g, name) : elementwise_function(&g, name);
     putf(&file->text, "%s%s\n", string_of(&g.definitions), string_of(&g.out));
 
-    putf(&file->cases, "{\"%s\", \"%s\", %d, %s%s, %s},\n", name, group->name, group->members.count,
-         group->of_blocks ? "NULL, (BlockGroup *)" : "", group->name, rest);
+    putf(&file->cases, "{\"%s\", \"%s\", %d, %s%s, %s, .is_for_host = %d},\n", name, group->name,
+         group->members.count, group->of_blocks ? "NULL, (BlockGroup *)" : "", group->name, rest,
+         group->is_for_host);
     PUSH(group->members, name);
 }
 
@@ -230,9 +234,10 @@ int main(int argc, char *argv[])
         fputs("usage: generate SEED COUNT [ONLY]\n", stderr);
         return 2;
     }
-    File file = {
-        .seed = strtoull(argv[1], NULL, 10),
-        .groups = {{.name = "any_of_elements"}, {.name = "any_of_blocks", .of_blocks = true}}};
+    File file = {.seed = strtoull(argv[1], NULL, 10),
+                 .groups = {{.name = "any_of_elements"},
+                            {.name = "any_of_blocks", .of_blocks = true},
+                            {.name = "any_with_effects", .is_for_host = true}}};
 
     if (argc == 4)
         add_function(&file, strtol(argv[3], NULL, 10));

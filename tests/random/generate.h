@@ -95,16 +95,18 @@ typedef enum Feature {
     LOOPS = 1 << 6,
     SWITCHES = 1 << 7,
     GOTOS = 1 << 8,
-    DIVISION = 1 << 9,     /* of integers */
-    KEEPS_NANS = 1 << 10,  /* no floating number is compared, or becomes an integer */
-    MARKED_LOOPS = 1 << 11 /* and others over the sizes of a gufunc */
+    DIVISION = 1 << 9,      /* of integers */
+    KEEPS_NANS = 1 << 10,   /* no floating number is compared, or becomes an integer */
+    MARKED_LOOPS = 1 << 11, /* and others over the sizes of a gufunc */
+    PUNS = 1 << 12,
+    EFFECTS = 1 << 13, /* rare ones, on a global */
 } Feature;
 
 typedef struct Helper {
     const char *name;
     const Type *result; /* NULL for none */
     Places params;      /* those that are indirect are pointers */
-    bool writes;
+    bool writes, has_effects;
 } Helper;
 
 /* The two sizes of a gufunc. */
@@ -132,7 +134,8 @@ typedef struct Scope {
     const char *hash;
     const Type *result;
     bool may_return, may_break, may_continue;
-    Strings labels; /* that lie ahead */
+    Strings labels;      /* that lie ahead */
+    const char *counter; /* NULL, or that of a loop, which is the same for all lanes in it */
     int loops, calls;
 
     Block blocks[MOST_BLOCKS];
@@ -145,6 +148,7 @@ typedef struct Generator {
     Random random;
     unsigned features;
     const char *prefix; /* of names at file scope */
+    const char *trace;  /* the global that effects change, once there is one */
     int names;
     int fuel; /* for statements that hold others, and new helpers */
     LIST(const Type *) numbers, aggregates;
@@ -215,6 +219,14 @@ const char *compound_literal(Generator *g, const Type *type);
 /* A struct or union that is no lvalue. */
 const char *temporary(Generator *g, const Type *type, int depth);
 
+/* bits.c */
+
+/* An element of a new constant table, of a kind in this range. */
+Expression look_up(Generator *g, Kind least, Kind most, const char *index);
+
+/* A statement that takes the bits of an integer for a floating number, and back. */
+void pun(Generator *g);
+
 /* calls.c */
 
 bool can_call(const Generator *g);
@@ -237,6 +249,7 @@ void use_both_names(Generator *g);
 
 void declare(Generator *g, const Type *type);
 void update(Generator *g, Place target);
+void rare_effect(Generator *g);
 void statements(Generator *g, int count);
 
 /* Starts a scope. Returns what `leave_scope` needs to end it. */
@@ -256,6 +269,7 @@ void branch(Generator *g);
 void loop(Generator *g);
 void switch_statement(Generator *g);
 void goto_statement(Generator *g);
+void jump_inside(Generator *g);
 void leave_early(Generator *g);
 
 /* counters.c */

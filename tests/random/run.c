@@ -86,6 +86,8 @@ static int try_the_rest(const Run *run, const char *where)
     for (; run->progress->next < run->count; run->progress->next++) {
         char symbol[100];
         trial.test = &run->cases[run->progress->next];
+        if (trial.test->is_for_host && trial.target != UF_CPU)
+            continue;
         snprintf(symbol, sizeof symbol, "%s_ufunc_info",
                  trial.target == UF_CPU ? trial.test->name : trial.test->group_name);
         trial.ufunc = needed(dlsym(library, symbol));

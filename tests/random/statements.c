@@ -148,6 +148,23 @@ static void copy(Generator *g)
     }
 }
 
+/* The trace goes into the hash, so an effect that is lost, repeated or late changes the results. */
+void rare_effect(Generator *g)
+{
+    const char *hash = g->scope.hash, *test = condition(g, 0);
+
+    if (!g->trace) {
+        g->trace = global_name(g, "trace");
+        putf(&g->definitions, "uint32_t %s;\n", g->trace);
+    }
+    const char *effect = format("(%s = %s * 31 + %s)", g->trace, g->trace, hash);
+    test = format("(%s || %s & 8) && (%s & 7) == 3", test, hash, hash);
+    if (chance(g, 60))
+        putf(&g->out, "if (%s) %s ^= %s;\n", test, hash, effect);
+    else
+        putf(&g->out, "%s ^= %s ? %s : 1;\n", hash, test, effect);
+}
+
 static void declare_any(Generator *g)
 {
     declare(g, any_type(g));
@@ -178,7 +195,10 @@ static void statement(Generator *g)
         {branch, 3 * nests},
         {loop, nests && has(g, LOOPS) && g->scope.loops < 2},
         {switch_statement, 5 * (nests && has(g, SWITCHES))},
-        {goto_statement, 5 * (nests && has(g, GOTOS))},
+        {pun, 4 * has(g, PUNS)},
+        {rare_effect, 5 * has(g, EFFECTS)},
+        {jump_inside, 4 * (nests && has(g, GOTOS) && g->scope.loops < 2)},
+        {goto_statement, 4 * (nests && has(g, GOTOS))},
         {loop_over_blocks, 4 * (nests && has(g, MARKED_LOOPS) && g->scope.loops < 2)},
     };
     int weights[COUNT_OF(forms)];
