@@ -96,7 +96,8 @@ static bool packs_truths(const Loop *loop)
 static Symbol *candidate(const Loop *loop)
 {
     bool is_wanted = loop->schedule.vector_forms->is_forced || loop->schedule.cost.is_heavy ||
-                     !is_plain_arithmetic(loop->function->body) || packs_truths(loop) || find_through_calls(loop->function->body, lacks_instruction);
+                     !is_plain_arithmetic(loop->function->body) || packs_truths(loop) ||
+                     find_through_calls(loop->function->body, lacks_instruction);
 
     return is_open(loop) && is_wanted ? loop->function : loop->schedule.host.without_effects;
 }

@@ -320,7 +320,8 @@ void rewrite_block(Vectoriser *v, const Node *block)
     for (int i = 0; i < block->kids.count && v->running > NO_LANES; i++) {
         const Node *statement = KID(block, i);
         const Node *next = i + 1 < block->kids.count ? KID(block, i + 1) : statement;
-        bool are_assignments = next != statement && statement->kind == N_ASSIGN && next->kind == N_ASSIGN;
+        bool are_assignments =
+            next != statement && statement->kind == N_ASSIGN && next->kind == N_ASSIGN;
 
         if (should_look(v, block, i))
             require_a_lane(v);

@@ -353,8 +353,9 @@ bool store_pair(Vectoriser *v, const Node *first, const Node *second)
 {
     if (v->running != ALL_LANES || !is_place(TARGET(first)) || !is_place(TARGET(second)) ||
         !has_vector_form(TARGET(first)) || !has_vector_form(TARGET(second)) ||
-        !same_type(TARGET(first)->type, TARGET(second)->type) || TARGET(first)->type->kind != TY_FLOAT ||
-        stands_alone(VALUE(first)) || stands_alone(VALUE(second)) || find_node(VALUE(second), is_place))
+        !same_type(TARGET(first)->type, TARGET(second)->type) ||
+        TARGET(first)->type->kind != TY_FLOAT || stands_alone(VALUE(first)) ||
+        stands_alone(VALUE(second)) || find_node(VALUE(second), is_place))
         return false;
 
     Transfer x = transfer_of(v, TARGET(first)), y = transfer_of(v, TARGET(second));
@@ -363,7 +364,8 @@ bool store_pair(Vectoriser *v, const Node *first, const Node *second)
         return false;
     Node *even = vector_of(v, VALUE(first)), *odd = vector_of(v, VALUE(second));
     count_cost(v, 2, 4, 0);
-    emit_for_parts(v, vector_op(HELP_VSTORE_PAIRS, x.element, &void_type, base_of(v, &x.address), given("p", NOWHERE), even, odd));
+    emit_for_parts(v, vector_op(HELP_VSTORE_PAIRS, x.element, &void_type, base_of(v, &x.address),
+                                given("p", NOWHERE), even, odd));
     return true;
 }
 

@@ -26,7 +26,7 @@ enum {
     MOST_NODES_IN_FORMS = 2000, /* of one helper together, before its callers must share one */
     LONG_VECTOR_NODES = 8000,   /* more gets half as many parts, which halves the time to compile */
     CROSSING_CYCLES = 2,        /* to split a register of narrow numbers, or join two halves */
-    CHEAP_CYCLES = 12, /* a function of fewer takes strided operands in scalar code */
+    CHEAP_CYCLES = 12,          /* a function of fewer takes strided operands in scalar code */
     MOST_INVARIANTS = 32,       /* that a function remembers; each brings some code */
     INLINED_VECTOR_NODES = 150, /* a shorter helper takes less than passing vectors to it does */
     SHORT_TABLE_BYTES = 512,    /* eight of the widest registers, which shuffles can pick from */

@@ -2,7 +2,7 @@
 #include "install.h"
 
 /* A command that builds a program of the tests, given its sources and name. */
-#define BUILD_TEST                                                                            \
+#define BUILD_TEST                                                                         \
     "$CC -O1 -D_GNU_SOURCE -I\"$SOURCE/tests\" -I\"$SOURCE/tests/install/without_check\" " \
     "$(ufuncc --cflags) \"$SOURCE/tests/support/suite.c\" "
 

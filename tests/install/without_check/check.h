@@ -21,7 +21,7 @@ static inline Suite *suite_create(const char *name)
 #define START_TEST(name) static void name(int _i)
 #define ck_abort_msg(...) (fprintf(stderr, __VA_ARGS__), exit(1))
 #define ck_assert_msg(holds, ...) ((holds) ? (void)0 : ck_abort_msg(__VA_ARGS__))
-#define tcase_add_loop_test(tests, test, first, end) \
+#define tcase_add_loop_test(tests, test, first, end)             \
     for (int each = first; each < (end); each++, (tests)->run++) \
     test(each)
 

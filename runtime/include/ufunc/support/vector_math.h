@@ -62,43 +62,45 @@
 #define UF_TRY_NONE(own, isa, name, type, arity, since)
 
 /* Defines function(result, x, y, count) on whole registers, where `result` overlaps no argument. */
-#define UF_REGISTER_FUNCTION(function, isa, name, type, arity, since, own) \
-    UF_LIBRARY_FUNCTION_##since(UF_JOIN(function, library), isa, name, type, arity) \
-    UF_AS_WRITTEN UF_ON_REGISTERS(UF_JOIN(function, usual), isa) \
-    { \
-        UF_TRY_##own(own, isa, name, type, arity, since) \
-        UF_JOIN(function, library)(result, x, y, count); \
-    } \
+#define UF_REGISTER_FUNCTION(function, isa, name, type, arity, since, own)                        \
+    UF_LIBRARY_FUNCTION_##since(UF_JOIN(function, library), isa, name, type, arity) UF_AS_WRITTEN \
+    UF_ON_REGISTERS(UF_JOIN(function, usual), isa)                                                \
+    {                                                                                             \
+        UF_TRY_##own(own, isa, name, type, arity, since)                                          \
+            UF_JOIN(function, library)(result, x, y, count);                                      \
+    }                                                                                             \
     UF_AROUND_##arity(function, isa, name, type)
 
-#define UF_AROUND_1(function, isa, name, type) \
-    UF_AS_WRITTEN UF_ON_REGISTERS(function, isa) \
-    { \
+#define UF_AROUND_1(function, isa, name, type)         \
+    UF_AS_WRITTEN UF_ON_REGISTERS(function, isa)       \
+    {                                                  \
         UF_JOIN(function, usual)(result, x, y, count); \
     }
 
 /* Of the functions of two arguments, pow gets its special cases from math/powers.h. */
 #define UF_POWER_STEP(step, isa, type, into, ...) \
     UF_NATIVE(step, isa, type)((void *)(into), (const void *)x, (const void *)y, __VA_ARGS__)
-#define UF_AROUND_2(function, isa, name, type) \
-    UF_OUTLINE UF_AS_WRITTEN UF_TARGET_##isa void UF_JOIN(function, special)( \
-        uf_register_##isa result[], const uf_register_##isa x[], const uf_register_##isa y[], int count) \
-    { \
-        uf_register_##isa bases[UF_MOST_PARTS]; \
-        if (UF_POWER_STEP(uf_try_one_power, isa, type, result, count)) \
-            return; \
-        int cases = UF_POWER_STEP(uf_start_power, isa, type, bases, count); \
-        if (cases & UF_HAS_LONG_POWERS) \
-            UF_JOIN(function, usual)(result, bases, y, count); \
-        if (cases != UF_HAS_LONG_POWERS) \
-            UF_POWER_STEP(uf_finish_power, isa, type, result, count, cases); \
-    } \
-    UF_AS_WRITTEN UF_ON_REGISTERS(function, isa) \
-    { \
-        if (#name[0] == 'p' && UF_NATIVE(uf_may_be_special_power, isa, type)((const void *)x, (const void *)y, count)) \
-            UF_JOIN(function, special)(result, x, y, count); \
-        else \
-            UF_JOIN(function, usual)(result, x, y, count); \
+#define UF_AROUND_2(function, isa, name, type)                                                \
+    UF_OUTLINE UF_AS_WRITTEN UF_TARGET_##isa void UF_JOIN(function, special)(                 \
+        uf_register_##isa result[], const uf_register_##isa x[], const uf_register_##isa y[], \
+        int count)                                                                            \
+    {                                                                                         \
+        uf_register_##isa bases[UF_MOST_PARTS];                                               \
+        if (UF_POWER_STEP(uf_try_one_power, isa, type, result, count))                        \
+            return;                                                                           \
+        int cases = UF_POWER_STEP(uf_start_power, isa, type, bases, count);                   \
+        if (cases & UF_HAS_LONG_POWERS)                                                       \
+            UF_JOIN(function, usual)(result, bases, y, count);                                \
+        if (cases != UF_HAS_LONG_POWERS)                                                      \
+            UF_POWER_STEP(uf_finish_power, isa, type, result, count, cases);                  \
+    }                                                                                         \
+    UF_AS_WRITTEN UF_ON_REGISTERS(function, isa)                                              \
+    {                                                                                         \
+        if (#name[0] == 'p' && UF_NATIVE(uf_may_be_special_power, isa,                        \
+                                         type)((const void *)x, (const void *)y, count))      \
+            UF_JOIN(function, special)(result, x, y, count);                                  \
+        else                                                                                  \
+            UF_JOIN(function, usual)(result, x, y, count);                                    \
     }
 
 #define UF_EXPANDED_REGISTER_FUNCTION(...) UF_REGISTER_FUNCTION(__VA_ARGS__)
@@ -119,7 +121,7 @@
         UF_COPY(uf_##name##_registers)(c, a, b, count);                                      \
         UF_FOR_TYPE(uf_vsplit, type)(result, c, parts);                                      \
     }                                                                                        \
-    UF_AS_WRITTEN UF_VECTOR_OUTLINE void UF_COPY(uf_##name##_shared)(                          \
+    UF_AS_WRITTEN UF_VECTOR_OUTLINE void UF_COPY(uf_##name##_shared)(                        \
         uf_v##type result[], const uf_v##type x[], const uf_v##type y[])                     \
     {                                                                                        \
         UF_COPY(uf_##name##_inlined)(result, x, y);                                          \

@@ -206,9 +206,11 @@ typedef double uf_c_float64;
 #define uf_vgather(type, index_type, at, index, unit, on) \
     UF_FOR_TYPES(uf_vgather, type, index_type)((const char *)(at), index, unit, on)
 #define uf_vstore(type, at, p, x) UF_FOR_TYPE(uf_vstore, type)((char *)(at), p, x)
-#define uf_vstore_all(type, at, parts) UF_SHAPED(uf_vstore_all)((char *)(at), parts, UF_PARTS, sizeof(UF_C(type)))
+#define uf_vstore_all(type, at, parts) \
+    UF_SHAPED(uf_vstore_all)((char *)(at), parts, UF_PARTS, sizeof(UF_C(type)))
 #define uf_vstore_truths(at, parts) UF_SHAPED(uf_vstore_truths)((char *)(at), parts, UF_PARTS)
-#define uf_vstore_pairs(type, at, p, even, odd) UF_FOR_TYPE(uf_vstore_pairs, type)((char *)(at), p, even, odd)
+#define uf_vstore_pairs(type, at, p, even, odd) \
+    UF_FOR_TYPE(uf_vstore_pairs, type)((char *)(at), p, even, odd)
 #define uf_vstore_some(type, at, p, on, x) UF_FOR_TYPE(uf_vstore_some, type)((char *)(at), p, on, x)
 #define uf_vstore_every(type, at, p, stride, x) \
     UF_FOR_TYPE(uf_vstore_every, type)((char *)(at), p, stride, x)

@@ -160,7 +160,8 @@ UF_VECTOR_INLINE void UF_F(uf_own_pow)(uf_real result[], const uf_real x[], cons
         UF_IN_DOUBLE(uf_moderate_exp)(t, t, 0, 0, halves);
         UF_EACH_OF(k, halves / 2) {
             uf_real base = x[first + k];
-            uf_real power = uf_vjoined(float32, uf_vconvert(float32, float64, t[2 * k]), uf_vconvert(float32, float64, t[2 * k + 1]));
+            uf_real power = uf_vjoined(float32, uf_vconvert(float32, float64, t[2 * k]),
+                                       uf_vconvert(float32, float64, t[2 * k + 1]));
             result[first + k] = UF_PICK(UF_LESS(0, base) & UF_LESS(base, INFINITY), power, NAN);
         }
     }

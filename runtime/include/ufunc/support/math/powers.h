@@ -21,12 +21,14 @@ UF_VECTOR_INLINE uf_vmask UF_F(uf_is_short_power)(uf_real y)
 
 /* A quick test that is true wherever some lane needs more than the vector form. A short exponent
  * has only three significant bits. */
-UF_VECTOR_INLINE bool UF_SHAPED(uf_may_be_special_power)(const uf_real x[], const uf_real y[], int parts)
+UF_VECTOR_INLINE bool UF_SHAPED(uf_may_be_special_power)(const uf_real x[], const uf_real y[],
+                                                         int parts)
 {
     uf_vmask may_be[UF_MOST_PARTS];
 
     UF_EACH(p)
-        may_be[p] = uf_vequal(UF_WORD, UF_BITS(y[p]) << UF_BY_TYPE(11, 14), (uf_word){0}) | UF_LESS(x[p], 0);
+        may_be[p] = uf_vequal(UF_WORD, UF_BITS(y[p]) << UF_BY_TYPE(11, 14), (uf_word){0}) |
+                    UF_LESS(x[p], 0);
     return UF_SHAPED(uf_vany_of)(may_be, parts);
 }
 
@@ -50,7 +52,8 @@ UF_VECTOR_INLINE int UF_SHAPED(uf_start_power)(uf_real bases[], const uf_real x[
 }
 
 /* Does it all where the lanes share a short exponent, as they do if that is a scalar operand. */
-UF_VECTOR_INLINE bool UF_SHAPED(uf_try_one_power)(uf_real result[], const uf_real x[], const uf_real y[], int parts)
+UF_VECTOR_INLINE bool UF_SHAPED(uf_try_one_power)(uf_real result[], const uf_real x[],
+                                                  const uf_real y[], int parts)
 {
     uf_scalar exponent = y[0][0];
     uf_vmask differs[UF_MOST_PARTS];
@@ -65,7 +68,7 @@ UF_VECTOR_INLINE bool UF_SHAPED(uf_try_one_power)(uf_real result[], const uf_rea
 }
 
 UF_VECTOR_INLINE void UF_SHAPED(uf_finish_power)(uf_real result[], const uf_real x[],
-                                                const uf_real y[], int parts, int cases)
+                                                 const uf_real y[], int parts, int cases)
 {
     for (int p = 0; p < parts; p++) {
         uf_real power = cases & UF_HAS_LONG_POWERS ? result[p] : x[p];

@@ -78,7 +78,8 @@ UF_VECTOR_INLINE void UF_FOR_WORDS(uf_vstore_every)(char *at, int p, int64_t str
     }
 }
 
-UF_VECTOR_INLINE void UF_TYPED(uf_vstore_pairs, UF_FLOAT)(char *at, int p, uf_reals even, uf_reals odd)
+UF_VECTOR_INLINE void UF_TYPED(uf_vstore_pairs, UF_FLOAT)(char *at, int p, uf_reals even,
+                                                          uf_reals odd)
 {
     UF_EACH_OF(half, 2) {
         uf_words places = uf_vcount(UF_UINT, 0, 1, half);

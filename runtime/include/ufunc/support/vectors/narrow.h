@@ -129,12 +129,15 @@ UF_VECTOR_INLINE void UF_SHAPED(uf_vstore_all)(char *at, const uf_words x[], int
         uint32_t low = size == 1 ? 0xff : 0xffff;
         __m256i halves[2], order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
         UF_EACH_OF(k, 2)
-            halves[k] = _mm256_packus_epi32((__m256i)(x[2 * k] & low), (__m256i)(x[2 * k + 1] & low));
+            halves[k] =
+                _mm256_packus_epi32((__m256i)(x[2 * k] & low), (__m256i)(x[2 * k + 1] & low));
         /* Each packing works within the two halves of a register. */
         if (size == 1)
-            _mm256_storeu_si256((void *)at, _mm256_permutevar8x32_epi32(_mm256_packus_epi16(halves[0], halves[1]), order));
+            _mm256_storeu_si256((void *)at, _mm256_permutevar8x32_epi32(
+                                                _mm256_packus_epi16(halves[0], halves[1]), order));
         UF_EACH_OF(k, size == 1 ? 0 : 2)
-            _mm256_storeu_si256((void *)(at + 32 * (size_t)k), _mm256_permute4x64_epi64(halves[k], _MM_SHUFFLE(3, 1, 2, 0)));
+            _mm256_storeu_si256((void *)(at + 32 * (size_t)k),
+                                _mm256_permute4x64_epi64(halves[k], _MM_SHUFFLE(3, 1, 2, 0)));
         return;
     }
 #endif
@@ -156,7 +159,8 @@ UF_VECTOR_INLINE void UF_SHAPED(uf_vstore_truths)(char *at, const uf_vmask masks
     __m256i bytes = _mm256_maskz_mov_epi8(bits, _mm256_set1_epi64x((long long)ones));
     (void)places;
 #elif UF_IS_AVX2
-    __m256i eights = _mm256_setr_epi64x(0, (long long)ones, 2 * (long long)ones, 3 * (long long)ones);
+    __m256i eights =
+        _mm256_setr_epi64x(0, (long long)ones, 2 * (long long)ones, 3 * (long long)ones);
     __m256i own = _mm256_shuffle_epi8(_mm256_set1_epi32((int)bits), eights) & (long long)places;
     __m256i bytes = _mm256_min_epu8(own, _mm256_set1_epi8(1));
 #else
