@@ -52,7 +52,7 @@ static void explain_blocks(Text *text, const HostSchedule *host)
         putf(text, "not vectorised, because of %s: inlined in a loop over blocks", host->obstacle);
     else
         put(text, "left to the C compiler: inlined in a loop over blocks, which it may widen");
-    if (host->fast_path)
+    if (host->fast_path && host->divisors.count == 0)
         put(text, "; a block that gives a NaN is done again, by C's rules for complex numbers");
 }
 

@@ -2,8 +2,6 @@
 #include "normal/normaliser.h"
 #include "tree/tuning.h"
 
-enum { MOST_LANE_STACK = 4 * MOST_LANE_MEMORY }; /* in a chain of calls, with the copies */
-
 static bool is_storage(const Node *node)
 {
     return node->kind == N_STORAGE;

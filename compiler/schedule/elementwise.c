@@ -56,6 +56,15 @@ static bool is_math(const Node *node)
     return is_vector_math(node) || is_complex_product(node);
 }
 
+/* Our lanes have at least 32 bits. The C compiler can fit more narrow numbers in a register. */
+static bool is_narrow(const Loop *loop)
+{
+    EACH(operand, loop->operands)
+        if (type_of_dtype(operand.dtype)->size > 2)
+            return false;
+    return true;
+}
+
 /* In a loop each division waits for the last, and a processor's own is then as fast. */
 void schedule_divisors(Loop *loop)
 {
@@ -66,7 +75,10 @@ void schedule_divisors(Loop *loop)
         find_through_calls(loop->function->body, is_math))
         return;
     Symbol *copy = with_prepared_divisors(loop, &host->divisors);
-    if (copy)
+    if (copy && is_narrow(loop) && is_plain_arithmetic(loop->function->body) &&
+        !loop->schedule.vector_forms->is_forced)
+        host->fast_path = copy;
+    else if (copy)
         host->by_divisors = vectorise_elements(loop, copy, TAKES_DIVISORS).loop;
 }
 

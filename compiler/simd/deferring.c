@@ -10,8 +10,9 @@
  * with others like it, and this time is waited for.
  *
  *     while (c) {                       while (c) {
- *         a;                     =>         now and then: if (few are left) { *deferred = 1;
- * return; } }                                     a;
+ *         a;                     =>         if (it is time to look && few are left)
+ *     }                                         { *deferred = 1; return; }
+ *                                           a;
  *                                       }
  *
  * Either way a function gets a copy with two more parameters, and so do the helpers in between. */

@@ -1,5 +1,5 @@
-/* The plain formula for a complex product or quotient has no branch, and is either right or a NaN
- * in both parts. If a function can only hand a NaN on to its results, then a block that is computed
+/* The plain formula for a complex product has no branch, and is either right or a NaN in both
+ * parts. If a function can only hand a NaN on to its results, then a block that is computed
  * with the plain formulas needs just one test, at the end.
  *
  *     return uf_cmul(a, b);    =>    return uf_cproduct(a, b);
@@ -59,9 +59,15 @@ static bool may_lose_nan(const Node *node)
     return reinterprets(node);
 }
 
+/* A quotient is left as it is, and so goes to the vectoriser, which does it faster. */
+static bool is_product(const Node *node)
+{
+    return node->kind == N_BUILTIN && node->helper == HELP_CMUL;
+}
+
 static bool reaches_product(const Node *node)
 {
-    return is_complex_product(node) ||
+    return is_product(node) ||
            (node->kind == N_CALL && find_node(callee_of(node)->body, reaches_product));
 }
 
@@ -70,8 +76,8 @@ static Symbol *with_plain_formulas(const Symbol *function);
 static void visit(Node *node, void *unused)
 {
     (void)unused;
-    if (is_complex_product(node))
-        node->helper = node->helper == HELP_CMUL ? HELP_CPRODUCT : HELP_CQUOTIENT;
+    if (is_product(node))
+        node->helper = HELP_CPRODUCT;
     else if (reaches_product(node))
         CALLEE(node) = refer_to(with_plain_formulas(callee_of(node)));
 }

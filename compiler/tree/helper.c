@@ -31,7 +31,6 @@ static const struct {
     [HELP_CWIDEN] = {"uf_cwiden", NO_SUFFIX, false},
     [HELP_CNARROW] = {"uf_cnarrow", NO_SUFFIX, false},
     [HELP_CPRODUCT] = {"uf_cproduct", PRECISION, false},
-    [HELP_CQUOTIENT] = {"uf_cquotient", PRECISION, false},
     [HELP_CMUL_RARELY] = {"uf_cmul_rarely", PRECISION, false},
     [HELP_CDIV_RARELY] = {"uf_cdiv_rarely", PRECISION, false},
     [HELP_DIV] = {"uf_div", RESULT_TYPE, false},

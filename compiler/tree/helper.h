@@ -25,7 +25,6 @@ typedef enum Helper {
     HELP_CWIDEN,
     HELP_CNARROW,
     HELP_CPRODUCT,
-    HELP_CQUOTIENT,
     HELP_CMUL_RARELY,
     HELP_CDIV_RARELY,
 

@@ -169,15 +169,15 @@ struct Symbol {
     LIST(Warning) warnings; /* libclang's, for whoever reaches it */
 
     /* Of functions */
-    bool wraps;           /* its signed arithmetic does, by an attribute or a pragma */
-    bool guards_products; /* on the host, its products must not be fused with sums */
     Symbol *normal;       /* its normal form, once that has been made: see normal/normal.h */
     const Symbol *scalar; /* if it works on vectors: the normal form that it was made from */
-    Shape shape;          /* if it does, and scalar code calls it */
-    bool is_inlined;      /* if it does, and is too short to be worth a call */
     Symbol *original;     /* of a variant: the function that it is a form of, */
+    Symbol *scratch;      /* and its parameter for scratch memory, if it has one */
     Variant variant;
-    Symbol *scratch; /* and its parameter for scratch memory, if it has one */
+    Shape shape;          /* if it works on vectors, and scalar code calls it */
+    bool is_inlined;      /* if it works on vectors, and is too short to be worth a call */
+    bool wraps;           /* its signed arithmetic does, by an attribute or a pragma */
+    bool guards_products; /* on the host, its products must not be fused with sums */
 
     /* Of locals */
     bool is_in_memory; /* in a normal form */

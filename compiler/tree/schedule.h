@@ -62,7 +62,7 @@ typedef struct HostSchedule {
     Symbol *without_effects; /* a copy that defers them, if it has any but only now and then */
     VectorLoop vectors;      /* of BY_VECTORS */
     double spared_share;     /* of its time, which its invariants can save */
-    Symbol *fast_path;       /* of BY_BLOCK: a faster copy, for the blocks where it is right */
+    Symbol *fast_path;       /* of BY_BLOCK: a copy with plain products, or with divisors */
     VectorLoop by_divisors;  /* for where these are scalars */
     Divisors divisors;
 

@@ -23,6 +23,7 @@ enum {
     /* Vectors. The rows of `make bench-real` show these. */
     VECTOR_BYTES = 64,          /* the most that any instruction set has */
     MOST_LANE_MEMORY = 4096,    /* bytes in a function's locals, of which each lane gets a copy */
+    MOST_LANE_STACK = 16384,    /* the same in a chain of calls, with arguments and results */
     MOST_NODES_IN_FORMS = 2000, /* of one helper together, before its callers must share one */
     LONG_VECTOR_NODES = 8000,   /* more gets half as many parts, which halves the time to compile */
     CROSSING_CYCLES = 2,        /* to split a register of narrow numbers, or join two halves */

@@ -57,13 +57,15 @@ static void choose_method(sweep *s)
 {
     const uf_loop *loop = s->job->loop;
     int64_t row = s->plan->length[0];
-    bool in_line = true;
+    int64_t gathering = 0; /* picoseconds for an element */
 
     for (int k = 0; k < s->job->operands; k++)
-        in_line &= !s->feeds[k].usable || s->feeds[k].dense >= row || s->feeds[k].repeated >= row;
+        if (s->feeds[k].usable && s->feeds[k].dense < row && s->feeds[k].repeated < row)
+            gathering += UF_GATHER_PICOSECONDS;
+    bool is_better_strided = row < loop->lanes || loop->cost < gathering;
     s->blocks = loop->blocks[uf_host_isa()];
     s->by_rows = s->plan->ndim == 1 || row >= UF_LONG_ROW;
-    if (loop->strided && (s->by_rows || row >= UF_STRIDED_ROW) && (!in_line || row < loop->lanes) &&
+    if (loop->strided && (s->by_rows || row >= UF_STRIDED_ROW) && is_better_strided &&
         !s->job->masked) {
         s->blocks = NULL;
         s->by_rows = true;

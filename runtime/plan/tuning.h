@@ -39,6 +39,10 @@ enum { UF_LONG_ROW = 64 };
 /* From this length, calling the strided loop on each row beats joining rows. */
 enum { UF_STRIDED_ROW = 12 };
 
+/* An element that costs this much in vectors, for each operand that is strided, repays gathering
+ * those into blocks. Complex products show it. */
+enum { UF_GATHER_PICOSECONDS = 250 };
+
 /* Shorter rows are copied a column at a time. */
 enum { UF_COLUMNWISE_ROW = 16 };
 
