@@ -30,6 +30,19 @@ static int64_t bytes_in_locals(const Node *node)
     return bytes;
 }
 
+/* The places where lanes may part. The cases of a `switch` count double, since scalar code gets to
+ * any of them in one jump. */
+static int64_t count_branches(const Node *node)
+{
+    int64_t count = 0;
+
+    for (; node && node->kind == N_CASE; node = BODY(node))
+        count = 2;
+    for (int i = 0; node && i < node->kids.count; i++)
+        count += count_branches(KID(node, i));
+    return count + (node && (node->kind == N_IF || is_loop(node)));
+}
+
 static const char *own_obstacle(const Symbol *function)
 {
     if (!function->body || function->is_shared)
@@ -42,6 +55,8 @@ static const char *own_obstacle(const Symbol *function)
         return "an aligned local";
     if (bytes_in_locals(function->body) > MOST_LANE_MEMORY)
         return "a large local array";
+    if (count_branches(function->body) > MOST_BRANCHES)
+        return "hundreds of branches";
     return find_node(function->body, is_assembly) ? "inline assembly" : NULL;
 }
 
@@ -153,6 +168,7 @@ static Symbol *normal_form_of(const Symbol *function)
     n.block = copy_tree(n.block); /* so that no node is in two places */
     structure_jumps(&n);
     split_objects(&n);
+    merge_calls(&n);
     split_lifetimes(&n, normal->params);
     declare_locals(&n);
     normal->body = n.block;

@@ -101,6 +101,7 @@ Node *real_formula(Normaliser *n, const Node *call);
 
 void structure_jumps(Normaliser *n);                 /* jumps.c */
 void split_objects(Normaliser *n);                   /* scalars.c */
+void merge_calls(Normaliser *n);                     /* merging.c */
 void split_lifetimes(Normaliser *n, Symbols params); /* lifetimes.c */
 
 #endif

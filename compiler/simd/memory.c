@@ -257,7 +257,7 @@ static bool is_short_table(const Transfer *x)
     const Address *a = &x->address;
     int64_t size = x->element->size, bytes = a->is_object ? a->root->type->size : 0;
 
-    if (is_local_object(a) || size < 4 || bytes == 0 || bytes > SHORT_TABLE_BYTES || x->stride != 0)
+    if (is_local_object(a) || bytes == 0 || bytes > SHORT_TABLE_BYTES || x->stride != 0)
         return false;
     EACH(step, a->scalars)
         if (step.bytes % size != 0)
@@ -268,10 +268,10 @@ static bool is_short_table(const Transfer *x)
 static Node *look_up(Vectoriser *v, const Transfer *x)
 {
     const Address *a = &x->address;
-    const Type *type = integer_type(x->element->size, false);
-    Node *index = vector_offset(v, a, 0, type, type->size);
-    Node *more = scalar_offset(v, a, type->size);
-    int64_t length = a->root->type->size / type->size;
+    int64_t size = x->element->size, length = a->root->type->size / size;
+    const Type *type = size < int_type.size ? &int_type : integer_type(size, false);
+    Node *index = vector_offset(v, a, 0, type, size);
+    Node *more = scalar_offset(v, a, size);
 
     count_cost(v, 1, 1 + (double)a->root->type->size / 32, 0);
     if (more)

@@ -25,6 +25,7 @@ enum {
     MOST_LANE_MEMORY = 4096,    /* bytes in a function's locals, of which each lane gets a copy */
     MOST_LANE_STACK = 16384,    /* the same in a chain of calls, with arguments and results */
     MOST_NODES_IN_FORMS = 2000, /* of one helper together, before its callers must share one */
+    MOST_BRANCHES = 300,        /* in one function; the time to compile masks grows as the square */
     LONG_VECTOR_NODES = 8000,   /* more gets half as many parts, which halves the time to compile */
     CROSSING_CYCLES = 2,        /* to split a register of narrow numbers, or join two halves */
     CHEAP_CYCLES = 12,          /* a function of fewer takes strided operands in scalar code */
@@ -32,6 +33,7 @@ enum {
     INLINED_VECTOR_NODES = 150, /* a shorter helper takes less than passing vectors to it does */
     SHORT_TABLE_BYTES = 512,    /* eight of the widest registers, which shuffles can pick from */
     WORTH_SKIPPING_CYCLES = 12, /* a shorter branch is run even if no lane takes it */
+    WORTH_MERGING_CYCLES = 16,  /* a shorter helper is called from each arm of an `if` by itself */
     ELEMENT_PARTS = 4,          /* registers for each variable, whose chains of steps overlap */
     MARKED_PARTS = 4,   /* registers for each variable of a marked loop, which hide a sum's waits */
     FEW_ITERATIONS = 4, /* fewer of a marked loop's are not worth a vector */

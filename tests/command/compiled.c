@@ -135,3 +135,23 @@ TEST(work_on_a_scalar_is_done_once)
      */
     ck_assert_str_eq(succeed("./main"), "28 50289560\n60 163517336\n3996 125742032\n");
 }
+
+/* Its vectors would take minutes to compile, and lose to the scalar code's table of jumps. */
+TEST(a_helper_with_a_very_long_switch_runs_lane_by_lane)
+{
+    write_source("#include <math.h>\n"
+                 "#define FOUR(f, k) f(k) f(k + 1) f(k + 2) f(k + 3)\n"
+                 "#define SIXTEEN(f, k) FOUR(f, k) FOUR(f, k + 4) FOUR(f, k + 8) FOUR(f, k + 12)\n"
+                 "#define MANY(f, k) SIXTEEN(f, k) SIXTEEN(f, k + 16) SIXTEEN(f, k + 32)\n"
+                 "#define CASE(k) case k: return x * (k);\n"
+                 "#define CASES MANY(CASE, 0) MANY(CASE, 48) MANY(CASE, 96) MANY(CASE, 144)\n"
+                 "static double pick(double x, int n) { switch (n) { CASES } return 0; }\n"
+                 "UF_VECTORIZE() double alone(double x, int n) { switch (n) { CASES } return 0; }\n"
+                 "UF_VECTORIZE() double around(double x, int n) {\n"
+                 "    for (int i = 0; i < 50; i++) x = sin(x) + exp(-x * x);\n"
+                 "    return pick(x, n);\n"
+                 "}");
+    const char *report = succeed("ufuncc --targets=cpu --explain k.c");
+    assert_contains(report, "not vectorised, because of hundreds of branches");
+    assert_contains(report, "a call of pick runs lane by lane");
+}

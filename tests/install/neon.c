@@ -12,7 +12,7 @@ TEST(random_functions_match_in_neon)
         return;
     succeed("\"$BUILD/tests/random/generate\" 5 24 >functions.c");
     succeed("export CC=" CROSS_CC "; "
-            "$CC -w -Wno-psabi -ffp-contract=off -shared -fPIC -Wl,-Bsymbolic $(ufuncc --cflags) "
+            "$CC -w -Wno-psabi -ffp-contract=off -shared -fPIC -Wl,-Bsymbolic -Ip/include "
             "-I\"$SOURCE/tests\" functions.c -lm -o reference.so && " BUILD_TEST
             "\"$SOURCE\"/tests/random/run*.c -lm -o run");
     succeed("UFUNCC_FORCE_VECTORS=1 CC='" CROSS_CC " -DUF_PATIENCE=1' "

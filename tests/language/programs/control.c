@@ -383,3 +383,47 @@ EXACT(call_comes_before_its_update)
     }
     return x;
 }
+
+/* Costly enough that vectors share one call of it between the arms of an `if`. */
+static double halvings(double x, int most, int *calls)
+{
+    ++*calls;
+    while (x > 1 && most-- > 0)
+        x = x / 2 - 0.25;
+    return x;
+}
+
+static void halve_into(double x, double *into)
+{
+    int calls = 0;
+
+    *into += halvings(x, 3, &calls);
+}
+
+EXACT(one_helper_called_from_several_arms)
+{
+    int calls = 0;
+    double y = 1, kept[2] = {0};
+
+    if (n > 30)
+        return 5 - halvings(-x, 9, &calls);
+    if (x < -20) {
+        x = -x;
+        if (n == 7)
+            goto out;
+        y = halvings(x, 9, &calls);
+        y += halvings(y * 40, 9, &calls);
+        halve_into(x + n, kept);
+    } else if (n & 1) {
+        halvings(x, 9, &calls);
+        y = halvings(x * 3, n, &calls);
+        halve_into(y, kept + 1);
+    } else {
+        kept[1] = halvings(x + 7, 9, &calls);
+        halve_into(x, kept);
+        return kept[0] - kept[1] + calls;
+    }
+    y *= halvings(y + n, 9, &calls);
+out:
+    return y + calls * 100 + kept[0] + 2 * kept[1];
+}

@@ -192,3 +192,19 @@ EXACT(addresses_cast_in_a_table)
     static _Thread_local int unchanged = 4;
     return *(const double *)untyped[abs(n) % 3] + (ring.self == &ring) + unchanged;
 }
+
+/* Vectors pick from these with shuffles, a word at a time. Some end within a word. */
+EXACT(short_tables_of_narrow_numbers)
+{
+    static const signed char tiny[3] = {-7, 100, -128};
+    static const unsigned char odd[37] = {255, 1, 2, [20] = 200, [35] = 9, 131};
+    static const short rows[3][7] = {{-32768, 5}, {[6] = -3}, {1, 2, 3, 4, 5, 6, 32767}};
+    static const unsigned short wide[101] = {65535, [50] = 40000, [99] = 7, 50000};
+    static const _Bool flags[5] = {1, 0, 0, 1, 1};
+    int k = abs((int)x);
+    double sum = tiny[k % 3] + odd[abs(n) % 37] * 1e3 + flags[k % 5] * 0.5;
+
+    for (int row = 0; row < 3; row++)
+        sum += rows[row][k % 7] * 1e-3 + rows[k % 3][row];
+    return n > 40 ? sum : sum + wide[n + 50] + wide[k];
+}

@@ -40,34 +40,39 @@ UF_OUTLINE uf_divisor uf_make_divisor(uint64_t value, bool is_signed, int bits)
 
 /* uf_div_by_NAME and uf_mod_by_NAME divide one number `a` of that dtype by the divisor by[k].
  * Results have the type that C promotes `a` to. vectors/integers.h has the same for vectors. */
-#define UF_DIVISION_BY(name, type, is_signed, bits, word, promoted, wide)                        \
-    UF_INLINE word uf_size_##name(type a)                                                        \
-    {                                                                                            \
-        word sign = (is_signed) ? (word)(a >> (bits - 1)) : 0;                                   \
-        return (is_signed) && bits < 64 ? (word)__builtin_llabs((long long)a)                    \
-                                        : (word)((a ^ sign) - sign);                             \
-    }                                                                                            \
-    UF_INLINE word uf_divide_size_##name(word n, const uf_divisor *d)                            \
-    {                                                                                            \
-        return (word)(((wide)n * (word)d->reciprocal + (word)d->increment) >> bits) >> d->shift; \
-    }                                                                                            \
-    UF_INLINE promoted uf_div_of_##name(type a, word size, const uf_divisor by[], int k)         \
-    {                                                                                            \
-        int##bits##_t sign = ((is_signed) ? a >> (bits - 1) : 0) ^ by[k].negative;               \
-        return (promoted)((size ^ sign) - sign);                                                 \
-    }                                                                                            \
-    UF_INLINE promoted uf_mod_of_##name(type a, word size, const uf_divisor by[], int k)         \
-    {                                                                                            \
-        word multiple = 1U * (word)uf_div_of_##name(a, size, by, k) * (word)by[k].value;         \
-        return (type)((a - multiple) & (word)by[k].nonzero);                                     \
-    }                                                                                            \
-    UF_INLINE promoted uf_div_by_##name(type a, const uf_divisor by[], int k)                    \
-    {                                                                                            \
-        return uf_div_of_##name(a, uf_divide_size_##name(uf_size_##name(a), &by[k]), by, k);     \
-    }                                                                                            \
-    UF_INLINE promoted uf_mod_by_##name(type a, const uf_divisor by[], int k)                    \
-    {                                                                                            \
-        return uf_mod_of_##name(a, uf_divide_size_##name(uf_size_##name(a), &by[k]), by, k);     \
+#define UF_DIVISION_BY(name, type, is_signed, bits, word, promoted, wide)                          \
+    UF_INLINE word uf_size_##name(type a)                                                          \
+    {                                                                                              \
+        word sign = (is_signed) ? (word)(a >> (bits - 1)) : 0;                                     \
+        return (is_signed) && bits < 64 ? (word)__builtin_llabs((long long)a)                      \
+                                        : (word)((a ^ sign) - sign);                               \
+    }                                                                                              \
+    UF_INLINE word uf_divide_size_##name(word n, const uf_divisor *d)                              \
+    {                                                                                              \
+        wide product = (wide)n * (word)d->reciprocal + (word)d->increment;                         \
+        if ((is_signed) && (bits) == 16) /* one more fits, and gives the top of a plain product */ \
+            product = (wide)(word)(n + (d->increment != 0)) * (word)d->reciprocal;                 \
+        if ((bits) == 8)                                                                           \
+            return (word)((uint16_t)product >> (8 + (d->shift & 7)));                              \
+        return (word)(product >> bits) >> (d->shift & (bits - 1));                                 \
+    }                                                                                              \
+    UF_INLINE promoted uf_div_of_##name(type a, word size, const uf_divisor by[], int k)           \
+    {                                                                                              \
+        int##bits##_t sign = ((is_signed) ? a >> (bits - 1) : 0) ^ by[k].negative;                 \
+        return (promoted)((size ^ sign) - sign);                                                   \
+    }                                                                                              \
+    UF_INLINE promoted uf_mod_of_##name(type a, word size, const uf_divisor by[], int k)           \
+    {                                                                                              \
+        word multiple = 1U * (word)uf_div_of_##name(a, size, by, k) * (word)by[k].value;           \
+        return (type)((a - multiple) & (word)by[k].nonzero);                                       \
+    }                                                                                              \
+    UF_INLINE promoted uf_div_by_##name(type a, const uf_divisor by[], int k)                      \
+    {                                                                                              \
+        return uf_div_of_##name(a, uf_divide_size_##name(uf_size_##name(a), &by[k]), by, k);       \
+    }                                                                                              \
+    UF_INLINE promoted uf_mod_by_##name(type a, const uf_divisor by[], int k)                      \
+    {                                                                                              \
+        return uf_mod_of_##name(a, uf_divide_size_##name(uf_size_##name(a), &by[k]), by, k);       \
     }
 UF_DIVISION_BY(int8, int8_t, true, 8, uint8_t, int, uint32_t)
 UF_DIVISION_BY(uint8, uint8_t, false, 8, uint8_t, int, uint32_t)

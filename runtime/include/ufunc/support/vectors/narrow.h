@@ -68,6 +68,20 @@ UF_VECTOR_INLINE __m128i UF_SHAPED(uf_vpack)(uf_words x, int bits)
     }                                                                            \
     UF_SCATTER(UF_TWICE_TYPED(uf_vscatter, type, index_type), type, index_type)
 
+/* From a short table that may end part of the way through a word. */
+UF_VECTOR_INLINE uf_words UF_SHAPED(uf_vwords_at)(const char *table, int bytes, uf_words index,
+                                                  uf_vmask on)
+{
+    uf_words whole = bytes < 4 ? index : uf_vlook_up(uint32, table, bytes / 4, index, on);
+    uint32_t last = 0;
+
+    if (bytes % 4 == 0)
+        return whole;
+    memcpy(&last, table + (bytes - bytes % 4), bytes % 4);
+    return uf_vselect(uint32, uf_vequal(uint32, index, uf_vsplat(uint32, bytes / 4)),
+                      uf_vsplat(uint32, last), whole);
+}
+
 /* A gather takes the aligned word that holds each number, since that lies in the same page. */
 #define UF_NARROW_MEMORY(type, bits, is_signed)                                                    \
     UF_NARROW_INDEXED(type, int32)                                                                 \
@@ -88,6 +102,16 @@ UF_VECTOR_INLINE __m128i UF_SHAPED(uf_vpack)(uf_words x, int bits)
         const char *at, uf_vuint64 index, int unit, uf_vmask on) {                                 \
         return UF_TWICE_TYPED(uf_vgather_each, type, int64)(at, index, unit, on);                  \
     })                                                                                             \
+    UF_VECTOR_INLINE uf_words UF_TYPED(uf_vlook_up, type)(const char *table, int length,           \
+                                                          uf_words index, uf_vmask on)             \
+    {                                                                                              \
+        if (!UF_IS_AVX || length * ((bits) / 8) > UF_SHUFFLED_BYTES)                               \
+            return uf_vgather(type, int32, table, index, (bits) / 8, on);                          \
+        uf_words byte = index * ((bits) / 8);                                                      \
+        uf_words top = UF_SHAPED(uf_vwords_at)(table, length * ((bits) / 8), byte / 4, on)         \
+                       << (32 - (bits)-byte % 4 * 8);                                              \
+        return (is_signed) ? (uf_words)((uf_ints)top >> (32 - (bits))) : top >> (32 - (bits));     \
+    }                                                                                              \
     UF_VECTOR_INLINE uf_words UF_TYPED(uf_vload, type)(const char *at, int p)                      \
     {                                                                                              \
         return UF_WIDEN(type, UF_PART_AT(at, p, (bits) / 8));                                      \

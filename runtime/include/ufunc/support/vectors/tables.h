@@ -1,6 +1,9 @@
 /* uf_vlook_up: a short table is loaded into whole registers, and shuffles pick from those. Several
  * shuffles still take less than one gather. */
 
+/* The longest table for which they do: four groups of registers. */
+#define UF_SHUFFLED_BYTES (4 * (UF_IS_AVX512 ? 2 : 1) * UF_REGISTER_BYTES)
+
 #if UF_IS_AVX
 
 #if UF_IS_HALF /* which comes first, and once for each instruction set */
@@ -65,9 +68,9 @@ UF_VECTOR_INLINE uf_words UF_FOR_WORDS(uf_vlook_up)(const char *table, int lengt
                                                     uf_vmask on)
 {
 #if UF_IS_AVX
-    enum { GROUP = (UF_IS_AVX512 ? 2 : 1) * UF_REGISTER_BYTES / UF_WORD_BYTES, MOST_GROUPS = 4 };
+    enum { GROUP = (UF_IS_AVX512 ? 2 : 1) * UF_REGISTER_BYTES / UF_WORD_BYTES };
 
-    if (length <= MOST_GROUPS * GROUP) {
+    if (length * UF_WORD_BYTES <= UF_SHUFFLED_BYTES) {
         uf_words x = UF_FOR_WORDS(uf_vpick)(table, length * UF_WORD_BYTES, 0, index);
         UF_EACH_OF(k, (length - 1) / GROUP) {
             uf_vmask is_beyond = uf_vless(UF_INT, uf_vsplat(UF_UINT, (k + 1) * GROUP - 1), index);
