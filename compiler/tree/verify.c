@@ -57,6 +57,8 @@ static const char *wrong_type(const Node *node)
 {
     if ((node->type != NULL) != (node->kind < N_BLOCK))
         return "has a type if and only if it should not";
+    if (!node->type)
+        return NULL;
     if (node->kind == N_INT && !is_integer(node->type))
         return "is no integer";
     if (node->kind == N_FLOAT && node->type->kind != TY_FLOAT)
