@@ -2,7 +2,7 @@
 
 $(BUILD)/tests/tree/%.o: private TEST_FLAGS = -Icompiler
 
-$(BUILD)/tests/tree/run: $(BUILD)/tests/tree/inspect.o $(TEST_SUPPORT) \
+$(BUILD)/tests/tree/run: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/tree/*.c)) $(TEST_SUPPORT) \
         $(filter $(BUILD)/obj/compiler/base/% $(BUILD)/obj/compiler/tree/%,$(COMPILER_OBJECTS))
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CHECK_LIBS) -pthread -lm -o $@
 
