@@ -118,32 +118,39 @@ static Node *set_flag(const Node *flag, bool value)
     return make_assignment(copy_tree(flag), make_number(&bool_type, value, flag->loc));
 }
 
-/* Lets a jump in through the outermost statement that holds its label, but not the jump. */
-static void let_in(Normaliser *n, const Spot *jump, const Spot *label)
+/* Lets a jump in through the outermost statement that holds its label, but not the jump. All the
+ * others that go to that label from outside it come the same way. */
+static void let_in(Normaliser *n, const Survey *s, const Spot *jump, const Spot *label)
 {
     const Spot *inside = label;
 
     while (!within(jump, inside->outer->block))
         inside = inside->outer;
-    Node *leap = at(jump), *entered = at(inside->outer);
-    Loc loc = leap->loc;
+    Node *entered = at(inside->outer), *around = inside->outer->block;
+    const char *name = at(label)->text, *before = new_label(n, "before_entry");
+    Loc loc = at(jump)->loc;
     Node *flag = refer_to(new_local(n, "entering", &bool_type, loc));
-    const char *before = new_label(n, "before_entry");
+    /* The jumps pass over a condition, which may not be safe to evaluate. */
+    Node *holds = entered->kind == N_IF ? refer_to(new_local(n, "holds", &bool_type, loc)) : NULL;
 
-    /* The two that may be in one block go in from the last to the first. */
+    /* From the last to the first, so that the spots of those still to come stay true. */
+    for (int i = s->jumps.count - 1; i >= 0; i--) {
+        const Spot *from = s->jumps.items[i];
+        if (!is_jump_to(at(from), name) || within(from, inside->block))
+            continue;
+        at(from)->text = before;
+        insert(from->block, from->position, set_flag(flag, true));
+        if (holds)
+            insert(from->block, from->position, set_flag(holds, inside->block == THEN(entered)));
+    }
     insert(label->block, label->position + 1, set_flag(flag, false));
-    insert(inside->block, 0, make_guarded(copy_tree(flag), make_goto(leap->text, loc)));
-    insert_before(jump->block, leap, set_flag(flag, true));
-    if (entered->kind == N_IF) {
-        /* The jump passes over the condition, which may not be safe to evaluate. */
-        Node *holds = refer_to(new_local(n, "holds", &bool_type, loc));
-        insert_before(jump->block, leap, set_flag(holds, inside->block == THEN(entered)));
-        insert_before(inside->outer->block, entered,
+    insert(inside->block, 0, make_guarded(copy_tree(flag), make_goto(name, loc)));
+    if (holds) {
+        insert_before(around, entered,
                       make_assignment(copy_tree(holds), convert(CONDITION(entered), &bool_type)));
         CONDITION(entered) = holds;
     }
-    leap->text = before;
-    insert_before(inside->outer->block, entered, make_label(before, loc));
+    insert_before(around, entered, make_label(before, loc));
     insert(n->block, 0, set_flag(flag, false));
 }
 
@@ -182,7 +189,7 @@ static bool mend_a_jump(Normaliser *n)
     EACH(jump, s.jumps) {
         const Spot *label = map_at(&s.labels, at(jump)->text);
         if (!within(jump, label->block)) {
-            let_in(n, jump, label);
+            let_in(n, &s, jump, label);
             return true;
         }
     }

@@ -2,7 +2,10 @@
 #include "normal/normaliser.h"
 #include "tree/tuning.h"
 
-enum { MOST_LANE_STACK = 4 * MOST_LANE_MEMORY }; /* in a chain of calls, with the copies */
+enum {
+    MOST_LANE_STACK = 4 * MOST_LANE_MEMORY, /* in a chain of calls, with the copies */
+    MOST_LABELS = 32, /* each may start a loop, which needs a way in for each of the others */
+};
 
 static bool is_storage(const Node *node)
 {
@@ -32,8 +35,15 @@ static int64_t bytes_in_locals(const Node *node)
     return bytes;
 }
 
+static void count_label(Node *node, void *count)
+{
+    *(int *)count += node->kind == N_LABEL;
+}
+
 static const char *own_obstacle(const Symbol *function)
 {
+    int labels = 0;
+
     if (!function->body || function->is_shared)
         return "a function that the program may replace";
     if (function->type->is_variadic)
@@ -44,6 +54,9 @@ static const char *own_obstacle(const Symbol *function)
         return "an aligned local";
     if (bytes_in_locals(function->body) > MOST_LANE_MEMORY)
         return "a large local array";
+    walk(function->body, count_label, &labels);
+    if (labels > MOST_LABELS)
+        return "a great many labels";
     return find_node(function->body, is_assembly) ? "inline assembly" : NULL;
 }
 
