@@ -26,6 +26,7 @@ enum {
     MOST_LANE_STACK = 16384,    /* the same in a chain of calls, with arguments and results */
     MOST_NODES_IN_FORMS = 2000, /* of one helper together, before its callers must share one */
     MOST_BRANCHES = 300,        /* in one function; the time to compile masks grows as the square */
+    MOST_LABELS = 32, /* each may start a loop, which needs a way in for each of the others */
     LONG_VECTOR_NODES = 8000,   /* more gets half as many parts, which halves the time to compile */
     CROSSING_CYCLES = 2,        /* to split a register of narrow numbers, or join two halves */
     CHEAP_CYCLES = 12,          /* a function of fewer takes strided operands in scalar code */

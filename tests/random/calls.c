@@ -198,3 +198,33 @@ void call_writer(Generator *g)
         putf(&g->out, "%s = ", target.text);
     putf(&g->out, "%s;\n", call);
 }
+
+static void arm_that_calls(Generator *g, Helper helper)
+{
+    Scope outer = enter_scope(g);
+
+    put(&g->out, "{\n");
+    statements(g, below(g, 2));
+    add_to_hash(g, (Expression){call_of(g, helper, NULL, 0), helper.result->kind});
+    statements(g, below(g, 2));
+    leave_scope(g, outer);
+    put(&g->out, "}\n");
+}
+
+void call_in_both_arms(Generator *g)
+{
+    Helper helper = {.name = global_name(g, "helper"), .result = any_number_type(g)};
+
+    EACH(type, g->numbers)
+        if (type->kind == F32 || type->kind == F64)
+            PUSH(helper.params, new_parameter(g, type, false, false));
+    if (helper.params.count == 0) {
+        branch(g);
+        return;
+    }
+    define(g, helper);
+    putf(&g->out, "if (%s) ", condition(g, 0));
+    arm_that_calls(g, helper);
+    put(&g->out, "else ");
+    arm_that_calls(g, helper);
+}

@@ -237,6 +237,9 @@ const char *pure_call(Generator *g, const Type *result, int depth);
 /* A statement that calls a helper with pointers to write through. */
 void call_writer(Generator *g);
 
+/* An `if` whose arms call one helper, with different real numbers. */
+void call_in_both_arms(Generator *g);
+
 /* pointers.c: statements */
 
 void declare_pointer(Generator *g);

@@ -191,6 +191,7 @@ static void statement(Generator *g)
         {aim_pointer, has(g, POINTERS)},
         {call_writer, 5 * can_call(g)},
         {hash_a_call, 4 * can_call(g)},
+        {call_in_both_arms, 3 * can_call(g)},
         {leave_early, g->scope.may_continue || g->scope.labels.count > 0 ? 3 : 1},
         {branch, 3 * nests},
         {loop, nests && has(g, LOOPS) && g->scope.loops < 2},
