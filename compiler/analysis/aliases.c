@@ -170,6 +170,25 @@ static bool suits_vectors(const Node *place)
     return !is_real(place->type) || fits_a_variable(place->type);
 }
 
+/* Whether an object is, or is within, a field of something whose numbers differ in size. */
+static bool is_among_others(const Node *place)
+{
+    if (place->kind == N_INDEX && takes_address(POINTER(place)))
+        return is_among_others(OPERAND(POINTER(place)));
+    return place->kind == N_MEMBER &&
+           (grain_of(WHOLE(place)->type) == 0 || is_among_others(WHOLE(place)));
+}
+
+/* From a pointer to one field, a memset or memcpy may run on into the next. An array that is only
+ * given a subscript is safe. */
+static void note_field_pointers(const Finder *f, const Node *node)
+{
+    EACH(kid, node->kids)
+        if (kid && takes_address(kid) && (node->kind != N_INDEX || kid->kind != N_CAST) &&
+            is_among_others(OPERAND(kid)))
+            make_plain(f, of_place(f->aliases, OPERAND(kid)));
+}
+
 static void note(const Finder *f, const Node *node)
 {
     const Aliases *a = f->aliases;
@@ -192,6 +211,7 @@ static void note(const Finder *f, const Node *node)
     } else if (is_place(node) && !suits_vectors(node)) {
         make_plain(f, of_place(a, node));
     }
+    note_field_pointers(f, node);
     EACH(kid, node->kids)
         if (kid)
             note(f, kid);

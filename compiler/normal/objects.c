@@ -195,13 +195,17 @@ void initialise(Normaliser *n, Node *place, const Node *initialiser)
 
 /* memcpy and memset */
 
-/* The pointer that was converted to `void *`, as one to the elements of any array there. */
+/* The pointer that was converted to `void *`, as one to the elements of any array there. An array
+ * becomes the address of its first element, which tells the analyses that we may go beyond it. */
 static Node *typed_pointer(const Node *argument)
 {
     while (argument->kind == N_CAST && argument->type->base->kind == TY_VOID &&
            is_pointer(OPERAND(argument)->type))
         argument = OPERAND(argument);
-    return convert(copy_tree(argument), pointer_to(innermost(argument->type->base)));
+    Node *pointer = copy_tree(argument);
+    if (pointer->kind == N_CAST && takes_address(pointer))
+        pointer = make_address(element_at(pointer, number(0, pointer->loc)));
+    return convert(pointer, pointer_to(innermost(argument->type->base)));
 }
 
 /* `bytes` over `size`, if it is plainly a multiple of that. */
@@ -237,21 +241,6 @@ static bool is_number_of(const Type *type, int64_t size)
     return is_real(type) && type->size == size;
 }
 
-/* Whether so many bytes from the start of a field may go on into the next, of some other type. */
-static bool may_leave_field(const Node *pointer, const Node *bytes)
-{
-    while (pointer->kind == N_CAST && is_pointer(OPERAND(pointer)->type))
-        pointer = OPERAND(pointer);
-    const Node *field = takes_address(pointer) ? OPERAND(pointer) : NULL;
-
-    if (field && field->kind == N_INDEX)
-        return may_leave_field(POINTER(field), bytes);
-    if (!field || field->kind != N_MEMBER)
-        return false;
-    return bytes->kind == N_INT ? bytes->integer > field->type->size
-                                : field->type->kind != TY_ARRAY;
-}
-
 bool expand_memory_call(Normaliser *n, const Node *call)
 {
     bool copies = calls_library(call, "memcpy");
@@ -263,8 +252,6 @@ bool expand_memory_call(Normaliser *n, const Node *call)
     const Type *element = to->type->base;
 
     if (holds(element, may_lose_bytes) || (copies && holds(from->type->base, may_lose_bytes)))
-        return false;
-    if (may_leave_field(to, bytes) || (copies && may_leave_field(from, bytes)))
         return false;
     if (copies && !same_type(element, from->type->base)) {
         if (!is_number_of(element, element->size) || !is_number_of(from->type->base, element->size))

@@ -202,10 +202,14 @@ void call_writer(Generator *g)
 static void arm_that_calls(Generator *g, Helper helper)
 {
     Scope outer = enter_scope(g);
+    Strings arguments = {0};
 
     put(&g->out, "{\n");
     statements(g, below(g, 2));
-    add_to_hash(g, (Expression){call_of(g, helper, NULL, 0), helper.result->kind});
+    while (arguments.count < helper.params.count)
+        PUSH(arguments, format("(%s & 63) - %s", g->scope.hash, real(g, 0).text));
+    add_to_hash(
+        g, (Expression){format("%s(%s)", helper.name, join(arguments, ", ")), helper.result->kind});
     statements(g, below(g, 2));
     leave_scope(g, outer);
     put(&g->out, "}\n");

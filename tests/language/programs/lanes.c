@@ -126,3 +126,27 @@ EXACT(a_shared_counter_outlives_its_loop)
 early:
     return k + 100 * last;
 }
+
+typedef struct mixed {
+    int first[3];
+    short second[2];
+    double third[2];
+} mixed;
+
+static void clear_words(int *from, size_t count)
+{
+    memset(from, 0, count * sizeof *from);
+}
+
+EXACT(memset_runs_on_from_a_pointer_to_a_field)
+{
+    mixed a = {{n, 2, 3}, {4, (short)n}, {x, 7}}, b = a, c = a, d = a;
+    int *start = a.first, k = n & 1;
+
+    memset(start, 0, 6 * sizeof *start);
+    memset(&b.first[2], 0, 2 * sizeof(int));
+    memset(d.first, 0, (3 + (size_t)k) * sizeof(int));
+    clear_words(c.first + k, 5 - (size_t)k);
+    return a.first[k] + a.second[k] + a.third[k] + 3 * (b.first[k] + b.second[k] + b.third[k]) +
+           7 * (c.first[k] + c.second[k] + c.third[k]) + 11 * (d.first[k] + d.second[k]);
+}
