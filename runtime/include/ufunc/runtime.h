@@ -276,7 +276,8 @@ UF_API uf_status uf_synchronize(const uf_options *options, uf_error *err);
  *
  * A zeroed output is allocated: on the operands' device if they have one, else on the host. It
  * stays zeroed if the call fails. A call on device arrays and scalars alone is queued on
- * options->stream, unless the ufunc has `status`; any other is complete on return.
+ * options->stream, unless the ufunc has `status` or an operand needs a range check; any other is
+ * complete on return.
  *
  * After UF_ERR_STATUS, UF_ERR_DEVICE or UF_ERR_MEMORY the outputs are unspecified. After any other
  * failure nothing was written. */
