@@ -19,6 +19,6 @@ check-golden: $(GOLDEN_NAMES:%=$(GOLDEN)/%.txt)
 .PHONY: update-golden
 update-golden: $(GOLDEN_NAMES:%=$(GOLDEN)/%.txt)
 	rm -f tests/golden/expected/*
-	cp $(GOLDEN)/* tests/golden/expected
+	cp $(GOLDEN_NAMES:%=$(GOLDEN)/%.*) tests/golden/expected
 
 CHECKS += check-golden
