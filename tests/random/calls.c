@@ -207,7 +207,7 @@ static void arm_that_calls(Generator *g, Helper helper)
     put(&g->out, "{\n");
     statements(g, below(g, 2));
     while (arguments.count < helper.params.count)
-        PUSH(arguments, format("(%s & 63) - %s", g->scope.hash, real(g, 0).text));
+        PUSH(arguments, format("%s * 0x1p-26 - %s", g->scope.hash, real(g, 0).text));
     add_to_hash(
         g, (Expression){format("%s(%s)", helper.name, join(arguments, ", ")), helper.result->kind});
     statements(g, below(g, 2));

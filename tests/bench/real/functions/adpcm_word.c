@@ -40,7 +40,7 @@ int adpcm_word(uint32_t codes, int sample, int level, int *new_level)
 
     for (int k = 0; k < 8; k++)
         decode(&decoder, (int)(codes >> (4 * k) & 15));
-    *new_level = decoder.level;
+    *new_level = (int)decoder.level;
     return decoder.sample;
 }
 
