@@ -62,11 +62,11 @@ static const char *own_obstacle(const Symbol *function)
         return "an aligned local";
     if (bytes_in_locals(function->body) > MOST_LANE_MEMORY)
         return "a large local array";
-    if (count_branches(function->body) > MOST_BRANCHES)
-        return "hundreds of branches";
     walk(function->body, count_label, &labels);
     if (labels > MOST_LABELS)
         return "a great many labels";
+    if (count_branches(function->body) > MOST_BRANCHES)
+        return "hundreds of branches";
     return find_node(function->body, is_assembly) ? "inline assembly" : NULL;
 }
 
