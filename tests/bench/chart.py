@@ -24,7 +24,20 @@ def dot(x: float, y: float, peer: int) -> str:
     return f'<circle cx="{x:.0f}" cy="{y}" r="5" fill="{COLOURS[peer]}" opacity=".85"/>'
 
 
-def draw(path: Path, title: str, rows: dict[str, Times], peers: list[str]) -> None:
+def save(path: Path, height: int, parts: list[str]) -> None:
+    path.write_text(
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
+        'font-family="sans-serif" font-size="13">\n<rect width="100%" height="100%" fill="#fff"/>\n'
+        + "\n".join(parts)
+        + "\n</svg>\n"
+    )
+    print(f"\nThe chart is {path.resolve()}")
+
+
+def draw(
+    path: Path, title: str, rows: dict[str, Times], peers: list[str], left: int = LEFT
+) -> None:
+    """The names end at `left`."""
     ratios = [times[p] / times["ours"] for times in rows.values() for p in peers if p in times]
     if not ratios:
         return
@@ -32,7 +45,7 @@ def draw(path: Path, title: str, rows: dict[str, Times], peers: list[str]) -> No
     bottom = TOP + LINE * len(rows)
 
     def across(value: float) -> float:
-        return LEFT + (RIGHT - LEFT) * (math.log2(value) - low) / (high - low)
+        return left + (RIGHT - left) * (math.log2(value) - low) / (high - low)
 
     parts = [text(WIDTH / 2, 24, f"{title}: each peer's time as a multiple of ours")]
     for k, peer in enumerate(peers):
@@ -44,14 +57,8 @@ def draw(path: Path, title: str, rows: dict[str, Times], peers: list[str]) -> No
         parts.append(text(across(tick), bottom + 16, f"{tick:g}x"))
     for i, (name, times) in enumerate(rows.items()):
         y = TOP + LINE * i
-        parts += [text(LEFT - 12, y + 4, name, "end"), line(LEFT, y, RIGHT, y, "#eee")]
+        parts += [text(left - 12, y + 4, name, "end"), line(left, y, RIGHT, y, "#eee")]
         parts += [
             dot(across(times[p] / times["ours"]), y, k) for k, p in enumerate(peers) if p in times
         ]
-    path.write_text(
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{bottom + 28}" '
-        'font-family="sans-serif" font-size="13">\n<rect width="100%" height="100%" fill="#fff"/>\n'
-        + "\n".join(parts)
-        + "\n</svg>\n"
-    )
-    print(f"\nThe chart is {path.resolve()}")
+    save(path, bottom + 28, parts)

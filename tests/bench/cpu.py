@@ -1,7 +1,6 @@
 """One CPU thread: the cpu target against Numba, NumPy and JAX. Arguments pick rows by name."""
 
 import importlib
-import os
 import sys
 from functools import partial
 from pathlib import Path
@@ -11,12 +10,20 @@ import numpy as np
 from by_arrays import Eager, jax_library
 from by_numba import OnCpu
 from chart import draw
-from race import Run, Times, figure, mean_ratio, print_head, print_row, race, ratio
+from race import (
+    Run,
+    Times,
+    figure,
+    hold_to_one_thread,
+    mean_ratio,
+    print_head,
+    print_row,
+    race,
+    ratio,
+)
 from rows import ON_CPU, Row, ours
 
-# Every library sizes its threads by the cores that it may use.
-os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-os.environ.update(JAX_PLATFORMS="cpu", JAX_ENABLE_X64="1", OMP_NUM_THREADS="1")
+hold_to_one_thread()
 jax: Any = importlib.import_module("jax")
 special: Any = importlib.import_module("scipy.special")
 

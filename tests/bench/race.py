@@ -1,6 +1,7 @@
 """Timing several ways to do one job against each other, and printing the outcome."""
 
 import math
+import os
 import statistics
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -10,6 +11,12 @@ Run = Callable[[], Any]
 Times = dict[str, float]
 
 PATIENCE = 0.5  # seconds, after which a contender that has had three rounds gets no more
+
+
+def hold_to_one_thread() -> None:
+    """Every library sizes its threads, when it is imported, by the cores that it may use."""
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    os.environ.update(JAX_PLATFORMS="cpu", JAX_ENABLE_X64="1", OMP_NUM_THREADS="1")
 
 
 def time_batch(run: Run, calls: int, wait: Callable[[Any], Any]) -> float:

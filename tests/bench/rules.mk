@@ -103,4 +103,4 @@ bench-reading: $(BENCH_PROGRAMS)/reading $(PRODUCT)
 .PHONY: bench-math bench-reading
 TEST_PROGRAMS += $(BENCH_PROGRAMS)/math $(BENCH_PROGRAMS)/reading
 
-include tests/bench/real/rules.mk
+include tests/bench/real/rules.mk tests/bench/gufuncs/rules.mk

@@ -1,0 +1,27 @@
+# make bench-gufuncs: gufuncs and folds on one thread, against the fastest of NumPy, Numba and JAX.
+# ROWS='Jacobi Search' picks workloads, and ALONE=1 leaves the peers out. cases.py says how to add one.
+#
+# make bench-gufuncs-sweep: the speed at each core size, with the total size held constant.
+# make bench-gufuncs-scaling: one large block against many small ones, on the parallel target.
+
+GUFUNC_WORKLOADS := $(BENCH_DIR)/gufuncs/blocks.so
+GUFUNC_PEERS := $(if $(PYTHON_READY),$(VENV)/peers)
+
+# $(call BENCH_GUFUNCS,SCRIPT ARGUMENT...) is like BENCH, and also finds the harness in tests/bench.
+BENCH_GUFUNCS = cd $(<D) && $(AS_USER) PYTHONPATH="$$PWD:$(CURDIR)/tests/bench" PYTHONDONTWRITEBYTECODE=1 \
+                '$(TEST_PYTHON)' $(CURDIR)/tests/bench/gufuncs/$(1)
+
+$(GUFUNC_WORKLOADS): tests/bench/gufuncs/blocks.c $(PRODUCT) $(PYTHON_READY)
+	@mkdir -p $(@D)
+	$(BENCH_UFUNCC) --python $< -o $@
+
+.PHONY: bench-gufuncs bench-gufuncs-sweep bench-gufuncs-scaling
+
+bench-gufuncs: $(GUFUNC_WORKLOADS) $(if $(ALONE),,$(GUFUNC_PEERS))
+	$(call BENCH_GUFUNCS,on_cpu.py $(if $(ALONE),--alone) $(ROWS))
+
+bench-gufuncs-sweep: $(GUFUNC_WORKLOADS) $(GUFUNC_PEERS)
+	$(call BENCH_GUFUNCS,sweep.py $(ROWS))
+
+bench-gufuncs-scaling: $(GUFUNC_WORKLOADS)
+	$(call BENCH_GUFUNCS,scaling.py)

@@ -1,0 +1,69 @@
+"""The workloads for JAX, to be run under jit."""
+
+import importlib
+from functools import partial
+from typing import Any
+
+from cases import Case
+from race import Run
+from with_formulas import Formulas
+
+jax: Any = importlib.import_module("jax")
+jnp = jax.numpy
+
+
+class Plain(Formulas):
+    def smooth_columns(self, x: Any, weight: float) -> Any:
+        def step(level: Any, row: Any) -> tuple[Any, Any]:
+            level = weight * row + (1 - weight) * level
+            return level, level
+
+        return jax.lax.scan(step, jnp.zeros_like(x[0]), x)[1]
+
+    def smooth(self, x: Any, weight: float) -> Any:
+        return self.smooth_columns(x.T, weight).T
+
+    def tridiagonal(self, below: Any, diagonal: Any, above: Any, b: Any) -> Any:
+        def forward(before: Any, row: Any) -> tuple[Any, Any]:
+            pivot = row[1] - row[0] * before[0]
+            now = row[2] / pivot, (row[3] - row[0] * before[1]) / pivot
+            return now, now
+
+        def back(after: Any, row: Any) -> tuple[Any, Any]:
+            x = row[1] - row[0] * after
+            return x, x
+
+        zero = jnp.zeros_like(b[:, 0])
+        rows = jax.lax.scan(forward, (zero, zero), (below.T, diagonal.T, above.T, b.T))[1]
+        return jax.lax.scan(back, zero, rows, reverse=True)[1].T
+
+    def scatter(self, indices: Any, values: Any, bins: int) -> Any:
+        return jnp.zeros(bins, values.dtype).at[indices].add(values)
+
+    def histogram(self, x: Any) -> Any:
+        return jnp.zeros(256, "int64").at[x].add(1)
+
+
+class Others:
+    """Second ways, which are faster for some shapes or on some machines."""
+
+    def dot(self, a: Any, b: Any) -> Any:
+        return (a * b).sum()
+
+    def all_pairs(self, a: Any, b: Any) -> Any:
+        return jnp.sqrt(((a[:, None] - b) ** 2).sum(-1))
+
+    def search(self, table: Any, x: Any) -> Any:
+        return jnp.searchsorted(table, x, method="scan_unrolled").astype("int64")
+
+    def potential(self, points: Any, bodies: Any, mass: Any) -> Any:
+        return jax.lax.rsqrt(Formulas(jnp).squares(points, bodies) + 0.01) @ mass
+
+
+def libraries() -> list[Any]:
+    return [Plain(jnp), Others()]
+
+
+def jitted(case: Case, library: Any, arrays: list[Any]) -> Run:
+    function, held = jax.jit(partial(case.call, library)), jax.device_put(arrays)
+    return lambda: function(*held).block_until_ready()
