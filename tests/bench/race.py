@@ -69,7 +69,10 @@ def figure(value: float) -> str:
 
 
 def ratio(times: Times, name: str, base: str = "ours") -> str:
-    return f"{times[name] / times[base]:.2f}" if name in times else ""
+    if name not in times:
+        return ""
+    value = times[name] / times[base]
+    return f"{value:.2f}" if value >= 0.01 else f"{value:.4f}"
 
 
 def mean_ratio(rows: Iterable[Times], name: str, base: str = "ours") -> float:

@@ -125,18 +125,16 @@ def search(table: Any, x: Any, out: Any) -> None:
         out[i] = low
 
 
-@filling(like_first)
-def horner(x: Any, coefficients: Any, out: Any) -> None:
-    for i in range(len(x)):
-        total = coefficients[0]
+@filling(like_last)
+def polynomial(coefficients: Any, x: Any, out: Any) -> None:
+    """A strip at a time, so that the inner loop runs across the elements and is vectorised."""
+    for start in range(0, len(x), 512):
+        points, totals = x[start : start + 512], out[start : start + 512]
+        totals[:] = coefficients[0]
         for k in range(1, len(coefficients)):
-            total = total * x[i] + coefficients[k]
-        out[i] = total
-
-
-def polynomial(self: Any, coefficients: Any, x: Any) -> Any:
-    """The length of a tuple is a constant, so the loop over it is unrolled."""
-    return horner(self, x, tuple(coefficients))
+            coefficient = coefficients[k]
+            for i in range(len(points)):
+                totals[i] = totals[i] * points[i] + coefficient
 
 
 @filling(like_first)
