@@ -125,16 +125,23 @@ def search(table: Any, x: Any, out: Any) -> None:
         out[i] = low
 
 
-@filling(like_last)
-def polynomial(coefficients: Any, x: Any, out: Any) -> None:
-    """A strip at a time, so that the inner loop runs across the elements and is vectorised."""
-    for start in range(0, len(x), 512):
-        points, totals = x[start : start + 512], out[start : start + 512]
-        totals[:] = coefficients[0]
-        for k in range(1, len(coefficients)):
-            coefficient = coefficients[k]
-            for i in range(len(points)):
-                totals[i] = totals[i] * points[i] + coefficient
+@cache
+def evaluator(n: int) -> Any:
+    """The number of terms is a constant, so their loop is unrolled and the outer one vectorised."""
+
+    @filling(like_last)
+    def horner(coefficients: Any, x: Any, out: Any) -> None:
+        for i in range(len(x)):
+            total = coefficients[0]
+            for k in range(1, n):
+                total = total * x[i] + coefficients[k]
+            out[i] = total
+
+    return horner
+
+
+def polynomial(self: Any, coefficients: Any, x: Any) -> Any:
+    return evaluator(len(coefficients))(self, coefficients, x)
 
 
 @filling(like_first)
