@@ -37,6 +37,8 @@ static Family *of_pointer(const Aliases *a, const Node *pointer)
     if (pointer->kind == N_CAST && OPERAND(pointer)->kind == N_INT &&
         OPERAND(pointer)->integer == 0)
         return NULL;
+    if (pointer->helper == HELP_FRESH)
+        return NULL;
     if (is_binary(pointer, OPS_SUM))
         return of_pointer(a, is_pointer(LEFT(pointer)->type) ? LEFT(pointer) : RIGHT(pointer));
     if (pointer->kind != N_CHOICE)

@@ -23,7 +23,8 @@ typedef struct Aliases {
 /* `known` has the answers so far, by their functions. */
 const Aliases *find_aliases(const Symbol *function, Map *known);
 
-/* Of what a pointer points to, and of an object. The first is NULL for a null pointer. */
+/* Of what a pointer points to, and of an object. The first is NULL for a null pointer, and for
+ * one to fresh memory. */
 const Family *family_of_pointer(const Aliases *aliases, const Node *pointer);
 const Family *family_of_place(const Aliases *aliases, const Node *place);
 

@@ -75,7 +75,7 @@ static const char *sort_variable(const Symbol *function, const Node *loop, const
                                  Symbol *variable, Partition *s)
 {
     EACH(reduction, marking->reductions) {
-        if (!equal(reduction.name, variable->name))
+        if (!equal(reduction.name, variable->name) || reduction.bytes)
             continue;
         PUSH(s->reductions, {reduction.op, variable});
         return obstacle_to_reduction(s->body, variable, reduction.op);
@@ -219,6 +219,78 @@ static const char *check_write(Partition *s, const Marking *marking, Access writ
     return NULL;
 }
 
+/* Reductions of arrays */
+
+typedef struct Search {
+    const char *name;
+    Symbols declared;
+    Symbol *found;
+} Search;
+
+static void note_if_named(Node *node, void *search)
+{
+    Search *s = search;
+
+    if (node->kind == N_SYMBOL && node->symbol->kind == SYM_LOCAL &&
+        equal(node->symbol->name, s->name) && !has_symbol(s->declared, node->symbol))
+        s->found = node->symbol;
+}
+
+static const Symbol *reduced_array_in(const Partition *s, Access access)
+{
+    EACH(reduced, s->arrays)
+        if (array_indexed_by(access.node) == reduced.array)
+            return reduced.array;
+    return NULL;
+}
+
+/* A thread has its own copy of the array, to which no other pointer would lead. */
+static const char *check_other_ways(const Symbol *function, Partition *s, const Symbol *array)
+{
+    Accesses headers = read_by_headers(s);
+
+    EACH(own, s->accesses) {
+        if (reduced_array_in(s, own) != array)
+            continue;
+        EACH(other, s->accesses)
+            if (reduced_array_in(s, other) != array &&
+                (other.base == own.base || !is_fixed_base(function, other.base) ||
+                 !is_fixed_base(function, own.base)))
+                return format("it may reach '%s' through another pointer", array->name);
+        EACH(read, headers)
+            if (read.base == own.base || !is_fixed_base(function, read.base))
+                return format("its bound or its step may depend on what it writes in '%s'",
+                              array->name);
+    }
+    return NULL;
+}
+
+static const char *sort_arrays(const Symbol *function, const Marking *marking, Partition *s)
+{
+    EACH(reduction, marking->reductions) {
+        Search search = {reduction.name, declared_in(s->body), NULL};
+        walk(s->body, note_if_named, &search);
+        Symbol *array = search.found;
+        bool is_whole = array && array->type->kind == TY_ARRAY;
+        if (!is_whole && !(array && reduction.bytes && is_pointer(array->type)))
+            continue;
+        Symbol *each =
+            make_local(array->name, unqualified(innermost(array->type->base)), array->loc);
+        Node *bytes =
+            reduction.bytes ? reduction.bytes : make_number(&long_type, array->type->size, NOWHERE);
+        const char *obstacle = obstacle_to_array_reduction(s->body, array, each, reduction.op);
+        if (obstacle)
+            return obstacle;
+        PUSH(s->arrays, {array, bytes, {reduction.op, each}});
+    }
+    EACH(reduced, s->arrays) {
+        const char *obstacle = check_other_ways(function, s, reduced.array);
+        if (obstacle)
+            return obstacle;
+    }
+    return NULL;
+}
+
 static const char *check_memory(Partition *s, const Marking *marking)
 {
     Symbols own = declared_in(s->body);
@@ -226,7 +298,7 @@ static const char *check_memory(Partition *s, const Marking *marking)
     EACH(variable, s->privates)
         add_symbol(&own, variable);
     EACH(write, s->accesses) {
-        if (!write.writes ||
+        if (!write.writes || reduced_array_in(s, write) ||
             (write.base && has_symbol(own, write.base) && !is_pointer(write.base->type)))
             continue;
         s->writes_memory = true;
@@ -272,8 +344,8 @@ static void read_counts(Node *loop, int64_t depth, Partition *s)
     }
 }
 
-const char *partition_loop(const Symbol *function, Node *loop, const Marking *marking,
-                           int64_t depth, Partition *s)
+static const char *partition(const Symbol *function, Node *loop, const Marking *marking,
+                             int64_t depth, Partition *s)
 {
     *s = (Partition){.scope = scope_of(function, loop)};
     read_counts(loop, depth, s);
@@ -301,5 +373,22 @@ const char *partition_loop(const Symbol *function, Node *loop, const Marking *ma
             return format("the last value of '%s' may be used after it", count.counter->name);
     s->accesses = accesses_in(&s->scope, s->body);
     const char *obstacle = check_copies(function, s);
+    if (!obstacle)
+        obstacle = sort_arrays(function, marking, s);
     return obstacle ? obstacle : check_memory(s, marking);
+}
+
+const char *partition_loop(const Symbol *function, Node *loop, const Marking *marking,
+                           int64_t depth, Partition *s)
+{
+    const char *obstacle = partition(function, loop, marking, depth, s);
+
+    if (obstacle || s->arrays.count == 0)
+        return obstacle;
+    return format("it reduces the array '%s'", s->arrays.items[0].array->name);
+}
+
+const char *partition_for_threads(const Symbol *function, Node *loop, Partition *s)
+{
+    return partition(function, loop, loop->marking, 1, s);
 }

@@ -12,12 +12,20 @@ typedef struct Reduced {
     Symbol *variable;
 } Reduced;
 
+/* As in `reduction(+ : counts[:256])`. */
+typedef struct ReducedArray {
+    Symbol *array; /* or a pointer */
+    Node *bytes;
+    Reduced each; /* with a new variable, which stands for one of its numbers */
+} ReducedArray;
+
 /* How the iterations and the variables of a loop are divided among lanes or threads. */
 typedef struct Partition {
     LIST(Count) counts; /* of the collapsed loops, outermost first */
     Node *body;
     LIST(Reduced) reductions;
-    Symbols privates; /* declared outside, but no iteration needs another's value */
+    LIST(ReducedArray) arrays; /* only threads can share a loop that has some */
+    Symbols privates;          /* declared outside, but no iteration needs another's value */
     Accesses accesses;
     Scope scope;
     bool writes_memory;
@@ -27,6 +35,9 @@ typedef struct Partition {
  */
 const char *partition_loop(const Symbol *function, Node *loop, const Marking *marking,
                            int64_t depth, Partition *partition);
+
+/* The same for the threads of a CPU, which share one marked loop. */
+const char *partition_for_threads(const Symbol *function, Node *loop, Partition *partition);
 
 /* Whether a function, or one that it calls by name, has a marked loop; and has a local array of
  * variable length. */

@@ -74,11 +74,11 @@ static bool read_store(Nest *nest, Node *node, Access *store)
     return store->node == TARGET(node) && store->base == nest->output;
 }
 
-static bool counts_from_zero(const Nest *nest, const Node *loop, Count *count)
+static bool counts_up(const Nest *nest, const Node *loop, Count *count)
 {
     return read_count(loop, count) && !has_symbol(nest->exposed, count->counter) &&
-           !count->goes_down && !count->includes_bound && count->start->kind == N_INT &&
-           count->start->integer == 0 && count->step->kind == N_INT && count->step->integer == 1;
+           !count->goes_down && count->start->kind == N_INT && count->start->integer >= 0 &&
+           count->step->kind == N_INT && count->step->integer == 1;
 }
 
 static bool is_counter(const Nest *nest, const Symbol *variable)
@@ -117,7 +117,7 @@ static bool follow(Nest *nest, Node *node)
     }
     if (read_store(nest, node, &store))
         return follow(nest, VALUE(node)) && add_store(nest, store);
-    if (nest->first.node || !counts_from_zero(nest, node, &count))
+    if (nest->first.node || !counts_up(nest, node, &count))
         return uses_only_stored(nest, node);
     PUSH(nest->counts, count);
     return follow(nest, BODY(node)) && (nest->has_ended = true);
@@ -180,7 +180,7 @@ static bool may_be_negative(const Nest *nest, Polynomial sum)
 }
 
 /* The stores must leave no gap, and each counter must step over exactly what they and the counters
- * before it fill. Two negative bounds could have the right product, and store nothing. */
+ * before it fill. Two negative numbers of trips could have the right product, and store nothing. */
 static bool fills(Nest *nest, Polynomial whole)
 {
     int64_t size = nest->first.node->type->size, run = nest->highest - nest->lowest + size;
@@ -198,9 +198,12 @@ static bool fills(Nest *nest, Polynomial whole)
                 !as_polynomial(&nest->scope, count.bound, &bound) ||
                 !as_polynomial(&nest->scope, make_reference(count.counter, NOWHERE), &counter))
                 continue;
-            rest = difference(rest, product(filled, counter));
-            filled = product(filled, bound);
-            doubtful += may_be_negative(nest, bound);
+            int64_t start = count.start->integer;
+            Polynomial trips = difference(bound, constant_polynomial(start - count.includes_bound));
+            rest =
+                difference(rest, product(filled, difference(counter, constant_polynomial(start))));
+            filled = product(filled, trips);
+            doubtful += may_be_negative(nest, trips);
             PUSH(used, count.counter);
         }
     }

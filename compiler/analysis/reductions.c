@@ -193,3 +193,58 @@ const char *obstacle_to_reduction(const Node *body, const Symbol *variable, cons
     return c.breaks_rule ? format("it does not update '%s' by '%s' alone", variable->name, op)
                          : NULL;
 }
+
+/* Arrays */
+
+const Symbol *array_indexed_by(const Node *node)
+{
+    if (node->kind != N_INDEX)
+        return NULL;
+    while (node->kind == N_INDEX || (node->kind == N_CAST && takes_address(node)))
+        node = KID(node, 0);
+    return node->kind == N_SYMBOL ? node->symbol : NULL;
+}
+
+typedef struct Replacer {
+    const Symbol *array;
+    Symbol *each;
+    const Node *element; /* the one that the statement in hand updates */
+    bool is_in_statement, is_mixed;
+} Replacer;
+
+/* Puts the variable in place of each element of the array. */
+static void replace_elements(Replacer *r, Node *node)
+{
+    if (!mentions(node, r->array))
+        return;
+    bool starts = !r->is_in_statement &&
+                  (node->type || (node->kind == N_IF && mentions(CONDITION(node), r->array)));
+    if (starts) {
+        r->is_in_statement = true;
+        r->element = NULL;
+    }
+    if (array_indexed_by(node) == r->array && mentions(node, r->array) == 1 &&
+        same_type(node->type, r->each->type)) {
+        r->is_mixed |= r->element && (!are_alike(r->element, node) || has_effects(node));
+        r->element = copy_tree(node);
+        *node = *make_reference(r->each, node->loc);
+    }
+    EACH(kid, node->kids)
+        replace_elements(r, kid);
+    r->is_in_statement &= !starts;
+}
+
+const char *obstacle_to_array_reduction(const Node *body, const Symbol *array, Symbol *each,
+                                        const char *op)
+{
+    Replacer r = {.array = array, .each = each};
+    Node *copy = copy_tree(body);
+
+    /* Which of two NaNs or zeros is kept would depend on when the parts start. */
+    if (is_one_of(op, "min max") && !is_integer(each->type))
+        return format("'%s' is for arrays of integers only", op);
+    replace_elements(&r, copy);
+    if (r.is_mixed || mentions(copy, array))
+        return format("it does more with '%s' than update one element at a time", array->name);
+    return obstacle_to_reduction(copy, each, op);
+}

@@ -12,4 +12,11 @@ const char *reduction_operator(const Node *statement, const Symbol *variable);
 /* Why `body` is no reduction of `variable` by `op`, or NULL. */
 const char *obstacle_to_reduction(const Node *body, const Symbol *variable, const char *op);
 
+/* The same for each number of an array, for which `each` stands. */
+const char *obstacle_to_array_reduction(const Node *body, const Symbol *array, Symbol *each,
+                                        const char *op);
+
+/* The `a` of `a[i][j]`, or NULL if the node is nothing like that. */
+const Symbol *array_indexed_by(const Node *node);
+
 #endif

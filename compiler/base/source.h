@@ -30,6 +30,11 @@ typedef struct Loc {
 
 #define NOWHERE ((Loc){0})
 
+static inline bool same_loc(Loc a, Loc b)
+{
+    return a.source == b.source && a.offset == b.offset;
+}
+
 typedef struct Position {
     const char *file;
     int line;

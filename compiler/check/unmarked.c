@@ -17,7 +17,7 @@ static void suggest(Search *s, const char *op, const Symbol *variable)
         if (equal(reduction.name, variable->name))
             return;
     if (op && !has_symbol(s->declared, variable))
-        PUSH(s->marking.reductions, {op, variable->name});
+        PUSH(s->marking.reductions, {op, variable->name, NULL});
 }
 
 static void guess_reduction(Node *node, void *search)

@@ -210,6 +210,7 @@ void describe_cores(Emitter *e, const Loop *loop, Value *value)
     set_list(value, "formulas");
     describe_signature(e, loop, value);
     describe_blocks(loop, value);
+    describe_layouts(e, loop, value);
     set_text(value, "scratch", scratch_formula(e, value, "scratch", loop->schedule.arrays));
     set_text(value, "team_scratch",
              loop->schedule.device.team

@@ -349,7 +349,7 @@ static const char *emit_code(Emitter *e, const Program *program, bool for_device
         printer.links = program->links;
     set_text(&e->values, "user_code", print_definitions(&printer, roots));
     set_flag(&e->values, "needs_complex_math", printer.needs_complex_math);
-    set_flag(&e->values, "needs_vectors", printer.needs_vectors);
+    set_flag(&e->values, "needs_vectors", printer.needs_vectors || e->has_normal_forms);
     set_flag(&e->values, "needs_vector_math", printer.needs_vector_math);
     return for_device ? expand(e, "device.cu.in", ".uf.cu", diag)
                       : expand(e, "host.c.in", ".uf.c", diag);

@@ -11,8 +11,8 @@ typedef struct Emitter {
     Names *names;
     Value values;
     Value *ufuncs, *loops, *kernels;
-    Map casters; /* those defined so far, by name */
-
+    Map casters;           /* those defined so far, by name */
+    bool has_normal_forms; /* in scalar code, which then needs some words of support/vectors.h */
 } Emitter;
 
 /* "UF_FLOAT32" */
@@ -20,6 +20,9 @@ const char *dtype_constant(uf_dtype dtype);
 
 /* cores.c: what only a gufunc has. `value` already has the loop's operands. */
 void describe_cores(Emitter *e, const Loop *loop, Value *value);
+
+/* layouts.c: a part of that. */
+void describe_layouts(Emitter *e, const Loop *loop, Value *value);
 
 /* fast_path.c: `value` already has all else that the host's templates need. */
 void describe_fast_path(Emitter *e, const Loop *loop, Value *value);

@@ -85,9 +85,30 @@ static void explain_marked(Text *text, MarkedLoops loops, const char *how)
 {
     EACH(marked, loops) {
         Position position = position_of(marked.loc);
-        putf(text, "      the marked loop at %s:%d %s\n", position.file, position.line,
+        putf(text, "        the marked loop at %s:%d %s\n", position.file, position.line,
              marked.obstacle ? format("runs in order, because %s", marked.obstacle) : how);
+        if (marked.is_spread)
+            put(text, "          where it is long and the elements are few, threads share it\n");
     }
+}
+
+static void explain_layouts(Text *text, const Layouts *layouts)
+{
+    const Node *each =
+        layouts->across ? find_through_calls(layouts->across->body, is_for_each_lane) : NULL;
+
+    if (layouts->spaced)
+        put(text, "      spaced: the same in order, on strided blocks where they lie\n");
+    if (!layouts->across) {
+        putf(text, "      not %s, because of %s\n", layouts->spaced ? "across" : "spaced or across",
+             layouts->obstacle);
+        return;
+    }
+    putf(text, "      across: an element of the loop shape in each lane of %d bits%s",
+         layouts->across->shape.bits, layouts->has_vector_math ? ", with vector math" : "");
+    if (each)
+        putf(text, "; %s runs lane by lane", scalar_work(each));
+    put(text, "\n");
 }
 
 static void explain_gufunc(Text *text, const Loop *loop)
@@ -97,9 +118,11 @@ static void explain_gufunc(Text *text, const Loop *loop)
             putf(text, "    '%s' is zeroed first, because not all of it is sure to be written\n",
                  operand.name);
     if (loop->targets & HOST_TARGETS) {
-        putf(text, "    %s: one call for each element of the loop shape, on dense blocks\n",
+        putf(text, "    %s: each call gets one of these ways, by its shapes and strides\n",
              target_list(loop->targets & HOST_TARGETS));
+        put(text, "      dense: one element of the loop shape at a time, on dense blocks\n");
         explain_marked(text, loop->schedule.host.marked, "runs several iterations at once");
+        explain_layouts(text, &loop->schedule.host.layouts);
     }
     if (loop->targets & DEVICE_TARGETS) {
         putf(text,

@@ -48,22 +48,6 @@ static Strings arguments_at(const char *words, Token *open)
     return tokens;
 }
 
-static bool read_reduction(Marking *marking, Strings tokens)
-{
-    if (tokens.count < 3)
-        return false;
-    const char *op = equal(tokens.items[0], "-") ? "+" : tokens.items[0];
-    bool is_plain = is_one_of(op, "+ * min max & | ^ && ||") && equal(tokens.items[1], ":");
-    for (int i = 2; is_plain && i < tokens.count; i += 2) {
-        is_plain = i + 1 == tokens.count || equal(tokens.items[i + 1], ",");
-        PUSH(marking->reductions, {op, tokens.items[i]});
-    }
-    if (!is_plain)
-        marking->obstacle =
-            format("'reduction(%s)' is not an operator on plain variables", join(tokens, ""));
-    return has_string(tokens, ":");
-}
-
 /* One thread keeps the whole order, and any number that is not written out may be 1. */
 static void read_threads(Marking *marking, Strings tokens)
 {
@@ -78,8 +62,6 @@ static void read_threads(Marking *marking, Strings tokens)
  * what is so in plain C already. */
 static bool read_clause(Marking *marking, const char *name, Strings tokens)
 {
-    if (equal(name, "reduction"))
-        return read_reduction(marking, tokens);
     if (equal(name, "collapse"))
         return tokens.count == 1 && (marking->collapse = strtol(tokens.items[0], NULL, 0)) > 0;
     if (equal(name, "private"))
@@ -128,33 +110,96 @@ static bool is_unreadable(const Node *node)
     return node->kind == N_UNSUPPORTED;
 }
 
-/* The condition of an `if` clause, whose parentheses are from `open` to `end`. libclang sees it in
- * a copy of the file where the directive, which starts at `line`, has become `while (condition)`.
- * NULL unless it only computes with the function's own variables. */
-static Node *import_condition(Importer *im, int line, int open, int end)
+/* An expression for the directive that starts at `line`. libclang sees it in a copy of the file
+ * where the directive has become `while(expression)`. NULL unless it only computes with the
+ * function's own variables. */
+static Node *import_at_directive(Importer *im, int line, const char *expression)
 {
     const Unit *unit = im->parse->unit;
     char *text = (char *)substring(unit->parsed->text, (size_t)unit->parsed->length);
-    Token first = token_at(text, open + 1), colon = token_at(text, first.end);
-    int from = token_is(colon, ":") ? colon.end : open + 1; /* after `parallel :` or `simd :` */
+    const char *header = format("while(%s)", expression);
+    size_t room = strcspn(text + line, "\n"), length = strlen(header);
 
-    memset(text + line, ' ', (size_t)(from - line));
-    memset(text + end, ' ', strcspn(text + end, "\n"));
-    memcpy(text + line, "while (", sizeof "while (" - 1);
+    if (length > room)
+        return NULL;
+    memset(text + line, ' ', room);
+    memcpy(text + line, header, length); // NOLINT(bugprone-not-null-terminated-result)
 
-    Parse copy = {.unit = im->parse->unit, .binding = im->parse->binding};
+    Unit altered = *unit; /* operators are read from its text */
+    altered.parsed = NEW(Source);
+    *altered.parsed = *unit->parsed;
+    altered.parsed->text = text;
+
+    Parse copy = {.unit = &altered, .binding = im->parse->binding};
     Importer within = *im;
     within.parse = &copy;
     if (!(copy.tu = parse_text(unit, copy.binding, text)))
         return NULL;
     CXCursor loop = cursor_at(copy.tu, line);
-    bool is_unfit = loop.kind != CXCursor_WhileStmt || has_error_within(copy.tu, line, end);
+    bool is_unfit =
+        loop.kind != CXCursor_WhileStmt || has_error_within(copy.tu, line, line + (int)length);
     CXCursor test = is_unfit ? loop : children_of(loop).items[0];
     find_outsider(test, loop, &is_unfit);
     clang_visitChildren(test, find_outsider, &is_unfit);
-    Node *condition = is_unfit ? NULL : import_value(&within, test);
+    Node *value = is_unfit ? NULL : import_value(&within, test);
     clang_disposeTranslationUnit(copy.tu);
-    return has_effects(condition) || find_node(condition, is_unreadable) ? NULL : condition;
+    return has_effects(value) || find_node(value, is_unreadable) ? NULL : value;
+}
+
+/* The condition of an `if` clause, whose parentheses start at `open` and come before `after`. */
+static Node *import_condition(Importer *im, int line, const char *words, Token open, Token after)
+{
+    Token first = token_at(words, open.end), colon = token_at(words, first.end);
+    int from = token_is(colon, ":") ? colon.end : open.end; /* after `parallel :` or `simd :` */
+    const char *close = memrchr(words, ')', (size_t)after.offset);
+
+    return close && close >= words + from
+               ? import_at_directive(im, line,
+                                     substring(words + from, (size_t)(close - words - from)))
+               : NULL;
+}
+
+/* Reads `name[:length]` or `name[0:length]` from tokens[*next] on, and moves *next past it. Returns
+ * its bytes, or NULL if it is any other section. */
+static Node *import_section(Importer *im, int line, Strings tokens, int *next)
+{
+    const char *name = tokens.items[*next];
+    int i = *next + 2, depth = 1;
+    Strings length = {0};
+
+    i += i < tokens.count && equal(tokens.items[i], "0");
+    if (i == tokens.count || !equal(tokens.items[i++], ":"))
+        return NULL;
+    for (; i < tokens.count && depth > 0; i++) {
+        depth += equal(tokens.items[i], "[") - equal(tokens.items[i], "]");
+        if (depth > 0)
+            PUSH(length, tokens.items[i]);
+    }
+    *next = i;
+    Node *bytes = import_at_directive(im, line, format("(%s)*sizeof*%s", join(length, " "), name));
+    return depth == 0 && bytes && is_integer(bytes->type) ? bytes : NULL;
+}
+
+static bool read_reduction(Importer *im, int line, Marking *marking, Strings tokens)
+{
+    if (tokens.count < 3)
+        return false;
+    const char *op = equal(tokens.items[0], "-") ? "+" : tokens.items[0];
+    bool is_plain = is_one_of(op, "+ * min max & | ^ && ||") && equal(tokens.items[1], ":");
+    for (int i = 2; is_plain && i < tokens.count; i++) {
+        Reduction reduction = {op, tokens.items[i], NULL};
+        if (i + 1 < tokens.count && equal(tokens.items[i + 1], "["))
+            is_plain = (reduction.bytes = import_section(im, line, tokens, &i)) != NULL;
+        else
+            i++;
+        is_plain = is_plain && (i == tokens.count || equal(tokens.items[i], ","));
+        PUSH(marking->reductions, reduction);
+    }
+    if (!is_plain)
+        marking->obstacle = format(
+            "'reduction(%s)' is not an operator on variables, arrays or sections like 'a[:n]'",
+            join(tokens, ""));
+    return has_string(tokens, ":");
 }
 
 /* Adds an `if` clause to *all, the condition under which the loop may be shared. The loop is then
@@ -202,9 +247,10 @@ Node *with_marking(Importer *im, Node *loop, Node **condition)
         token = open;
         Strings arguments = arguments_at(words, &token);
         if (token_is(name, "if") && arguments.count > 0)
-            add_condition(loop, import_condition(im, line, base + open.offset, base + token.offset),
-                          condition);
-        else if (!read_clause(loop->marking, token_text(name), arguments))
+            add_condition(loop, import_condition(im, line, words, open, token), condition);
+        else if (token_is(name, "reduction")
+                     ? !read_reduction(im, line, loop->marking, arguments)
+                     : !read_clause(loop->marking, token_text(name), arguments))
             return make_fault(
                 loc_at(im, base + name.offset),
                 format("the clause '%s' is malformed, or not for a marked loop", token_text(name)));

@@ -30,8 +30,7 @@ static Node *distance(const Node *low, const Node *high, const Type *type)
     return make_binary(OP_SUBTRACT, type, converted(high, type), converted(low, type));
 }
 
-/* The turns until the counter would pass its bound, if it could not wrap around. */
-static Node *plain_trips(Count count)
+Node *plain_trips(Count count)
 {
     Loc loc = count.start->loc;
     Node *start = converted(count.start, count.bound->type), *bound = copy_tree(count.bound);

@@ -8,6 +8,9 @@
  */
 void settle_start(Count *count, Node *block);
 
+/* The turns until the counter would pass its bound, if it could not wrap around. */
+Node *plain_trips(Count count);
+
 /* Declares `trips`, an int64, in `block`: how many times the loop turns. */
 void declare_trips(Count count, Symbol *trips, Node *block);
 

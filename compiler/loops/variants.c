@@ -6,9 +6,9 @@ void note_marked(Specialiser *s, const Node *loop, Variant kind, const char *obs
     MarkedLoops *notes = kind == VARIANT_SIMD ? &schedule->host.marked : &schedule->device.marked;
 
     EACH(note, *notes)
-        if (note.loc.source == loop->loc.source && note.loc.offset == loop->loc.offset)
+        if (same_loc(note.loc, loop->loc))
             return;
-    PUSH(*notes, {loop->loc, obstacle});
+    PUSH(*notes, {.loc = loop->loc, .obstacle = obstacle});
 }
 
 static void prepend(Nodes *nodes, int at, Node *node)

@@ -244,8 +244,24 @@ static Node *whole_and_fraction(Normaliser *n, const Node *call)
     return math_call("copysign", fraction, x);
 }
 
+/* A local array from scratch memory, without taking the address of what is left of that. */
+static Node *taken_array(Normaliser *n, const Node *call)
+{
+    const Node *rest = OPERAND(ARGUMENT(call, 0));
+    Node *start = snapshot(
+        n, "start",
+        make_helper(HELP_ALIGNED, rest->type, call->loc, copy_tree(rest), ARGUMENT(call, 3)));
+
+    assign(n, rest,
+           make_helper(HELP_BEYOND, rest->type, call->loc, copy_tree(start), ARGUMENT(call, 1),
+                       ARGUMENT(call, 2)));
+    return make_helper(HELP_FRESH, start->type, call->loc, start);
+}
+
 Node *real_formula(Normaliser *n, const Node *call)
 {
+    if (call->helper == HELP_TAKE)
+        return taken_array(n, call);
     if (!call->library || call->kids.count == 0 || is_long_double(ARGUMENT(call, 0)->type))
         return NULL;
     if (call->library->flags & LIB_GENERIC)

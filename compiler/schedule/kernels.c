@@ -21,7 +21,7 @@ static int widest_operand(const Loop *loop)
 static int64_t picoseconds_of(const Loop *loop, int64_t cycles, bool is_scalar)
 {
     int64_t speedup = is_scalar ? 1 : widest_operand(loop) <= 4 ? 8 : 4;
-    int64_t cost = cycles * PICOSECONDS_PER_CYCLE / speedup;
+    int64_t cost = cycles * UF_PICOSECONDS_PER_CYCLE / speedup;
     return cost < UINT32_MAX ? cost : UINT32_MAX;
 }
 
@@ -89,6 +89,10 @@ static void add_roots(Program *program, const Loop *loop)
     if (on_host) {
         add_root(&program->host_roots, schedule->host.simd);
         add_root(&program->host_roots, schedule->small_sizes.count > 0 ? schedule->solo : NULL);
+        add_root(&program->host_roots, schedule->host.layouts.spaced);
+        add_root(&program->host_roots, schedule->host.layouts.across);
+        EACH(estimate, schedule->host.layouts.estimates)
+            PUSH(program->host_roots, estimate);
         add_root(&program->host_roots, schedule->host.vectors.function);
         add_root(&program->host_roots, schedule->host.by_divisors.function);
         add_root(&program->host_roots, schedule->host.has_element ? loop->function : NULL);

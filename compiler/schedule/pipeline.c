@@ -49,6 +49,7 @@ static const Pass passes[] = {
     {"marked", .on_gufunc = schedule_marked_lanes}, /* with unroll-and-jam */
     {"teams", .on_gufunc = schedule_teams},
     {"zeroing", .on_gufunc = schedule_zeroing},
+    {"layouts", .on_gufunc = schedule_layouts}, /* with lanes across the loop shape */
     {"unmarked", .checks_gufunc = warn_of_unmarked},
 
     /* What is emitted */

@@ -22,6 +22,10 @@ void schedule_marked_lanes(Loop *loop);
 void schedule_teams(Loop *loop);
 void schedule_zeroing(Loop *loop);
 
+/* layouts.c */
+
+void schedule_layouts(Loop *loop);
+
 /* kernels.c */
 
 /* Chooses each loop's inner loops and kernels, and lists the functions that they call. */

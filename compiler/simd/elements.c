@@ -40,13 +40,6 @@ static Node *element_of(Wrapper *w, const char *name, const Type *type)
     return make_node(N_INDEX, type, loc, convert(block, pointer_to(type)), lane);
 }
 
-static Node *zero_of(const Type *type)
-{
-    if (type->kind == TY_COMPLEX)
-        return make_complex(zero_of(type->base), zero_of(type->base));
-    return make_number(type, 0, NOWHERE);
-}
-
 /* `direction` is "from" or "to". */
 static Node *half_converted(Node *value, const char *direction, uf_dtype dtype, const Type *type)
 {
@@ -76,7 +69,7 @@ static Node *add_operand(Wrapper *w, const Symbol *function, Operand operand)
     const Type *stored = is_half(operand.dtype) ? integer_type(2, true) : type;
     Node *element = element_of(w, operand.name, stored);
     Symbol *value = make_local(operand.name, type, function->loc);
-    Node *start = zero_of(type);
+    Node *start = make_zero(type);
 
     if (operand.role & UF_READS)
         start = half_converted(element, "from", operand.dtype, type);
@@ -92,7 +85,7 @@ static void add_extra(Wrapper *w, Extra extra, const Symbol *function, Symbol *d
         const Symbol *by = function->params.items[function->params.count - 1];
         PUSH(call->kids, refer_to(add_parameter(w, "by", by->type)));
     } else if (extra != NO_EXTRA) {
-        PUSH(w->before->kids, make_declaration(deferred, zero_of(&int_type)));
+        PUSH(w->before->kids, make_declaration(deferred, make_zero(&int_type)));
         PUSH(w->after->kids,
              make_assignment(element_of(w, "deferred", &int_type), refer_to(deferred)));
         PUSH(call->kids, make_address(refer_to(deferred)));

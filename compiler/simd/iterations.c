@@ -14,47 +14,8 @@
  */
 #include "simd/iterations.h"
 
+#include "loops/outline.h"
 #include "simd/vectoriser.h"
-
-typedef struct Outliner {
-    Symbol *function;
-    Node *call;
-    Symbols own; /* the variables that it declares */
-    Symbols exposed;
-    Map passed; /* any other -> what stands for it */
-} Outliner;
-
-static Node *pass(Outliner *o, const char *name, Node *argument)
-{
-    Symbol *param = make_local(name, unqualified(argument->type), argument->loc);
-
-    PUSH(o->function->params, param);
-    PUSH(o->call->kids, argument);
-    return refer_to(param);
-}
-
-static Node *pointee(Node *pointer)
-{
-    return make_unary(OP_DEREFERENCE, pointer->type->base, pointer);
-}
-
-static void pass_variable(Node *node, void *outliner)
-{
-    Outliner *o = outliner;
-    Symbol *outer = node->kind == N_SYMBOL ? node->symbol : NULL;
-
-    if (!outer || outer->kind != SYM_LOCAL || outer->is_given || has_symbol(o->own, outer) ||
-        has_symbol(o->function->params, outer))
-        return;
-    if (!map_at(&o->passed, outer)) {
-        bool by_value = fits_a_variable(outer->type) && !has_symbol(o->exposed, outer);
-        Node *variable = refer_to(outer);
-        map_set(&o->passed, outer,
-                by_value ? pass(o, outer->name, variable)
-                         : pointee(pass(o, outer->name, make_address(variable))));
-    }
-    *node = *copy_tree(map_at(&o->passed, outer));
-}
 
 static Node *counted(Node *first, int64_t stride)
 {
@@ -122,11 +83,9 @@ Node *vectorise_iterations(const Iterations *its, int parts, bool takes_rest)
 {
     const Partition *s = its->partition;
     Loc loc = s->body->loc;
-    Outliner o = {.function = void_function(format("%s_loop", its->name), loc),
-                  .call = make_node(N_CALL, &void_type, loc, NULL),
-                  .exposed = exposed_in(s->body)};
-    Node *done = pointee(pass(&o, "done", make_address(refer_to(its->done))));
-    Node *trips = pass(&o, "trips", refer_to(its->trips));
+    Outline o = begin_outline(format("%s_loop", its->name), loc);
+    Node *done = make_pointee(pass_in(&o, "done", make_address(refer_to(its->done))));
+    Node *trips = pass_in(&o, "trips", refer_to(its->trips));
     Symbol *turn = make_local("turn", &long_type, loc);
     Node *body = make_node(N_BLOCK, NULL, loc, make_declaration(turn, copy_tree(done)));
     Node *after = make_leaf(N_BLOCK, NULL, loc);
@@ -134,7 +93,7 @@ Node *vectorise_iterations(const Iterations *its, int parts, bool takes_rest)
     EACH(reduced, s->reductions) {
         Node *array = refer_to(its->partials.items[reduced_at]);
         Node *own = make_node(N_INDEX, array->type->base, loc,
-                              pass(&o, "partials", convert(array, decayed(array->type))),
+                              pass_in(&o, "partials", convert(array, decayed(array->type))),
                               counted(make_number(&int_type, 0, loc), 1));
         PUSH(body->kids, make_declaration(reduced.variable, own));
         PUSH(after->kids, make_assignment(copy_tree(own), refer_to(reduced.variable)));
@@ -143,9 +102,7 @@ Node *vectorise_iterations(const Iterations *its, int parts, bool takes_rest)
     PUSH(body->kids, loop_over_turns(iteration, turn, copy_tree(trips), takes_rest));
     PUSH(after->kids, make_assignment(done, takes_rest ? trips : refer_to(turn)));
     PUSH(body->kids, after);
-    o.own = declared_in(body);
-    walk(body, pass_variable, &o);
-    o.function->body = body;
+    finish_outline(&o, body);
 
     Calling calling = {.passings = NEW_ARRAY(Passing, o.function->params.count + 1)};
     Symbol *vectorised = outermost_form(its->forms, o.function, calling)->function;

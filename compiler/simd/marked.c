@@ -9,6 +9,7 @@
 #include "analysis/vectors.h"
 #include "normal/normal.h"
 #include "simd/iterations.h"
+#include "simd/spread.h"
 #include "simd/unroll_and_jam.h"
 
 typedef struct Builder {
@@ -277,8 +278,50 @@ static void visit(Node *node, void *walk_state)
         call_variant(w->specialiser, node, VARIANT_SIMD, w->function->params.items[0]);
 }
 
+/* A marked loop that threads are to share. */
+typedef struct Outermost {
+    Spreading *spreading;
+    Loc loc;
+    bool is_collapsed;
+} Outermost;
+
+typedef LIST(Outermost) Outermosts;
+
+static void find_outermost(const Walk *w, Node *node, Outermosts *found)
+{
+    if (node && is_marked(node)) {
+        Outermost loop = {.loc = node->loc,
+                          .is_collapsed = nested_loop(node, node->marking->collapse) != node};
+        loop.spreading = prepare_to_spread(w->function, node,
+                                           w->specialiser->loop->schedule.vector_forms->is_forced);
+        if (loop.spreading) {
+            PUSH(*found, loop);
+            return;
+        }
+    }
+    for (int i = 0; node && i < node->kids.count; i++)
+        find_outermost(w, KID(node, i), found);
+}
+
+/* A loop that has the lanes is cut between whole vectors, so each iteration gets the same math. */
+static void spread_outermost(Specialiser *s, Outermost loop)
+{
+    Marked *note = s->loop->schedule.host.marked.items;
+
+    while (!same_loc(note->loc, loop.loc))
+        note++;
+    note->is_spread = true;
+    spread(loop.spreading, note->obstacle || loop.is_collapsed ? JAMMED : UF_LANES);
+}
+
 bool rewrite_for_simd(Specialiser *s, Symbol *copy)
 {
+    Outermosts outermost = {0};
+
+    if (s->loop->targets & 1 << UF_PARALLEL)
+        find_outermost(&(Walk){s, copy}, copy->body, &outermost);
     walk(copy->body, visit, &(Walk){s, copy});
+    EACH(loop, outermost)
+        spread_outermost(s, loop);
     return true;
 }

@@ -28,7 +28,7 @@ typedef LIST(Loc) Locs;
 static inline bool is_listed(Locs locs, Loc loc)
 {
     EACH(other, locs)
-        if (other.source == loc.source && other.offset == loc.offset)
+        if (same_loc(other, loc))
             return true;
     return false;
 }
@@ -44,6 +44,9 @@ typedef struct Vectorised {
  * status. Then come any divisors; or the data and step of its flags for what it defers, and its
  * patience. */
 Vectorised vectorise_elements(const Loop *loop, Symbol *function, Extra extra);
+
+/* across.c: a gufunc's function with lanes, as normal/spacing.h gives it. */
+Vectorised vectorise_across(VectorForms *forms, Symbol *spaced);
 
 /* The next two each give a faster copy of a loop's function that is right only for some blocks; or
  * NULL if they have none to offer. The function is not recursive. */

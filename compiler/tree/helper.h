@@ -103,11 +103,20 @@ typedef enum Helper {
 
     /* Local arrays: support/sizes.h */
     HELP_TAKE,
+    HELP_ALIGNED,
+    HELP_BEYOND,
+    HELP_FRESH, /* in a normal form: a pointer to memory that no other leads to; never printed */
     HELP_LOCAL_LENGTH,
     HELP_REACHED_LENGTH,
     HELP_REDUCED,
     HELP_SHORT_LENGTH,
     HELP_ONLY_SHORT,
+
+    /* Estimates of time, and threads for long loops: support/work.h */
+    HELP_NOT_NEGATIVE,
+    HELP_IN_VECTORS,
+    HELP_UNLESS_SPREAD,
+    HELP_SPREAD,
 
     /* Others */
     HELP_PINNED,

@@ -47,6 +47,13 @@ Node *make_number(const Type *type, int64_t value, Loc loc)
     return node;
 }
 
+Node *make_zero(const Type *type)
+{
+    if (type->kind == TY_COMPLEX)
+        return make_complex(make_zero(type->base), make_zero(type->base));
+    return make_number(type, 0, NOWHERE);
+}
+
 Node *make_reference(Symbol *symbol, Loc loc)
 {
     Node *node = make_leaf(N_SYMBOL, symbol->type, loc);
@@ -94,6 +101,11 @@ Node *make_complex(Node *real, Node *imaginary)
 Node *make_address(Node *object)
 {
     return make_unary(OP_ADDRESS, pointer_to(object->type), object);
+}
+
+Node *make_pointee(Node *pointer)
+{
+    return make_unary(OP_DEREFERENCE, pointer->type->base, pointer);
 }
 
 Node *make_declaration(Symbol *symbol, Node *initialiser)

@@ -56,6 +56,7 @@ typedef enum NodeKind {
 
 typedef struct Reduction {
     const char *op, *name;
+    struct Node *bytes; /* of a section like name[:n]; NULL for a plain name */
 } Reduction;
 
 /* What `#pragma omp simd` or `#pragma omp parallel for` says of a loop. */
@@ -247,6 +248,7 @@ Node *make_leaf(NodeKind kind, const Type *type, Loc loc);
 /* `value` as a constant of any real type but __int128. */
 Node *make_number(const Type *type, int64_t value, Loc loc);
 Node *make_real(const Type *type, double value, Loc loc);
+Node *make_zero(const Type *type); /* which may be complex */
 Node *make_reference(Symbol *symbol, Loc loc);
 
 /* A reference that is placed at the declaration, for code that the user did not write. */
@@ -261,6 +263,7 @@ Node *make_update(Op op, Node *target, Node *value);
 
 Node *make_complex(Node *real, Node *imaginary);
 Node *make_address(Node *object);
+Node *make_pointee(Node *pointer);
 Node *make_declaration(Symbol *symbol, Node *initialiser);
 Node *make_builtin(const char *name, const LibraryFunction *library, const Type *type, Loc loc,
                    Nodes arguments);

@@ -23,10 +23,14 @@ Symbols roots_of(const Program *program)
                            schedule->host.fast_path,
                            schedule->solo,
                            schedule->host.simd,
+                           schedule->host.layouts.spaced,
+                           schedule->host.layouts.across,
                            schedule->device.team};
         for (int i = 0; i < COUNT_OF(forms); i++)
             if (forms[i])
                 PUSH(roots, forms[i]);
+        EACH(estimate, schedule->host.layouts.estimates)
+            PUSH(roots, estimate);
     }
     EACH(export, program->exports)
         PUSH(roots, export);

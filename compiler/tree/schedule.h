@@ -24,6 +24,7 @@ typedef LIST(ScratchArray) ScratchArrays;
 typedef struct Marked {
     Loc loc;
     const char *obstacle; /* NULL if it is shared */
+    bool is_spread;       /* over the threads of `parallel`, where it is long */
 } Marked;
 
 typedef LIST(Marked) MarkedLoops;
@@ -54,6 +55,19 @@ typedef struct VectorLoop {
     Extra extra;
 } VectorLoop;
 
+/* A gufunc's forms for blocks that are not dense: see schedule/layouts.c. */
+typedef struct Layouts {
+    Symbols estimates; /* for each field of a uf_core_work, a function of the sizes; or none */
+    bool is_certain;   /* its time depends on little but the sizes */
+    bool is_forced;    /* for tests: the runtime is to use these forms even where they do not pay */
+
+    const char *obstacle; /* why the next two are NULL, or the second alone */
+    Symbol *spaced;       /* for one element */
+    Symbol *across;       /* with an element in each lane */
+    bool has_vector_math;
+    double vector_share, lane_share; /* as in uf_core_forms */
+} Layouts;
+
 /* For cpu and parallel. */
 typedef struct HostSchedule {
     /* Of an elementwise loop */
@@ -70,6 +84,7 @@ typedef struct HostSchedule {
     Symbol *simd; /* the function, with lanes sharing its marked loops */
     MarkedLoops marked;
     bool avoids_avx512;
+    Layouts layouts;
 
     /* Which inner loops the runtime gets */
     bool has_element;        /* a function for one element, which the next two call */

@@ -13,12 +13,11 @@ enum {
     INLINED_MATH_CALLS = 6, /* in one function; each takes long to compile */
 
     /* The estimate of an element's time, by which the runtime chooses threads and targets. */
-    ASSUMED_TRIPS = 24,          /* of a loop, whose real count is unknown */
-    UNKNOWN_CYCLES = 200,        /* for a function with no source */
-    HELPER_CYCLES = 8,           /* for any helper of ours */
-    DIVISION_CYCLES = 5,         /* where other operators count 1 */
-    NODES_PER_CYCLE = 8,         /* in a gufunc, whose cost the runtime multiplies by its sizes */
-    PICOSECONDS_PER_CYCLE = 150, /* processors overlap about two of the estimate's cycles */
+    ASSUMED_TRIPS = 24,   /* of a loop, whose real count is unknown */
+    UNKNOWN_CYCLES = 200, /* for a function with no source */
+    HELPER_CYCLES = 8,    /* for any helper of ours */
+    DIVISION_CYCLES = 5,  /* where other operators count 1 */
+    NODES_PER_CYCLE = 8,  /* in a gufunc, whose cost the runtime multiplies by its sizes */
 
     /* Vectors. The rows of `make bench-real` show these. */
     VECTOR_BYTES = 64,          /* the most that any instruction set has */

@@ -1,113 +1,109 @@
-/* Feeds a gufunc's blocks to its generated loop. Those that are dense and of the function's dtype
- * are used where they lie. The rest are packed, a few at a time, in each thread's scratch. */
-#include "base/convert.h"
+/* Feeds a gufunc's blocks to one of its generated loops, as plan/cores.c has decided. What cannot
+ * be used where it lies is copied, a few blocks at a time, in each thread's scratch. */
+#include "host/packing.h"
 #include "host/run.h"
 #include "host/share.h"
+#include "host/spread.h"
+#include "host/thread_pool.h"
 #include "plan/cursor.h"
 #include "plan/tuning.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum {
-    STACK_BYTES = 24 << 10,
-    SHORT_RUN = 16,
-};
-
-typedef struct feed {
-    uf_block block;
-    bool is_packed;
-    bool repeats;   /* one block serves a whole row */
-    int64_t offset; /* of its packed blocks in the scratch */
-} feed;
+enum { STACK_BYTES = 24 << 10 };
 
 typedef struct feeder {
     const uf_job *job;
-    const uf_plan *plan;
-    feed feeds[UF_MAX_CORE_OPERANDS];
-    int64_t chunk;           /* elements of the loop shape in one call */
-    int64_t locals, scratch; /* where the function's own scratch starts, and the size of it all */
+    const uf_plan *plan; /* of the part */
+    const uf_block *blocks;
+    const uf_core_part *part;
+    int64_t step[UF_MAX_CORE_OPERANDS], spacing[UF_MAX_CORE_OPERANDS]; /* as the loop gets them */
     atomic_bool lacks_memory;
 } feeder;
 
-/* Copies `count` blocks, `step` bytes apart in the array, into their dense form or out of it. */
-static void exchange(const feeder *f, int k, char *real, int64_t step, char *dense, int64_t count,
-                     bool inward)
+static void find_steps(feeder *f, int k)
 {
-    const uf_block *block = &f->feeds[k].block;
-    struct {
-        int64_t length, real, dense, index;
-    } axes[UF_MAX_CORE_DIMS + 1];
-    int ndim = block->ndim + 1, inner = 0;
+    const uf_block *block = &f->blocks[k];
+    const uf_feed *feed = &f->part->feeds[k];
 
-    for (int64_t axis = 0, pitch = block->size; axis < block->ndim;
-         pitch *= block->length[axis++]) {
-        axes[axis].length = block->length[axis];
-        axes[axis].real = block->stride[axis];
-        axes[axis].dense = pitch;
+    f->step[k] = feed->is_packed ? block->bytes : f->plan->stride[0][k];
+    f->spacing[k] = feed->is_packed ? 1 : block->stride[0] / block->size;
+    if (feed->is_turned) {
+        f->step[k] = uf_grain_of(block);
+        f->spacing[k] = f->part->chunk;
     }
-    axes[ndim - 1].length = count;
-    axes[ndim - 1].real = step;
-    axes[ndim - 1].dense = block->bytes;
-    for (int axis = 0; axis < ndim; axis++) {
-        axes[axis].index = 0;
-        if (axes[inner].length < SHORT_RUN && axes[axis].length > axes[inner].length)
-            inner = axis;
-    }
+    if (feed->repeats)
+        f->step[k] = 0;
+    if (feed->repeats && f->part->way == UF_ACROSS_WAY)
+        f->spacing[k] = 0;
+}
 
-    uf_row array = uf_row_of(f->job->arrays[k], real, axes[inner].real);
-    uf_row buffer = {dense, axes[inner].dense, block->dtype, false};
-    for (int axis = 0; axis < ndim;) {
-        uf_convert_through(inward ? &buffer : &array, inward ? &array : &buffer, block->through,
-                           axes[inner].length);
-        for (axis = 0; axis < ndim; axis++) {
-            if (axis == inner)
-                continue;
-            int64_t move = ++axes[axis].index < axes[axis].length ? 1 : 1 - axes[axis].length;
-            array.data += move * axes[axis].real;
-            buffer.data += move * axes[axis].dense;
-            if (move == 1)
-                break;
-            axes[axis].index = 0;
-        }
+static int64_t call_loop(const feeder *f, char *const data[], int64_t count, char *scratch,
+                         int32_t *code)
+{
+    const uf_core_loop *loops = f->job->loop->cores;
+    const int64_t *sizes = f->job->sizes;
+
+    scratch += f->part->locals;
+    if (f->part->way == UF_DENSE_WAY)
+        return loops->host[uf_host_isa()](data, f->step, count, sizes, scratch, code);
+    uf_host_spaced_loop *loop =
+        f->part->way == UF_SPACED_WAY ? loops->forms->spaced : loops->forms->across[uf_host_isa()];
+    return loop(data, f->step, f->spacing, count, sizes, scratch, code);
+}
+
+/* Returns where the loop finds the operand. `held` says what its buffers have from the last time.
+ */
+static char *fetch(const feeder *f, int k, char *here, int64_t count, uf_blocks *held)
+{
+    const uf_feed *feed = held->feed;
+    int role = f->job->roles[k];
+
+    if (!feed->is_packed && !feed->is_turned)
+        return f->blocks[k].bytes > 0 ? here : held->scratch;
+    count = feed->repeats ? 1 : count;
+    if (role != UF_READS || here != held->data || count > held->count) {
+        held->data = here;
+        held->count = count;
+        if (role & UF_READS)
+            uf_fetch_blocks(held,
+                            feed->repeats ? 1 : (count + f->part->width - 1) & -f->part->width);
     }
+    return held->scratch + (feed->is_turned ? feed->turned : feed->packed);
 }
 
 static uf_failure run_chunks(const feeder *f, int64_t first, int64_t end, char *scratch,
                              uf_pace *pace)
 {
     const uf_job *job = f->job;
-    uf_host_core_loop *loop = job->loop->cores->host[uf_host_isa()];
-    char *real[UF_MAX_CORE_OPERANDS] = {0}, *data[UF_MAX_CORE_OPERANDS];
-    int64_t step[UF_MAX_CORE_OPERANDS];
+    const uf_core_part *part = f->part;
+    uf_blocks held[UF_MAX_CORE_OPERANDS];
+    char *data[UF_MAX_CORE_OPERANDS];
     uf_cursor cursor;
     int32_t code = 0;
 
+    for (int k = 0; k < job->operands; k++)
+        held[k] = (uf_blocks){.array = job->arrays[k],
+                              .block = &f->blocks[k],
+                              .feed = &part->feeds[k],
+                              .step = f->plan->stride[0][k],
+                              .scratch = scratch,
+                              .chunk = part->chunk};
     uf_seek(&cursor, f->plan, first);
     while (first < end) {
-        int64_t count = uf_min(uf_min(end - first, f->chunk), uf_left_in_row(&cursor, f->plan));
-        count = uf_allow(pace, count, 1);
+        int64_t count = uf_min(uf_min(end - first, part->chunk), uf_left_in_row(&cursor, f->plan));
+        count = uf_allow(pace, count, part->width);
         if (count == 0)
             break;
-        for (int k = 0; k < job->operands; k++) {
-            const feed *feed = &f->feeds[k];
-            char *here = feed->block.bytes > 0 ? uf_pointer(&cursor, f->plan, k) : scratch;
-            bool is_there = feed->repeats && here == real[k];
-            data[k] = feed->is_packed ? scratch + feed->offset : here;
-            step[k] = feed->repeats     ? 0
-                      : feed->is_packed ? feed->block.bytes
-                                        : f->plan->stride[0][k];
-            real[k] = here;
-            if (feed->is_packed && job->roles[k] & UF_READS && !is_there)
-                exchange(f, k, here, f->plan->stride[0][k], data[k], feed->repeats ? 1 : count,
-                         true);
-        }
-        int64_t done = loop(data, step, count, job->sizes, scratch + f->locals, &code);
+        for (int k = 0; k < job->operands; k++)
+            data[k] = fetch(f, k, uf_pointer(&cursor, f->plan, k), count, &held[k]);
+        int64_t done = call_loop(f, data, (count + part->width - 1) & -part->width, scratch, &code);
         if (done < count)
             return (uf_failure){first + done, code};
         for (int k = 0; k < job->operands; k++)
-            if (f->feeds[k].is_packed && job->roles[k] & UF_WRITES)
-                exchange(f, k, real[k], f->plan->stride[0][k], data[k], count, false);
+            if (job->roles[k] & UF_WRITES)
+                uf_store_blocks(&held[k]);
         uf_advance(&cursor, f->plan, count);
         first += count;
     }
@@ -120,8 +116,8 @@ static uf_failure run_range(void *context, int64_t first, int64_t end, uf_pace *
     feeder *f = context;
     void *large = NULL;
 
-    if (f->scratch > STACK_BYTES &&
-        posix_memalign(&large, UF_CACHE_LINE, (size_t)f->scratch) != 0) {
+    if (f->part->scratch > STACK_BYTES &&
+        posix_memalign(&large, UF_CACHE_LINE, (size_t)f->part->scratch) != 0) {
         f->lacks_memory = true;
         return (uf_failure){0};
     }
@@ -130,52 +126,103 @@ static uf_failure run_range(void *context, int64_t first, int64_t end, uf_pace *
     return failure;
 }
 
-static void lay_out(feeder *f)
+/* Whether the threads do better to share each element's marked loops than to share the elements. */
+static bool should_spread(const feeder *f, const uf_core_work *work, int threads)
 {
-    int64_t packed = 0;
+    const uf_core_forms *forms = f->job->loop->cores->forms;
 
-    for (int k = 0; k < f->job->operands; k++) {
-        feed *feed = &f->feeds[k];
-        const uf_block *block = &feed->block;
-        feed->block = uf_block_of(f->job, k);
-        feed->repeats =
-            block->bytes == 0 || (f->job->roles[k] == UF_READS && f->plan->stride[0][k] == 0);
-        feed->is_packed =
-            block->bytes > 0 && !(block->is_dense && block->is_exact &&
-                                  uf_is_aligned(f->plan, k, 0, uf_part_size(block->dtype)));
-        packed += feed->is_packed && !feed->repeats ? block->bytes : 0;
-    }
-    f->chunk = packed > 0 ? uf_max(UF_PACKED_BYTES / packed, 1) : INT64_MAX;
-    f->locals = 0;
-    for (int k = 0; k < f->job->operands; k++) {
-        feed *feed = &f->feeds[k];
-        feed->offset = f->locals;
-        if (feed->is_packed)
-            f->locals += (feed->block.bytes * (feed->repeats ? 1 : f->chunk) + UF_CACHE_LINE - 1) &
-                         -UF_CACHE_LINE;
-    }
+    if (threads == 1 || f->part->way != UF_DENSE_WAY || !forms)
+        return false;
+    if (forms->flags & UF_FORMS_FORCED || work->serial_cycles >= work->dense_cycles)
+        return forms->flags & UF_FORMS_FORCED;
+    threads = threads > 0 ? threads : uf_available_threads();
+    double shared = (work->dense_cycles - work->serial_cycles) * UF_SPREAD_OVERHEAD / threads;
+    return (double)f->plan->count * (work->serial_cycles + shared) <
+           (double)uf_divide_up(f->plan->count, threads) * work->dense_cycles;
+}
+
+static uf_work work_of(feeder *f)
+{
+    const uf_loop *loop = f->job->loop;
+    const uf_core_forms *forms = loop->cores->forms;
+    bool is_even = forms && forms->flags & UF_FORMS_EVEN;
+    double each = uf_picoseconds_each(f->job, f->plan);
+
+    if (is_even || f->part->picoseconds > each)
+        each = f->part->picoseconds;
+    uf_work work = {run_range, f, f->plan->count, f->part->width, each, loop->flags, {0}};
+    if (is_even)
+        work.flags &= ~(uint32_t)UF_LOOP_UNEVEN;
+    work.pace = uf_pace_of(&(uf_loop){.flags = work.flags}, each);
+    return work;
+}
+
+static _Thread_local const char *last_way;
+
+const char *uf_last_core_way(void)
+{
+    const char *way = last_way;
+
+    last_way = NULL;
+    return way;
+}
+
+static void note_way(const uf_core_part *part, bool spreads)
+{
+    static const char *const names[][2] = {[UF_DENSE_WAY] = {"dense", "dense,tiled"},
+                                           [UF_SPACED_WAY] = {"spaced", "spaced,tiled"},
+                                           [UF_ACROSS_WAY] = {"across", "across,tiled"}};
+
+    last_way = spreads ? "dense,spread" : names[part->way][part->tile > 0];
+}
+
+static uf_status run_part(const uf_job *job, const uf_plan *plan, const uf_core_plan *cores,
+                          const uf_core_part *part, int threads, uf_failure *failure, uf_error *err)
+{
+    uf_plan own;
+    feeder f;
+
+    f.job = job;
+    f.plan = uf_plan_of_part(plan, cores->axis, part, &own);
+    f.blocks = cores->blocks;
+    f.part = part;
+    f.lacks_memory = false;
+    for (int k = 0; k < job->operands; k++)
+        find_steps(&f, k);
+
+    uf_work work = work_of(&f);
+    bool spreads = should_spread(&f, &cores->work, threads);
+    bool is_bulky = part->way == UF_ACROSS_WAY && part->scratch > UF_MOST_THREAD_BYTES;
+    int before = uf_spread_over(spreads ? threads : 1);
+    uf_failure first = uf_share(&work, spreads || is_bulky ? 1 : threads);
+    uf_spread_over(before);
+    if (part == cores->parts)
+        note_way(part, spreads);
+
+    /* A loop with a status keeps its axes in order, and has no tiles. */
+    if (first.code != 0)
+        first.element = first.element / part->length * plan->length[0] + part->first +
+                        first.element % part->length;
+    uf_keep_first(failure, first);
+    if (f.lacks_memory)
+        return uf_fail(err, UF_ERR_MEMORY, "no host memory for %lld bytes of scratch",
+                       (long long)part->scratch);
+    return uf_check_finished(work.pace.interrupt, err);
 }
 
 uf_status uf_host_run_cores(const uf_job *job, const uf_plan *plan, int threads,
                             uf_failure *failure, uf_error *err)
 {
     int64_t locals = uf_scratch_bytes(job, job->loop->cores->scratch);
-    feeder f;
+    uf_core_plan cores;
 
     if (locals < 0)
         return uf_fail(err, UF_ERR_MEMORY, "the local arrays are too large");
-    f.job = job;
-    f.plan = plan;
-    f.lacks_memory = false;
-    lay_out(&f);
-    f.scratch = f.locals + locals;
-
-    double each = uf_picoseconds_each(job, plan);
-    uf_work work = {
-        run_range, &f, plan->count, 1, each, job->loop->flags, uf_pace_of(job->loop, each)};
-    *failure = uf_share(&work, threads);
-    if (f.lacks_memory)
-        return uf_fail(err, UF_ERR_MEMORY, "no host memory for %lld bytes of scratch",
-                       (long long)f.scratch);
-    return uf_check_finished(work.pace.interrupt, err);
+    *failure = (uf_failure){0};
+    if (plan->count == 0)
+        return UF_OK;
+    uf_plan_cores(job, plan, uf_host_isa(), locals, &cores);
+    for (int i = 0; i < cores.count; i++)
+        UF_TRY(run_part(job, plan, &cores, &cores.parts[i], threads, failure, err));
+    return UF_OK;
 }

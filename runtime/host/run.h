@@ -12,7 +12,11 @@ uf_status uf_host_run(const uf_job *job, int threads, uf_failure *failure, uf_er
 uf_status uf_host_run_cores(const uf_job *job, const uf_plan *plan, int threads,
                             uf_failure *failure, uf_error *err);
 
-/* The same for a plan that is transposed along `axis`. */
+/* How the last of those on this thread ran, for UF_TRACE: "dense", or "across,tiled" and the like.
+ * NULL if none has run since this was last asked. */
+const char *uf_last_core_way(void);
+
+/* The part of uf_host_run for a plan that is transposed along `axis`. */
 void uf_host_run_transposed(const uf_job *job, const uf_plan *plan, int axis, double picoseconds,
                             int threads);
 

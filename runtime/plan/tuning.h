@@ -61,6 +61,39 @@ enum { UF_TILED_SIDE = 32 };
 /* For a chunk of a gufunc's small blocks, which should stay in the first-level cache. */
 enum { UF_PACKED_BYTES = 16 << 10 };
 
+/* Gufuncs on the host. The rows of `make bench-gufuncs` show these. They choose between loops
+ * whose last bits may differ. */
+
+/* Of the blocks that every row has again, so many stay in the second-level cache. */
+enum { UF_TILE_BYTES = 128 << 10 };
+
+/* The copies that each thread may have; and the most for a single block, or for the few elements
+ * that do not fill a vector, which are on one thread then. */
+enum { UF_MOST_THREAD_BYTES = 4 << 20 };
+enum { UF_MOST_COPIED_BYTES = 32 << 20 };
+
+/* For each number of a block: to pack it, to turn it, and to have a cache line for it alone. */
+enum { UF_PACKING_PICOSECONDS = 300 };
+enum { UF_TURNING_PICOSECONDS = 150 };
+enum { UF_MISS_PICOSECONDS = 1000 };
+
+/* To start on an element, in scalar code. */
+enum { UF_ELEMENT_CYCLES = 4 };
+
+/* Fewer elements are not worth a vector. */
+enum { UF_FEWEST_ACROSS = 4 };
+
+/* Lanes must seem so many times as fast, since scalar code overlaps its waits for memory better. */
+static const double UF_ACROSS_MARGIN = 1.2;
+
+/* A segment of a marked loop has so many cycles at least, and more for each byte of its partial
+ * results, which must be cleared and folded. */
+enum { UF_SEGMENT_CYCLES = 50000 };
+enum { UF_PARTIAL_CYCLES_PER_BYTE = 8 };
+
+/* Threads that share a marked loop wait for each other at its end. */
+static const double UF_SPREAD_OVERHEAD = 1.15;
+
 /* Folds on the host
  *
  * These decide the order of a sum, so a change can move its last bits. */

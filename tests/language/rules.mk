@@ -8,7 +8,7 @@ REFERENCE = gcc -O0 -ffp-contract=off -shared -fPIC -Wl,-Bsymbolic -Iruntime/inc
 FOR_GPU = $(RUN_UFUNCC) --targets=cuda --cuda-arch=$(GPU_ARCH) -w
 
 # Optimising so much sanitized code would take minutes.
-FOR_CPU = $(RUN_UFUNCC) --targets=cpu,cudasim $(if $(SANITIZE),-O0)
+FOR_CPU = $(RUN_UFUNCC) --targets=cpu,parallel,cudasim $(if $(SANITIZE),-O0)
 
 # LeakSanitizer 14 crashes on the thread-local variables of a library that dlopen has loaded.
 ON_CPU = ASAN_OPTIONS=intercept_tls_get_addr=0

@@ -180,7 +180,7 @@ static const char *gufunc(Generator *g, const char *name)
         putf(&g->out, "static void %s(%s)\n%s", helper, params, body);
         body = format("{\n%s(m, n, a, x, k, z, w, y, result);\n}\n", helper);
     }
-    putf(&g->out, "UF_GUVECTORIZE(targets = (cpu), inout = (z, w%s))\nvoid %s(%s)\n%s",
+    putf(&g->out, "UF_GUVECTORIZE(targets = (cpu, parallel), inout = (z, w%s))\nvoid %s(%s)\n%s",
          y_is_output ? "), out = (y" : ", y", name, params, body);
     return format(".y_is_output = %d", y_is_output);
 }

@@ -67,6 +67,20 @@ static void add_reduction(Generator *g, Nest *nest)
     PUSH(nest->results, {.text = name, .type = type});
 }
 
+static void add_array_reduction(Generator *g, Nest *nest)
+{
+    const struct Reducer *reducer = &REDUCERS[below(g, COUNT_OF(REDUCERS))];
+    const Type *type = &NUMBERS[reducer->kinds[below(g, COUNT_OF(reducer->kinds))]];
+    const char *name = local_name(g, "bins"), *start = reducer->start;
+
+    putf(&g->out, "%s %s[3] = {%s, %s, %s};\n", type->name, name, start, start, start);
+    PUSH(g->scope.reductions, {format("reduction(%s : %s%s)", reducer->op, name,
+                                      chance(g, 30) ? "" : one_of(g, "[:3] [0:3] [:3+0*n]")),
+                               replaced(reducer->update, '$', format("%s[@ %% 3]", name))});
+    for (int i = 0; i < 3; i++)
+        PUSH(nest->results, {.text = format("%s[%d]", name, i), .type = type});
+}
+
 static void add_private(Generator *g, Nest *nest)
 {
     const Type *type = any_type(g);
@@ -255,6 +269,8 @@ static void write_nest(Generator *g, Nest nest)
         add_reduction(g, &nest);
     if (is_shared && !nest.is_product && chance(g, 10))
         add_reduction(g, &nest);
+    if (is_shared && !nest.is_product && chance(g, 6))
+        add_array_reduction(g, &nest);
 
     write_headers(g, &nest);
     put(&g->out, "{\n");

@@ -46,7 +46,7 @@ RANDOM_CHECKS := $(RANDOM_SEEDS:%=check-random-%)
 RANDOM_GPU_CHECKS := $(RANDOM_SEEDS:%=check-random-gpu-%)
 
 # Every function is vectorised, whether or not that pays, and its loops give up their last lanes at
-# the first chance. cudasim runs the scalar code.
+# the first chance. Threads share its marked loops however short they are. cudasim runs the scalar code.
 $(RANDOM_CHECKS): private RUN_UFUNCC = CC='$(CC) -DUF_PATIENCE=1' $(UFUNCC) $(SANITIZE)
 $(RANDOM_CHECKS): check-random-%: $(RANDOM)/generate $(RANDOM)/run $(PRODUCT)
 	$(call try_seed,$(RANDOM)/seed_$*,UFUNCC_FORCE_VECTORS=1 $(FOR_CPU),$(ON_CPU),sse2 avx2 avx512 cudasim)

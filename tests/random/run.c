@@ -40,7 +40,8 @@ bool call_ufunc(Trial *trial, uf_array operands[], int count, int which_at)
     for (int i = 0; i < count; i++)
         if (i != which_at || trial->target != UF_CPU)
             passed[passed_count++] = &operands[i];
-    uf_options options = {.target = trial->target};
+    uf_options options = {.target = trial->threads ? UF_PARALLEL : trial->target,
+                          .threads = trial->threads};
     if (trial->call(trial->ufunc, passed, passed_count, &options, &err) == UF_OK)
         return true;
     snprintf(trial->failure, sizeof trial->failure, "%.300s", err.message);

@@ -12,6 +12,7 @@ typedef struct Trial {
     const Case *test;
     const uf_ufunc *ufunc; /* its own on the CPU, and its group's on a device */
     uf_target target;
+    int threads; /* if not 0, the call is on `parallel` in place of `cpu` */
     Random random;
 
     /* The runtime reads UF_ISA as it is loaded, so it is loaded late, and not linked. */

@@ -5,6 +5,7 @@
 #define UFUNC_ABI_CORES_H
 
 #include "abi.h"
+#include "support/widths.h"
 
 enum {
     UF_MAX_CORE_OPERANDS = 16,
@@ -36,14 +37,89 @@ typedef struct uf_signature {
 typedef int64_t uf_host_core_loop(char *const data[], const int64_t step[], int64_t count,
                                   const int64_t size[], char *scratch, int32_t *code);
 
+/* The same where a block's numbers are spacing[k] times as far apart as in a dense one. A complex
+ * number counts as two. */
+typedef int64_t uf_host_spaced_loop(char *const data[], const int64_t step[],
+                                    const int64_t spacing[], int64_t count, const int64_t size[],
+                                    char *scratch, int32_t *code);
+
+/* Estimates for one element of the loop shape. A cycle is UF_PICOSECONDS_PER_CYCLE. */
+typedef struct uf_core_work {
+    double scalar_cycles; /* with every loop in order */
+    double dense_cycles;  /* of the uf_host_core_loop, */
+    double serial_cycles; /* and of those, the ones that uf_spread cannot share */
+    double accesses;      /* loads and stores */
+} uf_core_work;
+
+enum {
+    UF_PICOSECONDS_PER_CYCLE = 150, /* processors overlap about two of the estimates' cycles */
+    UF_VECTOR_GAIN = 6,             /* a guess at how much faster a marked loop is in vectors */
+    UF_SPREAD_CYCLES = 120000,      /* a marked loop of fewer is not worth uf_spread */
+};
+
+/* Bits of uf_core_forms.flags. */
+enum {
+    UF_FORMS_EVEN = 1, /* whatever the data, an element takes little more than its estimate */
+    UF_FORMS_VECTOR_MATH = 2, /* so the last bits from `across` may differ from the others' */
+    UF_FORMS_FORCED = 4,      /* for tests: the forms are to be used even where they do not pay */
+};
+
+/* A gufunc's other loops for the CPU, each of which may be NULL. */
+typedef struct uf_core_forms {
+    uf_core_work (*work)(const int64_t size[]);
+    uint32_t flags;
+    uf_host_spaced_loop *spaced;
+
+    /* An element in each lane. `count` is a multiple of uf_width_of, and `scratch` is so many times
+     * as large. A step is the size of one number. Or else an input has a step and a spacing of 0,
+     * and is one dense block for all the lanes. */
+    uf_host_spaced_loop *across[UF_ISA_SLOTS];
+    int32_t bits, parts; /* of a lane, and the registers that a variable has */
+
+    /* The time for one register of elements, and for each element besides, over scalar_cycles. */
+    float vector_share, lane_share;
+    const void *reserved[6];
+} uf_core_forms;
+
+static inline int uf_lanes_in_register(uf_isa isa, int bits)
+{
+    return (128 << isa) / bits;
+}
+
+/* How many elements `across` takes at once. */
+static inline int uf_width_of(uf_isa isa, int bits, int parts)
+{
+    int lanes = parts * uf_lanes_in_register(isa, bits);
+    return lanes < UF_LANES ? lanes : UF_LANES;
+}
+
 typedef struct uf_core_loop {
     uf_host_core_loop *host[UF_ISA_SLOTS];
-    const uint8_t *dtypes;    /* as the function takes them: float32 for the half types */
-    const int64_t *limits;    /* the most that the function can be given for each size */
-    uf_formula *scratch;      /* bytes of local arrays; NULL for none */
-    uf_formula *team_scratch; /* the same, when a team of GPU threads runs it */
-    const void *reserved[4];
+    const uint8_t *dtypes;      /* as the function takes them: float32 for the half types */
+    const int64_t *limits;      /* the most that the function can be given for each size */
+    uf_formula *scratch;        /* bytes of local arrays; NULL for none */
+    uf_formula *team_scratch;   /* the same, when a team of GPU threads runs it */
+    const uf_core_forms *forms; /* may be NULL */
+    const void *reserved[3];
 } uf_core_loop;
+
+/* A marked loop that threads may share, in segments. */
+typedef struct uf_marked_loop {
+    /* Runs the iterations from `first` up to `end`, and leaves their reductions in `partials`. */
+    void (*run)(void *const variables[], int64_t first, int64_t end, char *partials);
+
+    /* Folds those into the loop's own variables. NULL if it has no reduction. */
+    void (*fold)(void *const variables[], char *partials);
+
+    void *const *variables;
+    int64_t trips, grain; /* a segment starts at a multiple of `grain`, and has at least so many */
+    int64_t partial_bytes;
+    double cycles; /* of the whole loop */
+    bool rounds;   /* some reduction does, so its bits depend on the segments */
+} uf_marked_loop;
+
+/* For a uf_host_core_loop to call. Returns false, having run nothing, if segments would not pay. */
+UF_API bool uf_spread(const uf_marked_loop *loop);
 
 /* Kernels. A crew of threads works in shifts: it stages the blocks of some elements of the loop
  * shape in its workspace, runs the function on them, and copies out what was written. */

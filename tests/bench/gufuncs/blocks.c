@@ -198,6 +198,7 @@ void histogram(size_t n, const uint8_t x[n], int64_t counts[256])
 {
     for (int k = 0; k < 256; k++)
         counts[k] = 0;
+#pragma omp parallel for reduction(+ : counts[:256])
     for (size_t i = 0; i < n; i++)
         counts[x[i]]++;
 }

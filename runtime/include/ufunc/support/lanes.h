@@ -91,6 +91,19 @@ UF_INLINE int uf_first_failed(const int32_t codes[], int32_t *code)
     static uf_host_core_loop name##_avx2 __attribute__((alias(#name "_base"))), \
         name##_avx512 __attribute__((alias(#name "_base")));
 
+/* The same for a uf_host_spaced_loop. */
+#define UF_SPACED_VARIANT(name, suffix, isa)                                              \
+    static UF_TARGET_##suffix int64_t name##_##suffix(                                    \
+        char *const data[], const int64_t step[], const int64_t spacing[], int64_t count, \
+        const int64_t size[], char *scratch, int32_t *code)                               \
+    {                                                                                     \
+        return name(isa, data, step, spacing, count, size, scratch, code);                \
+    }
+#define UF_SPACED_VARIANTS(name)               \
+    UF_SPACED_VARIANT(name, base, UF_ISA_BASE) \
+    UF_SPACED_VARIANT(name, avx2, UF_ISA_AVX2) \
+    UF_SPACED_VARIANT(name, avx512, UF_ISA_AVX512)
+
 /* Defines NAME_totals, the uf_host_totals of each instruction set. */
 #define UF_TOTALS_VARIANT(name, suffix)                                                 \
     static UF_TARGET_##suffix __attribute__((flatten)) void name##_of_rows_##suffix(    \
@@ -116,5 +129,16 @@ UF_INLINE int uf_first_failed(const int32_t codes[], int32_t *code)
     {                                                                 \
         name##_base, UF_IF_X86(name##_avx2), UF_IF_X86(name##_avx512) \
     }
+
+/* For a loop that a call can do without. Its copy for SSE2 would take the longest to compile, and
+ * few machines would run it. */
+#ifdef __x86_64__
+#define UF_ISA_TABLE_WITHOUT_SSE2(name)  \
+    {                                    \
+        NULL, name##_avx2, name##_avx512 \
+    }
+#else
+#define UF_ISA_TABLE_WITHOUT_SSE2 UF_ISA_TABLE
+#endif
 
 #endif

@@ -102,15 +102,27 @@ UF_INLINE int64_t uf_short_length(int64_t length)
     return length > INT32_MAX ? 0 : length;
 }
 
-/* Takes a local array off the front of *scratch, which stays a multiple of 8. `alignment` is 0 if
- * that is enough. */
-UF_INLINE void *uf_take(char **scratch, int64_t count, int64_t size, int64_t alignment)
+/* Where a local array starts. `scratch` is a multiple of 8, and `alignment` is 0 if that is enough.
+ */
+UF_INLINE char *uf_aligned(char *scratch, int64_t alignment)
 {
-    char *start = *scratch + (alignment ? -(uintptr_t)*scratch & (uintptr_t)(alignment - 1) : 0);
+    return scratch + (alignment ? -(uintptr_t)scratch & (uintptr_t)(alignment - 1) : 0);
+}
 
+/* What is left of the scratch after it. */
+UF_INLINE char *uf_beyond(char *start, int64_t count, int64_t size)
+{
     bool has_wrapped = count < 0 || count >> 48 != 0; /* no machine has so much memory */
 
-    *scratch = start + (((has_wrapped ? 0 : count) * size + 7) & -8);
+    return start + (((has_wrapped ? 0 : count) * size + 7) & -8);
+}
+
+/* Takes a local array off the front of *scratch. */
+UF_INLINE void *uf_take(char **scratch, int64_t count, int64_t size, int64_t alignment)
+{
+    char *start = uf_aligned(*scratch, alignment);
+
+    *scratch = uf_beyond(start, count, size);
     return start;
 }
 

@@ -1,0 +1,280 @@
+/* A loop's counter stands for the middle of its range, so
+ *
+ *     for (i = 0; i < n; i++) for (j = 0; j < i; j++) s += x[j];
+ *
+ * takes n * (n / 2) * the cycles of the sum. */
+#include "analysis/work.h"
+
+#include "analysis/cost.h"
+#include "analysis/dependence.h"
+#include "analysis/vectors.h"
+#include "tree/tuning.h"
+
+enum { LONGEST_VALUE = 40 }; /* in nodes; a longer one counts as unknown */
+
+typedef struct Estimator {
+    Measure measure;
+    MarkedLoops marked;
+    bool is_certain;
+} Estimator;
+
+/* A call of a function. */
+typedef struct Frame {
+    Estimator *estimator;
+    const Symbol *function;
+    Map values; /* of its variables, where we know them; a pointer counts from its block's start */
+} Frame;
+
+/* Formulas */
+
+static Node *real(double value)
+{
+    return make_real(&double_type, value, NOWHERE);
+}
+
+static bool is(const Node *formula, double value)
+{
+    return formula->kind == N_FLOAT && formula->real == value;
+}
+
+static Node *plus(Node *a, Node *b)
+{
+    if (a->kind == N_FLOAT && b->kind == N_FLOAT)
+        return real(a->real + b->real);
+    if (is(a, 0) || is(b, 0))
+        return is(a, 0) ? b : a;
+    return make_binary(OP_ADD, &double_type, a, b);
+}
+
+static Node *times(Node *a, Node *b)
+{
+    if (a->kind == N_FLOAT && b->kind == N_FLOAT)
+        return real(a->real * b->real);
+    if (is(a, 0) || is(b, 1))
+        return a;
+    if (is(b, 0) || is(a, 1))
+        return b;
+    return make_binary(OP_MULTIPLY, &double_type, a, b);
+}
+
+static Node *minus(Node *a, Node *b)
+{
+    return b->kind == N_FLOAT ? plus(a, real(-b->real))
+                              : make_binary(OP_SUBTRACT, &double_type, a, b);
+}
+
+static Node *divided(Node *a, Node *b)
+{
+    return b->kind == N_FLOAT && b->real != 0 ? times(a, real(1 / b->real)) : NULL;
+}
+
+static Node *not_negative(Node *a)
+{
+    if (a->kind == N_FLOAT)
+        return a->real < 0 ? real(0) : a;
+    return make_helper(HELP_NOT_NEGATIVE, &double_type, NOWHERE, a);
+}
+
+/* Values */
+
+static Node *value_of(const Frame *frame, const Node *node);
+
+static Node *value_of_operation(const Frame *frame, const Node *node)
+{
+    Node *left = value_of(frame, LEFT(node)), *right = value_of(frame, RIGHT(node));
+
+    if (!left || !right)
+        return NULL;
+    if (node->op == OP_SHIFT_RIGHT && RIGHT(node)->kind == N_INT)
+        return divided(left, real((double)(UINT64_C(1) << (RIGHT(node)->integer & 63))));
+    if (node->op == OP_DIVIDE)
+        return divided(left, right);
+    if (node->op == OP_MULTIPLY)
+        return times(left, right);
+    if (node->op == OP_SUBTRACT)
+        return minus(left, right);
+    return node->op == OP_ADD ? plus(left, right) : NULL;
+}
+
+/* Of an integer or a pointer; NULL if we cannot tell. */
+static Node *value_of(const Frame *frame, const Node *node)
+{
+    if (!node || !node->type || !(is_integer(node->type) || is_pointer(node->type)))
+        return NULL;
+    switch (node->kind) {
+    case N_INT:
+        return real((double)node->integer);
+    case N_SYMBOL:
+        return copy_tree(map_at(&frame->values, node->symbol));
+    case N_CAST:
+        return value_of(frame, OPERAND(node));
+    case N_BINARY:
+        return value_of_operation(frame, node);
+    case N_CHOICE: {
+        Node *yes = value_of(frame, THEN(node)), *no = value_of(frame, ELSE(node));
+        return yes && no ? times(plus(yes, no), real(0.5)) : NULL;
+    }
+    default:
+        return NULL;
+    }
+}
+
+static void define(Frame *frame, const Symbol *variable, Node *value)
+{
+    map_set(&frame->values, variable, count_nodes(value) <= LONGEST_VALUE ? value : NULL);
+}
+
+/* Loops */
+
+static Node *work_in(Frame *frame, Node *node);
+
+/* Also gives the counter its value. NULL if we cannot tell. */
+static Node *counted_trips(Frame *frame, Count count)
+{
+    Node *start = value_of(frame, count.start), *bound = value_of(frame, count.bound);
+    Node *step = value_of(frame, count.step);
+
+    define(frame, count.counter, NULL);
+    if (!start || !bound || !step)
+        return NULL;
+    define(frame, count.counter, times(plus(copy_tree(start), copy_tree(bound)), real(0.5)));
+    Node *distance = count.goes_down ? minus(start, bound) : minus(bound, start);
+    Node *trips = divided(plus(distance, real(count.includes_bound)), step);
+    return trips ? not_negative(trips) : NULL;
+}
+
+static bool halves(const Node *node)
+{
+    return node->op & (OP_DIVIDE | OP_SHIFT_RIGHT) && is_integer(node->type);
+}
+
+/* A loop like `while (p < end)` most often goes up to what it compares with. */
+static Node *limit_in(const Frame *frame, const Node *condition)
+{
+    if (!condition || !is_binary(condition, OP_AND | OP_LESS | OP_AT_MOST | OP_NOT_EQUAL))
+        return NULL;
+    if (condition->op != OP_AND)
+        return RIGHT(condition)->kind == N_INT ? NULL : value_of(frame, RIGHT(condition));
+    Node *limit = limit_in(frame, LEFT(condition));
+    return limit ? limit : limit_in(frame, RIGHT(condition));
+}
+
+static Node *trips_of(Frame *frame, const Node *loop)
+{
+    Count count;
+    Node *trips = read_count(loop, &count) ? counted_trips(frame, count) : NULL;
+
+    if (trips)
+        return trips;
+    if (loop->kind == N_DO && CONDITION(loop)->kind == N_INT && CONDITION(loop)->integer == 0)
+        return real(1);
+    frame->estimator->is_certain = false;
+    trips = find_node(loop, halves) ? NULL : limit_in(frame, CONDITION(loop));
+    return trips ? not_negative(trips) : real(ASSUMED_TRIPS);
+}
+
+static const Marked *fate_of(const Frame *frame, const Node *loop)
+{
+    MarkedLoops marked = frame->estimator->marked;
+
+    for (int i = 0; is_marked(loop) && i < marked.count; i++)
+        if (same_loc(marked.items[i].loc, loop->loc))
+            return &marked.items[i];
+    return NULL;
+}
+
+static bool is_long_work(const Node *node)
+{
+    return is_loop(node) || node->kind == N_IF ||
+           (node->kind == N_BUILTIN && node->library && !(node->library->flags & LIB_INLINE));
+}
+
+/* How many iterations it takes to get vectors; 0 if it has none. */
+static int iterations_in_vectors(const Frame *frame, Node *loop)
+{
+    const Marked *fate = fate_of(frame, loop);
+    bool is_short = !find_through_calls(BODY(loop), is_long_work);
+
+    if (fate && !fate->obstacle)
+        return is_short ? UF_LANES : FEW_ITERATIONS;
+    bool is_widened = is_short && loop->kind == N_LOOP && /* by the C compiler */
+                      !partition_loop(frame->function, loop, &(Marking){0}, 1, &(Partition){0});
+    return is_widened ? FEW_ITERATIONS : 0;
+}
+
+static Node *work_in_loop(Frame *frame, Node *loop)
+{
+    Measure measure = frame->estimator->measure;
+    const Marked *fate = fate_of(frame, loop);
+    Node *trips = trips_of(frame, loop);
+    Node *each = plus(work_in(frame, BODY(loop)), real(measure != ACCESSES));
+
+    if (measure == SCALAR_CYCLES || measure == ACCESSES)
+        return times(trips, each);
+    if (measure == SERIAL_CYCLES && fate && fate->is_spread) {
+        frame->estimator->measure = DENSE_CYCLES;
+        Node *whole = work_in_loop(frame, loop);
+        frame->estimator->measure = measure;
+        return make_helper(HELP_UNLESS_SPREAD, &double_type, NOWHERE, whole);
+    }
+    int least = iterations_in_vectors(frame, loop);
+    return least ? make_helper(HELP_IN_VECTORS, &double_type, NOWHERE, trips, each, real(least))
+                 : times(trips, each);
+}
+
+/* The rest */
+
+static Node *work_in_call(const Frame *frame, const Node *call)
+{
+    const Symbol *callee = callee_of(call);
+    Frame inner = {.estimator = frame->estimator, .function = callee};
+
+    if (!callee || !callee->body) {
+        frame->estimator->is_certain = false;
+        return real(frame->estimator->measure == ACCESSES ? 0 : UNKNOWN_CYCLES);
+    }
+    EACH(param, callee->params)
+        if (never_changes(param) || is_pointer(param->type))
+            define(&inner, param,
+                   is_pointer(param->type) ? real(0) : value_of(frame, ARGUMENT(call, param_at)));
+    return work_in(&inner, callee->body);
+}
+
+static Node *work_in(Frame *frame, Node *node)
+{
+    if (!node)
+        return real(0);
+    if (is_loop(node))
+        return work_in_loop(frame, node);
+    if (node->kind == N_DECLARE && never_changes(node->symbol))
+        define(frame, node->symbol, value_of(frame, INITIALISER(node)));
+    frame->estimator->is_certain &= node->kind != N_GOTO;
+
+    bool is_access = node->kind == N_INDEX || is_unary(node, OP_DEREFERENCE);
+    double fixed = frame->estimator->measure == ACCESSES ? is_access : (double)own_cycles(node);
+    Node *rest = node->kind == N_CALL ? work_in_call(frame, node) : real(0);
+    EACH(kid, node->kids) {
+        Node *part = work_in(frame, kid);
+        if (kid_at > 0 && (node->kind == N_IF || node->kind == N_CHOICE))
+            part = times(part, real(0.5));
+        if (part->kind == N_FLOAT)
+            fixed += part->real;
+        else
+            rest = plus(rest, part);
+    }
+    return plus(rest, real(fixed));
+}
+
+Work work_of(const Symbol *function, Node *code, Symbols known, Measure measure, MarkedLoops marked)
+{
+    Estimator estimator = {measure, marked, true};
+    Frame frame = {.estimator = &estimator, .function = function};
+
+    EACH(param, function->params)
+        if (is_pointer(param->type))
+            define(&frame, param, real(0));
+    EACH(variable, known)
+        define(&frame, variable, convert(refer_to(variable), &double_type));
+    Node *formula = work_in(&frame, code);
+    return (Work){formula, estimator.is_certain};
+}

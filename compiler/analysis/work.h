@@ -1,0 +1,25 @@
+/* How long code takes, as a formula of the variables that say how often its loops turn. The runtime
+ * works it out for each call, and chooses by it. See cost.h for an estimate that needs no call. */
+#ifndef ANALYSIS_WORK_H
+#define ANALYSIS_WORK_H
+
+#include "tree/schedule.h"
+
+typedef enum Measure {
+    SCALAR_CYCLES, /* with every loop in order */
+    DENSE_CYCLES,  /* on dense blocks, where some loops run in vectors */
+    SERIAL_CYCLES, /* of those, the ones that threads cannot share */
+    ACCESSES,      /* how many loads and stores there are */
+} Measure;
+
+typedef struct Work {
+    Node *formula;   /* a double */
+    bool is_certain; /* no loop turns more often than it assumes */
+} Work;
+
+/* Of `code`, which is in `function` or is its body. The formula may use the `known` variables.
+ * `marked` says what became of the marked loops. */
+Work work_of(const Symbol *function, Node *code, Symbols known, Measure measure,
+             MarkedLoops marked);
+
+#endif

@@ -1,0 +1,88 @@
+/* Describes the forms that a gufunc has for blocks that are not dense. loops/element.h and
+ * normal/spacing.h give their parameters. */
+#include "emit/emitter.h"
+
+static void add_sizes(const Loop *loop, Strings *arguments)
+{
+    for (int i = 0; i < loop->signature->dimensions.count; i++)
+        PUSH(*arguments, format("size[%d]", i));
+}
+
+static const char *arguments_of(const Loop *loop, const Value *operands, bool has_lanes)
+{
+    bool has_status = loop->annotation->status, has_scratch = loop->schedule.solo->scratch;
+    Strings arguments = {0};
+
+    EACH(operand, operands->items)
+        PUSH(arguments, format("(void *)at_%s", text_of(operand, "name")));
+    if (has_status)
+        PUSH(arguments, "status");
+    add_sizes(loop, &arguments);
+    if (has_scratch)
+        PUSH(arguments, "scratch");
+    EACH(operand, operands->items)
+        PUSH(arguments,
+             format("at_%s, spacing_%s", text_of(operand, "name"), text_of(operand, "name")));
+    if (has_lanes && has_status)
+        PUSH(arguments, "(char *)status, 1");
+    if (has_lanes && has_scratch)
+        PUSH(arguments, "scratch, width");
+    if (has_lanes)
+        PUSH(arguments, "0");
+    return join(arguments, ", ");
+}
+
+static void describe_estimates(Emitter *e, const Loop *loop, Value *value)
+{
+    Strings sizes = {0}, calls = {0};
+
+    add_sizes(loop, &sizes);
+    EACH(estimate, loop->schedule.host.layouts.estimates)
+        PUSH(calls, format("%s(%s)", global_name(e->names, estimate), join(sizes, ", ")));
+    set_text(value, "estimates", join(calls, ", "));
+}
+
+static void describe_across(Emitter *e, const Loop *loop, Value *value)
+{
+    const Layouts *layouts = &loop->schedule.host.layouts;
+
+    set_text(value, "across_call",
+             format("UF_FOR_ISA(isa, %s)(%s)", copies_name(e->names, layouts->across),
+                    arguments_of(loop, map_get(&value->fields, "operands"), true)));
+    set_number(value, "bits", layouts->across->shape.bits);
+    set_number(value, "parts", layouts->across->shape.parts);
+    set_text(value, "vector_share", format("%.3ff", layouts->vector_share));
+    set_text(value, "lane_share", format("%.3ff", layouts->lane_share));
+}
+
+static const char *flags_of(const Layouts *layouts)
+{
+    Strings flags = {0};
+
+    if (layouts->is_certain)
+        PUSH(flags, "UF_FORMS_EVEN");
+    if (layouts->has_vector_math)
+        PUSH(flags, "UF_FORMS_VECTOR_MATH");
+    if (layouts->is_forced)
+        PUSH(flags, "UF_FORMS_FORCED");
+    return flags.count > 0 ? join(flags, " | ") : "0";
+}
+
+void describe_layouts(Emitter *e, const Loop *loop, Value *value)
+{
+    const Layouts *layouts = &loop->schedule.host.layouts;
+
+    set_flag(value, "has_forms", layouts->estimates.count > 0);
+    set_flag(value, "has_spaced", layouts->spaced != NULL);
+    set_flag(value, "has_across", layouts->across != NULL);
+    set_flag(value, "is_forced", layouts->is_forced);
+    set_text(value, "form_flags", flags_of(layouts));
+    describe_estimates(e, loop, value);
+    if (layouts->spaced)
+        set_text(value, "spaced_call",
+                 format("%s(%s)", global_name(e->names, layouts->spaced),
+                        arguments_of(loop, map_get(&value->fields, "operands"), false)));
+    if (layouts->across)
+        describe_across(e, loop, value);
+    e->has_normal_forms |= layouts->spaced != NULL;
+}

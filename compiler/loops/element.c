@@ -1,0 +1,139 @@
+/*     double norm(int n, const double x[n], double unit[n]);
+ *
+ * becomes
+ *
+ *     void norm_element(const double *x, double *unit, double *out, int64_t n)
+ *     {
+ *         for (int64_t i = 0; i < n; i++)    (only if norm may leave some of it unwritten)
+ *             unit[i] = 0;
+ *         *out = norm(n, x, unit);
+ *     }
+ */
+#include "loops/element.h"
+
+typedef struct Builder {
+    const Loop *loop;
+    Symbol *function;
+    Nodes lengths;        /* of the dimensions */
+    Node *before, *after; /* the blocks around the call */
+} Builder;
+
+static Symbol *add_parameter(Builder *b, const char *name, const Type *type)
+{
+    Symbol *param = make_local(name, type, b->function->loc);
+
+    PUSH(b->function->params, param);
+    return param;
+}
+
+static const Type *declared_type(const Loop *loop, Operand operand)
+{
+    const Type *function = loop->function->type;
+
+    return unqualified(operand.param < 0 ? function->base : function->params.items[operand.param]);
+}
+
+static const Type *number_type(const Loop *loop, Operand operand)
+{
+    const Type *declared = declared_type(loop, operand);
+
+    return unqualified(operand.is_pointer ? innermost(declared->base) : declared);
+}
+
+/* Any byte but 0 is a true bool. */
+static const Type *stored_type(const Loop *loop, Operand operand)
+{
+    return operand.dtype == UF_BOOL ? integer_type(1, true) : number_type(loop, operand);
+}
+
+static Node *zeroing(const Builder *b, Operand operand, Symbol *block)
+{
+    Loc loc = block->loc;
+    Symbol *i = make_local("i", &long_type, loc);
+    Node *count = NULL;
+    Node *number = make_node(N_INDEX, block->type->base, loc, refer_to(block), refer_to(i));
+
+    EACH(dimension, operand.shape) {
+        Node *length = copy_tree(b->lengths.items[dimension]);
+        count = count ? make_binary(OP_MULTIPLY, &long_type, count, length) : length;
+    }
+    return make_node(N_LOOP, NULL, loc, make_declaration(i, make_zero(&long_type)),
+                     make_binary(OP_LESS, &int_type, refer_to(i), count),
+                     make_unary(OP_INCREMENT, &long_type, refer_to(i)),
+                     make_assignment(number, make_zero(number->type)));
+}
+
+/* Returns what the function is given for the operand; for its result, where that goes. An operand
+ * that is one number is kept in a variable meanwhile. */
+static Node *add_operand(Builder *b, Operand operand, Symbol *block)
+{
+    const Type *declared = declared_type(b->loop, operand), *type = number_type(b->loop, operand);
+
+    if (operand.shape.count > 0) {
+        if (operand.needs_zeroing)
+            PUSH(b->before->kids, zeroing(b, operand, block));
+        return convert(refer_to(block), declared);
+    }
+    Symbol *value = make_local(operand.name, type, block->loc);
+    Node *start =
+        operand.role & UF_READS ? convert(make_pointee(refer_to(block)), type) : make_zero(type);
+    PUSH(b->before->kids, make_declaration(value, start));
+    if (operand.role & UF_WRITES)
+        PUSH(b->after->kids, make_assignment(make_pointee(refer_to(block)),
+                                             convert(refer_to(value), block->type->base)));
+    return operand.is_pointer ? convert(make_address(refer_to(value)), declared) : refer_to(value);
+}
+
+static void add_lengths(Builder *b)
+{
+    EACH(dimension, b->loop->signature->dimensions) {
+        Symbol *size = add_parameter(b, "size", &long_type);
+        PUSH(b->lengths, dimension.fixed ? make_number(&long_type, dimension.fixed, size->loc)
+                                         : refer_to(size));
+    }
+}
+
+/* The call, with its result put where it belongs. */
+static Node *call_of_solo(Builder *b, Symbol *status)
+{
+    const Loop *loop = b->loop;
+    Symbol *solo = loop->schedule.solo;
+    Node *call = make_node(N_CALL, unqualified(solo->type->base), solo->loc, refer_to(solo));
+    Node *result = status ? make_pointee(refer_to(status)) : NULL;
+
+    if (solo->scratch)
+        PUSH(call->kids, refer_to(add_parameter(b, "scratch", solo->scratch->type)));
+    int first = call->kids.count;
+    for (int i = 0; i < loop->function->type->params.count; i++)
+        PUSH(call->kids, NULL);
+    EACH(size, loop->sizes)
+        KID(call, first + size.param) =
+            convert(copy_tree(b->lengths.items[size.dimension]),
+                    unqualified(loop->function->type->params.items[size.param]));
+    EACH(operand, loop->operands) {
+        Node *passed = add_operand(b, operand, b->function->params.items[operand_at]);
+        *(operand.param < 0 ? &result : &KID(call, first + operand.param)) = passed;
+    }
+    return result ? make_assignment(result, call) : call;
+}
+
+Symbol *whole_element(const Loop *loop)
+{
+    Loc loc = loop->function->loc;
+    Builder b = {.loop = loop,
+                 .function = void_function(format("%s_element", loop->function->name), loc),
+                 .before = make_leaf(N_BLOCK, NULL, loc),
+                 .after = make_leaf(N_BLOCK, NULL, loc)};
+    Symbol *status = NULL;
+
+    EACH(operand, loop->operands)
+        add_parameter(&b, operand.name, pointer_to(stored_type(loop, operand)));
+    if (loop->annotation->status)
+        status = add_parameter(&b, "status", pointer_to(unqualified(loop->function->type->base)));
+    add_lengths(&b);
+    Node *call = call_of_solo(&b, status);
+    PUSH(b.before->kids, call);
+    PUSH(b.before->kids, b.after);
+    b.function->body = b.before;
+    return b.function;
+}

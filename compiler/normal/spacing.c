@@ -1,0 +1,271 @@
+/* Pointers keep the values that they would have in a dense block, so all their arithmetic stays as
+ * it is. Only a load or a store finds out where its number really lies.
+ *
+ *     s += x[i];    =>    s += *(double *)(origin + ((char *)&x[i] - origin) * spacing + lane * 8);
+ *
+ * The families of analysis/aliases.h tell which block a pointer is in. A helper is copied for each
+ * choice of blocks that it is called with. */
+#include "normal/spacing.h"
+
+#include "analysis/aliases.h"
+
+typedef struct Spacer {
+    Spaces spaces;
+    bool has_lanes;
+    const Space *local_arrays; /* NULL if they are dense */
+    Map aliases, copies;
+    bool has_failed;
+} Spacer;
+
+/* A function that is being rewritten. */
+typedef struct Copy {
+    Spacer *spacer;
+    Symbol *function;
+    const Aliases *aliases;
+    Map space_of;        /* a family -> its Space, or ELSEWHERE */
+    Map origin, spacing; /* a Space -> its parameter */
+    Symbol *lane;        /* NULL without lanes */
+    Nodes declarations;  /* of the new locals */
+    Node *block;         /* where statements go */
+} Copy;
+
+static const Space ELSEWHERE;
+
+/* Which block a pointer is in */
+
+static void claim(Copy *c, const Family *family, const Space *space)
+{
+    const Space *before = family ? map_at(&c->space_of, family) : NULL;
+
+    space = space ? space : &ELSEWHERE;
+    c->spacer->has_failed |= before && before != space;
+    if (family)
+        map_set(&c->space_of, family, (void *)space);
+}
+
+static const Space *space_of(const Copy *c, const Family *family)
+{
+    const Space *space = family ? map_at(&c->space_of, family) : NULL;
+
+    return space == &ELSEWHERE ? NULL : space;
+}
+
+static bool is_fresh(const Node *node)
+{
+    return node->helper == HELP_FRESH;
+}
+
+static void claim_local_array(Node *node, void *copy)
+{
+    Copy *c = copy;
+
+    if (node->kind == N_ASSIGN && find_node(VALUE(node), is_fresh))
+        claim(c, family_of_passed(c->aliases, TARGET(node)), c->spacer->local_arrays);
+}
+
+static void claim_all(Copy *c, const Symbol *normal, const Space *const passed[])
+{
+    Symbols locals = locals_of(normal);
+
+    claim(c, c->aliases->plain, NULL);
+    EACH(local, locals) {
+        bool is_param = local_at < normal->params.count;
+        if (is_param || local->is_in_memory)
+            claim(c, family_of_passed(c->aliases, refer_to(local)),
+                  is_param ? passed[local_at] : NULL);
+    }
+    walk(normal->body, claim_local_array, c);
+}
+
+/* Loads and stores */
+
+static Node *real_place(const Copy *c, const Space *space, Node *place)
+{
+    const Type *bytes = pointer_to(&char_type);
+    Symbol *origin = map_at(&c->origin, space), *spacing = map_at(&c->spacing, space);
+    Node *offset =
+        make_binary(OP_SUBTRACT, &long_type, convert(make_address(place), bytes), refer_to(origin));
+    Node *address = make_binary(OP_ADD, bytes, refer_to(origin),
+                                make_binary(OP_MULTIPLY, &long_type, offset, refer_to(spacing)));
+
+    if (c->lane) {
+        Node *size = make_number(&long_type, place->type->size, place->loc);
+        address = make_binary(OP_ADD, bytes, address,
+                              make_binary(OP_MULTIPLY, &long_type, refer_to(c->lane), size));
+    }
+    return make_unary(OP_DEREFERENCE, place->type, convert(address, pointer_to(place->type)));
+}
+
+/* One branch for each load costs less than a copy of the function for each set of shared blocks. */
+static Node *shared_or_own(Copy *c, const Space *space, Node *place)
+{
+    Loc loc = place->loc;
+    Symbol *number = make_local(space->name, unqualified(place->type), loc);
+    Node *is_shared = make_unary(OP_NOT, &int_type, refer_to(map_at(&c->spacing, space)));
+    Node *shared = make_assignment(refer_to(number), copy_tree(place));
+    Node *own = make_assignment(refer_to(number), real_place(c, space, place));
+
+    PUSH(c->declarations, make_declaration(number, NULL));
+    PUSH(c->block->kids,
+         make_node(N_IF, NULL, loc, is_shared, make_node(N_BLOCK, NULL, loc, shared),
+                   make_node(N_BLOCK, NULL, loc, own)));
+    return refer_to(number);
+}
+
+/* Calls */
+
+static Symbol *copy_of(Spacer *s, const Symbol *normal, const Space *const passed[],
+                       bool has_local_arrays);
+
+static bool is_used(const Space *space, const Symbol *normal, const Space *const passed[],
+                    bool has_local_arrays)
+{
+    for (int i = 0; i < normal->params.count; i++)
+        if (passed[i] == space)
+            return true;
+    return has_local_arrays && space->param == LOCAL_ARRAYS;
+}
+
+/* `passed` has the space of each argument, or NULL. */
+static void redirect(Copy *c, Node *call, const Space *const passed[])
+{
+    Spacer *s = c->spacer;
+    const Symbol *normal = call->normal_callee;
+    bool has_local_arrays = s->local_arrays && callee_of(call) && callee_of(call)->scratch;
+    int count = call->kids.count;
+
+    /* Any pointer that such a function is passed is in the plain family. */
+    if (!normal) {
+        s->has_failed |= has_local_arrays;
+        return;
+    }
+    for (const Space *space = s->spaces.items; space < s->spaces.items + s->spaces.count; space++) {
+        if (!is_used(space, normal, passed, has_local_arrays))
+            continue;
+        PUSH(call->kids, refer_to(map_at(&c->origin, space)));
+        PUSH(call->kids, refer_to(map_at(&c->spacing, space)));
+    }
+    if (call->kids.count == count)
+        return;
+    if (c->lane)
+        PUSH(call->kids, refer_to(c->lane));
+    Symbol *callee = copy_of(s, normal, passed, has_local_arrays);
+    CALLEE(call) = make_reference(callee, call->loc);
+    call->normal_callee = callee;
+}
+
+/* Expressions and statements */
+
+typedef enum Use { LOCATED, READ, WRITTEN } Use;
+
+static Use use_of_kid(const Node *node, int i)
+{
+    if (node->kind == N_MEMBER || takes_address(node))
+        return LOCATED;
+    return node->kind == N_ASSIGN && i == 0 ? WRITTEN : READ;
+}
+
+static Node *rewritten(Copy *c, Node *node, Use use)
+{
+    bool is_access = is_place(node) && use != LOCATED;
+    const Space *space = is_access ? space_of(c, family_of_place(c->aliases, node)) : NULL;
+    const Space **passed = node->kind == N_CALL ? NEW_ARRAY(const Space *, node->kids.count) : NULL;
+
+    for (int i = 1; passed && node->normal_callee && i < node->kids.count; i++)
+        passed[i - 1] = space_of(c, family_of_passed(c->aliases, KID(node, i)));
+    EACH(kid, node->kids)
+        KID(node, kid_at) = rewritten(c, kid, use_of_kid(node, kid_at));
+    if (passed)
+        redirect(c, node, passed);
+    if (!space)
+        return is_fresh(node) ? ARGUMENT(node, 0) : node;
+    c->spacer->has_failed |= space->may_be_shared && use == WRITTEN;
+    return space->may_be_shared ? shared_or_own(c, space, node) : real_place(c, space, node);
+}
+
+static void rewrite_block(Copy *c, Node *block)
+{
+    Nodes statements = block->kids;
+
+    block->kids = (Nodes){0};
+    EACH(statement, statements) {
+        c->block = block;
+        if (statement->type) {
+            rewritten(c, statement, READ);
+        } else {
+            EACH(kid, statement->kids) {
+                if (kid && kid->kind == N_BLOCK)
+                    rewrite_block(c, kid);
+                else if (kid)
+                    KID(statement, kid_at) = rewritten(c, kid, READ);
+            }
+        }
+        PUSH(block->kids, statement);
+    }
+}
+
+/* Functions */
+
+static Symbol *add_parameter(Copy *c, const char *name, const Type *type)
+{
+    Symbol *param = make_local(name, type, c->function->loc);
+
+    PUSH(c->function->params, param);
+    return param;
+}
+
+static void add_parameters(Copy *c, const Symbol *normal, const Space *const passed[],
+                           bool has_local_arrays)
+{
+    Spaces spaces = c->spacer->spaces;
+
+    for (const Space *space = spaces.items; space < spaces.items + spaces.count; space++) {
+        if (!is_used(space, normal, passed, has_local_arrays))
+            continue;
+        map_set(&c->origin, space,
+                add_parameter(c, format("origin_%s", space->name), pointer_to(&char_type)));
+        map_set(&c->spacing, space,
+                add_parameter(c, format("spacing_%s", space->name), &long_type));
+    }
+    if (c->spacer->has_lanes)
+        c->lane = add_parameter(c, "lane", &long_type);
+}
+
+static Symbol *copy_of(Spacer *s, const Symbol *normal, const Space *const passed[],
+                       bool has_local_arrays)
+{
+    Text key = {0};
+
+    putf(&key, "%p", (const void *)normal);
+    for (int i = 0; i < normal->params.count; i++)
+        putf(&key, " %p", (const void *)passed[i]);
+    Symbol *known = map_get(&s->copies, string_of(&key));
+    if (known)
+        return known;
+
+    Copy c = {.spacer = s,
+              .function = clone_function(normal, normal->name, (Symbols){0}),
+              .aliases = find_aliases(normal, &s->aliases)};
+    map_put(&s->copies, string_of(&key), c.function);
+    c.function->normal = c.function;
+    add_parameters(&c, normal, passed, has_local_arrays);
+    claim_all(&c, normal, passed);
+    if (!s->has_failed)
+        rewrite_block(&c, c.function->body);
+    EACH(statement, c.function->body->kids)
+        PUSH(c.declarations, statement);
+    c.function->body->kids = c.declarations;
+    return c.function;
+}
+
+Symbol *with_spacing(const Symbol *normal, Spaces spaces, bool has_lanes)
+{
+    Spacer s = {.spaces = spaces, .has_lanes = has_lanes};
+    const Space **passed = NEW_ARRAY(const Space *, normal->params.count);
+
+    EACH(space, spaces)
+        *(space.param == LOCAL_ARRAYS ? &s.local_arrays : &passed[space.param]) =
+            &spaces.items[space_at];
+    Symbol *copy = copy_of(&s, normal, passed, true);
+    return s.has_failed ? NULL : copy;
+}

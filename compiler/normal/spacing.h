@@ -1,0 +1,25 @@
+/* Lets a function work on blocks whose numbers are not next to each other. */
+#ifndef NORMAL_SPACING_H
+#define NORMAL_SPACING_H
+
+#include "tree/node.h"
+
+enum { LOCAL_ARRAYS = -1 };
+
+/* Memory that the function takes for dense, though its numbers are some way apart. */
+typedef struct Space {
+    const char *name;
+    int param;          /* that points to it; or LOCAL_ARRAYS, for those in scratch memory */
+    bool may_be_shared; /* where its spacing is 0, it is one dense block for all the lanes */
+} Space;
+
+typedef LIST(Space) Spaces;
+
+/* A copy of a normal form, which is its own. After the same parameters it takes the origin and the
+ * spacing of each space. With `has_lanes` it then takes the lane's number, and each number of a
+ * lane's block comes right after that of the lane before.
+ *
+ * NULL if some pointer may lead both into a space and elsewhere, or goes out of our sight. */
+Symbol *with_spacing(const Symbol *normal, Spaces spaces, bool has_lanes);
+
+#endif

@@ -1,0 +1,104 @@
+/* Gives a gufunc the forms for blocks that are not dense, and the estimates by which the runtime
+ * chooses among its forms. */
+#include "analysis/work.h"
+#include "loops/element.h"
+#include "normal/normal.h"
+#include "normal/spacing.h"
+#include "schedule/schedule.h"
+#include "simd/simd.h"
+
+/* In the order in which emit/layouts.c passes them. */
+static Spaces spaces_of(const Loop *loop, bool has_lanes)
+{
+    Spaces spaces = {0};
+
+    EACH(operand, loop->operands)
+        PUSH(spaces, {operand.name, operand_at, has_lanes && operand.role == UF_READS});
+    if (has_lanes && loop->annotation->status)
+        PUSH(spaces, {"status", loop->operands.count, false});
+    if (has_lanes && loop->schedule.solo->scratch)
+        PUSH(spaces, {"scratch", LOCAL_ARRAYS, false});
+    return spaces;
+}
+
+static const char *obstacle_to_layouts(const Loop *loop)
+{
+    if (loop->flags & UF_LOOP_IN_ORDER)
+        return "effects";
+    if (loop->may_recurse)
+        return "recursion";
+    if (loop->schedule.cost.is_heavy)
+        return "too much code";
+    return obstacle_to_normal_form(loop->schedule.solo);
+}
+
+static bool is_math_call(const Node *node)
+{
+    return node->kind == N_VECTOR_MATH;
+}
+
+static void schedule_across(const Loop *loop, const Symbol *element, Layouts *layouts)
+{
+    Symbol *spaced = with_spacing(element->normal, spaces_of(loop, true), true);
+
+    if (!spaced) {
+        layouts->obstacle = "a pointer to a local array that we cannot follow";
+        return;
+    }
+    Vectorised made = vectorise_across(loop->schedule.vector_forms, spaced);
+    double scalar = made.tally.scalar > 0 ? made.tally.scalar : 1;
+    if (made.tally.each_lane >= scalar && !loop->schedule.vector_forms->is_forced) {
+        layouts->obstacle = "work that must be done lane by lane, which is most of it";
+        return;
+    }
+    layouts->across = made.loop.function;
+    layouts->vector_share = made.tally.vector / scalar;
+    layouts->lane_share = made.tally.each_lane / scalar;
+    layouts->has_vector_math = find_through_calls(layouts->across->body, is_math_call) != NULL;
+}
+
+/* A function of the element's sizes, which returns the formula. */
+static Symbol *estimate(const Loop *loop, Symbol *element, Measure measure, bool *is_certain)
+{
+    static const Type type = {.kind = TY_FUNCTION, .size = 1, .base = &double_type};
+    static const char *const names[] = {[SCALAR_CYCLES] = "scalar_cycles",
+                                        [DENSE_CYCLES] = "dense_cycles",
+                                        [SERIAL_CYCLES] = "serial_cycles",
+                                        [ACCESSES] = "accesses"};
+    Loc loc = element->loc;
+    Symbol *function = function_like(&(Symbol){.type = &type, .loc = loc},
+                                     format("%s_%s", loop->function->name, names[measure]));
+
+    EACH(param, element->params)
+        if (is_integer(param->type))
+            PUSH(function->params, param);
+    Work work =
+        work_of(element, element->body, function->params, measure, loop->schedule.host.marked);
+    function->body = make_node(N_BLOCK, NULL, loc, make_node(N_RETURN, NULL, loc, work.formula));
+    *is_certain = work.is_certain;
+    return function;
+}
+
+void schedule_layouts(Loop *loop)
+{
+    Layouts *layouts = &loop->schedule.host.layouts;
+
+    if (!(loop->targets & HOST_TARGETS))
+        return;
+    layouts->obstacle = obstacle_to_layouts(loop);
+    if (loop->flags & UF_LOOP_IN_ORDER || loop->may_recurse || loop->schedule.cost.is_heavy)
+        return;
+    Symbol *element = whole_element(loop);
+    layouts->is_forced = loop->schedule.vector_forms->is_forced;
+    for (Measure measure = SCALAR_CYCLES; measure <= ACCESSES; measure++)
+        PUSH(layouts->estimates, estimate(loop, element, measure, &layouts->is_certain));
+    if (layouts->obstacle)
+        return;
+    normalise(element);
+    if (element->normal)
+        layouts->spaced = with_spacing(element->normal, spaces_of(loop, false), false);
+    if (layouts->spaced)
+        schedule_across(loop, element, layouts);
+    else
+        layouts->obstacle = "a pointer into a block that we cannot follow";
+}

@@ -1,0 +1,229 @@
+/* A gufunc gives the values of plain C whichever way the CPU runs it: one element at a time on
+ * dense or on strided blocks, or with an element in each lane. */
+#include "kernels/ways.h"
+#include "harness.h"
+#include "ways.uf.h"
+
+#include <complex.h>
+#include <math.h>
+#include <stdio.h>
+
+enum { HOST_WAYS = 2 };
+
+static const Way host_ways[HOST_WAYS] = {{"cpu", UF_CPU, 0, false},
+                                         {"parallel", UF_PARALLEL, 3, false}};
+
+typedef enum Layout { ROWS, COLUMNS, GAPS, BACKWARDS, ONE_ROW, OTHER_DTYPE, LAYOUTS } Layout;
+
+/* An array of shape (count, n), and the memory that it is a view of. */
+typedef struct Rows {
+    uf_array view, memory;
+} Rows;
+
+static Rows rows_in(Layout layout, uf_dtype dtype, int64_t count, int64_t n)
+{
+    int64_t shape[] = {count, n};
+    Rows rows = {.memory =
+                     FILLED(7, layout == OTHER_DTYPE ? UF_FLOAT32 : dtype, 6 * count * n + 1)};
+    int64_t size = rows.memory.strides[0];
+    int64_t strides[LAYOUTS][2] = {
+        [ROWS] = {n * size, size},         [COLUMNS] = {size, count * size},
+        [GAPS] = {6 * n * size, 3 * size}, [BACKWARDS] = {size, -count * size},
+        [ONE_ROW] = {0, 2 * size},         [OTHER_DTYPE] = {size, count * size}};
+    char *first = (char *)rows.memory.data + (layout == BACKWARDS ? n * count * size : 0);
+
+    rows.view = uf_strided_view(first, rows.memory.dtype, 2, shape, strides[layout]);
+    return rows;
+}
+
+static void fill(Random *random, const uf_array *array)
+{
+    for (int64_t i = 0; i < uf_size(array); i++)
+        put(array, i, (random_below(random, 65) - 32) / 4.0);
+}
+
+#define LIST_OF_THREE_ROWS(name) {#name, name, &name##_ufunc_info},
+
+static const struct {
+    const char *name;
+    void (*plain)(int n, const double *a, const double *b, double *y);
+    const uf_ufunc *ufunc;
+} functions[] = {EACH_OF_THREE_ROWS(LIST_OF_THREE_ROWS)};
+
+static void compare_rows(const Way *way, int which, int seed)
+{
+    static const int counts[] = {1, 3, 4, 16, 31, 32, 33, 64, 100, 301},
+                     lengths[] = {0, 1, 2, 3, 7, 67};
+    Random random = {(uint64_t)seed};
+    int count = counts[random_below(&random, LENGTH(counts))];
+    int n = lengths[random_below(&random, LENGTH(lengths))];
+    Layout same = (Layout)random_below(&random, ONE_ROW);
+    Rows a =
+        rows_in(seed % 2 ? same : (Layout)random_below(&random, LAYOUTS), UF_FLOAT64, count, n);
+    Rows b =
+        rows_in(seed % 2 ? same : (Layout)random_below(&random, LAYOUTS), UF_FLOAT64, count, n);
+    Rows y = rows_in(same, UF_FLOAT64, count, n);
+    double own_a[67], own_b[67];
+
+    fill(&random, &a.view);
+    fill(&random, &b.view);
+    assert_ok(call_list(way, functions[which].ufunc, (uf_options){0},
+                        (uf_array *[]){&a.view, &b.view, &y.view, NULL}));
+    for (int64_t row = 0; row < count; row++) {
+        double right[67] = {0};
+        for (int i = 0; i < n; i++) {
+            own_a[i] = get(&a.view, row * n + i);
+            own_b[i] = get(&b.view, row * n + i);
+        }
+        functions[which].plain(n, own_a, own_b, right);
+        for (int i = 0; i < n; i++) {
+            require(get(&y.view, row * n + i) == right[i], "%s on %s, seed %d: y[%d][%d] is wrong",
+                    functions[which].name, way->name, seed, (int)row, i);
+            put(&y.view, row * n + i, 7);
+        }
+    }
+    for (int64_t i = 0; i < uf_size(&y.memory); i++)
+        require(get(&y.memory, i) == 7, "seed %d wrote between the elements", seed);
+    uf_free(&a.memory);
+    uf_free(&b.memory);
+    uf_free(&y.memory);
+}
+
+TEST_TIMES(every_layout_gives_the_values_of_plain_c, HOST_WAYS *LENGTH(functions))
+{
+    for (int seed = 0; seed < 200; seed++)
+        compare_rows(&host_ways[_i % HOST_WAYS], _i / HOST_WAYS, seed);
+}
+
+/* Lanes go along whichever axis is long, and tiles reorder the rest. */
+TEST_TIMES(all_pairs_meet_once, HOST_WAYS)
+{
+    static const int shapes[][3] = {{3, 700, 5}, {700, 3, 5}, {90, 1100, 2}, {5, 41, 900}};
+    const Way *way = &host_ways[_i];
+    Random random = {1};
+
+    for (int s = 0; s < LENGTH(shapes); s++) {
+        int64_t m = shapes[s][0], k = shapes[s][1], n = shapes[s][2];
+        uf_array a = FILLED(0, UF_FLOAT64, m, 1, n), b = FILLED(0, UF_FLOAT64, k, n);
+        uf_array y = FILLED(NAN, UF_FLOAT64, m, k, n);
+        double right[900];
+        fill(&random, &a);
+        fill(&random, &b);
+        assert_ok(call(smoothed, &a, &b, &y));
+        for (int64_t pair = 0; pair < m * k; pair++) {
+            smoothed((int)n, (double *)a.data + pair / k * n, (double *)b.data + pair % k * n,
+                     right);
+            require(memcmp(right, (double *)y.data + pair * n, (size_t)n * sizeof *right) == 0,
+                    "shape %d, pair %d", s, (int)pair);
+        }
+        uf_free(&a);
+        uf_free(&b);
+        uf_free(&y);
+    }
+}
+
+/* With these numbers, each step gives x + 1 exactly. */
+TEST_TIMES(half_and_complex_blocks_get_lanes, HOST_WAYS *ONE_ROW)
+{
+    static const uf_dtype dtypes[] = {UF_FLOAT16, UF_FLOAT32, UF_COMPLEX64, UF_COMPLEX128};
+    const Way *way = &host_ways[_i % HOST_WAYS];
+    Random random = {2};
+
+    for (int d = 0; d < LENGTH(dtypes); d++) {
+        Rows x = rows_in(_i / HOST_WAYS, dtypes[d], 77, 9),
+             y = rows_in(_i / HOST_WAYS, dtypes[d], 77, 9);
+        uf_array start = FILLED(2, dtypes[d], 77);
+        fill(&random, &x.view);
+        for (int64_t i = 0; dtypes[d] == UF_COMPLEX128 && i < uf_size(&x.memory); i++)
+            ((double *)x.memory.data)[2 * i + 1] = (double)(i % 5);
+        assert_ok(call(compounded, &x.view, &start, &y.view));
+        for (int64_t i = 0; i < uf_size(&x.view); i++) {
+            ck_assert(get(&y.view, i) == get(&x.view, i) + 1);
+            if (dtypes[d] == UF_COMPLEX128)
+                ck_assert(cimag(*(double complex *)element_in(&y.view, &y.view, i)) ==
+                          cimag(*(double complex *)element_in(&x.view, &x.view, i)));
+        }
+        uf_free(&x.memory);
+        uf_free(&y.memory);
+        uf_free(&start);
+    }
+}
+
+TEST_TIMES(any_byte_is_a_true_bool_in_a_lane, HOST_WAYS * 2)
+{
+    const Way *way = &host_ways[_i % HOST_WAYS];
+    Layout layout = _i / HOST_WAYS ? COLUMNS : ROWS;
+    Rows flags = rows_in(layout, UF_BOOL, 70, 6), seen = rows_in(layout, UF_INT16, 70, 6);
+    uf_array wanted = FILLED(0, UF_BOOL, 70), ended = FILLED(0, UF_BOOL, 70);
+
+    for (int64_t i = 0; i < uf_size(&flags.view); i++)
+        *element_in(&flags.view, &flags.view, i) = (char)(i % 6 >= i / 6 % 7 ? 254 : 0);
+    memset(wanted.data, 128, 70);
+    assert_ok(call(count_run, &flags.view, &wanted, &seen.view, &ended));
+    for (int64_t i = 0; i < uf_size(&seen.view); i++) {
+        int64_t first = i / 6 % 7;
+        ck_assert(get(&seen.view, i) == 7 + (i % 6 >= first ? i % 6 - first + 1 : 0));
+        ck_assert_int_eq(((uint8_t *)ended.data)[i / 6], first < 6);
+    }
+    uf_free(&flags.memory);
+    uf_free(&seen.memory);
+    uf_free(&wanted);
+    uf_free(&ended);
+}
+
+/* The rows are too short to be merged, so each has whole vectors and a rest. */
+TEST_TIMES(the_first_failure_is_found_among_lanes, HOST_WAYS)
+{
+    static const int failures[][2] = {{0, 0}, {0, 44}, {1, 3}, {2, 33}};
+    const Way *way = &host_ways[_i];
+
+    for (int f = 0; f < LENGTH(failures); f++) {
+        uf_array all = FILLED(4, UF_FLOAT64, 3, 50, 8), y = FILLED(0, UF_FLOAT64, 3, 45, 8);
+        uf_array x = uf_strided_view(all.data, UF_FLOAT64, 3, y.shape, all.strides);
+        char where[40];
+        for (int later = f; later < LENGTH(failures); later++)
+            put(&x, (failures[later][0] * 45 + failures[later][1]) * 8 + 5 - later, -1);
+        assert_fails(call(running_roots, &x, &y), UF_ERR_STATUS, "running_roots");
+        snprintf(where, sizeof where, "(%d,%d)", failures[f][0], failures[f][1]);
+        assert_contains(err.message, where);
+        ck_assert_int_eq(err.code, 105 - f);
+        uf_free(&all);
+        uf_free(&y);
+    }
+}
+
+TEST(vector_math_is_the_same_in_every_element_and_on_any_threads)
+{
+    for (Layout layout = ROWS; layout <= COLUMNS; layout++) {
+        Rows x = rows_in(layout, UF_FLOAT64, 1003, 40), y = rows_in(layout, UF_FLOAT64, 1003, 40);
+        double first[40];
+        for (int64_t i = 0; i < uf_size(&x.view); i++)
+            put(&x.view, i, 1.1 * (double)(i % 40));
+        for (int threads = 1; threads <= 5; threads += 2) {
+            uf_options options = {.target = threads > 1 ? UF_PARALLEL : UF_CPU, .threads = threads};
+            assert_ok(decayed_ufunc(&x.view, &y.view, &options, &err));
+            for (int64_t i = 0; i < uf_size(&y.view); i++) {
+                if (threads == 1 && i < 40)
+                    first[i] = get(&y.view, i);
+                require(get(&y.view, i) == first[i % 40], "element %d differs", (int)i);
+            }
+        }
+        ck_assert_double_eq_tol(first[1], sin(1) + exp(1.1 / 7), 1e-14);
+        uf_free(&x.memory);
+        uf_free(&y.memory);
+    }
+}
+
+/* A dense copy of it would take 8 terabytes. */
+TEST_TIMES(a_block_with_a_stride_of_zero_is_not_copied, HOST_WAYS)
+{
+    double number = 3;
+    uf_array x =
+        uf_strided_view(&number, UF_FLOAT64, 1, (int64_t[]){INT64_C(1) << 40}, (int64_t[]){0});
+    uf_array y = FILLED(1, UF_FLOAT64, 1);
+    uf_array result = uf_view(y.data, UF_FLOAT64, 0, NULL);
+
+    assert_ok(change_ufunc(&x, &result, &(uf_options){.target = host_ways[_i].target}, &err));
+    ck_assert(get(&y, 0) == 0);
+    uf_free(&y);
+}
