@@ -28,7 +28,7 @@ static const char *arguments_of(const Loop *loop, const Value *operands, bool ha
     if (has_lanes && has_scratch)
         PUSH(arguments, "scratch, width");
     if (has_lanes)
-        PUSH(arguments, "0");
+        PUSH(arguments, "is_far, 0");
     return join(arguments, ", ");
 }
 
@@ -49,6 +49,7 @@ static void describe_across(Emitter *e, const Loop *loop, Value *value)
     set_text(value, "across_call",
              format("UF_FOR_ISA(isa, %s)(%s)", copies_name(e->names, layouts->across),
                     arguments_of(loop, map_get(&value->fields, "operands"), true)));
+    set_number(value, "operand_count", loop->operands.count);
     set_number(value, "bits", layouts->across->shape.bits);
     set_number(value, "parts", layouts->across->shape.parts);
     set_text(value, "vector_share", format("%.3ff", layouts->vector_share));

@@ -22,11 +22,13 @@ typedef struct Copy {
     Spacer *spacer;
     Symbol *function;
     const Aliases *aliases;
-    Map space_of;        /* a family -> its Space, or ELSEWHERE */
-    Map origin, spacing; /* a Space -> its parameter */
-    Symbol *lane;        /* NULL without lanes */
-    Nodes declarations;  /* of the new locals */
-    Node *block;         /* where statements go */
+    Map space_of;          /* a family -> its Space, or ELSEWHERE */
+    Map origin, spacing;   /* a Space -> its parameter */
+    Symbol *is_far, *lane; /* NULL without lanes */
+    Nodes declarations;    /* of the new locals */
+    Node *block;           /* where statements go */
+    bool is_in_loop;
+    Map fetched; /* the spaces that this turn of it fetches ahead in */
 } Copy;
 
 static const Space ELSEWHERE;
@@ -79,18 +81,35 @@ static void claim_all(Copy *c, const Symbol *normal, const Space *const passed[]
 
 /* Loads and stores */
 
+/* For the first lane. */
+static Node *real_address(const Copy *c, const Space *space, Node *place)
+{
+    Symbol *origin = map_at(&c->origin, space), *spacing = map_at(&c->spacing, space);
+    Node *offset = make_binary(OP_SUBTRACT, &long_type, convert(make_address(place), origin->type),
+                               refer_to(origin));
+
+    return make_binary(OP_ADD, origin->type, refer_to(origin),
+                       make_binary(OP_MULTIPLY, &long_type, offset, refer_to(spacing)));
+}
+
+/* Once for each operand in a turn of a loop. */
+static void fetch_ahead(Copy *c, const Space *space, const Node *place)
+{
+    if (!c->lane || !c->is_in_loop || space->param == LOCAL_ARRAYS || !map_add(&c->fetched, space))
+        return;
+    PUSH(c->block->kids,
+         make_helper(HELP_FETCH_AHEAD, &void_type, place->loc, refer_to(c->is_far),
+                     real_address(c, space, copy_tree(place)), refer_to(map_at(&c->spacing, space)),
+                     make_number(&int_type, place->type->size, place->loc)));
+}
+
 static Node *real_place(const Copy *c, const Space *space, Node *place)
 {
-    const Type *bytes = pointer_to(&char_type);
-    Symbol *origin = map_at(&c->origin, space), *spacing = map_at(&c->spacing, space);
-    Node *offset =
-        make_binary(OP_SUBTRACT, &long_type, convert(make_address(place), bytes), refer_to(origin));
-    Node *address = make_binary(OP_ADD, bytes, refer_to(origin),
-                                make_binary(OP_MULTIPLY, &long_type, offset, refer_to(spacing)));
+    Node *address = real_address(c, space, place);
 
     if (c->lane) {
         Node *size = make_number(&long_type, place->type->size, place->loc);
-        address = make_binary(OP_ADD, bytes, address,
+        address = make_binary(OP_ADD, address->type, address,
                               make_binary(OP_MULTIPLY, &long_type, refer_to(c->lane), size));
     }
     return make_unary(OP_DEREFERENCE, place->type, convert(address, pointer_to(place->type)));
@@ -147,8 +166,10 @@ static void redirect(Copy *c, Node *call, const Space *const passed[])
     }
     if (call->kids.count == count)
         return;
-    if (c->lane)
+    if (c->lane) {
+        PUSH(call->kids, refer_to(c->is_far));
         PUSH(call->kids, refer_to(c->lane));
+    }
     Symbol *callee = copy_of(s, normal, passed, has_local_arrays);
     CALLEE(call) = make_reference(callee, call->loc);
     call->normal_callee = callee;
@@ -180,6 +201,7 @@ static Node *rewritten(Copy *c, Node *node, Use use)
     if (!space)
         return is_fresh(node) ? ARGUMENT(node, 0) : node;
     c->spacer->has_failed |= space->may_be_shared && use == WRITTEN;
+    fetch_ahead(c, space, node);
     return space->may_be_shared ? shared_or_own(c, space, node) : real_place(c, space, node);
 }
 
@@ -189,7 +211,12 @@ static void rewrite_block(Copy *c, Node *block)
 
     block->kids = (Nodes){0};
     EACH(statement, statements) {
+        bool was_in_loop = c->is_in_loop;
         c->block = block;
+        if (statement->kind == N_LOOP) {
+            c->is_in_loop = true;
+            c->fetched = (Map){0};
+        }
         if (statement->type) {
             rewritten(c, statement, READ);
         } else {
@@ -200,6 +227,7 @@ static void rewrite_block(Copy *c, Node *block)
                     KID(statement, kid_at) = rewritten(c, kid, READ);
             }
         }
+        c->is_in_loop = was_in_loop;
         PUSH(block->kids, statement);
     }
 }
@@ -227,8 +255,10 @@ static void add_parameters(Copy *c, const Symbol *normal, const Space *const pas
         map_set(&c->spacing, space,
                 add_parameter(c, format("spacing_%s", space->name), &long_type));
     }
-    if (c->spacer->has_lanes)
+    if (c->spacer->has_lanes) {
+        c->is_far = add_parameter(c, "is_far", &bool_type);
         c->lane = add_parameter(c, "lane", &long_type);
+    }
 }
 
 static Symbol *copy_of(Spacer *s, const Symbol *normal, const Space *const passed[],

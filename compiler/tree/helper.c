@@ -42,6 +42,7 @@ static const struct {
     [HELP_HALF] = {"uf_", OWN_TEXT, false},
     [HELP_RUNNING] = {"uf_vrunning", NO_SUFFIX, false},
     [HELP_GIVES_UP] = {"uf_gives_up", NO_SUFFIX, false},
+    [HELP_FETCH_AHEAD] = {"uf_fetch_ahead", NO_SUFFIX, true},
     [HELP_COUNT_LANES] = {"uf_count_lanes", NO_SUFFIX, false},
     [HELP_FOR_ISA] = {"UF_FOR_ISA", NO_SUFFIX, false},
     [HELP_AT] = {"uf_at", NO_SUFFIX, false},

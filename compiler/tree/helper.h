@@ -40,6 +40,7 @@ typedef enum Helper {
     HELP_HALF,        /* the conversion `text` of support/half.h */
     HELP_RUNNING,     /* the number of lanes that are */
     HELP_GIVES_UP,    /* see support/deferring.h */
+    HELP_FETCH_AHEAD, /* a hint: see support/vectors.h */
     HELP_COUNT_LANES, /* first, stride: first + stride * the lane's number, which does not wrap */
 
     /* Vectors: support/vectors.h */

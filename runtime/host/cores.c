@@ -18,7 +18,8 @@ typedef struct feeder {
     const uf_plan *plan; /* of the part */
     const uf_block *blocks;
     const uf_core_part *part;
-    int64_t step[UF_MAX_CORE_OPERANDS], spacing[UF_MAX_CORE_OPERANDS]; /* as the loop gets them */
+    int64_t step[UF_MAX_CORE_OPERANDS],
+        spacing[UF_MAX_CORE_OPERANDS + 1]; /* as the loop gets them */
     atomic_bool lacks_memory;
 } feeder;
 
@@ -189,6 +190,7 @@ static uf_status run_part(const uf_job *job, const uf_plan *plan, const uf_core_
     f.lacks_memory = false;
     for (int k = 0; k < job->operands; k++)
         find_steps(&f, k);
+    f.spacing[job->operands] = part->is_far;
 
     uf_work work = work_of(&f);
     bool spreads = should_spread(&f, &cores->work, threads);

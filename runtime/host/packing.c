@@ -65,14 +65,29 @@ static void turn(const uf_blocks *b, bool inward)
     uf_turn(turning, grain, inward);
 }
 
+static inline void pad_rows(const uf_blocks *b, int64_t padded, int64_t grain)
+{
+    char *row = b->scratch + (b->feed->is_turned ? b->feed->turned : b->feed->packed);
+    int64_t count = b->count, pitch = b->chunk * grain;
+
+    for (int64_t left = b->block->bytes; left > 0; left -= grain, row += pitch) {
+        uint64_t last;
+        memcpy(&last, row + (count - 1) * grain, (size_t)grain);
+        for (int64_t lane = count; lane < padded; lane++)
+            memcpy(row + lane * grain, &last, (size_t)grain);
+    }
+}
+
 static void pad(const uf_blocks *b, int64_t padded)
 {
     int64_t grain = uf_grain_of(b->block);
-    char *row = b->scratch + (b->feed->is_turned ? b->feed->turned : b->feed->packed);
 
-    for (int64_t done = 0; done < b->block->bytes; done += grain, row += b->chunk * grain)
-        for (int64_t lane = b->count; lane < padded; lane++)
-            memcpy(row + lane * grain, row + (b->count - 1) * grain, (size_t)grain);
+    if (grain == 8)
+        pad_rows(b, padded, 8);
+    else if (grain == 4)
+        pad_rows(b, padded, 4);
+    else
+        pad_rows(b, padded, grain);
 }
 
 void uf_fetch_blocks(const uf_blocks *blocks, int64_t padded)

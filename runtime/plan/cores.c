@@ -146,6 +146,14 @@ static double time_to_run(const planner *p, const uf_core_part *part)
            work->accesses * worst_miss;
 }
 
+static bool is_far(const planner *p, int k, const uf_feed *feed)
+{
+    const uf_block *block = &p->cores->blocks[k];
+
+    return !feed->repeats && !feed->is_packed && !feed->is_turned &&
+           (double)uf_magnitude(block->stride[0]) * (double)block->elements > UF_FAR_BYTES;
+}
+
 /* The first `length` elements along the axis, run in one way. */
 static void weigh(const planner *p, uf_core_way way, int64_t length, uf_core_part *part)
 {
@@ -153,8 +161,11 @@ static void weigh(const planner *p, uf_core_way way, int64_t length, uf_core_par
     part->length = length;
     part->way = way;
     part->width = way == UF_ACROSS_WAY ? uf_width_of(p->isa, p->forms->bits, p->forms->parts) : 1;
-    for (int k = 0; k < p->job->operands; k++)
+    part->is_far = false;
+    for (int k = 0; k < p->job->operands; k++) {
         part->feeds[k] = feed_for(p, k, way, length >= part->width);
+        part->is_far |= way == UF_ACROSS_WAY && is_far(p, k, &part->feeds[k]);
+    }
     lay_out(p, part);
 
     part->picoseconds = time_to_run(p, part);

@@ -67,6 +67,9 @@ enum { UF_PACKED_BYTES = 16 << 10 };
 /* Of the blocks that every row has again, so many stay in the second-level cache. */
 enum { UF_TILE_BYTES = 128 << 10 };
 
+/* A block that is spread over more is unlikely to be in the cache. */
+enum { UF_FAR_BYTES = 1 << 20 };
+
 /* The copies that each thread may have; and the most for a single block, or for the few elements
  * that do not fill a vector, which are on one thread then. */
 enum { UF_MOST_THREAD_BYTES = 4 << 20 };

@@ -72,7 +72,8 @@ typedef struct uf_core_forms {
 
     /* An element in each lane. `count` is a multiple of uf_width_of, and `scratch` is so many times
      * as large. A step is the size of one number. Or else an input has a step and a spacing of 0,
-     * and is one dense block for all the lanes. */
+     * and is one dense block for all the lanes. After the spacings comes 1 if it pays to fetch
+     * ahead, and else 0. */
     uf_host_spaced_loop *across[UF_ISA_SLOTS];
     int32_t bits, parts; /* of a lane, and the registers that a variable has */
 

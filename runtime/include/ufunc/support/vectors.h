@@ -217,6 +217,18 @@ typedef double uf_c_float64;
 #define uf_vscatter(type, index_type, at, index, unit, on, x) \
     UF_FOR_TYPES(uf_vscatter, type, index_type)((char *)(at), index, unit, on, x)
 
+/* For blocks that lie side by side in a large array, where each of their numbers is in other cache
+ * lines than the last, and the processor does not see the pattern. It fetches some numbers on from
+ * the one `at`. */
+#define uf_fetch_ahead(is_far, at, spacing, size)                                       \
+    do {                                                                                \
+        if (uf_unlikely(is_far)) {                                                      \
+            uintptr_t uf_ahead = (uintptr_t)(at) + (uintptr_t)(spacing) * (size)*16;    \
+            UF_EACH_OF(uf_line, (size)*UF_WIDTH / 64 + 1)                               \
+                __builtin_prefetch((void *)(uf_ahead + (uintptr_t)uf_line * 64), 0, 2); \
+        }                                                                               \
+    } while (0)
+
 /* Keeps the compiler from reasoning about a value, but for what depends on `other`. */
 #ifdef __x86_64__
 #define UF_VECTOR_REGISTER "v"
