@@ -62,29 +62,34 @@ static Symbol *normal_form_of(const Symbol *function)
     return normal;
 }
 
-static void normalise_within(Symbol *function, Map *met);
+typedef struct Progress {
+    Map met, stacks; /* by the functions */
+} Progress;
+
+static void normalise_within(Symbol *function, Progress *progress);
 
 /* A callee that has been met, but has no normal form yet, leads back to this call. */
-static void normalise_callee(Node *node, void *met)
+static void normalise_callee(Node *node, void *progress)
 {
     Symbol *callee = node->kind == N_CALL ? callee_of(node) : NULL;
 
     if (!callee)
         return;
-    normalise_within(callee, met);
+    normalise_within(callee, progress);
     node->normal_callee = callee->normal;
 }
 
-static void normalise_within(Symbol *function, Map *met)
+static void normalise_within(Symbol *function, Progress *progress)
 {
-    if (function->normal || !map_add(met, function) || obstacle_to_normal_form(function))
+    if (function->normal || !map_add(&progress->met, function) ||
+        obstacle_among(function, &progress->stacks))
         return;
     Symbol *normal = normal_form_of(function);
-    walk(normal->body, normalise_callee, met);
+    walk(normal->body, normalise_callee, progress);
     function->normal = normal;
 }
 
 void normalise(Symbol *function)
 {
-    normalise_within(function, &(Map){0});
+    normalise_within(function, &(Progress){0});
 }

@@ -50,6 +50,12 @@ Node *negation(Node *condition);
 /* A call of a real function of <math.h>, in the precision of `x`. */
 Node *math_call(const char *name, const Node *x, const Node *y);
 
+/* obstacles.c */
+
+/* obstacle_to_normal_form, for one of many functions that call each other. `stacks` has what has
+ * been found of them so far. */
+const char *obstacle_among(const Symbol *function, Map *stacks);
+
 /* statements.c */
 
 void add_statement(Normaliser *n, const Node *statement);

@@ -117,9 +117,14 @@ static int64_t stack_of(const Symbol *function, Map *known)
     return *needed = s.own + s.callees;
 }
 
-const char *obstacle_to_normal_form(const Symbol *function)
+const char *obstacle_among(const Symbol *function, Map *stacks)
 {
-    if (stack_of(function, &(Map){0}) > MOST_LANE_STACK)
+    if (stack_of(function, stacks) > MOST_LANE_STACK)
         return "large objects on the stack";
     return own_obstacle(function);
+}
+
+const char *obstacle_to_normal_form(const Symbol *function)
+{
+    return obstacle_among(function, &(Map){0});
 }
