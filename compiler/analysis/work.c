@@ -14,7 +14,7 @@ enum { LONGEST_VALUE = 40 }; /* in nodes; a longer one counts as unknown */
 
 typedef struct Estimator {
     Measure measure;
-    MarkedLoops marked;
+    Vectors vectors;
     bool is_certain;
 } Estimator;
 
@@ -175,7 +175,7 @@ static Node *trips_of(Frame *frame, const Node *loop)
 
 static const Marked *fate_of(const Frame *frame, const Node *loop)
 {
-    MarkedLoops marked = frame->estimator->marked;
+    MarkedLoops marked = frame->estimator->vectors.marked;
 
     for (int i = 0; is_marked(loop) && i < marked.count; i++)
         if (same_loc(marked.items[i].loc, loop->loc))
@@ -189,17 +189,15 @@ static bool is_long_work(const Node *node)
            (node->kind == N_BUILTIN && node->library && !(node->library->flags & LIB_INLINE));
 }
 
-/* How many iterations it takes to get vectors; 0 if it has none. */
-static int iterations_in_vectors(const Frame *frame, Node *loop)
+static bool runs_in_vectors(const Frame *frame, Node *loop)
 {
     const Marked *fate = fate_of(frame, loop);
-    bool is_short = !find_through_calls(BODY(loop), is_long_work);
 
     if (fate && !fate->obstacle)
-        return is_short ? UF_LANES : FEW_ITERATIONS;
-    bool is_widened = is_short && loop->kind == N_LOOP && /* by the C compiler */
-                      !partition_loop(frame->function, loop, &(Marking){0}, 1, &(Partition){0});
-    return is_widened ? FEW_ITERATIONS : 0;
+        return true;
+    /* The C compiler widens what is plain. */
+    return loop->kind == N_LOOP && !find_through_calls(BODY(loop), is_long_work) &&
+           !partition_loop(frame->function, loop, &(Marking){0}, 1, &(Partition){0});
 }
 
 static Node *work_in_loop(Frame *frame, Node *loop)
@@ -217,9 +215,10 @@ static Node *work_in_loop(Frame *frame, Node *loop)
         frame->estimator->measure = measure;
         return make_helper(HELP_UNLESS_SPREAD, &double_type, NOWHERE, whole);
     }
-    int least = iterations_in_vectors(frame, loop);
-    return least ? make_helper(HELP_IN_VECTORS, &double_type, NOWHERE, trips, each, real(least))
-                 : times(trips, each);
+    if (!runs_in_vectors(frame, loop))
+        return times(trips, each);
+    return make_helper(HELP_IN_VECTORS, &double_type, NOWHERE, trips, each,
+                       refer_to(frame->estimator->vectors.gain), real(fate ? fate->lane_share : 0));
 }
 
 /* The rest */
@@ -265,9 +264,9 @@ static Node *work_in(Frame *frame, Node *node)
     return plus(rest, real(fixed));
 }
 
-Work work_of(const Symbol *function, Node *code, Symbols known, Measure measure, MarkedLoops marked)
+Work work_of(const Symbol *function, Node *code, Symbols known, Measure measure, Vectors vectors)
 {
-    Estimator estimator = {measure, marked, true};
+    Estimator estimator = {measure, vectors, true};
     Frame frame = {.estimator = &estimator, .function = function};
 
     EACH(param, function->params)

@@ -17,9 +17,13 @@ typedef struct Work {
     bool is_certain; /* no loop turns more often than it assumes */
 } Work;
 
-/* Of `code`, which is in `function` or is its body. The formula may use the `known` variables.
- * `marked` says what became of the marked loops. */
-Work work_of(const Symbol *function, Node *code, Symbols known, Measure measure,
-             MarkedLoops marked);
+/* What it takes to tell which loops run in vectors, and how fast. */
+typedef struct Vectors {
+    MarkedLoops marked;
+    Symbol *gain; /* a double: how many times as fast they are */
+} Vectors;
+
+/* Of `code`, which is in `function` or is its body. The formula may use the `known` variables. */
+Work work_of(const Symbol *function, Node *code, Symbols known, Measure measure, Vectors vectors);
 
 #endif

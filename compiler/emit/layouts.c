@@ -38,7 +38,7 @@ static void describe_estimates(Emitter *e, const Loop *loop, Value *value)
 
     add_sizes(loop, &sizes);
     EACH(estimate, loop->schedule.host.layouts.estimates)
-        PUSH(calls, format("%s(%s)", global_name(e->names, estimate), join(sizes, ", ")));
+        PUSH(calls, format("%s(%s, gain)", global_name(e->names, estimate), join(sizes, ", ")));
     set_text(value, "estimates", join(calls, ", "));
 }
 

@@ -1,14 +1,15 @@
 #include "loops/variants.h"
 
-void note_marked(Specialiser *s, const Node *loop, Variant kind, const char *obstacle)
+Marked *note_marked(Specialiser *s, const Node *loop, Variant kind, const char *obstacle)
 {
     Schedule *schedule = &s->loop->schedule;
     MarkedLoops *notes = kind == VARIANT_SIMD ? &schedule->host.marked : &schedule->device.marked;
 
     EACH(note, *notes)
         if (same_loc(note.loc, loop->loc))
-            return;
+            return &notes->items[note_at];
     PUSH(*notes, {.loc = loop->loc, .obstacle = obstacle});
+    return &notes->items[notes->count - 1];
 }
 
 static void prepend(Nodes *nodes, int at, Node *node)

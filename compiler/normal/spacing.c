@@ -71,10 +71,10 @@ static void claim_all(Copy *c, const Symbol *normal, const Space *const passed[]
 
     claim(c, c->aliases->plain, NULL);
     EACH(local, locals) {
-        bool is_param = local_at < normal->params.count;
-        if (is_param || local->is_in_memory)
-            claim(c, family_of_passed(c->aliases, refer_to(local)),
-                  is_param ? passed[local_at] : NULL);
+        if (local->is_in_memory)
+            claim(c, family_of_place(c->aliases, refer_to(local)), NULL);
+        else if (local_at < normal->params.count)
+            claim(c, family_of_passed(c->aliases, refer_to(local)), passed[local_at]);
     }
     walk(normal->body, claim_local_array, c);
 }

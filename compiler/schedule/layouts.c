@@ -57,7 +57,7 @@ static void schedule_across(const Loop *loop, const Symbol *element, Layouts *la
     layouts->has_vector_math = find_through_calls(layouts->across->body, is_math_call) != NULL;
 }
 
-/* A function of the element's sizes, which returns the formula. */
+/* A function of the element's sizes and of the gain from vectors, which returns the formula. */
 static Symbol *estimate(const Loop *loop, Symbol *element, Measure measure, bool *is_certain)
 {
     static const Type type = {.kind = TY_FUNCTION, .size = 1, .base = &double_type};
@@ -72,8 +72,9 @@ static Symbol *estimate(const Loop *loop, Symbol *element, Measure measure, bool
     EACH(param, element->params)
         if (is_integer(param->type))
             PUSH(function->params, param);
-    Work work =
-        work_of(element, element->body, function->params, measure, loop->schedule.host.marked);
+    Vectors vectors = {loop->schedule.host.marked, make_local("gain", &double_type, loc)};
+    Work work = work_of(element, element->body, function->params, measure, vectors);
+    PUSH(function->params, vectors.gain);
     function->body = make_node(N_BLOCK, NULL, loc, make_node(N_RETURN, NULL, loc, work.formula));
     *is_certain = work.is_certain;
     return function;

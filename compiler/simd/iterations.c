@@ -79,7 +79,7 @@ static Node *loop_over_turns(Node *body, Symbol *turn, Node *trips, bool takes_r
                      make_update(OP_ADD, refer_to(turn), width), body);
 }
 
-Node *vectorise_iterations(const Iterations *its, int parts, bool takes_rest)
+Node *vectorise_iterations(Iterations *its, int parts, bool takes_rest)
 {
     const Partition *s = its->partition;
     Loc loc = s->body->loc;
@@ -105,8 +105,10 @@ Node *vectorise_iterations(const Iterations *its, int parts, bool takes_rest)
     finish_outline(&o, body);
 
     Calling calling = {.passings = NEW_ARRAY(Passing, o.function->params.count + 1)};
-    Symbol *vectorised = outermost_form(its->forms, o.function, calling)->function;
-    vectorised = with_bits_chosen(its->forms, vectorised, parts);
+    const VectorForm *form = outermost_form(its->forms, o.function, calling);
+    Symbol *vectorised = with_bits_chosen(its->forms, form->function, parts);
+    if (!takes_rest && form->tally.scalar > 0)
+        its->lane_share = form->tally.each_lane / form->tally.scalar;
     CALLEE(o.call) = make_helper(HELP_FOR_ISA, pointer_to(vectorised->type), loc,
                                  refer_to(its->isa), refer_to(vectorised));
     return o.call;

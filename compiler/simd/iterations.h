@@ -13,10 +13,12 @@ typedef struct Iterations {
     /* Variables of that function */
     Symbol *isa, *trips, *done;
     Symbols partials; /* of each reduction, an array with a value for each lane */
+
+    double lane_share; /* a result: see Marked */
 } Iterations;
 
 /* A call that runs whole blocks of so many `parts`, and counts them in `done`. With `takes_rest`,
  * it runs all that are left, under a mask. */
-Node *vectorise_iterations(const Iterations *iterations, int parts, bool takes_rest);
+Node *vectorise_iterations(Iterations *iterations, int parts, bool takes_rest);
 
 #endif

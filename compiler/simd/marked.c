@@ -134,11 +134,25 @@ static bool gains_much(const Partition *s)
     return find_through_calls(s->body, is_long_work) != NULL;
 }
 
-/* The last few iterations go through a masked vector if that gains much. Vector math is then also
- * the same for each. */
+/* Whether enough iterations are left for a masked vector; NULL if none would pay. A sum gains from
+ * one since scalar code must wait for each term, but only where there are instructions for masks.
+ * Any other short loop is left to the C compiler. */
+static Node *fills_masked(const Builder *b, int fewest_that_gain)
+{
+    Node *has_masks = make_binary(OP_NOT_EQUAL, &int_type, refer_to(b->iterations.isa),
+                                  make_number(b->iterations.isa->type, UF_ISA_BASE, b->loc));
+
+    if (gains_much(&b->partition))
+        return has_left(b, fewest_that_gain);
+    if (b->partition.reductions.count == 0)
+        return NULL;
+    return make_binary(OP_AND, &int_type, has_masks, has_left(b, FEW_TERMS));
+}
+
+/* Once vectors run at all, those that gain much take every iteration, so that each gets the same
+ * math. */
 static Node *in_lanes(Builder *b, const Node *loop)
 {
-    bool gains = gains_much(&b->partition);
     Node *whole = begin(b), *shared = make_leaf(N_BLOCK, NULL, b->loc);
     Iterations *iterations = &b->iterations;
 
@@ -146,13 +160,16 @@ static Node *in_lanes(Builder *b, const Node *loop)
     EACH(reduced, b->partition.reductions)
         PUSH(iterations->partials, start_partials(reduced, shared));
     PUSH(shared->kids, vectorise_iterations(iterations, b->parts, false));
-    if (gains)
-        PUSH(shared->kids, make_node(N_IF, NULL, b->loc, has_left(b, 1),
+    Node *is_enough = fills_masked(b, FEW_ITERATIONS), *is_whole = has_left(b, UF_LANES);
+    if (is_enough)
+        PUSH(shared->kids, make_node(N_IF, NULL, b->loc, fills_masked(b, 1),
                                      vectorise_iterations(iterations, 1, true), NULL));
     EACH(reduced, b->partition.reductions)
         fold_partials(reduced, iterations->partials.items[reduced_at], shared);
-    PUSH(whole->kids, make_node(N_IF, NULL, b->loc, has_left(b, gains ? FEW_ITERATIONS : UF_LANES),
-                                shared, NULL));
+    PUSH(whole->kids,
+         make_node(N_IF, NULL, b->loc,
+                   is_enough ? make_binary(OP_OR, &int_type, is_enough, is_whole) : is_whole,
+                   shared, NULL));
     PUSH(whole->kids, rest_of(b, loop, b->partition.body));
     return whole;
 }
@@ -163,6 +180,7 @@ static Node *jammed(Builder *b, const Node *loop)
     Node *whole = begin(b), *some = make_leaf(N_BLOCK, NULL, b->loc);
     Node *body = jam(&b->partition, b->iterations.done, some);
 
+    b->iterations.lane_share = 2.0 / JAMMED;
     PUSH(some->kids, body);
     PUSH(whole->kids, repeated(b, some));
     PUSH(whole->kids, rest_of(b, loop, b->partition.body));
@@ -258,14 +276,16 @@ static void try_sharing(const Walk *w, Node *marked, Node *around)
 
     if (!obstacle)
         obstacle = obstacle_to_vectors(&b.partition);
-    note_marked(w->specialiser, marked, VARIANT_SIMD, obstacle);
+    Marked *note = note_marked(w->specialiser, marked, VARIANT_SIMD, obstacle);
     marked->marking = NULL;
     for (Node *each = marked; each != loop; each = nested_loop(each, 2))
         around = each;
-    if (!obstacle)
+    if (!obstacle) {
         share(w, &b, loop, around, marking);
-    else if (is_marked(inner) && !marking->obstacle)
+        note->lane_share = b.iterations.lane_share;
+    } else if (is_marked(inner) && !marking->obstacle) {
         try_sharing(w, inner, loop);
+    }
 }
 
 static void visit(Node *node, void *walk_state)
@@ -306,10 +326,8 @@ static void find_outermost(const Walk *w, Node *node, Outermosts *found)
 /* A loop that has the lanes is cut between whole vectors, so each iteration gets the same math. */
 static void spread_outermost(Specialiser *s, Outermost loop)
 {
-    Marked *note = s->loop->schedule.host.marked.items;
+    Marked *note = note_marked(s, &(Node){.loc = loop.loc}, VARIANT_SIMD, NULL);
 
-    while (!same_loc(note->loc, loop.loc))
-        note++;
     note->is_spread = true;
     spread(loop.spreading, note->obstacle || loop.is_collapsed ? JAMMED : UF_LANES);
 }

@@ -67,7 +67,7 @@ static Work work_of_loop(const Symbol *function, Node *loop)
     EACH(variable, all)
         if (!has_symbol(declared, variable) && !has_symbol(assigned, variable))
             PUSH(known, variable);
-    return work_of(function, loop, known, SCALAR_CYCLES, (MarkedLoops){0});
+    return work_of(function, loop, known, SCALAR_CYCLES, (Vectors){0});
 }
 
 /* Whether a segment can end where the counter has some value, as it cannot if that wraps around. */

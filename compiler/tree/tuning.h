@@ -36,7 +36,8 @@ enum {
     WORTH_MERGING_CYCLES = 16,  /* a shorter helper is called from each arm of an `if` by itself */
     ELEMENT_PARTS = 4,          /* registers for each variable, whose chains of steps overlap */
     MARKED_PARTS = 4,   /* registers for each variable of a marked loop, which hide a sum's waits */
-    FEW_ITERATIONS = 4, /* fewer of a marked loop's are not worth a vector */
+    FEW_ITERATIONS = 4, /* fewer of a marked loop's are not worth a vector, */
+    FEW_TERMS = 8,      /* or so many, if all that they do is to add to a sum */
 
     /* The estimate of whether vectors pay */
     BRANCH_CYCLES = 3,        /* in scalar code, for one that is now and then mispredicted */

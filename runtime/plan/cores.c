@@ -127,6 +127,16 @@ static double time_to_feed(const planner *p, int k, const uf_core_part *part)
     return each / (double)(feed->repeats ? part->length : reuses(p, k));
 }
 
+/* How many times as fast the function's code is in vectors, whichever loop the lanes run along. */
+static double gain_of(const planner *p)
+{
+    if (!p->forms->across[p->isa])
+        return UF_VECTOR_GAIN;
+    int lanes = uf_lanes_in_register(p->isa, p->forms->bits);
+    double share = (double)p->forms->vector_share / lanes + p->forms->lane_share;
+    return share * lanes > 1 ? 1 / share : lanes;
+}
+
 static double time_to_run(const planner *p, const uf_core_part *part)
 {
     const uf_core_work *work = &p->cores->work;
@@ -134,11 +144,8 @@ static double time_to_run(const planner *p, const uf_core_part *part)
 
     if (part->way == UF_DENSE_WAY)
         return (work->dense_cycles + UF_ELEMENT_CYCLES) * UF_PICOSECONDS_PER_CYCLE;
-    if (part->way == UF_ACROSS_WAY) {
-        int lanes = uf_lanes_in_register(p->isa, p->forms->bits);
-        double share = (double)p->forms->vector_share / lanes + p->forms->lane_share;
-        return share * work->scalar_cycles * UF_PICOSECONDS_PER_CYCLE;
-    }
+    if (part->way == UF_ACROSS_WAY)
+        return work->scalar_cycles / gain_of(p) * UF_PICOSECONDS_PER_CYCLE;
     for (int k = 0; k < p->job->operands; k++)
         if (!part->feeds[k].is_packed && missing(&p->cores->blocks[k]) > worst_miss)
             worst_miss = missing(&p->cores->blocks[k]);
@@ -302,7 +309,7 @@ void uf_plan_cores(const uf_job *job, const uf_plan *plan, uf_isa isa, int64_t l
 
     for (int k = 0; k < job->operands; k++)
         cores->blocks[k] = uf_block_of(job, k);
-    cores->work = p.forms ? p.forms->work(job->sizes) : (uf_core_work){0};
+    cores->work = p.forms ? p.forms->work(job->sizes, gain_of(&p)) : (uf_core_work){0};
     cores->axis = 0;
     cores->count = 1;
     plan_alone(&p, &cores->parts[0]);

@@ -122,8 +122,8 @@ static const char *const marked[][2] = {
     {"#pragma omp simd if (undeclared(n))\n" FOR "y[i] = 1;", "its 'if' clause has a call"},
     {"#pragma omp simd reduction(+ : s)\n" FOR "s *= x[i];", "does not update 's' by '+'"},
     {"#pragma omp simd safelen(4)\n" FOR "y[i] = 1;", "it has a 'safelen' clause"},
-    {"#pragma omp simd reduction(+ : y[0:1])\n" FOR "y[0] += 1;",
-     "not an operator on plain variables"},
+    {"#pragma omp simd reduction(+ : y[0:1])\n" FOR "y[0] += 1;", "it reduces the array 'y'"},
+    {"#pragma omp simd reduction(+ : y[1:1])\n" FOR "y[1] += 1;", "or sections like 'a[:n]'"},
 };
 
 TEST_TIMES(explain_says_why_a_marked_loop_runs_in_order, LENGTH(marked))
@@ -138,6 +138,48 @@ TEST_TIMES(explain_says_why_a_marked_loop_runs_in_order, LENGTH(marked))
         assert_contains(output, "k.c:9 runs several iterations at once");
         assert_contains(output, "k.c:9 is shared by the team");
     }
+}
+
+#define ON_Y(op) "#pragma omp parallel for reduction(" op " : y[:n])\n" FOR
+
+static const char *const arrays[][2] = {
+    {ON_Y("+") "y[i % 7] += x[i];", NULL},
+    {ON_Y("+") "{ y[0]++; y[i / 2] = y[i / 2] - x[i]; }", NULL},
+    {"int h[2][3] = {0};\n#pragma omp simd reduction(| : h)\n" FOR
+     "h[i & 1][2] |= i;\ns = h[0][2];",
+     NULL},
+    {ON_Y("+") "y[i % 7] *= x[i];", "it does not update 'y' by '+' alone"},
+    {ON_Y("+") "y[0] = y[1] + x[i];", "it does more with 'y' than update one element"},
+    {ON_Y("+") "set(y, i);", "it does more with 'y' than update one element"},
+    {ON_Y("+") "{ double t = y[i % 7]; y[0] += t; }", "it uses the running value of 'y'"},
+    {ON_Y("max") "if (x[i] > y[0]) y[0] = x[i];", "'max' is for arrays of integers only"},
+    {"double *z = y + 1;\n" ON_Y("+") "y[1] += z[0];", "it may reach 'y' through another pointer"},
+    {"#pragma omp simd reduction(+ : y[:n])\nfor (int i = 0; i < (int)y[0]; i++) y[0] -= 1;",
+     "its bound or its step may depend on what it writes in 'y'"},
+    {"#pragma omp simd reduction(+ : y[:n++])\n" FOR "y[0] += 1;", "or sections like 'a[:n]'"},
+    {"#pragma omp simd reduction(+ : y[:)\n" FOR "y[0] += 1;", "or sections like 'a[:n]'"},
+};
+
+TEST_TIMES(threads_share_a_loop_that_only_reduces_an_array, LENGTH(arrays))
+{
+    write_loop(arrays[_i][0]);
+    const char *output = succeed("ufuncc --explain --targets=cpu,parallel k.c");
+    assert_contains(output, arrays[_i][1] ? arrays[_i][1] : "it reduces the array");
+    ck_assert_int_eq(occurrences(output, "threads share it"), arrays[_i][1] == NULL);
+}
+
+static const char *const layouts[][2] = {
+    {FOR "y[i] = s += x[i];", "across: an element of the loop shape in each lane of 64 bits\n"},
+    {FOR "y[i] = s = x[i] > 0 ? s : x[i];\nconst double *p = s > 0 ? x : y;\ns = *p;",
+     "not spaced or across, because of a pointer into a block that we cannot follow"},
+    {"double own[n], *p = n > 4 ? own : &s;\n*p = x[0];\ns = *p;",
+     "not across, because of a pointer to a local array that we cannot follow"},
+};
+
+TEST_TIMES(explain_lists_the_ways_that_a_call_can_get, LENGTH(layouts))
+{
+    write_loop(layouts[_i][0]);
+    assert_contains(succeed("ufuncc --explain --targets=cpu k.c"), layouts[_i][1]);
 }
 
 static const char *const aligned[] = {

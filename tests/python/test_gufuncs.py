@@ -1,7 +1,9 @@
 """What gufuncs have beyond NumPy's, their errors, and the inputs that other tools got wrong."""
 
 import inspect
+import os
 import pickle
+from pathlib import Path
 
 import gufuncs
 import numpy as np
@@ -198,3 +200,32 @@ def test_dask_errors_come_before_any_task():
         rowsum(x, out=np.zeros(4))
     with pytest.raises(TypeError, match="row is updated in place"):
         gufuncs.shift(x, 1)
+
+
+def has_avx2():
+    return " avx2 " in Path("/proc/cpuinfo").read_text() and os.environ.get("UF_ISA") != "sse2"
+
+
+@pytest.mark.parametrize(
+    ("call", "way"),
+    [
+        ("norm(np.ones(3))", "dense"),
+        ("rowsum(np.ones((50, 5000)))", "dense"),
+        ("rowsum(np.ones((50, 640)), axis=0)", "across"),
+        ("dot(np.ones((9, 1, 4)), np.ones((6400, 4)))", "across,tiled"),
+        ("dot(np.ones((9, 1, 5000)), np.ones((64, 5000)))", "dense,tiled"),
+        ("rowsum(np.broadcast_to(1.0, 2**23))", "spaced"),
+        ("rowsum(np.ones(2**22), target='parallel', threads=2)", "dense,spread"),
+    ],
+)
+def test_a_trace_says_which_way_a_call_got(call, way):
+    if way.startswith("across") and not has_avx2():
+        pytest.skip("these shapes get lanes only with AVX2")
+    code = f"""
+        import os
+        os.dup2(1, 2)
+        import numpy as np
+        from gufuncs import *
+        {call}
+    """
+    assert f" way={way} " in run_python(code, UF_TRACE="1")

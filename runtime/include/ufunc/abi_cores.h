@@ -66,7 +66,8 @@ enum {
 
 /* A gufunc's other loops for the CPU, each of which may be NULL. */
 typedef struct uf_core_forms {
-    uf_core_work (*work)(const int64_t size[]);
+    /* `gain` is how many times as fast its code is in vectors. */
+    uf_core_work (*work)(const int64_t size[], double gain);
     uint32_t flags;
     uf_host_spaced_loop *spaced;
 

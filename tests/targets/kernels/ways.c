@@ -83,6 +83,18 @@ void alternating(int n, const double *a, const double *b, double *y)
     }
 }
 
+/* The same, between a block and a variable. */
+OF_THREE_ROWS
+void either(int n, const double *a, const double *b, double *y)
+{
+    double spare = 5;
+
+    for (int i = 0; i < n; i++) {
+        double *to = a[i] > 0 ? &y[i] : &spare;
+        *to = b[i] + spare;
+    }
+}
+
 static double inner(int n, const double *u, const double *v)
 {
     double sum = 0;

@@ -12,7 +12,8 @@
     X(sparse)                 \
     X(alternating)            \
     X(with_helpers)           \
-    X(one_end)
+    X(one_end)                \
+    X(either)
 
 #define DECLARE_OF_THREE_ROWS(name) void name(int n, const double *a, const double *b, double *y);
 EACH_OF_THREE_ROWS(DECLARE_OF_THREE_ROWS)

@@ -11,15 +11,14 @@ UF_INLINE double uf_not_negative(double trips)
     return trips > 0 ? trips : 0;
 }
 
-/* Of a loop whose iterations each take so many `cycles` in scalar code, and which runs them in
- * vectors `least` at a time. */
-UF_INLINE double uf_in_vectors(double trips, double cycles, double least)
+/* Of a loop in vectors, whose iterations each take so many `cycles` in scalar code. Its own
+ * `lane_share` is for what lanes along this loop must do one by one. */
+UF_INLINE double uf_in_vectors(double trips, double cycles, double gain, double lane_share)
 {
-    enum { SETTING_UP = 40, LONG = 1 << 20 };
-    double left = trips < LONG ? (double)((int64_t)trips % (int64_t)least) : 0;
+    enum { SETTING_UP = 40, LEFT_OVER = 8 /* lanes, on average, in the last vector */ };
+    double in_vectors = SETTING_UP + (trips + LEFT_OVER) * cycles * (1 / gain + lane_share);
 
-    return trips < least ? trips * cycles
-                         : SETTING_UP + ((trips - left) / UF_VECTOR_GAIN + left) * cycles;
+    return in_vectors < trips * cycles ? in_vectors : trips * cycles;
 }
 
 /* What is left for one thread, of a loop that threads share if it takes long enough. */
