@@ -122,7 +122,7 @@ static Node *takes_other(Reduced reduced, Node *total, Node *other, Node *start)
     Node *better = make_binary(equal(reduced.op, "max") ? OP_GREATER : OP_LESS, &int_type,
                                copy_tree(other), copy_tree(total));
 
-    if (total->type->kind != TY_FLOAT)
+    if (total->type->kind != TY_FLOAT || !start)
         return better;
     return make_binary(
         OP_BIT_OR, &int_type, better,

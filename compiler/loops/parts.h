@@ -20,8 +20,8 @@ Node *counter_after(Count count, Node *turns);
 /* What a lane or a thread other than the first starts its part of a reduction from. */
 Node *neutral_value(Reduced reduced);
 
-/* A statement that folds `other` into `total`. `start` is the variable as it was before the loop.
- */
+/* A statement that folds `other` into `total`. `start` is the variable as it was before the loop,
+ * or NULL if neither of the two is a NaN. */
 Node *fold_into(Reduced reduced, Node *total, Node *other, Node *start);
 
 #endif

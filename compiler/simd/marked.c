@@ -76,17 +76,38 @@ static Symbol *start_partials(Reduced reduced, Node *block)
 }
 
 /* Half of the lanes are folded onto the other half, until one is left. */
-static void fold_partials(Reduced reduced, Symbol *partials, Node *block)
+static Node *halving(Reduced reduced, Symbol *partials, bool may_have_nans)
 {
+    Node *block = make_leaf(N_BLOCK, NULL, partials->loc);
     Symbol *lane = make_local("lane", &int_type, block->loc);
 
     for (int half = UF_LANES / 2; half > 0; half /= 2) {
         Node *other = make_binary(OP_ADD, &int_type, refer_to(lane),
                                   make_number(&int_type, half, block->loc));
         Node *fold = fold_into(reduced, partial(partials, refer_to(lane)), partial(partials, other),
-                               refer_to(reduced.variable));
+                               may_have_nans ? refer_to(reduced.variable) : NULL);
         PUSH(block->kids, for_lanes_below(lane, half, fold));
     }
+    return block;
+}
+
+/* The least or the greatest of real numbers takes one instruction only if none is a NaN. */
+static void fold_partials(Reduced reduced, Symbol *partials, Node *block)
+{
+    Loc loc = block->loc;
+    Node *fold = halving(reduced, partials, false);
+
+    if (reduced.variable->type->kind == TY_FLOAT && is_one_of(reduced.op, "min max")) {
+        Symbol *lane = make_local("lane", &int_type, loc),
+               *nans = make_local("nans", &int_type, loc);
+        Node *is_nan = make_binary(OP_NOT_EQUAL, &int_type, partial(partials, refer_to(lane)),
+                                   partial(partials, refer_to(lane)));
+        PUSH(block->kids, make_declaration(nans, make_zero(&int_type)));
+        PUSH(block->kids,
+             for_lanes_below(lane, UF_LANES, make_update(OP_BIT_OR, refer_to(nans), is_nan)));
+        fold = make_node(N_IF, NULL, loc, refer_to(nans), halving(reduced, partials, true), fold);
+    }
+    PUSH(block->kids, fold);
     PUSH(block->kids, fold_into(reduced, refer_to(reduced.variable), partial(partials, number(0)),
                                 refer_to(reduced.variable)));
 }

@@ -19,7 +19,8 @@
 enum {
     PIECE = 16, /* bytes that every processor moves at once */
     STRIP = 64, /* rows that are turned together, so that their part of the buffer stays cached */
-    AHEAD = 16, /* columns between the one that is fetched and the one that is turned */
+    AHEAD = 16, /* columns between the one that is fetched and the one that is turned, */
+    AHEAD_BYTES = 4096, /* and bytes, at least */
 };
 
 INLINE void turn_numbers(uf_turning t, int64_t size, bool inward)
@@ -33,14 +34,38 @@ INLINE void turn_numbers(uf_turning t, int64_t size, bool inward)
     }
 }
 
-/* The processor does that by itself for columns that are close together. */
+INLINE void fetch(uintptr_t at, int64_t lines, int64_t step)
+{
+    for (int64_t i = 0; i < lines; i++)
+        __builtin_prefetch((void *)(at + (uintptr_t)(i * step)), 0, 2);
+}
+
+/* What is `distance` bytes on from these columns. The processor would not, since it is not read in
+ * order, and the work on the buffer comes in between. */
 INLINE void fetch_ahead(uf_turning t, int64_t distance, int64_t size)
 {
-    for (int64_t j = 0; uf_magnitude(t.column_stride) > 4L * UF_CACHE_LINE && j < t.width; j++) {
-        uintptr_t column = (uintptr_t)t.array + (uintptr_t)(j * t.column_stride + distance);
-        for (int64_t i = 0; i < t.height; i += UF_CACHE_LINE / size)
-            __builtin_prefetch((void *)(column + (uintptr_t)(i * t.row_stride)), 0, 2);
+    uintptr_t first = (uintptr_t)t.array + (uintptr_t)distance;
+    int64_t per_line = UF_CACHE_LINE / size;
+
+    if (t.column_stride == t.height * size && t.row_stride == size) {
+        fetch(first, (t.width * t.height + per_line - 1) / per_line, UF_CACHE_LINE);
+        return;
     }
+    for (int64_t j = 0; uf_magnitude(t.column_stride) >= UF_CACHE_LINE && j < t.width; j++)
+        fetch(first + (uintptr_t)(j * t.column_stride), (t.height + per_line - 1) / per_line,
+              per_line * t.row_stride);
+}
+
+/* For a strip that starts after `done` of the rows: to the next strip, which may be the first of
+ * the next columns. Where one has all the rows, to some columns on. */
+static inline int64_t distance_to_next(uf_turning strip, int64_t done, int64_t height)
+{
+    if (done + strip.height < height)
+        return strip.height * strip.row_stride;
+    if (done > 0)
+        return strip.width * strip.column_stride - done * strip.row_stride;
+    return strip.column_stride > 0 ? uf_max(AHEAD * strip.column_stride, AHEAD_BYTES)
+                                   : AHEAD * strip.column_stride;
 }
 
 #ifdef __clang__

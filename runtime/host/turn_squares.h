@@ -70,6 +70,7 @@ TARGET INLINE uf_turning NAME(turn_short)(uf_turning t, int64_t rows, bool inwar
     enum { SIZE = 4, COLUMNS = PIECES * PIECE / SIZE };
 
     for (; t.width > COLUMNS; t.width -= COLUMNS) {
+        fetch((uintptr_t)t.array + AHEAD_BYTES, PIECES, UF_CACHE_LINE);
         NAME(turn_pieces)(t.array, rows * SIZE, t.buffer, t.pitch, rows, SIZE, inward);
         t.array += rows * SIZE * COLUMNS;
         t.buffer += (int64_t)SIZE * COLUMNS;
@@ -77,7 +78,7 @@ TARGET INLINE uf_turning NAME(turn_short)(uf_turning t, int64_t rows, bool inwar
     return t;
 }
 
-/* `next` is how far it is to where the same columns go on; or 0 if they end here. */
+/* `next` is how far it is to what will be turned soon. */
 TARGET INLINE void NAME(turn_strip)(uf_turning t, int64_t next, int64_t size, bool inward)
 {
     const int64_t side = PIECE / size, columns = size == 4 || size == 8 ? PIECES * side : 4;
@@ -86,7 +87,7 @@ TARGET INLINE void NAME(turn_strip)(uf_turning t, int64_t next, int64_t size, bo
     for (; t.width >= columns; t.width -= columns) {
         uf_turning some = t;
         some.width = columns;
-        fetch_ahead(some, next ? next : AHEAD * t.column_stride, size);
+        fetch_ahead(some, next, size);
         for (int64_t i = 0; in_vectors && i < t.height; i += side) {
             int64_t row = uf_min(i, t.height - side);
             NAME(turn_pieces)
@@ -109,10 +110,9 @@ TARGET INLINE void NAME(turn_sized)(uf_turning t, int64_t size, bool inward)
         t = NAME(turn_short)(t, 2, inward);
     if (is_dense && t.height == 3)
         t = NAME(turn_short)(t, 3, inward);
-    for (int64_t left = t.height; left > 0;) {
-        t.height = left < 2L * STRIP ? left : STRIP;
-        left -= t.height;
-        NAME(turn_strip)(t, left > 0 ? t.height * t.row_stride : 0, size, inward);
+    for (int64_t done = 0, height = t.height; done < height; done += t.height) {
+        t.height = height - done < 2L * STRIP ? height - done : STRIP;
+        NAME(turn_strip)(t, distance_to_next(t, done, height), size, inward);
         t.array += t.height * t.row_stride;
         t.buffer += t.height * t.pitch;
     }
