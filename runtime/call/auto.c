@@ -68,14 +68,14 @@ static bool is_trivial(const uf_job *job, double serial)
            (serial == 0 || elements < UF_KERNEL_THREADS || !(job->loop->flags & UF_LOOP_UNEVEN));
 }
 
-static double travelling_bytes(const uf_prepared *call)
+/* Of arrays [first, end). */
+static double bytes_of(const uf_prepared *call, int first, int end)
 {
     const uf_job *job = &call->job;
     double total = 0;
     uf_layout layout;
 
-    /* The first operand of a fold is the second again, or is small. */
-    for (int k = call->run ? 1 : 0; k < uf_array_count(job); k++) {
+    for (int k = first; k < end; k++) {
         const uf_array *array = job->arrays[k];
         double bytes = uf_dtypes[array ? array->dtype : job->loop->dtypes[k]].size;
         if (!array)
@@ -89,10 +89,23 @@ static double travelling_bytes(const uf_prepared *call)
     return total;
 }
 
+/* The first operand of a fold is the second again, or is small. In map_reduce the map's inputs
+ * travel in place of that second. */
+static double travelling_bytes(const uf_prepared *call)
+{
+    const uf_prepared *map = call->map ? &call->map->call : NULL;
+    int count = uf_array_count(&call->job);
+
+    if (map)
+        return bytes_of(map, 0, map->ufunc->nin) + bytes_of(call, 2, count);
+    return bytes_of(call, call->run ? 1 : 0, count);
+}
+
 static uint64_t kind_of(const uf_prepared *call)
 {
     const uint64_t facts[] = {(uintptr_t)call->job.loop,
                               (uintptr_t)call->run,
+                              call->map ? (uintptr_t)call->map->call.job.loop : 0,
                               call->run ? call->folded : 0,
                               (uint64_t)ilogb(call->choice.serial),
                               (uint64_t)ilogb(call->choice.bytes + 1),
@@ -188,7 +201,7 @@ static bool is_ready(const uf_prepared *call, uf_place *gpu, double on_host, dou
                                 .threads = call->options->threads,
                                 .stream = call->options->stream};
 
-    return uf_place_call(call->ufunc, NULL, NULL, 0, &options, gpu, NULL) == UF_OK &&
+    return uf_place_prepared(call, 0, &options, gpu, NULL) == UF_OK &&
            is_worth_starting(gpu, on_host, on_gpu) &&
            gpu->backend->probe(gpu->device, NULL) == UF_OK && takes_work(&call->choice, gpu);
 }
@@ -201,12 +214,13 @@ static void use_one_thread(uf_prepared *call)
 
 void uf_choose_target(uf_prepared *call)
 {
+    const uf_job *map = call->map ? &call->map->call.job : NULL;
     uf_choice *choice = &call->choice;
     double seconds[CANDIDATES], hope[CANDIDATES];
     uf_place gpu;
 
-    choice->serial = serial_seconds(&call->job);
-    if (is_trivial(&call->job, choice->serial)) {
+    choice->serial = serial_seconds(&call->job) + (map ? serial_seconds(map) : 0);
+    if (is_trivial(&call->job, choice->serial) && (!map || is_trivial(map, choice->serial))) {
         use_one_thread(call);
         return;
     }

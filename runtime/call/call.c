@@ -77,6 +77,7 @@ uf_status uf_take_operands(uf_prepared *call, const uf_ufunc *ufunc, uf_array *c
     call->options = options;
     call->run = NULL;
     call->nindices = 0;
+    call->map = NULL;
     call->method = NULL;
     call->choice.kind = 0;
     job->fresh = 0;
@@ -95,6 +96,18 @@ uf_status uf_take_operands(uf_prepared *call, const uf_ufunc *ufunc, uf_array *c
     return take_mask(call, err);
 }
 
+uf_status uf_place_prepared(const uf_prepared *call, int arrays, const uf_options *options,
+                            uf_place *place, uf_error *err)
+{
+    if (!call->map)
+        return uf_place_call(call->ufunc, call->job.arrays, call->names, arrays, options, place, err);
+
+    const uf_ufunc *map = call->map->call.ufunc;
+    uf_ufunc both = *call->ufunc;
+    both.targets &= map->targets;
+    return uf_place_call(&both, call->job.arrays, call->names, arrays, options, place, err);
+}
+
 uf_status uf_choose_place(uf_prepared *call, uf_error *err)
 {
     const uf_job *job = &call->job;
@@ -102,8 +115,7 @@ uf_status uf_choose_place(uf_prepared *call, uf_error *err)
     call->on_device = false;
     for (int k = 0; k < uf_array_count(job); k++)
         call->on_device |= job->arrays[k] && job->arrays[k]->memory != UF_HOST_MEMORY;
-    UF_TRY(uf_place_call(call->ufunc, job->arrays, call->names, uf_array_count(job), call->options,
-                         &call->place, err));
+    UF_TRY(uf_place_prepared(call, uf_array_count(job), call->options, &call->place, err));
     if (call->options->target == UF_AUTO && !call->on_device)
         uf_choose_target(call);
     return UF_OK;
@@ -123,7 +135,7 @@ uf_status uf_prepare(uf_prepared *call, const uf_ufunc *ufunc, uf_array *const o
     return uf_choose_place(call, err);
 }
 
-static uf_status report_status(const uf_job *job, uf_failure failure, uf_error *err)
+uf_status uf_report_status(const uf_job *job, uf_failure failure, uf_error *err)
 {
     int64_t index[UF_MAX_DIMS];
 
@@ -161,7 +173,7 @@ static uf_status run(uf_prepared *call, uf_error *err)
     if (empty)
         return UF_OK;
     UF_TRY(uf_execute(job, &call->place, &failure, err));
-    return failure.code != 0 ? report_status(job, failure, err) : UF_OK;
+    return failure.code != 0 ? uf_report_status(job, failure, err) : UF_OK;
 }
 
 static uf_status run_traced(uf_prepared *call, uf_error *err)
@@ -170,6 +182,11 @@ static uf_status run_traced(uf_prepared *call, uf_error *err)
 
     uf_begin_trace(&trace, call->ufunc->name, call->method, &call->place);
     return uf_end_trace(&trace, &call->job, &call->place, run(call, err), err);
+}
+
+static bool has_effects(const uf_job *job)
+{
+    return job->loop->flags & (UF_LOOP_IN_ORDER | UF_LOOP_EXCLUSIVE);
 }
 
 static bool reads_what_it_writes(const uf_job *job)
@@ -181,10 +198,23 @@ static bool reads_what_it_writes(const uf_job *job)
     return false;
 }
 
+/* map_reduce reads the inputs of its map, and not the array of its own job. */
+static bool is_repeatable_map(const uf_prepared *call)
+{
+    const uf_job *map = &call->map->call.job;
+    const uf_array *out = call->job.arrays[call->job.operands - 1];
+
+    for (int k = 0; k < uf_array_count(map); k++)
+        if (map->arrays[k] && (uf_role(map, k) & UF_WRITES || uf_may_share(out, map->arrays[k])))
+            return false;
+    return !has_effects(map) && !(call->options->initial && uf_may_share(out, call->options->initial));
+}
+
 bool uf_is_repeatable(const uf_prepared *call)
 {
-    return !(call->job.loop->flags & (UF_LOOP_IN_ORDER | UF_LOOP_EXCLUSIVE)) &&
-           !reads_what_it_writes(&call->job);
+    if (has_effects(&call->job))
+        return false;
+    return call->map ? is_repeatable_map(call) : !reads_what_it_writes(&call->job);
 }
 
 static uf_status run_on_host(uf_prepared *call, uf_error *err)
@@ -192,7 +222,7 @@ static uf_status run_on_host(uf_prepared *call, uf_error *err)
     const uf_options options = {.threads = call->options->threads};
     uf_place entered = call->place;
 
-    uf_status status = uf_place_call(call->ufunc, NULL, NULL, 0, &options, &call->place, err);
+    uf_status status = uf_place_prepared(call, 0, &options, &call->place, err);
     if (status == UF_OK)
         status = run_traced(call, err);
     call->place = entered;

@@ -35,9 +35,18 @@ typedef struct uf_prepared {
     uint64_t folded; /* a bit for each axis */
     const uf_array *indices;
     int nindices;
+    struct uf_map_call *map; /* of map_reduce; else NULL */
 
     uf_array views[UF_MAX_CORE_OPERANDS]; /* what job.arrays may point to */
 } uf_prepared;
+
+/* The call whose results map_reduce folds. */
+typedef struct uf_map_call {
+    uf_prepared call; /* its output is never allocated */
+    uf_options options;
+    uf_array results; /* their shape, dtype and place, with no elements */
+    bool is_narrowed; /* they are integers that must be found to fit the fold's loop */
+} uf_map_call;
 
 /* Checks the arguments and chooses the loop, the shape and the place. Touches no element. The
  * methods have their own, in call/methods.h. */
@@ -75,7 +84,15 @@ uf_status uf_broadcast(uf_prepared *call, uf_error *err);
 /* Sets place and on_device. */
 uf_status uf_choose_place(uf_prepared *call, uf_error *err);
 
+/* Where these options put the call, going by so many of its arrays. */
+uf_status uf_place_prepared(const uf_prepared *call, int arrays, const uf_options *options,
+                            uf_place *place, uf_error *err);
+
 /* A step of uf_run: fails unless every selected element of input `k` fits its parameter. */
 uf_status uf_check_range(const uf_prepared *call, int k, uf_error *err);
+
+/* These fail: for an input that does not fit, and for an element whose status failed. */
+uf_status uf_refuse_range(const uf_prepared *call, int k, uf_error *err);
+uf_status uf_report_status(const uf_job *job, uf_failure failure, uf_error *err);
 
 #endif

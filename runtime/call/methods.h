@@ -5,9 +5,17 @@
 
 #include "call/call.h"
 
+#include <ufunc/abi_fold.h>
+
 uf_status uf_prepare_reduce(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
                             const uf_axes *axes, uf_array *out, const uf_options *options,
                             uf_error *err);
+
+/* `map` is room for the call of `mapped`, whose inputs are the `operands`. */
+uf_status uf_prepare_map_reduce(uf_prepared *call, uf_map_call *map, const uf_ufunc *ufunc,
+                                const uf_ufunc *mapped, uf_array *const operands[], int count,
+                                const uf_axes *axes, uf_array *out, const uf_options *options,
+                                uf_error *err);
 
 uf_status uf_prepare_accumulate(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
                                 int axis, uf_array *out, const uf_options *options, uf_error *err);
@@ -28,6 +36,21 @@ uf_status uf_prepare_at(uf_prepared *call, const uf_ufunc *ufunc, const uf_array
 
 /* Refuses a ufunc that has no method but outer, or has not from `least` to 2 inputs. */
 uf_status uf_check_suits(const uf_ufunc *ufunc, int least, uf_error *err);
+
+/* Refuses a ufunc that map_reduce cannot call on `count` inputs. */
+uf_status uf_check_map(const uf_ufunc *map, int count, uf_error *err);
+
+/* uf_prepare_reduce, but for choosing the place. */
+uf_status uf_plan_reduce(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
+                         const uf_axes *axes, uf_array *out, const uf_options *options,
+                         uf_error *err);
+
+/* Runs a prepared reduce, or only sets the goal and the start value of its `fold`. */
+uf_status uf_run_reduce(uf_prepared *call, uf_error *err);
+uf_status uf_start_reduce(const uf_prepared *call, uf_fold *fold, uf_error *err);
+
+/* The output of a fold, with length 1 along the axes that vanish from it. */
+uf_array uf_output_with_all_axes(const uf_prepared *call);
 
 /* The first step of preparing a fold: takes its array and its output, and chooses the loop. */
 uf_status uf_resolve_fold(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,

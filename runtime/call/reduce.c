@@ -30,12 +30,22 @@ static uf_status fold_arrays(const uf_job *job, const uf_place *place, uf_error 
     return uf_run_fold(&f, err);
 }
 
+uf_array uf_output_with_all_axes(const uf_prepared *call)
+{
+    uf_array out = *call->job.arrays[OUT];
+
+    for (int axis = 0; axis < call->job.ndim && out.ndim < call->job.ndim; axis++)
+        if (call->folded >> axis & 1)
+            out = uf_new_axis(out, axis);
+    return out;
+}
+
 static uf_status execute(const uf_prepared *call, const uf_fold *fold, uf_error *err)
 {
     static const uint8_t roles[] = {UF_READS, UF_WRITES};
     const uf_job *whole = &call->job;
     uf_fold_request request = {call->folded, {.fold = *fold, .loop = whole->loop, .inputs = 2}};
-    uf_array out = *whole->arrays[OUT];
+    uf_array out = uf_output_with_all_axes(call);
     uf_job job = {.loop = whole->loop,
                   .roles = roles,
                   .operands = 2,
@@ -50,9 +60,6 @@ static uf_status execute(const uf_prepared *call, const uf_fold *fold, uf_error 
 
     if (uf_size(&out) == 0)
         return UF_OK;
-    for (int axis = 0; axis < job.ndim && out.ndim < job.ndim; axis++)
-        if (call->folded >> axis & 1)
-            out = uf_new_axis(out, axis);
     return fold->goal == UF_TOTALS && !fold->starts ? uf_execute_reduction(&job, &call->place, err)
                                                     : uf_execute(&job, &call->place, &none, err);
 }
@@ -99,7 +106,7 @@ uf_status uf_resolve_fold(uf_prepared *call, const uf_ufunc *ufunc, const uf_arr
 }
 
 /* The folded axes get `length` in the output, or vanish if that is negative. */
-static uf_status finish(uf_prepared *call, int64_t length, uf_error *err)
+static uf_status shape_output(uf_prepared *call, int64_t length, uf_error *err)
 {
     const uf_job *job = &call->job;
     const uf_array *out = job->arrays[OUT];
@@ -124,7 +131,7 @@ static uf_status finish(uf_prepared *call, int64_t length, uf_error *err)
         return uf_fail(err, UF_ERR_SHAPE, "out %s must have the result's shape %s",
                        uf_tuple(out->ndim, out->shape).text,
                        uf_tuple(layout->ndim, layout->shape).text);
-    return uf_choose_place(call, err);
+    return UF_OK;
 }
 
 static bool has_start(const uf_prepared *call)
@@ -132,17 +139,26 @@ static bool has_start(const uf_prepared *call)
     return call->options->initial || (call->job.loop->identity && !call->options->ignore_identity);
 }
 
-static uf_status run_reduce(uf_prepared *call, uf_error *err)
+uf_status uf_start_reduce(const uf_prepared *call, uf_fold *fold, uf_error *err)
 {
     const uf_loop *loop = call->job.loop;
-    uf_fold fold = {.goal = UF_TOTALS, .has_start = has_start(call)};
-    uf_array start = uf_view(fold.start, loop->dtypes[0], 0, NULL);
+    uf_array start = uf_view(fold->start, loop->dtypes[0], 0, NULL);
 
+    fold->goal = UF_TOTALS;
+    fold->has_start = has_start(call);
     if (call->options->initial)
         UF_TRY(uf_move(&start, call->options->initial, &call->place, err));
     else if (has_start(call))
         uf_convert(&(uf_row){start.data, 0, start.dtype, false},
                    &(uf_row){(char *)loop->identity, 0, loop->identity_dtype, false}, 1);
+    return UF_OK;
+}
+
+uf_status uf_run_reduce(uf_prepared *call, uf_error *err)
+{
+    uf_fold fold = {0};
+
+    UF_TRY(uf_start_reduce(call, &fold, err));
     return execute(call, &fold, err);
 }
 
@@ -197,16 +213,24 @@ static uf_status take_start(uf_prepared *call, uf_error *err)
     return UF_OK;
 }
 
-uf_status uf_prepare_reduce(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
+uf_status uf_plan_reduce(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
                             const uf_axes *axes, uf_array *out, const uf_options *options,
                             uf_error *err)
 {
     UF_TRY(uf_resolve_fold(call, ufunc, array, out, options, err));
     UF_TRY(take_axes(call, axes, err));
     UF_TRY(take_start(call, err));
-    call->run = run_reduce;
+    return shape_output(call, call->options->keepdims ? 1 : -1, err);
+}
+
+uf_status uf_prepare_reduce(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
+                            const uf_axes *axes, uf_array *out, const uf_options *options,
+                            uf_error *err)
+{
+    UF_TRY(uf_plan_reduce(call, ufunc, array, axes, out, options, err));
+    call->run = uf_run_reduce;
     call->method = "reduce";
-    return finish(call, call->options->keepdims ? 1 : -1, err);
+    return uf_choose_place(call, err);
 }
 
 static uf_status take_one_axis(uf_prepared *call, int *axis, uf_error *err)
@@ -231,7 +255,8 @@ uf_status uf_prepare_accumulate(uf_prepared *call, const uf_ufunc *ufunc, const 
     UF_TRY(take_one_axis(call, &axis, err));
     call->run = run_accumulate;
     call->method = "accumulate";
-    return finish(call, array->shape[axis], err);
+    UF_TRY(shape_output(call, array->shape[axis], err));
+    return uf_choose_place(call, err);
 }
 
 static uf_status reduce_from(uf_prepared *call, const uf_array *starts, uf_error *err)
@@ -274,7 +299,8 @@ uf_status uf_prepare_reduceat(uf_prepared *call, const uf_ufunc *ufunc, const uf
     call->names[EXTRA] = "indices";
     call->run = run_reduceat;
     call->method = "reduceat";
-    return finish(call, indices->shape[0], err);
+    UF_TRY(shape_output(call, indices->shape[0], err));
+    return uf_choose_place(call, err);
 }
 
 static uf_status complete(uf_prepared *call, uf_array *out, uf_status status, uf_error *err)

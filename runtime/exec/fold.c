@@ -34,31 +34,60 @@ static void fold_partials(uf_folding *f, const uf_fold *whole)
         fold->dtype[k] = (int32_t)(k == UF_FOLD_MASK ? UF_BOOL : dtype);
         fold->converted[k] = f->swapped[k] = false;
     }
-    fold->partials = NULL;
-    fold->present = NULL;
     uf_find_fold_direction(fold);
 }
 
 /* Each segment is folded by itself, and then the segments' partials are. Running totals need a
  * third pass, in which each segment carries on from the running total of those before it. */
-static uf_status run_in_segments(const uf_folding *f, uf_error *err)
+static uf_status run_in_segments(const uf_folding *whole, const uf_folding *f, uf_error *err)
 {
     uf_folding pass = *f;
 
     pass.fold.goal = UF_PARTIALS;
     pass.fold.has_start = false;
     UF_TRY(run_pass(&pass, err));
-    pass = *f;
+    pass = *whole;
     fold_partials(&pass, &f->fold);
     UF_TRY(uf_run_fold(&pass, err));
     return f->fold.goal == UF_RUNNING ? run_pass(f, err) : UF_OK;
 }
 
+static uf_status cut_and_run(const uf_folding *whole, uf_error *err)
+{
+    uf_folding f = *whole;
+    uf_fold *fold = &f.fold;
+    uf_array memory;
+
+    fold->segments = uf_divide_up(fold->folded, fold->span);
+    fold->partial_step[0] = fold->is_inner ? fold->segments : 1;
+    fold->partial_step[1] = fold->is_inner ? 1 : fold->kept;
+    int64_t count = fold->kept * fold->segments, bytes = count * uf_dtypes[f.loop->dtypes[0]].size;
+    UF_TRY(uf_allocate(&memory, UF_UINT8, 1, (int64_t[]){bytes + count}, NULL, f.place, err));
+    fold->partials = memory.data;
+    fold->present = fold->data[UF_FOLD_MASK] ? (uint8_t *)memory.data + bytes : NULL;
+    return uf_release(&memory, f.place, run_in_segments(whole, &f, err), err);
+}
+
+/* A kernel carries on only in running totals, from the partials of the segment before. So that
+ * segment is an empty one, whose partials are the output. Each running total replaces the last. */
+static uf_status carry_on_device(uf_folding *f, uf_error *err)
+{
+    uf_fold *fold = &f->fold;
+
+    fold->goal = UF_RUNNING;
+    fold->segments = 2;
+    fold->span = 0;
+    fold->partials = fold->data[UF_FOLD_OUT];
+    fold->partial_step[0] = 1;
+    return uf_device_fold(f, err);
+}
+
 uf_status uf_run_fold(uf_folding *f, uf_error *err)
 {
     uf_fold *fold = &f->fold;
-    uf_array memory;
 
+    if (f->carries && f->place->backend)
+        return carry_on_device(f, err);
     if (fold->starts) {
         fold->span = uf_divide_up(fold->folded, fold->segments);
         return run_pass(f, err);
@@ -67,15 +96,5 @@ uf_status uf_run_fold(uf_folding *f, uf_error *err)
     fold->span = fold->folded;
     if (f->reorders && fold->goal != UF_UPDATES)
         fold->span = f->place->backend ? uf_device_span(f) : uf_host_span(f);
-    if (fold->span >= fold->folded)
-        return run_pass(f, err);
-
-    fold->segments = uf_divide_up(fold->folded, fold->span);
-    fold->partial_step[0] = fold->is_inner ? fold->segments : 1;
-    fold->partial_step[1] = fold->is_inner ? 1 : fold->kept;
-    int64_t count = fold->kept * fold->segments, bytes = count * uf_dtypes[f->loop->dtypes[0]].size;
-    UF_TRY(uf_allocate(&memory, UF_UINT8, 1, (int64_t[]){bytes + count}, NULL, f->place, err));
-    fold->partials = memory.data;
-    fold->present = fold->data[UF_FOLD_MASK] ? (uint8_t *)memory.data + bytes : NULL;
-    return uf_release(&memory, f->place, run_in_segments(f, err), err);
+    return fold->span >= fold->folded ? run_pass(f, err) : cut_and_run(f, err);
 }

@@ -175,6 +175,12 @@ static uf_row dense_row(const uf_tile *tile, char *data, int operand)
     return (uf_row){data, uf_dtypes[dtype].size, dtype, false};
 }
 
+static uf_row output_of(const uf_tile *tile)
+{
+    return (uf_row){tile->task.data[UF_FOLD_OUT], tile->stride[UF_FOLD_OUT],
+                    tile->folding->fold.dtype[UF_FOLD_OUT], tile->folding->swapped[UF_FOLD_OUT]};
+}
+
 static void copy(uf_row to, uf_row from, int64_t count)
 {
     uf_convert(&to, &from, count);
@@ -185,11 +191,15 @@ static bool begin(const uf_tile *tile, char *totals)
 {
     const uf_fold *fold = &tile->folding->fold;
     uf_row row = dense_row(tile, totals, 0), start = {(char *)fold->start, 0, row.dtype, false};
-    bool carries = fold->goal == UF_RUNNING && tile->task.segment > 0;
 
-    if (carries || fold->has_start)
-        copy(row, carries ? partials_of(tile, 1) : start, tile->width);
-    return carries || fold->has_start;
+    if (fold->goal == UF_RUNNING && tile->task.segment > 0)
+        start = partials_of(tile, 1);
+    else if (tile->folding->carries)
+        start = output_of(tile);
+    else if (!fold->has_start)
+        return false;
+    copy(row, start, tile->width);
+    return true;
 }
 
 /* totals[i + 1] = f(totals[i], row[i]), or with a `step` of 0, all into totals[0]. */
@@ -319,9 +329,7 @@ static void fold_tile(const uf_tile *tile)
         uf_combine(tile, totals, more, totals, tile->width);
 
     if (fold->goal == UF_TOTALS)
-        copy((uf_row){tile->task.data[UF_FOLD_OUT], tile->stride[UF_FOLD_OUT],
-                      fold->dtype[UF_FOLD_OUT], tile->folding->swapped[UF_FOLD_OUT]},
-             dense_row(tile, totals, 0), tile->width);
+        copy(output_of(tile), dense_row(tile, totals, 0), tile->width);
     if (fold->goal == UF_PARTIALS && present)
         copy(partials_of(tile, 0), dense_row(tile, totals, 0), tile->width);
     if (fold->goal == UF_PARTIALS && fold->present)
@@ -348,8 +356,7 @@ static void update_tile(const uf_tile *tile)
 {
     _Alignas(UF_CACHE_LINE) char before[UF_ROW_BYTES], buffer[UF_ROW_BYTES], after[UF_ROW_BYTES];
     const uf_folding *f = tile->folding;
-    uf_row real = {NULL, tile->stride[UF_FOLD_OUT], f->fold.dtype[UF_FOLD_OUT],
-                   f->swapped[UF_FOLD_OUT]};
+    uf_row real = output_of(tile);
     bool in_place =
         !f->fold.converted[UF_FOLD_OUT] && (tile->width == 1 || real.step == tile->size);
 
@@ -415,6 +422,15 @@ static uf_failure run_until_stopped(void *context, int64_t first, int64_t end, u
         *pace = folder.pace;
     }
     return (uf_failure){0};
+}
+
+void uf_host_fold_here(uf_folding *f, uf_pace *pace)
+{
+    f->fold.segments = 1;
+    f->fold.span = f->fold.folded;
+
+    tiling t = tiling_of(f);
+    (void)run_until_stopped(&t, 0, t.tiles, pace);
 }
 
 uf_status uf_host_fold(const uf_folding *f, uf_error *err)

@@ -22,6 +22,10 @@ int64_t uf_host_span(const uf_folding *f);
 /* One pass over all the tasks of a fold. */
 uf_status uf_host_fold(const uf_folding *f, uf_error *err);
 
+/* All of a fold in one segment, on this thread, which has any lock that the loop needs. After an
+ * interrupt some is left out, which uf_check_finished tells. */
+void uf_host_fold_here(uf_folding *f, uf_pace *pace);
+
 /* Converts arrays[0] into arrays[1]. Only an interrupt can fail it. */
 uf_status uf_host_copy(const uf_job *job, uf_error *err);
 

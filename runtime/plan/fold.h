@@ -12,6 +12,7 @@ typedef struct uf_folding {
     int inputs; /* of the loop */
     const struct uf_place *place;
     bool reorders;
+    bool carries; /* totals go on from what the output has; on a device, only in order and dense */
     bool swapped[UF_FOLD_ARRAYS];
 } uf_folding;
 

@@ -5,6 +5,14 @@
 #ifndef UF_PLAN_TUNING_H
 #define UF_PLAN_TUNING_H
 
+/* Pieces of map_reduce
+ *
+ * These decide the order of a sum, so a change can move its last bits. */
+
+/* The results of a piece stay in the second-level cache, of a core and of a large GPU. */
+enum { UF_HOST_PIECE_BYTES = 64 << 10 };
+enum { UF_DEVICE_PIECE_BYTES = 16 << 20 };
+
 /* Threads on the host */
 
 /* What reading or writing a byte adds to the estimate of an element. */

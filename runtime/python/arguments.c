@@ -163,12 +163,15 @@ static int drop_no_value(PyObject **initial)
     return 0;
 }
 
+/* Those of a fold, in the order of their positions. */
+static const py_key fold_keys[] = {KEY_AXIS,     KEY_DTYPE,   KEY_OUT,
+                                   KEY_KEEPDIMS, KEY_INITIAL, KEY_WHERE};
+enum { FOLD_KEYS = sizeof fold_keys / sizeof fold_keys[0] };
+
 int py_parse_fold(const py_ufunc *ufunc, const py_method *method, PyObject *const args[],
                   Py_ssize_t count, PyObject *names, py_arguments *arguments)
 {
-    static const py_key keys[] = {KEY_AXIS,     KEY_DTYPE,   KEY_OUT,
-                                  KEY_KEEPDIMS, KEY_INITIAL, KEY_WHERE};
-    enum { MOST = 1 + sizeof keys / sizeof keys[0] };
+    enum { MOST = 1 + FOLD_KEYS };
     const char *who = PyUnicode_AsUTF8(method->name);
     int nin = method->nin, positions = method->is_reduce ? MOST : nin + 3;
     PyObject *params[MOST] = {0}, **slots[MOST];
@@ -184,8 +187,8 @@ int py_parse_fold(const py_ufunc *ufunc, const py_method *method, PyObject *cons
     arguments->inputs[0] = arguments->inputs[1] = arguments->outputs[0] = NULL;
     arguments->keywords = ufunc->presets;
     for (int i = 0; i < positions; i++) {
-        params[i] = i >= nin ? py_key_names[keys[i - nin]] : i ? py_names.indices : py_names.array;
-        slots[i] = i >= nin ? &arguments->keywords.of[keys[i - nin]] : &arguments->inputs[i];
+        params[i] = i >= nin ? py_key_names[fold_keys[i - nin]] : i ? py_names.indices : py_names.array;
+        slots[i] = i >= nin ? &arguments->keywords.of[fold_keys[i - nin]] : &arguments->inputs[i];
         if (i < count)
             *slots[i] = args[i];
     }
@@ -203,6 +206,53 @@ int py_parse_fold(const py_ufunc *ufunc, const py_method *method, PyObject *cons
         if (!arguments->inputs[k])
             return refuse_name(who, "%s() is missing the input %R", params[k]);
     return drop_no_value(&arguments->keywords.of[KEY_INITIAL]);
+}
+
+static bool suits_reduce(int key)
+{
+    bool suits = key >= KEY_TARGET;
+
+    for (int i = 0; i < FOLD_KEYS; i++)
+        suits |= key == (int)fold_keys[i];
+    return suits;
+}
+
+/* Each module has a type of its own for its ufuncs, and its own devices and streams. */
+static int take_map(const char *who, PyObject *const args[], Py_ssize_t count, const py_ufunc **map)
+{
+    uf_error err;
+
+    if (count == 0) {
+        PyErr_Format(PyExc_TypeError, "%s() is missing the ufunc to map", who);
+        return -1;
+    }
+    if (Py_TYPE(args[0]) != &py_ufunc_type)
+        return refuse_name(who, "%s: it maps only ufuncs of the same module, not %R", args[0]);
+    *map = (const py_ufunc *)args[0];
+    return py_check(
+        who, uf_check_map((*map)->definition->ufunc, (int)uf_min(count - 1, INT_MAX), &err), &err);
+}
+
+int py_parse_map_reduce(const py_ufunc *ufunc, const char *who, PyObject *const args[],
+                        Py_ssize_t count, PyObject *names, const py_ufunc **map,
+                        py_arguments *arguments)
+{
+    PY_TRY(take_map(who, args, count, map));
+    arguments->nin = (int)count - 1;
+    arguments->nout = 1;
+    arguments->outputs[0] = NULL;
+    arguments->keywords = ufunc->presets;
+    for (int k = 0; k < arguments->nin; k++)
+        arguments->inputs[k] = args[1 + k];
+    for (Py_ssize_t i = 0; names && i < PyTuple_GET_SIZE(names); i++) {
+        PyObject *name = PyTuple_GET_ITEM(names, i);
+        int key = py_find_name(name, py_key_names, KEY_COUNT);
+        if (!suits_reduce(key))
+            return refuse_name(who, "%s() got an unexpected keyword argument %R", name);
+        arguments->keywords.of[key] = args[count + i];
+    }
+    PY_TRY(drop_no_value(&arguments->keywords.of[KEY_INITIAL]));
+    return py_spread_out(who, arguments);
 }
 
 PyObject *py_keyword_dict(const py_ufunc *ufunc, const py_keywords *given)

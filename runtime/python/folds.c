@@ -1,5 +1,5 @@
-/* reduce, accumulate and reduceat. The frame has the array, any indices, the output, and then any
- * mask and initial value. */
+/* reduce, accumulate, reduceat and map_reduce. The frame has the array and any indices, or else the
+ * inputs of the map. Then it has the output, and any mask and initial value. */
 #include "python/library.h"
 #include "python/ufunc.h"
 
@@ -26,32 +26,45 @@ static int settle_initial(py_operand *start, uf_prepared *call)
     return py_settle_oversized(start, call, 0);
 }
 
-static int prepare_reduce(py_frame *frame, const uf_ufunc *ufunc, const py_keywords *given,
-                          uf_prepared *call)
+/* What reduce and map_reduce make of their keywords. */
+typedef struct reduction {
+    uf_axes listed;
+    const uf_axes *axes;
+    py_operand *start; /* may be NULL */
+} reduction;
+
+/* Reads those, and views the operands. */
+static int read_reduction(py_frame *frame, const py_keywords *given, reduction *r)
 {
     PyObject *axis = given->of[KEY_AXIS], *initial = given->of[KEY_INITIAL];
     uf_options *options = &frame->options.core;
-    py_operand *start = NULL;
-    uf_axes axes = {.count = 1};
-    uf_error err;
 
+    *r = (reduction){.listed.count = 1, .axes = axis == Py_None ? NULL : &r->listed};
     if (py_is_given(given, KEY_AXIS))
-        PY_TRY(py_read_axes(frame->who, axis, &axes));
+        PY_TRY(py_read_axes(frame->who, axis, &r->listed));
     if (given->of[KEY_KEEPDIMS])
         PY_TRY(options->keepdims = read_keepdims(frame->who, given->of[KEY_KEEPDIMS]));
     options->ignore_identity = initial == Py_None;
     if (py_is_given(given, KEY_INITIAL) && initial != Py_Ellipsis) {
-        start = &frame->operands[frame->count];
+        r->start = &frame->operands[frame->count];
         PY_TRY(py_add(frame, initial, "initial", false));
-        options->initial = &start->array;
+        options->initial = &r->start->array;
     }
     options->where = frame->where ? &frame->where->array : NULL;
-    PY_TRY(py_view_all(frame));
-    uf_status status =
-        uf_prepare_reduce(call, ufunc, &frame->operands[0].array, axis == Py_None ? NULL : &axes,
-                          &frame->operands[1].array, options, &err);
+    return py_view_all(frame);
+}
+
+static int prepare_reduce(py_frame *frame, const uf_ufunc *ufunc, const py_keywords *given,
+                          uf_prepared *call)
+{
+    reduction r;
+    uf_error err;
+
+    PY_TRY(read_reduction(frame, given, &r));
+    uf_status status = uf_prepare_reduce(call, ufunc, &frame->operands[0].array, r.axes,
+                                         &frame->operands[1].array, &frame->options.core, &err);
     PY_TRY(py_check(frame->who, status, &err));
-    return start ? settle_initial(start, call) : 0;
+    return r.start ? settle_initial(r.start, call) : 0;
 }
 
 /* As in NumPy, None and a tuple will do if they come to one axis. */
@@ -167,4 +180,66 @@ PyObject *py_reduceat(PyObject *ufunc, PyObject *const args[], Py_ssize_t count,
 {
     py_method method = {.name = py_names.reduceat, .nin = 2};
     return dispatch_fold((py_ufunc *)ufunc, &method, args, count, names, prepare_reduceat);
+}
+
+/* No library's __array_ufunc__ knows this method, and converting its array would drop what it
+ * keeps beside the elements. */
+static int add_mapped_operands(py_frame *frame, const py_definition *map,
+                               const py_arguments *arguments)
+{
+    for (int k = 0; k < arguments->nin; k++)
+        PY_TRY(py_add(frame, arguments->inputs[k], map->keywords[k],
+                      map->ufunc->roles[k] & UF_WRITES));
+    PY_TRY(py_add(frame, arguments->outputs[0], "out", true));
+    PY_TRY(py_add_where(frame, arguments->keywords.of[KEY_WHERE]));
+    for (int k = 0; k < frame->count; k++)
+        if (frame->operands[k].library == &py_overriding)
+            return py_refuse(&frame->operands[k], PyExc_TypeError,
+                             "has its own __array_ufunc__, which lacks this method, so pass a "
+                             "plain array, not %s",
+                             Py_TYPE(frame->operands[k].object)->tp_name);
+    return py_refuse_masks(frame);
+}
+
+static int compute_map_reduce(py_frame *frame, const uf_ufunc *ufunc, const py_definition *map,
+                              const py_arguments *arguments)
+{
+    py_operand *out = &frame->operands[arguments->nin];
+    uf_prepared *call = &frame->call;
+    uf_array *inputs[UF_MAX_OPERANDS];
+    reduction r;
+    uf_error err;
+
+    PY_TRY(add_mapped_operands(frame, map, arguments));
+    PY_TRY(py_read_options(frame->who, &arguments->keywords, &frame->options));
+    PY_TRY(read_reduction(frame, &arguments->keywords, &r));
+    for (int k = 0; k < arguments->nin; k++)
+        inputs[k] = &frame->operands[k].array;
+    uf_status status =
+        uf_prepare_map_reduce(call, &frame->map, ufunc, map->ufunc, inputs, arguments->nin, r.axes,
+                              &out->array, &frame->options.core, &err);
+    PY_TRY(py_check(frame->who, status, &err));
+    for (int k = 0; k < arguments->nin; k++)
+        PY_TRY(py_settle_oversized(&frame->operands[k], &frame->map.call, k));
+    if (r.start)
+        PY_TRY(settle_initial(r.start, call));
+    PY_TRY(py_allocate_outputs(frame, out, call));
+    return py_run_prepared(frame, call, 1);
+}
+
+PyObject *py_map_reduce(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names)
+{
+    const py_ufunc *self = (py_ufunc *)ufunc, *map;
+    uf_text who = py_method_name(self, "map_reduce");
+    py_arguments arguments;
+    PyObject *result = NULL;
+
+    if (py_parse_map_reduce(self, who.text, args, count, names, &map, &arguments) < 0)
+        return NULL;
+    py_frame *frame = py_open(who.text, map->definition->loops);
+    if (frame &&
+        compute_map_reduce(frame, self->definition->ufunc, map->definition, &arguments) == 0)
+        result = py_return(NULL, &arguments, frame);
+    py_close(frame);
+    return result;
 }

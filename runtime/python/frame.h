@@ -39,8 +39,9 @@ typedef struct py_frame {
     const py_operand *model; /* results are of its kind; NULL for NumPy's */
     bool is_overridden;      /* an operand has its own __array_ufunc__ */
     uf_prepared call;
+    uf_map_call map; /* what `call` may point to */
     int count;
-    py_operand operands[UF_MAX_ARRAYS];
+    py_operand operands[UF_MAX_ARRAYS + 1]; /* map_reduce has both a mask and an initial value */
 } py_frame;
 
 /* A frame is too large for the stack: calls nest through __array_ufunc__, and a small one would

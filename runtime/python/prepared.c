@@ -62,6 +62,11 @@ static bool is_brief(const uf_job *job, int64_t visits)
            !(job->loop->flags & (UF_LOOP_UNEVEN | UF_LOOP_IN_ORDER | UF_LOOP_EXCLUSIVE));
 }
 
+static bool is_all_brief(const uf_prepared *call, int64_t visits)
+{
+    return is_brief(&call->job, visits) && (!call->map || is_brief(&call->map->call.job, visits));
+}
+
 static uf_status run_prepared(void *call, uf_error *err)
 {
     return uf_run(call, err);
@@ -69,7 +74,7 @@ static uf_status run_prepared(void *call, uf_error *err)
 
 int py_run_prepared(py_frame *frame, uf_prepared *call, int64_t visits)
 {
-    py_work_kind kind = is_brief(&call->job, visits) ? PY_BRIEF
+    py_work_kind kind = is_all_brief(call, visits) ? PY_BRIEF
                         : uf_is_repeatable(call)     ? PY_REPEATABLE
                                                      : PY_ONCE_ONLY;
 

@@ -192,6 +192,11 @@ static PyMethodDef ufunc_methods[] = {
      "Folds the array along an axis, a tuple of axes, or all of them for None.\n\n"
      "It starts from `initial`, else from the identity, else from the first element; initial=None "
      "asks for the last of these."},
+    {"map_reduce", PY_METHOD(py_map_reduce), METH_FASTCALL | METH_KEYWORDS,
+     "map_reduce($self, f, /, *operands, axis=0, dtype=None, out=None, keepdims=False, "
+     "initial=..., where=True, " AND_PLACE
+     "reduce(f(*operands), ...), without storing the result of f.\n\n"
+     "f is an elementwise ufunc of the same module, with one output."},
     {"accumulate", PY_METHOD(py_accumulate), METH_FASTCALL | METH_KEYWORDS,
      "accumulate($self, /, array, axis=0, dtype=None, out=None, *, " AND_PLACE
      "Keeps each step of the fold along an axis."},

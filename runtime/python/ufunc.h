@@ -52,6 +52,11 @@ int py_parse_call(const py_ufunc *ufunc, PyObject *const args[], Py_ssize_t coun
 int py_parse_fold(const py_ufunc *ufunc, const py_method *method, PyObject *const args[],
                   Py_ssize_t count, PyObject *names, py_arguments *arguments);
 
+/* The same for map_reduce, whose inputs are those of the ufunc that it gives in *map. */
+int py_parse_map_reduce(const py_ufunc *ufunc, const char *who, PyObject *const args[],
+                        Py_ssize_t count, PyObject *names, const py_ufunc **map,
+                        py_arguments *arguments);
+
 /* Spreads the keyword `out`, if it was given, over `outputs`. */
 int py_spread_out(const char *who, py_arguments *arguments);
 
@@ -100,6 +105,7 @@ uf_text py_method_name(const py_ufunc *ufunc, const char *method);
 /* folds.c */
 
 PyObject *py_reduce(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names);
+PyObject *py_map_reduce(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names);
 PyObject *py_accumulate(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names);
 PyObject *py_reduceat(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, PyObject *names);
 

@@ -160,10 +160,10 @@ typedef struct uf_options {
     const uf_axes *axes;        /* where the core dimensions are, for each of `naxes` operands */
     int32_t naxes;
 
-    /* For gufuncs and uf_reduce: the axes that vanish stay, with length 1. */
+    /* For gufuncs and reductions: the axes that vanish stay, with length 1. */
     int32_t keepdims;
 
-    /* For uf_reduce */
+    /* For uf_reduce and uf_map_reduce */
     const uf_array *initial; /* a scalar to start from, in place of the identity */
     int64_t ignore_identity; /* start from the first element, as NumPy's initial=None does */
 
@@ -291,6 +291,14 @@ UF_API uf_status uf_call(const uf_ufunc *ufunc, uf_array *const operands[], int 
 /* Folds `array` along `axes`, or along all for NULL. Several need `identity` or `reorderable`. */
 UF_API uf_status uf_reduce(const uf_ufunc *ufunc, const uf_array *array, const uf_axes *axes,
                            uf_array *out, const uf_options *options, uf_error *err);
+
+/* uf_reduce of what `map` gives for its `count` inputs, without storing that. `map` is elementwise
+ * and has one output. Elements that options->where leaves out cannot fail, and have no effects.
+ *
+ * After UF_ERR_STATUS, which is that of `map`, and after UF_ERR_OVERFLOW, `out` is unspecified. */
+UF_API uf_status uf_map_reduce(const uf_ufunc *ufunc, const uf_ufunc *map,
+                               uf_array *const operands[], int count, const uf_axes *axes,
+                               uf_array *out, const uf_options *options, uf_error *err);
 
 /* Keeps each step of the fold along `axis`. */
 UF_API uf_status uf_accumulate(const uf_ufunc *ufunc, const uf_array *array, int axis,
