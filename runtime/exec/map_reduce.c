@@ -18,7 +18,7 @@
 enum {
     ALIGNMENT = 256,
     MOST_PILE_ROWS = 256,
-    ALL_THREADS_BYTES = 32 << 20, /* for the workspaces of the host's threads */
+    ALL_THREADS_BYTES = 48 << 20, /* for the workspaces of the host's threads */
 };
 
 typedef struct schedule {
@@ -273,10 +273,9 @@ static int64_t segments_for(const schedule *s)
 {
     const uf_pieces *pieces = &s->mapping.pieces;
 
-    if (s->mapping.place.backend || !s->is_tree || s->interleaves ||
-        pieces->strips > UF_ENOUGH_TASKS / 2)
+    if (!s->is_tree || pieces->strips > UF_ENOUGH_TASKS / 2)
         return 1;
-    int64_t in_cache = UF_HOST_PIECE_BYTES / (pieces->strips * pieces->width * s->total_size);
+    int64_t in_cache = UF_HOST_PIECE_BYTES / 4 / (pieces->strips * pieces->width * s->total_size);
     int64_t few = uf_max(in_cache, pieces->steps / uf_divide_up(UF_LEAST_CHUNK_FOLD, pieces->depth));
     int64_t segments = uf_max(uf_min(few, UF_ENOUGH_TASKS / pieces->strips), 1);
 
@@ -319,7 +318,7 @@ static void make_schedule(schedule *s, const uf_map_request *request, const uf_p
     uf_piece_limits limits = place->backend ? device_limits(s, size) : host_limits(request, size);
     uf_cut_pieces(&s->mapping.pieces, map, request->fold.folded, limits);
     s->interleaves = limits.is_in_order && uf_strips_interleave(&s->mapping.pieces);
-    s->segments = segments_for(s);
+    s->segments = place->backend || limits.is_in_order ? 1 : segments_for(s);
     lay_out_workspace(s, result_size);
 }
 

@@ -10,7 +10,7 @@
  * These decide the order of a sum, so a change can move its last bits. */
 
 /* The results of a piece stay in the second-level cache, of a core and of a large GPU. */
-enum { UF_HOST_PIECE_BYTES = 64 << 10 };
+enum { UF_HOST_PIECE_BYTES = 256 << 10 };
 enum { UF_DEVICE_PIECE_BYTES = 16 << 20 };
 
 /* Threads on the host */
