@@ -1,25 +1,13 @@
-/* at. The indices become byte offsets, and are all checked before anything is written. A device
- * then sorts them, so that one thread makes all the updates of an element, in their order. */
+/* at. On a device the indices become byte offsets, and are all checked before anything is written.
+ * They are then sorted, so that one thread makes all the updates of an element, in their order. */
 #include "call/methods.h"
 #include "device/launch.h"
 #include "exec/execute.h"
 #include "exec/fold.h"
+#include "exec/update.h"
 #include "memory/memory.h"
 
 enum { ARRAY, VALUES, INDICES }; /* the arrays of the job that is run */
-
-static int64_t add_offsets(char *const data[], const int64_t step[], int64_t count, int32_t *code)
-{
-    for (int64_t i = 0; i < count; i++) {
-        if (!uf_add_offset((int64_t *)(data[0] + i * step[0]),
-                           *(const int64_t *)(data[1] + i * step[1]), *(const int64_t *)data[2],
-                           *(const int64_t *)data[3])) {
-            *code = 1;
-            return i;
-        }
-    }
-    return count;
-}
 
 static uf_status refuse_element(const uf_array *indices, const uf_array *offsets, int64_t element,
                                 int axis, int64_t length, const uf_place *place, uf_error *err)
@@ -39,11 +27,7 @@ static uf_status find_offsets(const uf_job *whole, const uf_array *offsets, int6
 {
     static const uint8_t dtypes[] = {UF_INT64, UF_INT64, UF_INT64, UF_INT64};
     static const uint8_t roles[] = {UF_READS | UF_WRITES, UF_READS, UF_READS, UF_READS};
-    uf_loop loop = {.dtypes = dtypes,
-                    .flags = UF_LOOP_STATUS,
-                    .cost = 1000,
-                    .lanes = 1,
-                    .strided = add_offsets};
+    uf_loop loop = {.dtypes = dtypes, .flags = UF_LOOP_STATUS, .cost = 1000, .lanes = 1};
     const uf_array *array = whole->arrays[ARRAY];
     uf_array first = uf_int(origin);
     uf_failure failure;
@@ -88,45 +72,70 @@ static uf_status sort_and_run(uf_folding *f, int64_t span, uf_error *err)
     return uf_release(&memory, place, status ? status : uf_run_fold(f, err), err);
 }
 
-/* The axes of the indices are folded, and the array's other axes kept. */
-static uf_status update(const uf_job *job, const uf_array *offsets, const uf_place *place,
-                        uf_error *err)
+/* The axes of the indices are folded, and the array's other axes kept. The output starts at the
+ * array's lowest byte. */
+static void plan_updates(uf_folding *f, const uf_job *job, int index_ndim)
 {
-    const uf_prepared *call = job->context;
     const uf_array *array = job->arrays[ARRAY];
-    uf_folding f = {.fold = {.goal = UF_UPDATES, .offsets = offsets->data},
-                    .loop = job->loop,
-                    .inputs = call->ufunc->nin,
-                    .place = place};
+    int count = job->operands - INDICES;
     uf_array rest = *array;
+    int64_t low, high;
+
+    for (int axis = 0; axis < count; axis++)
+        rest.shape[axis] = 1;
+    while (rest.ndim > job->ndim - index_ndim)
+        rest = uf_pick(rest, 0, 0);
+    uf_plan_fold(f, (const uf_array *[]){f->inputs == 2 ? job->arrays[VALUES] : NULL, NULL, &rest},
+                 job->ndim, job->shape, index_ndim ? ~(uint64_t)0 >> (64 - index_ndim) : 0);
+    for (int axis = 0; axis < count; axis++)
+        f->fold.converted[UF_FOLD_OUT] |= array->strides[axis] % uf_dtypes[array->dtype].size != 0;
+    uf_byte_range(array, &low, &high);
+    f->fold.data[UF_FOLD_OUT] += low;
+    f->fold.is_inner = false;
+}
+
+static uf_status update_on_device(const uf_job *job, uf_folding *f, int index_ndim, uf_error *err)
+{
+    const uf_array *array = job->arrays[ARRAY];
     int64_t low = 0, high = 0;
+    uf_array offsets;
 
     if (uf_size(array) > 0)
         uf_byte_range(array, &low, &high);
-    UF_TRY(find_offsets(job, offsets, -low, place, err));
-    if (uf_size(array) == 0)
-        return UF_OK;
-    for (int axis = 0; axis < call->nindices; axis++)
-        rest.shape[axis] = 1;
-    while (rest.ndim > job->ndim - offsets->ndim)
-        rest = uf_pick(rest, 0, 0);
-    uf_plan_fold(&f, (const uf_array *[]){f.inputs == 2 ? job->arrays[VALUES] : NULL, NULL, &rest},
-                 job->ndim, job->shape, offsets->ndim ? ~(uint64_t)0 >> (64 - offsets->ndim) : 0);
-    for (int axis = 0; axis < call->nindices; axis++)
-        f.fold.converted[UF_FOLD_OUT] |= array->strides[axis] % uf_dtypes[array->dtype].size != 0;
-    f.fold.data[UF_FOLD_OUT] += low;
-    f.fold.is_inner = false;
-    return place->backend ? sort_and_run(&f, high - low, err) : uf_run_fold(&f, err);
+    UF_TRY(uf_allocate(&offsets, UF_INT64, index_ndim, job->shape, NULL, f->place, err));
+    f->fold.offsets = offsets.data;
+    uf_status status = find_offsets(job, &offsets, -low, f->place, err);
+    if (status == UF_OK && uf_size(array) > 0)
+        status = sort_and_run(f, high - low, err);
+    return uf_release(&offsets, f->place, status, err);
 }
 
 static uf_status update_arrays(const uf_job *job, const uf_place *place, uf_error *err)
 {
-    int kept = job->arrays[ARRAY]->ndim - (job->operands - INDICES);
-    uf_array offsets;
+    const uf_prepared *call = job->context;
+    const uf_array *array = job->arrays[ARRAY];
+    uf_updating u = {.array = array,
+                     .values = call->ufunc->nin == 2 ? job->arrays[VALUES] : NULL,
+                     .indices = &job->arrays[INDICES],
+                     .count = call->nindices,
+                     .ndim = job->ndim,
+                     .index_ndim = job->ndim - (array->ndim - call->nindices),
+                     .shape = job->shape,
+                     .folding = {.fold.goal = UF_UPDATES,
+                                 .loop = job->loop,
+                                 .inputs = call->ufunc->nin,
+                                 .place = place}};
+    uf_bad_index bad;
 
-    UF_TRY(uf_allocate(&offsets, UF_INT64, job->ndim - kept, job->shape, NULL, place, err));
-    return uf_release(&offsets, place,
-                      uf_size(&offsets) > 0 ? update(job, &offsets, place, err) : UF_OK, err);
+    for (int axis = 0; axis < u.index_ndim; axis++)
+        if (job->shape[axis] == 0)
+            return UF_OK;
+    if (uf_size(array) > 0)
+        plan_updates(&u.folding, job, u.index_ndim);
+    if (place->backend)
+        return update_on_device(job, &u.folding, u.index_ndim, err);
+    UF_TRY(uf_update_on_host(&u, &bad, err));
+    return bad.axis < 0 ? UF_OK : uf_refuse_index(bad.index, bad.axis, array->shape[bad.axis], err);
 }
 
 /* Unlike a prepared call's, this job has the indices too. A ufunc of one input gets a dummy value.

@@ -8,6 +8,8 @@
 #include "memory/place.h"
 #include "plan/tuning.h"
 
+#include <ufunc/support/cast.h>
+
 enum { TURN = 256 }; /* positions of one task that the scalar loop folds at a time */
 
 typedef struct tiling {
@@ -336,19 +338,33 @@ static void fold_tile(const uf_tile *tile)
         fold->present[uf_partial_number(fold, &tile->task, 0)] = present;
 }
 
-/* For a tile of one task, on arrays that need no conversion. */
-static void update_directly(const uf_tile *tile)
+/* For a tile of one task, on an array in native byte order. A call of uf_convert for each element
+ * would take several times as long as the update. */
+static void update_singly(const uf_tile *tile, char *buffer)
 {
     const uf_folding *f = tile->folding;
+    const uint8_t *dtypes = f->loop->dtypes;
+    const uf_dtype stored = f->fold.dtype[UF_FOLD_OUT];
+    _Alignas(16) char before[16], after[16];
     int32_t code;
 
-    for (int64_t i = 0, allowed = 0; i < f->fold.folded; i++) {
-        if (i == allowed)
-            allowed += uf_fold_next(tile->folder, f->fold.folded - i, 1);
-        char *element = tile->task.data[UF_FOLD_OUT] + f->fold.offsets[i];
-        char *value =
-            f->inputs == 2 ? uf_task_element(&f->fold, &tile->task, UF_FOLD_IN, i) : element;
-        f->loop->scalar((char *[]){element, value, element}, (const int64_t[]){0, 0, 0}, 1, &code);
+    for (int64_t done = 0, count; done < f->fold.folded; done += count) {
+        count = uf_fold_next(tile->folder, uf_min(f->fold.folded - done, tile->depth), 1);
+        char *values = f->inputs == 2 ? uf_fetch_row(tile, f->first_update + done, count, buffer) : NULL;
+        for (int64_t i = 0; i < count; i++) {
+            char *element = tile->task.data[UF_FOLD_OUT] + f->fold.offsets[done + i];
+            char *data[] = {element, element, element};
+            if (f->fold.converted[UF_FOLD_OUT]) {
+                uf_write_number(before, dtypes[0], uf_read_number(element, stored));
+                data[0] = before;
+                data[f->inputs] = after;
+            }
+            if (values)
+                data[1] = values + i * uf_dtypes[dtypes[1]].size;
+            f->loop->scalar(data, (const int64_t[]){0, 0, 0}, 1, &code);
+            if (f->fold.converted[UF_FOLD_OUT])
+                uf_write_number(element, stored, uf_read_number(after, dtypes[f->inputs]));
+        }
     }
 }
 
@@ -357,15 +373,14 @@ static void update_tile(const uf_tile *tile)
     _Alignas(UF_CACHE_LINE) char before[UF_ROW_BYTES], buffer[UF_ROW_BYTES], after[UF_ROW_BYTES];
     const uf_folding *f = tile->folding;
     uf_row real = output_of(tile);
-    bool in_place =
-        !f->fold.converted[UF_FOLD_OUT] && (tile->width == 1 || real.step == tile->size);
+    bool in_place = !f->fold.converted[UF_FOLD_OUT] && real.step == tile->size;
 
-    if (in_place && tile->width == 1 && !f->fold.converted[UF_FOLD_IN]) {
-        update_directly(tile);
+    if (tile->width == 1 && !real.swapped) {
+        update_singly(tile, buffer);
         return;
     }
     for (int64_t i = 0; i < f->fold.folded; i++) {
-        char *values = f->inputs == 2 ? uf_fetch_row(tile, i, 1, buffer) : NULL;
+        char *values = f->inputs == 2 ? uf_fetch_row(tile, f->first_update + i, 1, buffer) : NULL;
         real.data = tile->task.data[UF_FOLD_OUT] + f->fold.offsets[i];
         if (in_place) {
             uf_combine(tile, real.data, values, real.data, tile->width);

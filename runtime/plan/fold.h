@@ -14,6 +14,7 @@ typedef struct uf_folding {
     bool reorders;
     bool carries; /* totals go on from what the output has; on a device, only in order and dense */
     bool swapped[UF_FOLD_ARRAYS];
+    int64_t first_update; /* for at on the host: the folded position of the first offset */
 } uf_folding;
 
 static inline bool uf_reorders(const uf_loop *loop)

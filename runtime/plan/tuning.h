@@ -13,6 +13,16 @@
 enum { UF_HOST_PIECE_BYTES = 256 << 10 };
 enum { UF_DEVICE_PIECE_BYTES = 16 << 20 };
 
+/* at on the host */
+
+/* Saving an array is quicker than checking the indices first, if it has no more bytes than this for
+ * each of them, and stays in the cache. */
+enum { UF_SAVED_BYTES_PER_INDEX = 2 };
+enum { UF_MOST_SAVED_BYTES = 4 << 20 };
+
+/* From this length, a row repays a call of the loop for whole blocks. */
+enum { UF_WIDE_UPDATE = 96 };
+
 /* Threads on the host */
 
 /* What reading or writing a byte adds to the estimate of an element. */

@@ -34,6 +34,17 @@ typedef struct uf_host_totals {
     void (*of_columns)(void *totals, const char *rows, int64_t pitch, int64_t length);
 } uf_host_totals;
 
+/* For at: array[indices[i]] = f(array[indices[i]], values[i]), for each i in turn. Each is a row of
+ * contiguous elements, which have the loop's dtypes and are aligned. */
+typedef struct uf_updates {
+    char *array;
+    int64_t length, stride; /* of its first axis */
+    const int64_t *indices; /* negative ones count from the end */
+    const char *values;     /* NULL for a function of one input */
+    int64_t step;           /* of those, in bytes */
+    int64_t count, width;   /* rows, and elements in each */
+} uf_updates;
+
 /* Kernels */
 
 enum {
@@ -161,7 +172,10 @@ typedef struct uf_loop {
     /* Like `of_rows`, for elements that are `step` bytes apart; may be NULL. */
     void (*strided_totals)(void *totals, const char *rows, int64_t pitch, int64_t count,
                            int64_t length, int64_t step);
-    const void *reserved[10];
+
+    /* Returns `count`, or the position of the first index that is out of bounds; may be NULL. */
+    int64_t (*updates)(const uf_updates *updates);
+    const void *reserved[9];
 } uf_loop;
 
 /* Bits of a role. An `inout` has both, and counts as an input. */

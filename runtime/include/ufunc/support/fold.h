@@ -58,6 +58,15 @@ UF_INLINE int64_t uf_partial_number(const uf_fold *fold, const uf_task *task, in
     return task->position * fold->partial_step[0] + (task->segment - back) * fold->partial_step[1];
 }
 
+/* Makes a negative index count from the end. False if it is out of bounds. */
+UF_INLINE bool uf_wrap_index(int64_t *index, int64_t length)
+{
+    if (__builtin_expect((uint64_t)*index < (uint64_t)length, 1))
+        return true;
+    *index = (int64_t)((uint64_t)*index + (uint64_t)length);
+    return (uint64_t)*index < (uint64_t)length;
+}
+
 /* For at: moves *offset to `index` along an axis, unless that is out of bounds. */
 UF_INLINE bool uf_add_offset(int64_t *offset, int64_t index, int64_t length, int64_t stride)
 {
