@@ -5,11 +5,25 @@
 #include "base/dtype.h"
 #include "base/error.h"
 
+#include <string.h>
+
 enum { UF_CACHE_LINE = 64 };
 
 static inline char *uf_data(const uf_array *array)
 {
     return array->flags & UF_WEAK ? (char *)&array->value : array->data;
+}
+
+/* Makes `view` a view of `array`. It leaves out the axes that are not in use, which are most of the
+ * struct, since a small call would notice copying them. */
+static inline void uf_borrow(uf_array *view, const uf_array *array)
+{
+    memcpy(view, array, offsetof(uf_array, shape));
+    view->owner = NULL;
+    for (int axis = 0; axis < array->ndim; axis++) {
+        view->shape[axis] = array->shape[axis];
+        view->strides[axis] = array->strides[axis];
+    }
 }
 
 static inline int64_t uf_min(int64_t a, int64_t b)

@@ -12,10 +12,11 @@ enum { ARRAY, VALUES, INDICES }; /* the arrays of the job that is run */
 static uf_status refuse_element(const uf_array *indices, const uf_array *offsets, int64_t element,
                                 int axis, int64_t length, const uf_place *place, uf_error *err)
 {
-    uf_array bad = uf_broadcast_to(uf_strong(indices), offsets->ndim, offsets->shape);
     int64_t index = 0;
-    uf_array fetched = uf_view(&index, UF_INT64, 0, NULL);
+    uf_array bad = {0}, fetched = uf_view(&index, UF_INT64, 0, NULL);
 
+    uf_view_strongly(&bad, indices);
+    bad = uf_broadcast_to(bad, offsets->ndim, offsets->shape);
     for (int i = offsets->ndim - 1; i >= 0; element /= offsets->shape[i--])
         bad = uf_pick(bad, i, element % offsets->shape[i]);
     UF_TRY(uf_move(&fetched, &bad, place, err));
@@ -78,13 +79,15 @@ static void plan_updates(uf_folding *f, const uf_job *job, int index_ndim)
 {
     const uf_array *array = job->arrays[ARRAY];
     int count = job->operands - INDICES;
-    uf_array rest = *array;
+    uf_array rest;
     int64_t low, high;
 
-    for (int axis = 0; axis < count; axis++)
-        rest.shape[axis] = 1;
-    while (rest.ndim > job->ndim - index_ndim)
-        rest = uf_pick(rest, 0, 0);
+    uf_borrow(&rest, array);
+    rest.ndim -= count;
+    for (int axis = 0; axis < rest.ndim; axis++) {
+        rest.shape[axis] = array->shape[count + axis];
+        rest.strides[axis] = array->strides[count + axis];
+    }
     uf_plan_fold(f, (const uf_array *[]){f->inputs == 2 ? job->arrays[VALUES] : NULL, NULL, &rest},
                  job->ndim, job->shape, index_ndim ? ~(uint64_t)0 >> (64 - index_ndim) : 0);
     for (int axis = 0; axis < count; axis++)
@@ -114,6 +117,7 @@ static uf_status update_arrays(const uf_job *job, const uf_place *place, uf_erro
 {
     const uf_prepared *call = job->context;
     const uf_array *array = job->arrays[ARRAY];
+    uf_folding f;
     uf_updating u = {.array = array,
                      .values = call->ufunc->nin == 2 ? job->arrays[VALUES] : NULL,
                      .indices = &job->arrays[INDICES],
@@ -121,19 +125,18 @@ static uf_status update_arrays(const uf_job *job, const uf_place *place, uf_erro
                      .ndim = job->ndim,
                      .index_ndim = job->ndim - (array->ndim - call->nindices),
                      .shape = job->shape,
-                     .folding = {.fold.goal = UF_UPDATES,
-                                 .loop = job->loop,
-                                 .inputs = call->ufunc->nin,
-                                 .place = place}};
+.folding = &f};
     uf_bad_index bad;
 
     for (int axis = 0; axis < u.index_ndim; axis++)
         if (job->shape[axis] == 0)
             return UF_OK;
+    uf_begin_folding(&f, job->loop, call->ufunc->nin, UF_UPDATES);
+    f.place = place;
     if (uf_size(array) > 0)
-        plan_updates(&u.folding, job, u.index_ndim);
+        plan_updates(&f, job, u.index_ndim);
     if (place->backend)
-        return update_on_device(job, &u.folding, u.index_ndim, err);
+        return update_on_device(job, &f, u.index_ndim, err);
     UF_TRY(uf_update_on_host(&u, &bad, err));
     return bad.axis < 0 ? UF_OK : uf_refuse_index(bad.index, bad.axis, array->shape[bad.axis], err);
 }
@@ -142,8 +145,10 @@ static uf_status update_arrays(const uf_job *job, const uf_place *place, uf_erro
  */
 static void list_arrays(const uf_prepared *call, const uf_array *arrays[])
 {
+    static const uf_array nothing = {.dtype = UF_BOOL, .ndim = 1};
+
     arrays[ARRAY] = call->job.arrays[0];
-    arrays[VALUES] = call->ufunc->nin == 2 ? call->job.arrays[1] : &call->views[0];
+    arrays[VALUES] = call->ufunc->nin == 2 ? call->job.arrays[1] : &nothing;
     for (int i = 0; i < call->nindices; i++)
         arrays[INDICES + i] = &call->indices[i];
 }
@@ -224,7 +229,6 @@ uf_status uf_prepare_at(uf_prepared *call, const uf_ufunc *ufunc, const uf_array
     call->names[1] = "values";
     call->indices = indices;
     call->nindices = count;
-    call->views[0] = uf_view(NULL, UF_BOOL, 1, (int64_t[]){0});
     call->run = run_at;
     call->method = "at";
     UF_TRY(uf_resolve_unsafely(call, false, err));

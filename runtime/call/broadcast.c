@@ -92,7 +92,11 @@ void uf_output_order(const uf_prepared *call, int order[])
 void uf_output_layout(const uf_prepared *call, int k, uf_layout *layout)
 {
     if (call->run) {
-        *layout = call->layout;
+        layout->ndim = call->layout.ndim;
+        for (int axis = 0; axis < layout->ndim; axis++) {
+            layout->shape[axis] = call->layout.shape[axis];
+            layout->order[axis] = call->layout.order[axis];
+        }
     } else if (call->job.signature) {
         (void)uf_core_layout(call, k, layout, NULL); /* uf_broadcast has seen it succeed */
     } else {

@@ -104,12 +104,11 @@ static uf_status run_map_reduce(uf_prepared *call, uf_error *err)
     if (is_empty)
         return uf_run_reduce(call, err);
 
-    uf_array out = uf_output_with_all_axes(call);
-    uf_map_request request = {.map = &map->job,
-                              .fold = {call->folded, {.loop = call->job.loop, .inputs = 2}},
-                              .out = &out,
-                              .is_narrowed = call->map->is_narrowed};
-    UF_TRY(uf_start_reduce(call, &request.fold.folding.fold, err));
+    uf_array out;
+    uf_fold_request fold;
+    uf_map_request request = {&map->job, &fold, &out, call->map->is_narrowed};
+    uf_view_totals(&out, call);
+    UF_TRY(uf_start_reduce(call, &fold, err));
     UF_TRY(uf_execute_map_reduce(&request, &call->place, &outcome, err));
     if (outcome.failure.code != 0)
         return uf_blame(map->ufunc->name, uf_report_status(&map->job, outcome.failure, err), err);

@@ -59,14 +59,11 @@ uf_status uf_refuse_index(int64_t index, int axis, int64_t length, uf_error *err
                    index, axis, length);
 }
 
-uf_array uf_strong(const uf_array *array)
+void uf_view_strongly(uf_array *view, const uf_array *array)
 {
-    uf_array view = *array;
-
-    view.data = uf_data(array);
-    view.flags &= ~(uint32_t)UF_WEAK;
-    view.owner = NULL;
-    return view;
+    uf_borrow(view, array);
+    view->data = uf_data(array);
+    view->flags &= ~(uint32_t)UF_WEAK;
 }
 
 uf_status uf_blame_method(const uf_ufunc *ufunc, const char *method, uf_status status,
@@ -92,8 +89,8 @@ uf_status uf_prepare_outer(uf_prepared *call, const uf_ufunc *ufunc, uf_array *c
         return uf_fail(err, UF_ERR_TYPE, "a gufunc has no such method");
     if (ufunc->nin != 2)
         return uf_fail(err, UF_ERR_ARGUMENT, "it needs a ufunc with two inputs");
-    *first = uf_strong(operands[0]);
-    *second = uf_strong(operands[1]);
+    uf_view_strongly(first, operands[0]);
+    uf_view_strongly(second, operands[1]);
     if (first->ndim + second->ndim > UF_MAX_DIMS)
         return uf_fail(err, UF_ERR_SHAPE, "the result would have more than %d axes", UF_MAX_DIMS);
     for (int axis = 0; axis < second->ndim; axis++)

@@ -5,7 +5,7 @@
 
 #include "call/call.h"
 
-#include <ufunc/abi_fold.h>
+struct uf_fold_request;
 
 uf_status uf_prepare_reduce(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
                             const uf_axes *axes, uf_array *out, const uf_options *options,
@@ -45,12 +45,12 @@ uf_status uf_plan_reduce(uf_prepared *call, const uf_ufunc *ufunc, const uf_arra
                          const uf_axes *axes, uf_array *out, const uf_options *options,
                          uf_error *err);
 
-/* Runs a prepared reduce, or only sets the goal and the start value of its `fold`. */
+/* Runs a prepared reduce, or only makes the request for it, with its start value. */
 uf_status uf_run_reduce(uf_prepared *call, uf_error *err);
-uf_status uf_start_reduce(const uf_prepared *call, uf_fold *fold, uf_error *err);
+uf_status uf_start_reduce(const uf_prepared *call, struct uf_fold_request *request, uf_error *err);
 
-/* The output of a fold, with length 1 along the axes that vanish from it. */
-uf_array uf_output_with_all_axes(const uf_prepared *call);
+/* Views the output of a fold, with length 1 along the axes that vanish from it. */
+void uf_view_totals(uf_array *view, const uf_prepared *call);
 
 /* The first step of preparing a fold: takes its array and its output, and chooses the loop. */
 uf_status uf_resolve_fold(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
@@ -67,8 +67,8 @@ uf_status uf_check_indices(const uf_array *indices, uf_error *err);
 /* Fails with UF_ERR_INDEX. */
 uf_status uf_refuse_index(int64_t index, int axis, int64_t length, uf_error *err);
 
-/* A bare number as an array of its own dtype. Any other array as it is. */
-uf_array uf_strong(const uf_array *array);
+/* Views a bare number as an array of its own dtype, and any other array as it is. */
+void uf_view_strongly(uf_array *view, const uf_array *array);
 
 /* Gives `status`, and starts a failure's message with "NAME.`method`: ". */
 uf_status uf_blame_method(const uf_ufunc *ufunc, const char *method, uf_status status,

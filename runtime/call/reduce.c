@@ -14,9 +14,11 @@ static uf_status fold_arrays(const uf_job *job, const uf_place *place, uf_error 
 {
     const uf_fold_request *r = job->context;
     uint64_t folded = r->folded;
-    uf_folding f = r->folding;
-    uf_array out = *job->arrays[1];
+    uf_folding f;
+    uf_array out;
 
+    uf_copy_folding(&f, &r->folding);
+    uf_borrow(&out, job->arrays[1]);
     for (int axis = 0; axis < job->ndim; axis++) {
         if (folded >> axis & 1 && f.fold.starts) {
             f.fold.segment_stride = out.strides[axis];
@@ -30,22 +32,33 @@ static uf_status fold_arrays(const uf_job *job, const uf_place *place, uf_error 
     return uf_run_fold(&f, err);
 }
 
-uf_array uf_output_with_all_axes(const uf_prepared *call)
+void uf_view_totals(uf_array *view, const uf_prepared *call)
 {
-    uf_array out = *call->job.arrays[OUT];
+    const uf_array *out = call->job.arrays[OUT];
 
-    for (int axis = 0; axis < call->job.ndim && out.ndim < call->job.ndim; axis++)
-        if (call->folded >> axis & 1)
-            out = uf_new_axis(out, axis);
-    return out;
+    uf_borrow(view, out);
+    view->ndim = call->job.ndim;
+    for (int axis = 0, own = 0; axis < view->ndim && out->ndim < view->ndim; axis++) {
+        bool vanishes = call->folded >> axis & 1;
+        view->shape[axis] = vanishes ? 1 : out->shape[own];
+        view->strides[axis] = vanishes ? 0 : out->strides[own];
+        own += !vanishes;
+    }
 }
 
-static uf_status execute(const uf_prepared *call, const uf_fold *fold, uf_error *err)
+static uf_fold *begin_request(uf_fold_request *request, const uf_prepared *call, uf_fold_goal goal)
+{
+    request->folded = call->folded;
+    uf_begin_folding(&request->folding, call->job.loop, 2, goal);
+    return &request->folding.fold;
+}
+
+static uf_status execute(const uf_prepared *call, const uf_fold_request *request, uf_error *err)
 {
     static const uint8_t roles[] = {UF_READS, UF_WRITES};
     const uf_job *whole = &call->job;
-    uf_fold_request request = {call->folded, {.fold = *fold, .loop = whole->loop, .inputs = 2}};
-    uf_array out = uf_output_with_all_axes(call);
+    const uf_fold *fold = &request->folding.fold;
+    uf_array out;
     uf_job job = {.loop = whole->loop,
                   .roles = roles,
                   .operands = 2,
@@ -54,10 +67,11 @@ static uf_status execute(const uf_prepared *call, const uf_fold *fold, uf_error 
                   .ndim = whole->ndim,
                   .shape = whole->shape,
                   .method = fold_arrays,
-                  .context = &request,
+                  .context = request,
                   .uncut = call->folded};
     uf_failure none;
 
+    uf_view_totals(&out, call);
     if (uf_size(&out) == 0)
         return UF_OK;
     return fold->goal == UF_TOTALS && !fold->starts ? uf_execute_reduction(&job, &call->place, err)
@@ -88,7 +102,8 @@ uf_status uf_resolve_fold(uf_prepared *call, const uf_ufunc *ufunc, const uf_arr
     UF_TRY(uf_check_suits(ufunc, 2, err));
     UF_TRY(uf_check_array(array, "array", err));
     uf_array *input = &call->views[ARRAY], *so_far = &call->views[EXTRA];
-    *so_far = *input = uf_strong(array);
+    uf_view_strongly(input, array);
+    uf_borrow(so_far, input);
     UF_TRY(uf_take_operands(call, ufunc, (uf_array *[]){so_far, input, out}, 3, options, err));
     call->names[EXTRA] = "the total";
     call->names[ARRAY] = "array";
@@ -139,27 +154,28 @@ static bool has_start(const uf_prepared *call)
     return call->options->initial || (call->job.loop->identity && !call->options->ignore_identity);
 }
 
-uf_status uf_start_reduce(const uf_prepared *call, uf_fold *fold, uf_error *err)
+uf_status uf_start_reduce(const uf_prepared *call, uf_fold_request *request, uf_error *err)
 {
     const uf_loop *loop = call->job.loop;
-    uf_array start = uf_view(fold->start, loop->dtypes[0], 0, NULL);
+    uf_fold *fold = begin_request(request, call, UF_TOTALS);
 
-    fold->goal = UF_TOTALS;
     fold->has_start = has_start(call);
-    if (call->options->initial)
-        UF_TRY(uf_move(&start, call->options->initial, &call->place, err));
-    else if (has_start(call))
-        uf_convert(&(uf_row){start.data, 0, start.dtype, false},
+    if (call->options->initial) {
+        uf_array start = uf_view(fold->start, loop->dtypes[0], 0, NULL);
+        return uf_move(&start, call->options->initial, &call->place, err);
+    }
+    if (has_start(call))
+        uf_convert(&(uf_row){(char *)fold->start, 0, loop->dtypes[0], false},
                    &(uf_row){(char *)loop->identity, 0, loop->identity_dtype, false}, 1);
     return UF_OK;
 }
 
 uf_status uf_run_reduce(uf_prepared *call, uf_error *err)
 {
-    uf_fold fold = {0};
+    uf_fold_request request;
 
-    UF_TRY(uf_start_reduce(call, &fold, err));
-    return execute(call, &fold, err);
+    UF_TRY(uf_start_reduce(call, &request, err));
+    return execute(call, &request, err);
 }
 
 static uf_status take_axes(uf_prepared *call, const uf_axes *axes, uf_error *err)
@@ -245,7 +261,10 @@ static uf_status take_one_axis(uf_prepared *call, int *axis, uf_error *err)
 
 static uf_status run_accumulate(uf_prepared *call, uf_error *err)
 {
-    return execute(call, &(uf_fold){.goal = UF_RUNNING}, err);
+    uf_fold_request request;
+
+    (void)begin_request(&request, call, UF_RUNNING);
+    return execute(call, &request, err);
 }
 
 uf_status uf_prepare_accumulate(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
@@ -261,18 +280,21 @@ uf_status uf_prepare_accumulate(uf_prepared *call, const uf_ufunc *ufunc, const 
 
 static uf_status reduce_from(uf_prepared *call, const uf_array *starts, uf_error *err)
 {
-    uf_fold fold = {.goal = UF_TOTALS, .segments = starts->shape[0], .starts = starts->data};
+    uf_fold_request request;
+    uf_fold *fold = begin_request(&request, call, UF_TOTALS);
     int axis = __builtin_ctzll(call->folded);
     uf_array there = {0};
 
+    fold->segments = starts->shape[0];
+    fold->starts = starts->data;
     for (int64_t i = 0; i < starts->shape[0]; i++)
-        if (fold.starts[i] < 0 || fold.starts[i] >= call->job.shape[axis])
-            return uf_refuse_index(fold.starts[i], axis, call->job.shape[axis], err);
+        if (fold->starts[i] < 0 || fold->starts[i] >= call->job.shape[axis])
+            return uf_refuse_index(fold->starts[i], axis, call->job.shape[axis], err);
     if (call->place.backend) {
         UF_TRY(uf_duplicate(&there, starts, &call->place, &call->place, err));
-        fold.starts = there.data;
+        fold->starts = there.data;
     }
-    return uf_release(&there, &call->place, execute(call, &fold, err), err);
+    return uf_release(&there, &call->place, execute(call, &request, err), err);
 }
 
 static uf_status run_reduceat(uf_prepared *call, uf_error *err)

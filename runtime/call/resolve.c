@@ -110,13 +110,30 @@ static int narrowing(const uf_prepared *call, const uf_loop *loop)
     return lost;
 }
 
+/* A safe cast never goes to an earlier dtype. So this many loops at the start can be passed over,
+ * which a small call would notice. */
+static int loops_too_narrow(const uf_prepared *call, rules by)
+{
+    const uf_ufunc *ufunc = call->ufunc;
+    int k = 0, count = 0;
+
+    while (k < ufunc->nin && call->job.arrays[k]->flags & UF_WEAK)
+        k++;
+    if (k == ufunc->nin || by.narrow || demanded(call, k) ||
+        (by.casting != UF_CAST_SAFE && by.casting != UF_CAST_NO))
+        return 0;
+    while (count < ufunc->nloops && ufunc->loops[count].dtypes[k] < call->job.arrays[k]->dtype)
+        count++;
+    return count;
+}
+
 /* The first loop that fits, or when narrowing the one that narrows least. If there is none, *near
  * is a loop that only the outputs rule out. */
 static const uf_loop *search(const uf_prepared *call, rules by, const uf_loop **near)
 {
     const uf_loop *best = NULL;
 
-    for (int i = 0; i < call->ufunc->nloops; i++) {
+    for (int i = loops_too_narrow(call, by); i < call->ufunc->nloops; i++) {
         const uf_loop *loop = &call->ufunc->loops[i];
         if (!inputs_fit(call, loop, by))
             continue;

@@ -182,6 +182,8 @@ uf_status uf_execute(const uf_job *job, const uf_place *place, uf_failure *failu
     bool overwrites = false;
 
     *failure = (uf_failure){0};
+    if (!place->backend && place->threads <= 1 && uf_host_run_briefly(job))
+        return UF_OK;
     for (int k = 0; k < job->operands; k++)
         overwrites |= job->roles[k] & UF_WRITES && !(job->fresh >> k & 1);
     for (int k = 0; (overwrites || place->backend) && k < uf_array_count(job); k++) {

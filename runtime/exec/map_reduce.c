@@ -193,14 +193,14 @@ static uf_failure run_joins(void *context, int64_t first, int64_t end, uf_pace *
 
 static double picoseconds_each(const uf_map_request *request)
 {
-    return uf_picoseconds_each(request->map, NULL) + request->fold.folding.loop->cost;
+    return uf_picoseconds_each(request->map, NULL) + request->fold->folding.loop->cost;
 }
 
 static uf_status run_on_threads(schedule *s, int threads, uf_failure *failure, uf_error *err)
 {
     const uf_map_request *request = s->mapping.request;
     const uf_pieces *pieces = &s->mapping.pieces;
-    const uf_loop *map = request->map->loop, *fold = request->fold.folding.loop;
+    const uf_loop *map = request->map->loop, *fold = request->fold->folding.loop;
     int64_t tasks = s->interleaves ? 1 : pieces->strips * s->segments;
     int most = (int)uf_max(ALL_THREADS_BYTES / s->workspace_bytes, 1);
     double each = picoseconds_each(request), elements = 1;
@@ -302,7 +302,7 @@ static void lay_out_workspace(schedule *s, int64_t result_size)
 static void make_schedule(schedule *s, const uf_map_request *request, const uf_place *place)
 {
     const uf_job *map = request->map;
-    const uf_loop *fold = request->fold.folding.loop;
+    const uf_loop *fold = request->fold->folding.loop;
     int64_t result_size = uf_dtypes[map->loop->dtypes[map->operands - 1]].size;
 
     s->mapping.request = request;
@@ -316,7 +316,7 @@ static void make_schedule(schedule *s, const uf_map_request *request, const uf_p
 
     int64_t size = uf_max(result_size, s->total_size);
     uf_piece_limits limits = place->backend ? device_limits(s, size) : host_limits(request, size);
-    uf_cut_pieces(&s->mapping.pieces, map, request->fold.folded, limits);
+    uf_cut_pieces(&s->mapping.pieces, map, request->fold->folded, limits);
     s->interleaves = limits.is_in_order && uf_strips_interleave(&s->mapping.pieces);
     s->segments = place->backend || limits.is_in_order ? 1 : segments_for(s);
     lay_out_workspace(s, result_size);
@@ -327,7 +327,7 @@ static bool needs_stand_in(const schedule *s)
 {
     const uf_map_request *request = s->mapping.request;
     const uf_job *map = request->map;
-    bool needs = s->interleaves && request->out->dtype != request->fold.folding.loop->dtypes[0];
+    bool needs = s->interleaves && request->out->dtype != request->fold->folding.loop->dtypes[0];
 
     for (int k = 0; k < uf_array_count(map); k++)
         needs |= map->arrays[k] && uf_may_share(request->out, map->arrays[k]);
@@ -341,7 +341,7 @@ static uf_status run_with_stand_in(const uf_map_request *request, const uf_place
     uf_map_request staged = *request;
     uf_array totals;
 
-    UF_TRY(uf_allocate_like(&totals, request->out, request->fold.folding.loop->dtypes[0], home, err));
+    UF_TRY(uf_allocate_like(&totals, request->out, request->fold->folding.loop->dtypes[0], home, err));
     staged.out = &totals;
     uf_status status = uf_execute_map_reduce(&staged, place, outcome, err);
     if (status == UF_OK && outcome->failure.code == 0 && !outcome->overflows)

@@ -24,12 +24,13 @@ uf_mapper *uf_new_mapper(uf_mapping *mapping, char *results, uf_pace *pace)
     m->row = (uf_array){.ndim = map->ndim,
                         .memory = place->backend ? place->backend->memory : UF_HOST_MEMORY,
                         .device = place->backend ? place->device : 0};
-    m->pile = m->present = m->row;
-    m->out = *mapping->request->out;
+    uf_borrow(&m->pile, &m->row);
+    uf_borrow(&m->present, &m->row);
+    uf_borrow(&m->out, mapping->request->out);
     m->job = *map;
     m->job.shape = m->piece.shape;
     for (int k = 0; k < count; k++) {
-        m->parts[k] = k == result ? m->row : *map->arrays[k];
+        uf_borrow(&m->parts[k], k == result ? &m->row : map->arrays[k]);
         m->job.arrays[k] = &m->parts[k];
     }
     return m;
@@ -53,7 +54,7 @@ static void view_densely(const uf_mapper *m, uf_array *view, void *data, uf_dtyp
 
 static uf_dtype dtype_of_totals(const uf_mapper *m)
 {
-    return m->mapping->request->fold.folding.loop->dtypes[0];
+    return m->mapping->request->fold->folding.loop->dtypes[0];
 }
 
 static const uf_array *view_row(uf_mapper *m, char *totals)
@@ -89,8 +90,9 @@ static uf_status fold(uf_mapper *m, const uf_array *input, const uf_array *mask,
 {
     const uf_mapping *mapping = m->mapping;
     const uf_array *out = sink.row.totals ? view_row(m, sink.row.totals) : view_output(m);
-    uf_folding f = mapping->request->fold.folding;
+    uf_folding f;
 
+    uf_copy_folding(&f, &mapping->request->fold->folding);
     f.place = &mapping->place;
     f.carries = sink.origin == UF_FROM_TOTALS;
     f.fold.has_start &= sink.origin == UF_FROM_START;
@@ -149,7 +151,7 @@ static uf_status map_then_fold(uf_mapper *m, uf_sink sink, uf_error *err)
         mapping->failed_at = m->failure.element;
     }
     if (mapping->request->is_narrowed && !has_failed(m))
-        UF_TRY(uf_all_fit(&fit, results, mapping->request->fold.folding.loop->dtypes[1], &m->job,
+        UF_TRY(uf_all_fit(&fit, results, mapping->request->fold->folding.loop->dtypes[1], &m->job,
                           &mapping->place, err));
     if (!fit)
         mapping->overflows = true;

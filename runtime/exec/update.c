@@ -21,7 +21,7 @@ enum { BATCH = 512 };
 typedef struct updater {
     const uf_updating *updating;
     uf_plan plan;
-    uf_folding folding;
+    uf_folding *folding;
     int64_t low, high; /* the array's byte range */
     bool is_narrow;    /* the loop's `updates` is used, */
     int64_t width;     /* on whole rows, or on one column at a time */
@@ -30,16 +30,18 @@ typedef struct updater {
 
 static void plan_indices(updater *u)
 {
+    static const uf_loop in_order = {.flags = UF_LOOP_IN_ORDER};
     const uf_updating *r = u->updating;
-    const uf_loop in_order = {.flags = UF_LOOP_IN_ORDER};
-    uf_array values = {.dtype = UF_BOOL, .ndim = r->index_ndim};
+    bool has_values = r->values && uf_size(r->values) > 0;
+    uf_array values;
     uf_job job = {
         .loop = &in_order, .operands = r->count + 1, .ndim = r->index_ndim, .shape = r->shape};
 
+    uf_borrow(&values, has_values ? r->values : r->array);
+    values.ndim = r->index_ndim;
     for (int axis = 0; axis < r->index_ndim; axis++) {
         values.shape[axis] = r->shape[axis];
-        if (r->values && uf_size(r->values) > 0)
-            values.strides[axis] = uf_broadcast_stride(r->values, r->ndim, axis);
+        values.strides[axis] = has_values ? uf_broadcast_stride(r->values, r->ndim, axis) : 0;
     }
     for (int k = 0; k <= r->count; k++)
         job.arrays[k] = k < r->count ? r->indices[k] : &values;
@@ -158,18 +160,18 @@ static bool find_offsets(const updater *u, int64_t first, int64_t count, int64_t
 
 static bool values_lie_ready(const updater *u)
 {
-    return !u->updating->values || (u->plan.ndim == 1 && !u->folding.fold.converted[UF_FOLD_IN]);
+    return !u->updating->values || (u->plan.ndim == 1 && !u->folding->fold.converted[UF_FOLD_IN]);
 }
 
 /* From one position on in what the indices pick. `updates` has all but its values. */
 static bool update_columns(const updater *u, int64_t position, int64_t first, uf_updates updates)
 {
     _Alignas(UF_CACHE_LINE) char buffer[BATCH * 16];
-    const uf_loop *loop = u->folding.loop;
-    uf_task task = uf_task_at(&u->folding.fold, position, 0);
+    const uf_loop *loop = u->folding->loop;
+    uf_task task = uf_task_at(&u->folding->fold, position, 0);
     int k = u->updating->count;
 
-    updates.array += task.data[UF_FOLD_OUT] - u->folding.fold.data[UF_FOLD_OUT];
+    updates.array += task.data[UF_FOLD_OUT] - u->folding->fold.data[UF_FOLD_OUT];
     if (!values_lie_ready(u)) {
         uf_row dense = {buffer, uf_dtypes[loop->dtypes[1]].size, loop->dtypes[1], false};
         gather(&u->plan, k, uf_row_of(u->updating->values, task.data[UF_FOLD_IN], 0), first,
@@ -204,14 +206,14 @@ static bool update_narrowly(const updater *u, int64_t first, int64_t count)
     } else {
         is_sound = find_offsets(u, first, count, buffer);
     }
-    for (int64_t position = 0; position < u->folding.fold.kept && is_sound; position += u->width)
+    for (int64_t position = 0; position < u->folding->fold.kept && is_sound; position += u->width)
         is_sound = update_columns(u, position, first, updates);
     return is_sound;
 }
 
 static bool update_by_fold(updater *u, int64_t first, int64_t count, uf_pace *pace)
 {
-    uf_folding *f = &u->folding;
+    uf_folding *f = u->folding;
     int64_t offsets[BATCH];
 
     if (!find_offsets(u, first, count, offsets))
@@ -230,8 +232,8 @@ static bool update_by_fold(updater *u, int64_t first, int64_t count, uf_pace *pa
 /* A function with effects has them in C order, so it does all of one index before the next. */
 static int64_t batch_length(const updater *u)
 {
-    if (u->folding.fold.kept > u->width)
-        return u->folding.loop->flags & UF_LOOP_IN_ORDER ? 1 : BATCH;
+    if (u->folding->fold.kept > u->width)
+        return u->folding->loop->flags & UF_LOOP_IN_ORDER ? 1 : BATCH;
     return u->is_narrow && u->updating->count == 1 && indices_lie_ready(u, 0) && values_lie_ready(u)
                ? INT64_MAX
                : BATCH;
@@ -257,9 +259,9 @@ static uf_failure update_all(void *context, int64_t first, int64_t end, uf_pace 
 
 static uf_status run_updates(updater *u, uf_error *err)
 {
-    const uf_loop *loop = u->folding.loop;
+    const uf_loop *loop = u->folding->loop;
     double each = (loop->cost + 2.0 * UF_PICOSECONDS_PER_BYTE * uf_dtypes[loop->dtypes[0]].size) *
-                  (double)u->folding.fold.kept;
+                  (double)u->folding->fold.kept;
     uf_work work = {update_all, u, u->plan.count, 1, each, loop->flags, uf_pace_of(loop, each)};
 
     (void)uf_share(&work, 1);
@@ -270,7 +272,7 @@ static bool is_worth_saving(const updater *u)
 {
     int64_t bytes = uf_copied_bytes(u->updating->array);
 
-    return !(u->folding.loop->flags & (UF_LOOP_IN_ORDER | UF_LOOP_EXCLUSIVE)) &&
+    return !(u->folding->loop->flags & (UF_LOOP_IN_ORDER | UF_LOOP_EXCLUSIVE)) &&
            u->plan.count > BATCH && bytes <= UF_MOST_SAVED_BYTES &&
            bytes / UF_SAVED_BYTES_PER_INDEX <= u->plan.count;
 }
@@ -289,8 +291,8 @@ static uf_status update_or_restore(updater *u, uf_error *err)
 
 static bool has_short_dense_rows(const updater *u)
 {
-    const uf_fold *fold = &u->folding.fold;
-    const uint8_t *dtypes = u->folding.loop->dtypes;
+    const uf_fold *fold = &u->folding->fold;
+    const uint8_t *dtypes = u->folding->loop->dtypes;
 
     return fold->kept < UF_WIDE_UPDATE && fold->kept_axes == 1 && values_lie_ready(u) &&
            fold->axes[0].stride[UF_FOLD_OUT] == uf_dtypes[dtypes[0]].size &&
@@ -300,8 +302,8 @@ static bool has_short_dense_rows(const updater *u)
 /* Columns are updated one after another, which only distinct elements allow. */
 static void choose_way(updater *u)
 {
-    const uf_fold *fold = &u->folding.fold;
-    bool is_direct = u->folding.loop->updates && !fold->converted[UF_FOLD_OUT];
+    const uf_fold *fold = &u->folding->fold;
+    bool is_direct = u->folding->loop->updates && !fold->converted[UF_FOLD_OUT];
 
     u->width = is_direct && has_short_dense_rows(u) ? fold->kept : 1;
     u->is_narrow = is_direct && (u->width == fold->kept ||
@@ -320,7 +322,7 @@ uf_status uf_update_on_host(const uf_updating *updating, uf_bad_index *bad, uf_e
         return find_bad_index(&u, bad, err);
 
     u.folding = updating->folding;
-    u.folding.fold.segments = 1;
+    u.folding->fold.segments = 1;
     uf_byte_range(updating->array, &u.low, &u.high);
     choose_way(&u);
     if (is_worth_saving(&u)) {

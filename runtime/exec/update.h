@@ -12,7 +12,7 @@ typedef struct uf_updating {
     const int64_t *shape;
 
     /* Planned, unless the array is empty. Its output starts at the array's lowest byte. */
-    uf_folding folding;
+    uf_folding *folding;
 } uf_updating;
 
 typedef struct uf_bad_index {

@@ -8,7 +8,10 @@
 /* Runs a job on so many threads, or for 0 on as many as pay. */
 uf_status uf_host_run(const uf_job *job, int threads, uf_failure *failure, uf_error *err);
 
-/* The part of that for a gufunc. */
+/* Runs a job on this thread if it is small and plain, whatever its arrays share. Else false. */
+bool uf_host_run_briefly(const uf_job *job);
+
+/* The part of uf_host_run for a gufunc. */
 uf_status uf_host_run_cores(const uf_job *job, const uf_plan *plan, int threads,
                             uf_failure *failure, uf_error *err);
 

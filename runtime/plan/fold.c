@@ -1,5 +1,18 @@
 #include "plan/fold.h"
 
+void uf_begin_folding(uf_folding *f, const uf_loop *loop, int inputs, uf_fold_goal goal)
+{
+    memset(f, 0, offsetof(uf_folding, fold.axes));
+    f->loop = loop;
+    f->inputs = inputs;
+    f->fold.goal = goal;
+}
+
+void uf_copy_folding(uf_folding *f, const uf_folding *model)
+{
+    memcpy(f, model, offsetof(uf_folding, fold.axes));
+}
+
 /* Appends an axis to `count` others, or merges it with the last of them. */
 static void add_axis(uf_fold_axis axes[], int32_t *count, uf_fold_axis axis)
 {

@@ -7,7 +7,6 @@
 #include <ufunc/support/fold.h>
 
 typedef struct uf_folding {
-    uf_fold fold;
     const uf_loop *loop;
     int inputs; /* of the loop */
     const struct uf_place *place;
@@ -15,6 +14,7 @@ typedef struct uf_folding {
     bool carries; /* totals go on from what the output has; on a device, only in order and dense */
     bool swapped[UF_FOLD_ARRAYS];
     int64_t first_update; /* for at on the host: the folded position of the first offset */
+    uf_fold fold;
 } uf_folding;
 
 static inline bool uf_reorders(const uf_loop *loop)
@@ -22,6 +22,10 @@ static inline bool uf_reorders(const uf_loop *loop)
     return loop->flags & UF_LOOP_REORDERABLE && !(loop->flags & UF_LOOP_IN_ORDER) &&
            loop->dtypes[0] == loop->dtypes[1];
 }
+
+/* These two leave out the axes, which are most of the struct and are still to be planned. */
+void uf_begin_folding(uf_folding *f, const uf_loop *loop, int inputs, uf_fold_goal goal);
+void uf_copy_folding(uf_folding *f, const uf_folding *model);
 
 /* Fills in the arrays and the axes of a fold. The arrays broadcast to `shape`, and any but the
  * output may be NULL. `folded` has a bit for each axis. */

@@ -11,8 +11,10 @@ static int prepare_at(const py_frame *frame, const uf_ufunc *ufunc, const py_sel
     uf_error err;
 
     for (int attempt = 0; attempt < 2 && status == UF_ERR_TYPE; attempt++) {
-        if (values)
-            *values = py_line_up(selection, attempt == 0 ? uf_strong(given) : *given);
+        if (values) {
+            (attempt == 0 ? uf_view_strongly : uf_borrow)(values, given);
+            py_line_up(selection, values);
+        }
         status = uf_prepare_at(call, ufunc, &selection->view, selection->indices, selection->count,
                                values, &frame->options.core, &err);
     }

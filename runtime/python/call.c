@@ -122,50 +122,59 @@ static PyObject *dispatch(const char *who, py_ufunc *ufunc, const py_arguments *
     return result;
 }
 
-/* The commonest call has only NumPy's own arrays, by position, and one result. Nothing in it can
- * override, wrap or have a stream, and looking for that would be a third of a small one. */
-static bool is_plain_call(const py_ufunc *self, PyObject *const args[], Py_ssize_t count)
+/* The commonest call has only NumPy's own arrays and numbers, one result, and no keyword but `out`.
+ * Nothing in it can override, wrap or have a stream, and looking for that would be a third of a
+ * small one. Its arguments are then the inputs, and perhaps the output. */
+static bool may_be_plain(const py_ufunc *self, Py_ssize_t count, PyObject *names)
 {
     const uf_ufunc *ufunc = self->definition->ufunc;
-    bool is_plain = count == ufunc->nin && ufunc->nout == 1 && !ufunc->signature && !self->original;
 
-    for (int k = 0; is_plain && k < count; k++)
-        is_plain = PyArray_CheckExact(args[k]) && PyArray_ISNOTSWAPPED((PyArrayObject *)args[k]) &&
-                   ufunc->roles[k] == UF_READS;
-    return is_plain;
+    if (ufunc->nout != 1 || ufunc->signature || self->original)
+        return false;
+    if (!names)
+        return count == ufunc->nin || count == ufunc->nin + 1;
+    return count == ufunc->nin && PyTuple_GET_SIZE(names) == 1 &&
+           PyTuple_GET_ITEM(names, 0) == py_key_names[KEY_OUT];
 }
 
-/* Only the result is added to the frame: the caller keeps the inputs alive. False, with no
- * exception, for a call that is refused or gives a scalar. */
+/* Only a new result is added to the frame: the caller keeps the rest alive. False, with no
+ * exception, for a call that is not plain after all, or is refused. */
 static bool prepare_plainly(py_frame *frame, const py_definition *definition,
-                            PyObject *const args[])
+                            PyObject *const args[], PyObject *out)
 {
     const uf_ufunc *ufunc = definition->ufunc;
     uf_array *arrays[UF_MAX_OPERANDS];
 
-    (void)py_add(frame, NULL, definition->keywords[ufunc->nin], true);
-    arrays[ufunc->nin] = &frame->operands[0].array;
     for (int k = 0; k < ufunc->nin; k++) {
         arrays[k] = &frame->operands[1 + k].array;
-        py_view_layout(arrays[k], (PyArrayObject *)args[k]);
-        arrays[k]->dtype = py_dtype_of(PyArray_DESCR((PyArrayObject *)args[k]));
-        arrays[k]->memory = UF_HOST_MEMORY;
-        arrays[k]->device = 0;
+        if (ufunc->roles[k] != UF_READS || !py_view_plainly(arrays[k], args[k]))
+            return false;
     }
-    return uf_prepare(&frame->call, ufunc, arrays, ufunc->nin + 1, NULL, NULL) == UF_OK &&
-           frame->call.job.ndim > 0;
+    arrays[ufunc->nin] = &frame->operands[0].array;
+    if (!out)
+        (void)py_add(frame, NULL, definition->keywords[ufunc->nin], true);
+    else if (!PyArray_CheckExact(out) || !py_view_plainly(arrays[ufunc->nin], out))
+        return false;
+    return uf_prepare(&frame->call, ufunc, arrays, ufunc->nin + 1, NULL, NULL) == UF_OK;
+}
+
+static PyObject *run_plainly(py_frame *frame, PyObject *out)
+{
+    if ((!out && py_allocate_outputs(frame, frame->operands, &frame->call) < 0) ||
+        py_run_prepared(frame, &frame->call, 1) < 0)
+        return NULL;
+    PyObject *result = Py_NewRef(out ? out : frame->operands[0].object);
+    return out || frame->call.job.ndim > 0 ? result : PyArray_Return((PyArrayObject *)result);
 }
 
 /* False if the call is left to `dispatch`. Otherwise *result is as that would give it. */
-static bool call_plainly(const py_definition *definition, PyObject *const args[], PyObject **result)
+static bool call_plainly(const py_definition *definition, PyObject *const args[], PyObject *out,
+                         PyObject **result)
 {
     py_frame *frame = py_open(definition->name, definition->loops);
-    bool is_taken = !frame || prepare_plainly(frame, definition, args);
-    bool is_done = frame && is_taken &&
-                   py_allocate_outputs(frame, frame->operands, &frame->call) == 0 &&
-                   py_run_prepared(frame, &frame->call, 1) == 0;
+    bool is_taken = !frame || prepare_plainly(frame, definition, args, out);
 
-    *result = is_done ? Py_NewRef(frame->operands[0].object) : NULL;
+    *result = frame && is_taken ? run_plainly(frame, out) : NULL;
     py_close(frame);
     return is_taken;
 }
@@ -173,13 +182,14 @@ static bool call_plainly(const py_definition *definition, PyObject *const args[]
 PyObject *py_call(PyObject *ufunc, PyObject *const args[], size_t count, PyObject *names)
 {
     py_ufunc *self = (py_ufunc *)ufunc;
+    Py_ssize_t given = PyVectorcall_NARGS(count), nin = self->definition->ufunc->nin;
     py_arguments arguments;
     PyObject *result;
 
-    if (!names && is_plain_call(self, args, PyVectorcall_NARGS(count)) &&
-        call_plainly(self->definition, args, &result))
+    if (may_be_plain(self, given, names) &&
+        call_plainly(self->definition, args, names || given > nin ? args[nin] : NULL, &result))
         return result;
-    if (py_parse_call(self, args, PyVectorcall_NARGS(count), names, &arguments) < 0)
+    if (py_parse_call(self, args, given, names, &arguments) < 0)
         return NULL;
     return dispatch(self->definition->name, self, &arguments, false);
 }

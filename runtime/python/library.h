@@ -57,4 +57,8 @@ int py_set_dtype(py_operand *operand, PyObject *dtype);
 /* Fills in all but the dtype and the kind of memory. */
 void py_view_layout(uf_array *array, PyArrayObject *source);
 
+/* Views an array or a scalar of exactly NumPy's type, or a Python number that needs no more
+ * attention. False, with no exception, for anything else. */
+bool py_view_plainly(uf_array *array, PyObject *object);
+
 #endif

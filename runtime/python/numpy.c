@@ -19,11 +19,8 @@ static int view_ndarray(py_operand *operand, PyArrayObject *source)
 }
 
 /* Only the exact types are weak. numpy.float64 is a subclass of float, and is not. */
-static bool view_number(py_operand *operand)
+static bool view_number(uf_array *array, PyObject *number, bool *is_oversized)
 {
-    PyObject *number = operand->object;
-    uf_array *array = &operand->array;
-
     if (PyFloat_CheckExact(number)) {
         array->dtype = UF_FLOAT64;
         array->value.parts[0] = PyFloat_AS_DOUBLE(number);
@@ -31,7 +28,7 @@ static bool view_number(py_operand *operand)
         int overflow;
         array->dtype = UF_INT64;
         array->value.integer = PyLong_AsLongLongAndOverflow(number, &overflow);
-        operand->is_oversized = overflow != 0;
+        *is_oversized = overflow != 0;
     } else if (PyComplex_CheckExact(number)) {
         array->dtype = UF_COMPLEX128;
         array->value.parts[0] = PyComplex_RealAsDouble(number);
@@ -43,6 +40,40 @@ static bool view_number(py_operand *operand)
     return true;
 }
 
+/* Its value is copied into the view, which is quicker than making an array of it. */
+static bool view_scalar(uf_array *array, PyObject *scalar)
+{
+    if (!PyArray_IsScalar(scalar, Number) || Py_TYPE(scalar)->tp_flags & Py_TPFLAGS_HEAPTYPE)
+        return false;
+    PyArray_Descr *descr = PyArray_DescrFromScalar(scalar);
+    array->dtype = descr ? py_dtype_of(descr) : UF_NO_DTYPE;
+    if (!descr)
+        PyErr_Clear();
+    Py_XDECREF(descr);
+    if (!array->dtype)
+        return false;
+    PyArray_ScalarAsCtype(scalar, &array->value);
+    array->data = &array->value;
+    array->flags = UF_READONLY;
+    return true;
+}
+
+bool py_view_plainly(uf_array *array, PyObject *object)
+{
+    bool is_oversized = false;
+
+    array->memory = UF_HOST_MEMORY;
+    array->device = 0;
+    if (PyArray_CheckExact(object)) {
+        py_view_layout(array, (PyArrayObject *)object);
+        array->dtype = py_dtype_of(PyArray_DESCR((PyArrayObject *)object));
+        return array->dtype && PyArray_ISNOTSWAPPED((PyArrayObject *)object);
+    }
+    array->data = NULL;
+    array->ndim = 0;
+    return view_number(array, object, &is_oversized) ? !is_oversized : view_scalar(array, object);
+}
+
 static int view_numpy(py_operand *operand)
 {
     PyObject *object = operand->object;
@@ -52,7 +83,7 @@ static int view_numpy(py_operand *operand)
     if (operand->is_written)
         return py_refuse(operand, PyExc_TypeError, "is written, so it must be an array, not %s",
                          Py_TYPE(object)->tp_name);
-    if (view_number(operand))
+    if (view_number(&operand->array, object, &operand->is_oversized))
         return 0;
     if (!(operand->owner = PyArray_FROM_O(object)))
         return -1;

@@ -25,6 +25,8 @@ static int refuse_so_many(const py_frame *frame)
 /* An empty list holds integers as well as anything else. */
 static int convert_index(py_operand *index)
 {
+    if (PyArray_CheckExact(index->object) && PyArray_ISINTEGER((PyArrayObject *)index->object))
+        return 0;
     if (!(index->owner = PyArray_FROM_O(index->object)))
         return -1;
     PyArrayObject *array = (PyArrayObject *)index->owner;
@@ -62,15 +64,15 @@ typedef struct selector {
     int64_t mask_lengths[PY_MAX_INDICES]; /* and the length that each must have, or -1 */
 } selector;
 
-static int take_indexed_axis(selector *s, uf_array indices, int64_t mask_length, bool is_new)
+static int take_indexed_axis(selector *s, const uf_array *indices, int64_t mask_length, bool is_new)
 {
     py_selection *selection = s->selection;
 
     if (selection->count == PY_MAX_INDICES)
         return refuse_so_many(s->frame);
-    selection->ndim = (int)uf_max(selection->ndim, indices.ndim);
+    selection->ndim = (int)uf_max(selection->ndim, indices->ndim);
     s->mask_lengths[selection->count] = mask_length;
-    selection->indices[selection->count++] = indices;
+    uf_borrow(&selection->indices[selection->count++], indices);
     s->order.axis[s->order.count++] = s->axis++;
     return py_append(s->basic, is_new ? Py_NewRef(Py_None) : PySlice_New(NULL, NULL, NULL));
 }
@@ -100,7 +102,7 @@ static int take_mask_axes(selector *s, const py_operand *mask)
         uf_array indices =
             uf_strided_view(PyArray_DATA(found), UF_INT64, 1, (int64_t *)PyArray_DIMS(found),
                             (int64_t *)PyArray_STRIDES(found));
-        PY_TRY(take_indexed_axis(s, indices, is_scalar ? 1 : mask->array.shape[axis], is_scalar));
+        PY_TRY(take_indexed_axis(s, &indices, is_scalar ? 1 : mask->array.shape[axis], is_scalar));
     }
     return 0;
 }
@@ -109,7 +111,7 @@ static int take_array_index(selector *s, const py_operand *index)
 {
     if (index->array.dtype == UF_BOOL)
         return take_mask_axes(s, index);
-    return uf_is_integer(index->array.dtype) ? take_indexed_axis(s, index->array, -1, false)
+    return uf_is_integer(index->array.dtype) ? take_indexed_axis(s, &index->array, -1, false)
                                              : refuse_elements(index);
 }
 
@@ -169,13 +171,33 @@ static int move_indexed_first(selector *s)
     return 0;
 }
 
+/* The usual index has only arrays of integers, which is how uf_at takes it. */
+static bool take_plain_index(py_selection *selection, PyObject *items, const py_operand operands[])
+{
+    Py_ssize_t count = PyTuple_GET_SIZE(items);
+
+    if (count > selection->view.ndim)
+        return false;
+    for (Py_ssize_t i = 0; i < count; i++)
+        if (!PyArray_Check(PyTuple_GET_ITEM(items, i)) || !uf_is_integer(operands[i].array.dtype))
+            return false;
+    for (; selection->count < count; selection->count++) {
+        const uf_array *indices = &operands[selection->count].array;
+        uf_borrow(&selection->indices[selection->count], indices);
+        selection->ndim = (int)uf_max(selection->ndim, indices->ndim);
+    }
+    return true;
+}
+
 int py_select(py_selection *selection, const py_operand *array, PyObject *items,
               py_operand operands[])
 {
-    selector s = {.selection = selection, .frame = array->frame, .basic = PyList_New(0)};
-
-    selection->view = array->array;
+    uf_borrow(&selection->view, &array->array);
     selection->count = selection->ndim = selection->position = 0;
+    if (take_plain_index(selection, items, operands))
+        return 0;
+
+    selector s = {.selection = selection, .frame = array->frame, .basic = PyList_New(0)};
     int spare = axes_left_over(array->array.ndim, items, operands);
     PyObject *basic =
         s.basic && take_items(&s, items, spare, operands) == 0 ? PyList_AsTuple(s.basic) : NULL;
@@ -185,17 +207,17 @@ int py_select(py_selection *selection, const py_operand *array, PyObject *items,
     return done ? move_indexed_first(&s) : -1;
 }
 
-uf_array py_line_up(const py_selection *selection, uf_array values)
+void py_line_up(const py_selection *selection, uf_array *values)
 {
     int own = selection->ndim, before = selection->position;
     uf_axes order = {.count = own + selection->view.ndim - selection->count};
 
-    if (own == 0 || before == 0 || values.ndim == 0 || values.ndim > order.count ||
+    if (own == 0 || before == 0 || values->ndim == 0 || values->ndim > order.count ||
         order.count > UF_MAX_DIMS)
-        return values;
-    while (values.ndim < order.count && !values.fault)
-        values = uf_new_axis(values, 0);
+        return;
+    while (values->ndim < order.count && !values->fault)
+        *values = uf_new_axis(*values, 0);
     for (int axis = 0; axis < order.count; axis++)
         order.axis[axis] = axis < own ? before + axis : axis < own + before ? axis - own : axis;
-    return uf_transpose(values, &order);
+    *values = uf_transpose(*values, &order);
 }

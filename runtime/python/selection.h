@@ -24,6 +24,6 @@ int py_select(py_selection *selection, const py_operand *array, PyObject *items,
               py_operand operands[]);
 
 /* Reorders the axes of values that broadcast to NumPy's array[items], to suit uf_at. */
-uf_array py_line_up(const py_selection *selection, uf_array values);
+void py_line_up(const py_selection *selection, uf_array *values);
 
 #endif
