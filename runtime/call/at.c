@@ -125,7 +125,7 @@ static uf_status update_arrays(const uf_job *job, const uf_place *place, uf_erro
                      .ndim = job->ndim,
                      .index_ndim = job->ndim - (array->ndim - call->nindices),
                      .shape = job->shape,
-.folding = &f};
+                     .folding = &f};
     uf_bad_index bad;
 
     for (int axis = 0; axis < u.index_ndim; axis++)

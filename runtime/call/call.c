@@ -100,7 +100,8 @@ uf_status uf_place_prepared(const uf_prepared *call, int arrays, const uf_option
                             uf_place *place, uf_error *err)
 {
     if (!call->map)
-        return uf_place_call(call->ufunc, call->job.arrays, call->names, arrays, options, place, err);
+        return uf_place_call(call->ufunc, call->job.arrays, call->names, arrays, options, place,
+                             err);
 
     const uf_ufunc *map = call->map->call.ufunc;
     uf_ufunc both = *call->ufunc;
@@ -207,7 +208,8 @@ static bool is_repeatable_map(const uf_prepared *call)
     for (int k = 0; k < uf_array_count(map); k++)
         if (map->arrays[k] && (uf_role(map, k) & UF_WRITES || uf_may_share(out, map->arrays[k])))
             return false;
-    return !has_effects(map) && !(call->options->initial && uf_may_share(out, call->options->initial));
+    return !has_effects(map) &&
+           !(call->options->initial && uf_may_share(out, call->options->initial));
 }
 
 bool uf_is_repeatable(const uf_prepared *call)

@@ -49,9 +49,10 @@ static uf_status prepare_map(uf_map_call *map, const uf_ufunc *ufunc, uf_array *
     uf_array *all[UF_MAX_OPERANDS];
 
     /* The target is chosen once both ufuncs are known. */
-    map->options = (uf_options){.target = options->target == UF_AUTO ? UF_FOLLOW_DATA : options->target,
-                                .device = options->device,
-                                .casting = options->casting};
+    map->options =
+        (uf_options){.target = options->target == UF_AUTO ? UF_FOLLOW_DATA : options->target,
+                     .device = options->device,
+                     .casting = options->casting};
     map->results = (uf_array){0};
     for (int k = 0; k <= ufunc->nin; k++)
         all[k] = k < ufunc->nin ? operands[k] : &map->results;
@@ -150,8 +151,8 @@ uf_status uf_map_reduce(const uf_ufunc *ufunc, const uf_ufunc *map, uf_array *co
 {
     uf_prepared call;
     uf_map_call mapping;
-    uf_status status =
-        uf_prepare_map_reduce(&call, &mapping, ufunc, map, operands, count, axes, out, options, err);
+    uf_status status = uf_prepare_map_reduce(&call, &mapping, ufunc, map, operands, count, axes,
+                                             out, options, err);
 
     return uf_blame_method(ufunc, "map_reduce",
                            uf_complete(&call, (uf_array *[]){NULL, NULL, out}, status, err), err);

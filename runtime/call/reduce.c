@@ -230,8 +230,8 @@ static uf_status take_start(uf_prepared *call, uf_error *err)
 }
 
 uf_status uf_plan_reduce(uf_prepared *call, const uf_ufunc *ufunc, const uf_array *array,
-                            const uf_axes *axes, uf_array *out, const uf_options *options,
-                            uf_error *err)
+                         const uf_axes *axes, uf_array *out, const uf_options *options,
+                         uf_error *err)
 {
     UF_TRY(uf_resolve_fold(call, ufunc, array, out, options, err));
     UF_TRY(take_axes(call, axes, err));

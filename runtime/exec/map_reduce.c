@@ -216,7 +216,8 @@ static uf_status run_on_threads(schedule *s, int threads, uf_failure *failure, u
                     uf_pace_of(map, each)};
     s->mapping.fold_pace = uf_pace_of(fold, each);
     work.pace.is_predictable &= s->mapping.fold_pace.is_predictable;
-    *failure = uf_share(&work, (threads ? threads : uf_available_threads()) > most ? most : threads);
+    *failure =
+        uf_share(&work, (threads ? threads : uf_available_threads()) > most ? most : threads);
     UF_TRY(uf_check_finished(work.pace.interrupt, err));
     if (s->segments > 1 && s->status == UF_OK) {
         work.run = run_joins;
@@ -235,7 +236,8 @@ static uf_status run_on_host(schedule *s, int threads, uf_failure *failure, uf_e
     s->mapping.place.threads = 1;
     if (s->segments == 1)
         return run_on_threads(s, threads, failure, err);
-    UF_TRY(uf_allocate(&memory, UF_UINT8, 1, (int64_t[]){pile_bytes(s, rows)}, NULL, &uf_host, err));
+    UF_TRY(
+        uf_allocate(&memory, UF_UINT8, 1, (int64_t[]){pile_bytes(s, rows)}, NULL, &uf_host, err));
     s->partials = pile_in(s, memory.data, rows);
     return uf_release(&memory, &uf_host, run_on_threads(s, threads, failure, err), err);
 }
@@ -276,7 +278,8 @@ static int64_t segments_for(const schedule *s)
     if (!s->is_tree || pieces->strips > UF_ENOUGH_TASKS / 2)
         return 1;
     int64_t in_cache = UF_HOST_PIECE_BYTES / 4 / (pieces->strips * pieces->width * s->total_size);
-    int64_t few = uf_max(in_cache, pieces->steps / uf_divide_up(UF_LEAST_CHUNK_FOLD, pieces->depth));
+    int64_t few =
+        uf_max(in_cache, pieces->steps / uf_divide_up(UF_LEAST_CHUNK_FOLD, pieces->depth));
     int64_t segments = uf_max(uf_min(few, UF_ENOUGH_TASKS / pieces->strips), 1);
 
     return uf_divide_up(pieces->steps, uf_divide_up(pieces->steps, segments));
@@ -341,7 +344,8 @@ static uf_status run_with_stand_in(const uf_map_request *request, const uf_place
     uf_map_request staged = *request;
     uf_array totals;
 
-    UF_TRY(uf_allocate_like(&totals, request->out, request->fold->folding.loop->dtypes[0], home, err));
+    UF_TRY(
+        uf_allocate_like(&totals, request->out, request->fold->folding.loop->dtypes[0], home, err));
     staged.out = &totals;
     uf_status status = uf_execute_map_reduce(&staged, place, outcome, err);
     if (status == UF_OK && outcome->failure.code == 0 && !outcome->overflows)

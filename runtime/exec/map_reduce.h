@@ -6,10 +6,10 @@
 #include "exec/fold.h"
 
 typedef struct uf_map_request {
-    const uf_job *map;    /* it has elements, and its last operand is the result, which is NULL */
+    const uf_job *map; /* it has elements, and its last operand is the result, which is NULL */
     const uf_fold_request *fold; /* with the loop and the start value */
-    const uf_array *out;  /* with an axis for each of the map's */
-    bool is_narrowed;     /* the results are integers that must be found to fit the fold's loop */
+    const uf_array *out;         /* with an axis for each of the map's */
+    bool is_narrowed; /* the results are integers that must be found to fit the fold's loop */
 } uf_map_request;
 
 typedef struct uf_map_outcome {

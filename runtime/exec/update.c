@@ -195,7 +195,7 @@ static bool update_narrowly(const updater *u, int64_t first, int64_t count)
                           .stride = 1,
                           .indices = buffer,
                           .count = count,
- .width = u->width};
+                          .width = u->width};
     bool is_sound = true;
 
     if (u->updating->count == 1) {
@@ -306,8 +306,9 @@ static void choose_way(updater *u)
     bool is_direct = u->folding->loop->updates && !fold->converted[UF_FOLD_OUT];
 
     u->width = is_direct && has_short_dense_rows(u) ? fold->kept : 1;
-    u->is_narrow = is_direct && (u->width == fold->kept ||
-                                 (fold->kept < UF_NARROW_TILE && !uf_may_overlap_itself(u->updating->array)));
+    u->is_narrow =
+        is_direct && (u->width == fold->kept ||
+                      (fold->kept < UF_NARROW_TILE && !uf_may_overlap_itself(u->updating->array)));
 }
 
 uf_status uf_update_on_host(const uf_updating *updating, uf_bad_index *bad, uf_error *err)

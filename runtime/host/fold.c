@@ -350,7 +350,8 @@ static void update_singly(const uf_tile *tile, char *buffer)
 
     for (int64_t done = 0, count; done < f->fold.folded; done += count) {
         count = uf_fold_next(tile->folder, uf_min(f->fold.folded - done, tile->depth), 1);
-        char *values = f->inputs == 2 ? uf_fetch_row(tile, f->first_update + done, count, buffer) : NULL;
+        char *values =
+            f->inputs == 2 ? uf_fetch_row(tile, f->first_update + done, count, buffer) : NULL;
         for (int64_t i = 0; i < count; i++) {
             char *element = tile->task.data[UF_FOLD_OUT] + f->fold.offsets[done + i];
             char *data[] = {element, element, element};

@@ -22,8 +22,9 @@ static void grow(uf_pieces *pieces, uint64_t axes, int64_t wanted, int64_t room)
         uint64_t others = ~((uint64_t)1 << axis);
         if (!(axes >> axis & 1))
             continue;
-        int64_t length = uf_min(uf_divide_up(wanted, positions(pieces, chunks->extent, axes & others)),
-                                room / positions(pieces, chunks->extent, others));
+        int64_t length =
+            uf_min(uf_divide_up(wanted, positions(pieces, chunks->extent, axes & others)),
+                   room / positions(pieces, chunks->extent, others));
         bool is_cut = length < chunks->job->shape[axis];
 
         /* Whole blocks need no loop for the rest. */

@@ -187,7 +187,9 @@ int py_parse_fold(const py_ufunc *ufunc, const py_method *method, PyObject *cons
     arguments->inputs[0] = arguments->inputs[1] = arguments->outputs[0] = NULL;
     arguments->keywords = ufunc->presets;
     for (int i = 0; i < positions; i++) {
-        params[i] = i >= nin ? py_key_names[fold_keys[i - nin]] : i ? py_names.indices : py_names.array;
+        params[i] = i >= nin ? py_key_names[fold_keys[i - nin]]
+                    : i      ? py_names.indices
+                             : py_names.array;
         slots[i] = i >= nin ? &arguments->keywords.of[fold_keys[i - nin]] : &arguments->inputs[i];
         if (i < count)
             *slots[i] = args[i];

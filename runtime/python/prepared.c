@@ -75,8 +75,8 @@ static uf_status run_prepared(void *call, uf_error *err)
 int py_run_prepared(py_frame *frame, uf_prepared *call, int64_t visits)
 {
     py_work_kind kind = is_all_brief(call, visits) ? PY_BRIEF
-                        : uf_is_repeatable(call)     ? PY_REPEATABLE
-                                                     : PY_ONCE_ONLY;
+                        : uf_is_repeatable(call)   ? PY_REPEATABLE
+                                                   : PY_ONCE_ONLY;
 
     return py_run(frame, &call->place, run_prepared, call, kind);
 }

@@ -75,7 +75,7 @@ static uf_status try_gufunc(Trial *t)
                                        : dot_ufunc(&a, &b, &sums, &t->options, &err);
 }
 
-static uf_status try_reduce(Trial *t)
+static uf_status reduce_randomly(Trial *t, bool maps)
 {
     bool reorders = random_below(&t->random, 3);
     uf_array x = whole(t), mask = maybe_mask(t), initial = uf_int(1000003);
@@ -93,8 +93,22 @@ static uf_status try_reduce(Trial *t)
     uf_array out = random_view(t, t->pool, UF_INT64, kept, shape);
     t->options.initial = random_below(&t->random, 2) ? &initial : NULL;
     t->options.where = t->options.initial && random_below(&t->random, 2) ? &mask : NULL;
-    return uf_reduce(reorders ? &plus_ufunc_info : &mix_ufunc_info, &x, &axes, &out, &t->options,
-                     &err);
+    const uf_ufunc *fold = reorders ? &plus_ufunc_info : &mix_ufunc_info;
+    if (!maps)
+        return uf_reduce(fold, &x, &axes, &out, &t->options, &err);
+    uf_array y = repeating(t, whole(t), t->ndim);
+    return uf_map_reduce(fold, &mix_ufunc_info, (uf_array *[]){&x, &y}, 2, &axes, &out, &t->options,
+                         &err);
+}
+
+static uf_status try_reduce(Trial *t)
+{
+    return reduce_randomly(t, false);
+}
+
+static uf_status try_map_reduce(Trial *t)
+{
+    return reduce_randomly(t, true);
 }
 
 static uf_status try_lines(Trial *t)
@@ -127,15 +141,15 @@ static uf_status try_copy(Trial *t)
     return uf_set_memory_limit(TIGHT, &there, &err);
 }
 
-static uf_status (*const kinds[])(Trial *) = {try_elementwise, try_reduce, try_copy, try_gufunc,
-                                              try_lines};
+static uf_status (*const kinds[])(Trial *) = {try_elementwise, try_reduce, try_copy,
+                                              try_map_reduce,  try_gufunc, try_lines};
 
 /* Gufuncs, accumulate and reduceat need a whole line on the device. */
 static void run_trial(int kind, uint64_t seed, const uf_array *pool, const uint8_t flags[],
                       uf_options options)
 {
     Trial t = {.random = {seed}, .pool = pool->data, .flags = flags, .options = options};
-    int room = MOST_ELEMENTS, longest = kind < 3 ? MOST_ELEMENTS : LONGEST_LINE;
+    int room = MOST_ELEMENTS, longest = kind < 4 ? MOST_ELEMENTS : LONGEST_LINE;
 
     t.ndim = 1 + random_below(&t.random, 3);
     for (int i = 0, turn = random_below(&t.random, 3); i < t.ndim; i++) {

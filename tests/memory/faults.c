@@ -62,6 +62,30 @@ static uf_status a_long_left_fold(uf_array *out)
     return uf_reduce(mocked(&mix_ufunc_info), &long_line, NULL, out, &gpu, &err);
 }
 
+static uf_status a_mapped_sum(uf_array *out)
+{
+    uf_ufunc map = *mocked(&mix_ufunc_info);
+    uf_options options = gpu;
+
+    options.where = &mask;
+    return uf_map_reduce(mocked(&plus_ufunc_info), &map, (uf_array *[]){&x, &on_device}, 2,
+                         &UF_AXES(0), out, &options, &err);
+}
+
+static uf_status a_mapped_left_fold(uf_array *out)
+{
+    uf_ufunc mix = *mocked(&mix_ufunc_info);
+    return uf_map_reduce(&mix, &mix, (uf_array *[]){&long_line, &long_line}, 2, NULL, out, &gpu,
+                         &err);
+}
+
+static uf_status a_mapped_sum_on_the_host(uf_array *out)
+{
+    uf_array rows = uf_broadcast_to(long_line, 2, SHAPE(9, 9000));
+    return uf_map_reduce(&plus_ufunc_info, &mix_ufunc_info, (uf_array *[]){&rows, &rows}, 2, NULL,
+                         out, &here, &err);
+}
+
 static uf_status running_totals(uf_array *out)
 {
     return uf_accumulate(mocked(&plus_ufunc_info), &x, 0, out, &gpu, &err);
@@ -135,16 +159,26 @@ static uf_status pinned_memory(uf_array *out)
     return status;
 }
 
-static uf_status (*const scenarios[])(uf_array *out) = {
-    in_one_chunk,       in_chunks_with_a_broadcast_row,
-    on_two_threads,     on_device_arrays,
-    with_a_status,      a_gufunc_in_batches,
-    a_masked_sum,       a_gufunc_on_the_host,
-    a_long_left_fold,   running_totals,
-    segments,           updates,
-    with_overlap,       a_strided_upload,
-    a_download,         pinned_memory,
-    a_staged_round_trip};
+static uf_status (*const scenarios[])(uf_array *out) = {in_one_chunk,
+                                                        in_chunks_with_a_broadcast_row,
+                                                        on_two_threads,
+                                                        on_device_arrays,
+                                                        with_a_status,
+                                                        a_gufunc_in_batches,
+                                                        a_masked_sum,
+                                                        a_gufunc_on_the_host,
+                                                        a_long_left_fold,
+                                                        running_totals,
+                                                        segments,
+                                                        updates,
+                                                        with_overlap,
+                                                        a_strided_upload,
+                                                        a_download,
+                                                        pinned_memory,
+                                                        a_staged_round_trip,
+                                                        a_mapped_sum,
+                                                        a_mapped_left_fold,
+                                                        a_mapped_sum_on_the_host};
 
 static void set_up(void)
 {

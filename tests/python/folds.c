@@ -18,3 +18,10 @@ float times(float a, float b)
 {
     return a * b;
 }
+
+/* For map_reduce: it has one output, and also updates an input. */
+UF_VECTORIZE(inout = (count))
+int64_t counted(int64_t *count, int64_t step)
+{
+    return *count += step;
+}

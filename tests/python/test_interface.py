@@ -58,7 +58,8 @@ def test_the_stub_agrees_with_the_module(module):
 
     for node in classes["_Ufunc"].body:
         if isinstance(node, ast.FunctionDef):
-            listed = node.args.posonlyargs + node.args.args + node.args.kwonlyargs
+            starred = [node.args.vararg] if node.args.vararg else []
+            listed = node.args.posonlyargs + node.args.args + starred + node.args.kwonlyargs
             real = inspect.signature(getattr(plus, node.name))
             assert [arg.arg for arg in listed[1:]] == list(real.parameters)
 

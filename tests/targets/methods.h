@@ -13,6 +13,20 @@ static inline uf_status reduce_with(const Way *way, const uf_ufunc *ufunc, uf_op
     return close_mirror(&m, uf_reduce(ufunc, m.arrays[0], axes, m.arrays[1], &m.options, &err));
 }
 
+static inline uf_status map_reduce_with(const Way *way, const uf_ufunc *ufunc, const uf_ufunc *map,
+                                        uf_options options, uf_array inputs[], int count,
+                                        const uf_axes *axes, uf_array *out)
+{
+    uf_array *arrays[UF_MAX_OPERANDS + 1] = {out};
+    Mirror m;
+
+    for (int k = 0; k < count; k++)
+        arrays[1 + k] = &inputs[k];
+    open_mirror(&m, way, options, arrays);
+    return close_mirror(
+        &m, uf_map_reduce(ufunc, map, m.arrays + 1, count, axes, m.arrays[0], &m.options, &err));
+}
+
 static inline uf_status accumulate_with(const Way *way, const uf_ufunc *ufunc, uf_options options,
                                         uf_array array, int axis, uf_array *out)
 {
