@@ -41,6 +41,22 @@ static bool scans_in_lanes(const uf_folding *f)
            !(f->loop->totals && uf_is_integer(f->loop->dtypes[0]));
 }
 
+static bool has_own_scan(const uf_folding *f)
+{
+    return f->fold.goal == UF_RUNNING && f->reorders && f->loop->running_totals;
+}
+
+/* Whether the loop's own scan can take the input and the output of a task as they lie. */
+static bool scans_directly(const uf_folding *f)
+{
+    const uf_fold *fold = &f->fold;
+    const int64_t *along = fold->axes[fold->kept_axes].stride;
+    int64_t size = uf_dtypes[f->loop->dtypes[0]].size;
+
+    return has_own_scan(f) && !fold->converted[UF_FOLD_IN] && !fold->converted[UF_FOLD_OUT] &&
+           along[UF_FOLD_IN] == size && along[UF_FOLD_OUT] == size;
+}
+
 /* Whether a fold in order is best left to the scalar loop, on the arrays where they lie. Lanes
  * would need a transposition, or be left empty by an axis of this length. */
 static bool suits_scalar_loop(const uf_folding *f, int64_t length)
@@ -86,7 +102,7 @@ static int wide_axis(const uf_fold *fold)
  *     is long                           PAIRWISE  as many as fit      as many as then fit
  *     is short                          PAIRWISE  as many as fit      1
  *   goes in order, and
- *     is one long scan in lanes         IN_ORDER  1                   as many as fit
+ *     is one long scan, not serial      IN_ORDER  1                   as many as fit
  *     suits the scalar loop, if inner   DIRECTLY  a buffer's worth    -
  *     suits the scalar loop             DIRECTLY  the whole axis      -
  *     is masked, or has effects         IN_ORDER  1                   as many as fit
@@ -116,7 +132,8 @@ static tiling tiling_of(const uf_folding *f)
     bool is_very_narrow = !is_pairwise && length < 4 && fold->goal != UF_UPDATES;
     bool alone = fold->data[UF_FOLD_MASK] || f->loop->flags & UF_LOOP_IN_ORDER ||
                  (is_long && (fold->is_inner || is_very_narrow));
-    bool is_long_scan = alone && scans_in_lanes(f) && fold->span >= capacity;
+    bool is_long_scan =
+        alone && (scans_directly(f) || (scans_in_lanes(f) && fold->span >= capacity));
 
     t.width = alone ? 1 : uf_min(length, capacity);
     if (!is_pairwise && !is_long_scan && suits_scalar_loop(f, length)) {
@@ -239,11 +256,30 @@ static void scan_in_lanes(const uf_tile *tile, char *totals, char *row)
     }
 }
 
+/* The rest of one task's running totals, on the arrays where they lie. */
+static void scan_directly(const uf_tile *tile, const char *before, int64_t next)
+{
+    const uf_folding *f = tile->folding;
+
+    for (int64_t count; next < tile->task.end; next += count) {
+        char *out = uf_task_element(&f->fold, &tile->task, UF_FOLD_OUT, next);
+        count = uf_min(tile->task.end - next, UF_LIGHT_STRETCH);
+        uf_fold_lightly(tile->folder, count);
+        f->loop->running_totals(out, before,
+                                uf_task_element(&f->fold, &tile->task, UF_FOLD_IN, next), count);
+        before = out + (count - 1) * tile->size;
+    }
+}
+
 /* One task, a row of its positions at a time. */
 static void fold_alone(const uf_tile *tile, char *totals, int64_t next, char *buffer)
 {
     const uf_folding *f = tile->folding;
 
+    if (scans_directly(f)) {
+        scan_directly(tile, totals, next);
+        return;
+    }
     while (next < tile->task.end) {
         int64_t first = next, depth = uf_min(tile->depth, tile->task.end - next);
         if (tile->task.data[UF_FOLD_MASK]) {
@@ -251,10 +287,14 @@ static void fold_alone(const uf_tile *tile, char *totals, int64_t next, char *bu
             continue;
         }
         char *row = uf_fetch_row(tile, first, depth, buffer);
-        if (scans_in_lanes(f) && depth == tile->depth)
+        if (has_own_scan(f)) {
+            uf_fold_lightly(tile->folder, depth);
+            f->loop->running_totals(totals + tile->size, totals, row, depth);
+        } else if (scans_in_lanes(f) && depth == tile->depth) {
             scan_in_lanes(tile, totals, row);
-        else
+        } else {
             fold_serially(tile, totals, f->fold.goal == UF_RUNNING ? tile->size : 0, row, depth);
+        }
         if (f->fold.goal == UF_RUNNING) {
             uf_store_row(tile, first, depth, totals + tile->size);
             memcpy(totals, totals + depth * tile->size, (size_t)tile->size);

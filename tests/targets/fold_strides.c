@@ -120,3 +120,26 @@ TEST_EVERY_WAY(segments_of_every_length_are_totalled)
     uf_free(&memory);
     uf_free(&sums);
 }
+
+/* A light loop totals stretches by themselves, and the host looks for an interrupt between runs. */
+TEST_EVERY_WAY(running_totals_go_on_across_stretches_and_runs)
+{
+    static const int lengths[] = {128, 129, 144, 145, 1000, 65536 + 18};
+
+    for (int i = 0; i < 2 * LENGTH(lengths); i++) {
+        int64_t length = lengths[i / 2];
+        uf_array x = FILLED(0, i % 2 ? UF_INT16 : UF_FLOAT32, 2, length), out = {0};
+        double total = 0;
+
+        for (int64_t j = 0; j < 2 * length; j++)
+            put(&x, j, (double)(j * j % 11));
+        assert_ok(
+            accumulate_with(way, &add_ufunc_info, (uf_options){.dtype = UF_FLOAT32}, x, 1, &out));
+        for (int64_t j = 0; j < 2 * length; j++) {
+            total = (j == length ? 0 : total) + get(&x, j);
+            require(get(&out, j) == total, "length %d, total %d", (int)length, (int)j);
+        }
+        uf_free(&x);
+        uf_free(&out);
+    }
+}

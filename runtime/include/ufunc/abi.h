@@ -175,7 +175,10 @@ typedef struct uf_loop {
 
     /* Returns `count`, or the position of the first index that is out of bounds; may be NULL. */
     int64_t (*updates)(const uf_updates *updates);
-    const void *reserved[9];
+
+    /* Of a row of contiguous elements, going on from the total `before`; may be NULL. */
+    void (*running_totals)(void *totals, const void *before, const void *row, int64_t length);
+    const void *reserved[8];
 } uf_loop;
 
 /* Bits of a role. An `inout` has both, and counts as an input. */

@@ -5,6 +5,9 @@
 #include "../abi_fold.h"
 #include "base.h"
 
+/* The elements that a CPU loop totals by themselves, on the way to running totals. */
+enum { UF_SCAN_STRETCH = 16 };
+
 typedef struct uf_task {
     int64_t position, segment;
     int64_t first, end; /* folded positions */
