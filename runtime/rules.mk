@@ -49,7 +49,7 @@ $(OBJ)/runtime/%.o: runtime/%.c
 	@mkdir -p $(@D)
 	$(call BRIEFLY,CC)$(COMPILE) $(RUNTIME_FLAGS) -c $< -o $@
 
-$(OBJ)/runtime/base/convert.o: RUNTIME_FLAGS += -ftree-vectorize
+$(OBJ)/runtime/base/convert.o $(OBJ)/runtime/exec/update.o: RUNTIME_FLAGS += -ftree-vectorize
 $(CUDA_OBJECTS): RUNTIME_FLAGS += $(CUDA_CFLAGS)
 
 $(OBJ)/runtime/cudasim/builtin.o: runtime/device/builtin.cu

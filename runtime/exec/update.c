@@ -107,7 +107,6 @@ static bool are_in_bounds(const int64_t indices[], int64_t count, int64_t length
 {
     uint64_t any = 0;
 
-#pragma omp simd reduction(| : any)
     for (int64_t i = 0; i < count; i++)
         any |= excess(indices[i], length);
     return !(any >> 63);
@@ -142,7 +141,6 @@ static bool find_offsets(const updater *u, int64_t first, int64_t count, int64_t
     const uf_array *array = u->updating->array;
     int64_t buffer[BATCH];
 
-#pragma omp simd
     for (int64_t i = 0; i < count; i++)
         offsets[i] = -u->low;
     for (int axis = 0; axis < u->updating->count; axis++) {
