@@ -8,6 +8,8 @@
 #include "memory/place.h"
 #include "plan/tuning.h"
 
+#include <ufunc/support/cast.h>
+
 enum { TURN = 256 }; /* positions of one task that the scalar loop folds at a time */
 
 typedef struct tiling {
@@ -37,6 +39,22 @@ static bool scans_in_lanes(const uf_folding *f)
 {
     return f->fold.goal == UF_RUNNING && f->reorders && f->loop->lanes > 1 &&
            !(f->loop->totals && uf_is_integer(f->loop->dtypes[0]));
+}
+
+static bool has_own_scan(const uf_folding *f)
+{
+    return f->fold.goal == UF_RUNNING && f->reorders && f->loop->running_totals;
+}
+
+/* Whether the loop's own scan can take the input and the output of a task as they lie. */
+static bool scans_directly(const uf_folding *f)
+{
+    const uf_fold *fold = &f->fold;
+    const int64_t *along = fold->axes[fold->kept_axes].stride;
+    int64_t size = uf_dtypes[f->loop->dtypes[0]].size;
+
+    return has_own_scan(f) && !fold->converted[UF_FOLD_IN] && !fold->converted[UF_FOLD_OUT] &&
+           along[UF_FOLD_IN] == size && along[UF_FOLD_OUT] == size;
 }
 
 /* Whether a fold in order is best left to the scalar loop, on the arrays where they lie. Lanes
@@ -84,7 +102,7 @@ static int wide_axis(const uf_fold *fold)
  *     is long                           PAIRWISE  as many as fit      as many as then fit
  *     is short                          PAIRWISE  as many as fit      1
  *   goes in order, and
- *     is one long scan in lanes         IN_ORDER  1                   as many as fit
+ *     is one long scan, not serial      IN_ORDER  1                   as many as fit
  *     suits the scalar loop, if inner   DIRECTLY  a buffer's worth    -
  *     suits the scalar loop             DIRECTLY  the whole axis      -
  *     is masked, or has effects         IN_ORDER  1                   as many as fit
@@ -114,7 +132,8 @@ static tiling tiling_of(const uf_folding *f)
     bool is_very_narrow = !is_pairwise && length < 4 && fold->goal != UF_UPDATES;
     bool alone = fold->data[UF_FOLD_MASK] || f->loop->flags & UF_LOOP_IN_ORDER ||
                  (is_long && (fold->is_inner || is_very_narrow));
-    bool is_long_scan = alone && scans_in_lanes(f) && fold->span >= capacity;
+    bool is_long_scan =
+        alone && (scans_directly(f) || (scans_in_lanes(f) && fold->span >= capacity));
 
     t.width = alone ? 1 : uf_min(length, capacity);
     if (!is_pairwise && !is_long_scan && suits_scalar_loop(f, length)) {
@@ -175,6 +194,12 @@ static uf_row dense_row(const uf_tile *tile, char *data, int operand)
     return (uf_row){data, uf_dtypes[dtype].size, dtype, false};
 }
 
+static uf_row output_of(const uf_tile *tile)
+{
+    return (uf_row){tile->task.data[UF_FOLD_OUT], tile->stride[UF_FOLD_OUT],
+                    tile->folding->fold.dtype[UF_FOLD_OUT], tile->folding->swapped[UF_FOLD_OUT]};
+}
+
 static void copy(uf_row to, uf_row from, int64_t count)
 {
     uf_convert(&to, &from, count);
@@ -185,11 +210,15 @@ static bool begin(const uf_tile *tile, char *totals)
 {
     const uf_fold *fold = &tile->folding->fold;
     uf_row row = dense_row(tile, totals, 0), start = {(char *)fold->start, 0, row.dtype, false};
-    bool carries = fold->goal == UF_RUNNING && tile->task.segment > 0;
 
-    if (carries || fold->has_start)
-        copy(row, carries ? partials_of(tile, 1) : start, tile->width);
-    return carries || fold->has_start;
+    if (fold->goal == UF_RUNNING && tile->task.segment > 0)
+        start = partials_of(tile, 1);
+    else if (tile->folding->carries)
+        start = output_of(tile);
+    else if (!fold->has_start)
+        return false;
+    copy(row, start, tile->width);
+    return true;
 }
 
 /* totals[i + 1] = f(totals[i], row[i]), or with a `step` of 0, all into totals[0]. */
@@ -227,11 +256,30 @@ static void scan_in_lanes(const uf_tile *tile, char *totals, char *row)
     }
 }
 
+/* The rest of one task's running totals, on the arrays where they lie. */
+static void scan_directly(const uf_tile *tile, const char *before, int64_t next)
+{
+    const uf_folding *f = tile->folding;
+
+    for (int64_t count; next < tile->task.end; next += count) {
+        char *out = uf_task_element(&f->fold, &tile->task, UF_FOLD_OUT, next);
+        count = uf_min(tile->task.end - next, UF_LIGHT_STRETCH);
+        uf_fold_lightly(tile->folder, count);
+        f->loop->running_totals(out, before,
+                                uf_task_element(&f->fold, &tile->task, UF_FOLD_IN, next), count);
+        before = out + (count - 1) * tile->size;
+    }
+}
+
 /* One task, a row of its positions at a time. */
 static void fold_alone(const uf_tile *tile, char *totals, int64_t next, char *buffer)
 {
     const uf_folding *f = tile->folding;
 
+    if (scans_directly(f)) {
+        scan_directly(tile, totals, next);
+        return;
+    }
     while (next < tile->task.end) {
         int64_t first = next, depth = uf_min(tile->depth, tile->task.end - next);
         if (tile->task.data[UF_FOLD_MASK]) {
@@ -239,10 +287,14 @@ static void fold_alone(const uf_tile *tile, char *totals, int64_t next, char *bu
             continue;
         }
         char *row = uf_fetch_row(tile, first, depth, buffer);
-        if (scans_in_lanes(f) && depth == tile->depth)
+        if (has_own_scan(f)) {
+            uf_fold_lightly(tile->folder, depth);
+            f->loop->running_totals(totals + tile->size, totals, row, depth);
+        } else if (scans_in_lanes(f) && depth == tile->depth) {
             scan_in_lanes(tile, totals, row);
-        else
+        } else {
             fold_serially(tile, totals, f->fold.goal == UF_RUNNING ? tile->size : 0, row, depth);
+        }
         if (f->fold.goal == UF_RUNNING) {
             uf_store_row(tile, first, depth, totals + tile->size);
             memcpy(totals, totals + depth * tile->size, (size_t)tile->size);
@@ -319,28 +371,41 @@ static void fold_tile(const uf_tile *tile)
         uf_combine(tile, totals, more, totals, tile->width);
 
     if (fold->goal == UF_TOTALS)
-        copy((uf_row){tile->task.data[UF_FOLD_OUT], tile->stride[UF_FOLD_OUT],
-                      fold->dtype[UF_FOLD_OUT], tile->folding->swapped[UF_FOLD_OUT]},
-             dense_row(tile, totals, 0), tile->width);
+        copy(output_of(tile), dense_row(tile, totals, 0), tile->width);
     if (fold->goal == UF_PARTIALS && present)
         copy(partials_of(tile, 0), dense_row(tile, totals, 0), tile->width);
     if (fold->goal == UF_PARTIALS && fold->present)
         fold->present[uf_partial_number(fold, &tile->task, 0)] = present;
 }
 
-/* For a tile of one task, on arrays that need no conversion. */
-static void update_directly(const uf_tile *tile)
+/* For a tile of one task, on an array in native byte order. A call of uf_convert for each element
+ * would take several times as long as the update. */
+static void update_singly(const uf_tile *tile, char *buffer)
 {
     const uf_folding *f = tile->folding;
+    const uint8_t *dtypes = f->loop->dtypes;
+    const uf_dtype stored = f->fold.dtype[UF_FOLD_OUT];
+    _Alignas(16) char before[16], after[16];
     int32_t code;
 
-    for (int64_t i = 0, allowed = 0; i < f->fold.folded; i++) {
-        if (i == allowed)
-            allowed += uf_fold_next(tile->folder, f->fold.folded - i, 1);
-        char *element = tile->task.data[UF_FOLD_OUT] + f->fold.offsets[i];
-        char *value =
-            f->inputs == 2 ? uf_task_element(&f->fold, &tile->task, UF_FOLD_IN, i) : element;
-        f->loop->scalar((char *[]){element, value, element}, (const int64_t[]){0, 0, 0}, 1, &code);
+    for (int64_t done = 0, count; done < f->fold.folded; done += count) {
+        count = uf_fold_next(tile->folder, uf_min(f->fold.folded - done, tile->depth), 1);
+        char *values =
+            f->inputs == 2 ? uf_fetch_row(tile, f->first_update + done, count, buffer) : NULL;
+        for (int64_t i = 0; i < count; i++) {
+            char *element = tile->task.data[UF_FOLD_OUT] + f->fold.offsets[done + i];
+            char *data[] = {element, element, element};
+            if (f->fold.converted[UF_FOLD_OUT]) {
+                uf_write_number(before, dtypes[0], uf_read_number(element, stored));
+                data[0] = before;
+                data[f->inputs] = after;
+            }
+            if (values)
+                data[1] = values + i * uf_dtypes[dtypes[1]].size;
+            f->loop->scalar(data, (const int64_t[]){0, 0, 0}, 1, &code);
+            if (f->fold.converted[UF_FOLD_OUT])
+                uf_write_number(element, stored, uf_read_number(after, dtypes[f->inputs]));
+        }
     }
 }
 
@@ -348,17 +413,15 @@ static void update_tile(const uf_tile *tile)
 {
     _Alignas(UF_CACHE_LINE) char before[UF_ROW_BYTES], buffer[UF_ROW_BYTES], after[UF_ROW_BYTES];
     const uf_folding *f = tile->folding;
-    uf_row real = {NULL, tile->stride[UF_FOLD_OUT], f->fold.dtype[UF_FOLD_OUT],
-                   f->swapped[UF_FOLD_OUT]};
-    bool in_place =
-        !f->fold.converted[UF_FOLD_OUT] && (tile->width == 1 || real.step == tile->size);
+    uf_row real = output_of(tile);
+    bool in_place = !f->fold.converted[UF_FOLD_OUT] && real.step == tile->size;
 
-    if (in_place && tile->width == 1 && !f->fold.converted[UF_FOLD_IN]) {
-        update_directly(tile);
+    if (tile->width == 1 && !real.swapped) {
+        update_singly(tile, buffer);
         return;
     }
     for (int64_t i = 0; i < f->fold.folded; i++) {
-        char *values = f->inputs == 2 ? uf_fetch_row(tile, i, 1, buffer) : NULL;
+        char *values = f->inputs == 2 ? uf_fetch_row(tile, f->first_update + i, 1, buffer) : NULL;
         real.data = tile->task.data[UF_FOLD_OUT] + f->fold.offsets[i];
         if (in_place) {
             uf_combine(tile, real.data, values, real.data, tile->width);
@@ -415,6 +478,15 @@ static uf_failure run_until_stopped(void *context, int64_t first, int64_t end, u
         *pace = folder.pace;
     }
     return (uf_failure){0};
+}
+
+void uf_host_fold_here(uf_folding *f, uf_pace *pace)
+{
+    f->fold.segments = 1;
+    f->fold.span = f->fold.folded;
+
+    tiling t = tiling_of(f);
+    (void)run_until_stopped(&t, 0, t.tiles, pace);
 }
 
 uf_status uf_host_fold(const uf_folding *f, uf_error *err)

@@ -8,7 +8,10 @@
 /* Runs a job on so many threads, or for 0 on as many as pay. */
 uf_status uf_host_run(const uf_job *job, int threads, uf_failure *failure, uf_error *err);
 
-/* The part of that for a gufunc. */
+/* Runs a job on this thread if it is small and plain, whatever its arrays share. Else false. */
+bool uf_host_run_briefly(const uf_job *job);
+
+/* The part of uf_host_run for a gufunc. */
 uf_status uf_host_run_cores(const uf_job *job, const uf_plan *plan, int threads,
                             uf_failure *failure, uf_error *err);
 
@@ -25,6 +28,10 @@ int64_t uf_host_span(const uf_folding *f);
 
 /* One pass over all the tasks of a fold. */
 uf_status uf_host_fold(const uf_folding *f, uf_error *err);
+
+/* All of a fold in one segment, on this thread, which has any lock that the loop needs. After an
+ * interrupt some is left out, which uf_check_finished tells. */
+void uf_host_fold_here(uf_folding *f, uf_pace *pace);
 
 /* Converts arrays[0] into arrays[1]. Only an interrupt can fail it. */
 uf_status uf_host_copy(const uf_job *job, uf_error *err);

@@ -5,6 +5,9 @@
 #include "../abi_fold.h"
 #include "base.h"
 
+/* The elements that a CPU loop totals by themselves, on the way to running totals. */
+enum { UF_SCAN_STRETCH = 16 };
+
 typedef struct uf_task {
     int64_t position, segment;
     int64_t first, end; /* folded positions */
@@ -56,6 +59,15 @@ UF_INLINE char *uf_task_element(const uf_fold *fold, const uf_task *task, int ar
 UF_INLINE int64_t uf_partial_number(const uf_fold *fold, const uf_task *task, int64_t back)
 {
     return task->position * fold->partial_step[0] + (task->segment - back) * fold->partial_step[1];
+}
+
+/* Makes a negative index count from the end. False if it is out of bounds. */
+UF_INLINE bool uf_wrap_index(int64_t *index, int64_t length)
+{
+    if (__builtin_expect((uint64_t)*index < (uint64_t)length, 1))
+        return true;
+    *index = (int64_t)((uint64_t)*index + (uint64_t)length);
+    return (uint64_t)*index < (uint64_t)length;
 }
 
 /* For at: moves *offset to `index` along an axis, unless that is out of bounds. */
