@@ -137,9 +137,15 @@ static Node *combined(Reduced reduced, Node *total, Node *other, Node *start)
     if (!op) /* min or max */
         return make_node(N_CHOICE, type, total->loc, takes_other(reduced, total, other, start),
                          other, copy_tree(total));
-    return convert(make_binary(op, op & OPS_LOGICAL ? &int_type : common,
-                               convert(copy_tree(total), common), convert(other, common)),
-                   type);
+    Node *both = convert(make_binary(op, op & OPS_LOGICAL ? &int_type : common,
+                                     convert(copy_tree(total), common), convert(other, common)),
+                         type);
+    if (!(op & OPS_LOGICAL) || type->kind == TY_BOOL)
+        return both;
+    /* A value that no iteration has updated need not be 0 or 1, and must stay as it is. */
+    Node *are_same = make_binary(OP_EQUAL, &int_type, convert(copy_tree(total), common),
+                                 convert(copy_tree(other), common));
+    return make_node(N_CHOICE, type, total->loc, are_same, copy_tree(total), both);
 }
 
 Node *fold_into(Reduced reduced, Node *total, Node *other, Node *start)

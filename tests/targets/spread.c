@@ -96,3 +96,16 @@ TEST_EVERY_WAY(arrays_are_reduced)
             uf_free(all[k]);
     }
 }
+
+TEST_EVERY_WAY(a_logical_reduction_keeps_a_value_that_it_never_updates)
+{
+    uf_array x = FILLED(1, UF_INT32, 1000003), seen = FILLED(5, UF_INT32, 3);
+    uf_array all = FILLED(0, UF_INT32, 1), result = uf_view(all.data, UF_INT32, 0, NULL);
+
+    assert_ok(call(any_seen, &x, &seen, &result));
+    ck_assert(get(&seen, 0) == 5 && get(&seen, 1) == 1 && get(&seen, 2) == 5);
+    ck_assert(get(&all, 0) == 5);
+    uf_free(&x);
+    uf_free(&seen);
+    uf_free(&all);
+}

@@ -238,3 +238,18 @@ void binned(int n, int bins, const int32_t x[n], int64_t counts[bins], double we
     }
     counts[0] += highest[3];
 }
+
+UF_GUVECTORIZE(inout = (seen))
+int any_seen(int n, int bins, const int32_t x[n], int32_t seen[bins])
+{
+    int all = 5;
+
+#pragma omp parallel for reduction(|| : seen[:bins])
+    for (int i = 0; i < n; i++)
+        seen[x[i]] = seen[x[i]] || i > 0;
+#pragma omp simd reduction(&& : all)
+    for (int i = 0; i < n; i++)
+        if (x[i] > 1)
+            all = all && i > 0;
+    return all;
+}
