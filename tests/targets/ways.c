@@ -227,3 +227,30 @@ TEST_TIMES(a_block_with_a_stride_of_zero_is_not_copied, HOST_WAYS)
     ck_assert(get(&y, 0) == 0);
     uf_free(&y);
 }
+
+/* Each row of the output starts one number after the last. Any row that has a number may be the
+ * last to write it, but none may see what another wrote. */
+TEST_TIMES(a_function_does_not_see_that_its_outputs_overlap, 2)
+{
+    enum { COUNT = 64, N = 5 };
+    int64_t gap = 1 + _i, strides[] = {8 * gap, 8 * gap};
+    Rows a = rows_in(COLUMNS, UF_FLOAT64, COUNT, N);
+    uf_array memory = FILLED(0, UF_FLOAT64, gap * (COUNT + N));
+    uf_array y = uf_strided_view(memory.data, UF_FLOAT64, 2, a.view.shape, strides);
+    double row[N], right[N];
+    bool is_explained[COUNT + N] = {0};
+
+    fill(&(Random){3}, &a.view);
+    assert_ok(smoothed_ufunc(&a.view, &a.view, &y, &(uf_options){.target = UF_CPU}, &err));
+    for (int first = 0; first < COUNT; first++) {
+        for (int i = 0; i < N; i++)
+            row[i] = get(&a.view, first * N + i);
+        smoothed(N, row, row, right);
+        for (int i = 0; i < N; i++)
+            is_explained[first + i] |= get(&memory, gap * (first + i)) == right[i];
+    }
+    for (int i = 0; i < COUNT + N - 1; i++)
+        require(is_explained[i], "number %d is wrong", i);
+    uf_free(&a.memory);
+    uf_free(&memory);
+}
