@@ -83,7 +83,8 @@ static Node *value_of_operation(const Frame *frame, const Node *node)
 {
     Node *left = value_of(frame, LEFT(node)), *right = value_of(frame, RIGHT(node));
 
-    if (!left || !right)
+    /* Two pointers may count from different places. */
+    if (!left || !right || (is_pointer(LEFT(node)->type) && is_pointer(RIGHT(node)->type)))
         return NULL;
     if (node->op == OP_SHIFT_RIGHT && RIGHT(node)->kind == N_INT)
         return divided(left, real((double)(UINT64_C(1) << (RIGHT(node)->integer & 63))));
@@ -239,15 +240,30 @@ static Node *work_in_call(const Frame *frame, const Node *call)
     return work_in(&inner, callee->body);
 }
 
+/* Whether it is a call like memcpy or strlen, of a length that is not written out. */
+static bool hides_loop(const Node *node)
+{
+    if (node->kind != N_BUILTIN || !node->library || node->kids.count == 0 ||
+        !is_pointer(ARGUMENT(node, 0)->type))
+        return false;
+    return node->kids.count != 3 || !is_constant(ARGUMENT(node, 2));
+}
+
 static Node *work_in(Frame *frame, Node *node)
 {
+    Count count;
+
     if (!node)
         return real(0);
-    if (is_loop(node))
-        return work_in_loop(frame, node);
+    if (is_loop(node)) {
+        Node *work = work_in_loop(frame, node);
+        if (read_count(node, &count)) /* later code may give the counter any value */
+            define(frame, count.counter, NULL);
+        return work;
+    }
     if (node->kind == N_DECLARE && never_changes(node->symbol))
         define(frame, node->symbol, value_of(frame, INITIALISER(node)));
-    frame->estimator->is_certain &= node->kind != N_GOTO;
+    frame->estimator->is_certain &= node->kind != N_GOTO && !hides_loop(node);
 
     bool is_access = node->kind == N_INDEX || is_unary(node, OP_DEREFERENCE);
     double fixed = frame->estimator->measure == ACCESSES ? is_access : (double)own_cycles(node);

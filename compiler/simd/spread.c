@@ -13,6 +13,7 @@
 
 #include "analysis/work.h"
 #include "loops/outline.h"
+#include "lower/lower.h"
 
 #include <ufunc/abi_cores.h>
 
@@ -137,13 +138,13 @@ static void add_variable_totals(Spreading *s, Reduced reduced, Node *body, Node 
 
 static void add_array_totals(Spreading *s, ReducedArray reduced)
 {
+    Symbol holder = {.body = convert(copy_tree(reduced.bytes), &long_type)};
     int argument = 0;
 
+    lower_arithmetic(&holder); /* a marking is not part of the tree that the passes rewrite */
     while (!mentions(ARGUMENT(s->span.call, argument), reduced.array))
         argument++;
-    PUSH(s->totals,
-         {reduced.each, argument,
-          add_variable(s->block, "bytes", convert(copy_tree(reduced.bytes), &long_type)), NULL});
+    PUSH(s->totals, {reduced.each, argument, add_variable(s->block, "bytes", holder.body), NULL});
 }
 
 /* Its first two parameters are the start and the bound. */

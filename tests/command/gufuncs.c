@@ -168,6 +168,50 @@ TEST_TIMES(threads_share_a_loop_that_only_reduces_an_array, LENGTH(arrays))
     ck_assert_int_eq(occurrences(output, "threads share it"), arrays[_i][1] == NULL);
 }
 
+/* Without optimisation, nothing moves the division to where the loop is known to be long. */
+TEST(the_length_of_a_section_may_divide_by_zero)
+{
+    write_loop("#pragma omp simd reduction(+ : y[:n / (n - 1)])\n"
+               "for (int i = 1; i < n; i++) y[0] += x[i];");
+    write_text("main.c", "#include \"k.uf.h\"\n"
+                         "int main(void)\n{\n"
+                         "    double v[3] = {0};\n"
+                         "    int64_t one[] = {1};\n"
+                         "    uf_array x = uf_view(v, UF_FLOAT64, 1, one);\n"
+                         "    uf_array s = uf_view(v + 1, UF_FLOAT64, 0, NULL);\n"
+                         "    uf_array y = uf_view(v + 2, UF_FLOAT64, 1, one);\n"
+                         "    return f_ufunc(&x, &s, &y, NULL, NULL) != UF_OK || v[2] != 1;\n}\n");
+    succeed("ufuncc -O0 k.c -o libk.a");
+    succeed("$CC $SANITIZE main.c libk.a $(ufuncc --cflags --libs) -o main && ./main");
+}
+
+static const struct {
+    const char *body;
+    int is_even;
+} estimates[] = {
+    {FOR "s += x[i];", 1},
+    {"__builtin_memcpy(&s, x, sizeof s);", 1},
+    {"__builtin_memcpy(y, x, n * sizeof *y);", 0},
+    {"int k;\nfor (k = 0; k < n; k++) s += x[k];\nk = s;\nfor (int j = 0; j < k; j++) s /= 2;", 0},
+};
+
+/* The runtime chooses threads, and how long Ctrl-C waits, by an estimate that it can trust. */
+TEST_TIMES(an_estimate_is_trusted_only_if_it_has_every_loop, LENGTH(estimates))
+{
+    write_loop(estimates[_i].body);
+    const char *code = succeed("ufuncc k.c --emit -o k && grep -F .flags k.uf.c");
+    ck_assert_int_eq(occurrences(code, "UF_FORMS_EVEN"), estimates[_i].is_even);
+}
+
+TEST(the_distance_between_two_pointers_is_not_taken_for_zero)
+{
+    write_source("static double sum(const double *p, const double *end)\n"
+                 "{ double s = 0; for (long i = 0; i < end - p; i++) s += p[i]; return s; }\n" GU
+                 "double f(int n, const double x[n]) { return sum(x, x + n); }");
+    const char *code = succeed("ufuncc k.c --emit -o k && grep -F .flags k.uf.c");
+    ck_assert_int_eq(occurrences(code, "UF_FORMS_EVEN"), 0);
+}
+
 static const char *const layouts[][2] = {
     {FOR "y[i] = s += x[i];", "across: an element of the loop shape in each lane of 64 bits\n"},
     {FOR "y[i] = s = x[i] > 0 ? s : x[i];\nconst double *p = s > 0 ? x : y;\ns = *p;",
