@@ -56,14 +56,15 @@ static void describe_across(Emitter *e, const Loop *loop, Value *value)
     set_text(value, "lane_share", format("%.3ff", layouts->lane_share));
 }
 
-static const char *flags_of(const Layouts *layouts)
+static const char *flags_of(const Layouts *layouts, FloatMode fp)
 {
     Strings flags = {0};
 
     if (layouts->is_certain)
         PUSH(flags, "UF_FORMS_EVEN");
-    if (layouts->has_vector_math)
-        PUSH(flags, "UF_FORMS_VECTOR_MATH");
+    /* The C compiler fuses and reorders each form in its own way. */
+    if (layouts->has_vector_math || fp != FP_PRECISE)
+        PUSH(flags, "UF_FORMS_OWN_BITS");
     if (layouts->is_forced)
         PUSH(flags, "UF_FORMS_FORCED");
     return flags.count > 0 ? join(flags, " | ") : "0";
@@ -77,7 +78,7 @@ void describe_layouts(Emitter *e, const Loop *loop, Value *value)
     set_flag(value, "has_spaced", layouts->spaced != NULL);
     set_flag(value, "has_across", layouts->across != NULL);
     set_flag(value, "is_forced", layouts->is_forced);
-    set_text(value, "form_flags", flags_of(layouts));
+    set_text(value, "form_flags", flags_of(layouts, e->options->fp));
     describe_estimates(e, loop, value);
     if (layouts->spaced)
         set_text(value, "spaced_call",

@@ -215,7 +215,7 @@ static bool plan_rest(const planner *p, int64_t length, uf_core_part *part)
 
     weigh(p, UF_ACROSS_WAY, length, part);
     bool fits = part->scratch <= UF_MOST_COPIED_BYTES;
-    if (p->forms->flags & UF_FORMS_VECTOR_MATH)
+    if (p->forms->flags & UF_FORMS_OWN_BITS)
         return fits;
     weigh(p, UF_SPACED_WAY, length, &spaced);
     if (!fits || (spaced.picoseconds < part->picoseconds && !is_forced(p)))

@@ -212,6 +212,25 @@ TEST(the_distance_between_two_pointers_is_not_taken_for_zero)
     ck_assert_int_eq(occurrences(code, "UF_FORMS_EVEN"), 0);
 }
 
+/* The last of the 33 rows does not fill a vector. */
+TEST_TIMES(equal_rows_get_equal_bits_in_a_looser_mode, 2)
+{
+    write_source(GU "void f(int n, const double x[n], double y[n])\n"
+                    "{ double s = 1; " FOR "y[i] = s = s * x[i] * 0.1 + x[i] * 0.3; }");
+    write_text("main.c", "#include \"k.uf.h\"\n"
+                         "int main(void)\n{\n"
+                         "    static double a[40][33], b[40][33];\n"
+                         "    int64_t shape[] = {33, 40}, strides[] = {8, sizeof *a};\n"
+                         "    uf_array x = uf_strided_view(a, UF_FLOAT64, 2, shape, strides);\n"
+                         "    uf_array y = uf_strided_view(b, UF_FLOAT64, 2, shape, strides);\n"
+                         "    for (int i = 0; i < 40 * 33; i++) a[i / 33][i % 33] = i / 33 / 7.0;\n"
+                         "    int fails = f_ufunc(&x, &y, NULL, NULL) != UF_OK;\n"
+                         "    for (int i = 0; i < 40; i++) fails |= b[i][0] != b[i][32];\n"
+                         "    return fails;\n}\n");
+    succeed("ufuncc --fp=%s k.c -o libk.a", _i ? "fast" : "fma");
+    succeed("$CC $SANITIZE main.c libk.a $(ufuncc --cflags --libs) -o main && ./main");
+}
+
 static const char *const layouts[][2] = {
     {FOR "y[i] = s += x[i];", "across: an element of the loop shape in each lane of 64 bits\n"},
     {FOR "y[i] = s = x[i] > 0 ? s : x[i];\nconst double *p = s > 0 ? x : y;\ns = *p;",

@@ -59,9 +59,9 @@ enum {
 
 /* Bits of uf_core_forms.flags. */
 enum {
-    UF_FORMS_EVEN = 1, /* whatever the data, an element takes little more than its estimate */
-    UF_FORMS_VECTOR_MATH = 2, /* so the last bits from `across` may differ from the others' */
-    UF_FORMS_FORCED = 4,      /* for tests: the forms are to be used even where they do not pay */
+    UF_FORMS_EVEN = 1,     /* whatever the data, an element takes little more than its estimate */
+    UF_FORMS_OWN_BITS = 2, /* the last bits from `across` may differ from the others' */
+    UF_FORMS_FORCED = 4,   /* for tests: the forms are to be used even where they do not pay */
 };
 
 /* A gufunc's other loops for the CPU, each of which may be NULL. */
