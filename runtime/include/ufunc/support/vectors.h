@@ -84,8 +84,13 @@
     (UF_VECTOR_PARTS * UF_PART_LANES < UF_LANES ? UF_VECTOR_PARTS : UF_LANES / UF_PART_LANES)
 #define UF_WIDTH (UF_PARTS * UF_PART_LANES)
 
+/* clang takes many minutes to unroll the checks of its sanitizers. */
 #ifdef __clang__
+#if __has_feature(address_sanitizer) || __has_feature(undefined_behavior_sanitizer)
+#define UF_UNROLLED _Pragma("nounroll")
+#else
 #define UF_UNROLLED _Pragma("unroll")
+#endif
 #else
 #define UF_UNROLLED _Pragma("GCC unroll 16")
 #endif
