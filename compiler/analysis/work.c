@@ -138,6 +138,10 @@ static Node *counted_trips(Frame *frame, Count count)
     define(frame, count.counter, NULL);
     if (!start || !bound || !step)
         return NULL;
+    /* The middle of an outer loop's range may hide this one, as in `for (j = i; j < n - i; j++)`.
+     */
+    frame->estimator->is_certain &= start->kind == N_FLOAT || bound->kind == N_FLOAT ||
+                                    without_widening(count.bound)->kind == N_SYMBOL;
     define(frame, count.counter, times(plus(copy_tree(start), copy_tree(bound)), real(0.5)));
     Node *distance = count.goes_down ? minus(start, bound) : minus(bound, start);
     Node *trips = divided(plus(distance, real(count.includes_bound)), step);
@@ -184,7 +188,7 @@ static const Marked *fate_of(const Frame *frame, const Node *loop)
     return NULL;
 }
 
-static bool is_long_work(const Node *node)
+static bool defeats_widening(const Node *node)
 {
     return is_loop(node) || node->kind == N_IF ||
            (node->kind == N_BUILTIN && node->library && !(node->library->flags & LIB_INLINE));
@@ -197,7 +201,7 @@ static bool runs_in_vectors(const Frame *frame, Node *loop)
     if (fate && !fate->obstacle)
         return true;
     /* The C compiler widens what is plain. */
-    return loop->kind == N_LOOP && !find_through_calls(BODY(loop), is_long_work) &&
+    return loop->kind == N_LOOP && !find_through_calls(BODY(loop), defeats_widening) &&
            !partition_loop(frame->function, loop, &(Marking){0}, 1, &(Partition){0});
 }
 

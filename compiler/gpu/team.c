@@ -329,7 +329,7 @@ static Node *statement(Builder *b, Node *node)
     Nodes kids = {0};
 
     if (can_share(b, node, &partition)) {
-        note_marked(b->specialiser, node, VARIANT_TEAM, NULL);
+        note_marked(b->specialiser, node->loc, VARIANT_TEAM, NULL);
         return share(b, &partition, node->loc);
     }
     if (is_for_first(b, node))
@@ -364,7 +364,7 @@ static void note_obstacle(Node *node, void *builder)
                                : NULL;
 
     if (obstacle)
-        note_marked(b->specialiser, node, VARIANT_TEAM, obstacle);
+        note_marked(b->specialiser, node->loc, VARIANT_TEAM, obstacle);
 }
 
 bool rewrite_for_team(Specialiser *s, Symbol *copy)

@@ -18,14 +18,6 @@ typedef struct Builder {
     Node *before, *after; /* the blocks around the call */
 } Builder;
 
-static Symbol *add_parameter(Builder *b, const char *name, const Type *type)
-{
-    Symbol *param = make_local(name, type, b->function->loc);
-
-    PUSH(b->function->params, param);
-    return param;
-}
-
 static const Type *declared_type(const Loop *loop, Operand operand)
 {
     const Type *function = loop->function->type;
@@ -57,10 +49,7 @@ static Node *zeroing(const Builder *b, Operand operand, Symbol *block)
         Node *length = copy_tree(b->lengths.items[dimension]);
         count = count ? make_binary(OP_MULTIPLY, &long_type, count, length) : length;
     }
-    return make_node(N_LOOP, NULL, loc, make_declaration(i, make_zero(&long_type)),
-                     make_binary(OP_LESS, &int_type, refer_to(i), count),
-                     make_unary(OP_INCREMENT, &long_type, refer_to(i)),
-                     make_assignment(number, make_zero(number->type)));
+    return make_counted_loop(i, count, make_assignment(number, make_zero(number->type)));
 }
 
 /* Returns what the function is given for the operand; for its result, where that goes. An operand
@@ -87,7 +76,7 @@ static Node *add_operand(Builder *b, Operand operand, Symbol *block)
 static void add_lengths(Builder *b)
 {
     EACH(dimension, b->loop->signature->dimensions) {
-        Symbol *size = add_parameter(b, "size", &long_type);
+        Symbol *size = new_parameter(b->function, "size", &long_type);
         PUSH(b->lengths, dimension.fixed ? make_number(&long_type, dimension.fixed, size->loc)
                                          : refer_to(size));
     }
@@ -102,7 +91,7 @@ static Node *call_of_solo(Builder *b, Symbol *status)
     Node *result = status ? make_pointee(refer_to(status)) : NULL;
 
     if (solo->scratch)
-        PUSH(call->kids, refer_to(add_parameter(b, "scratch", solo->scratch->type)));
+        PUSH(call->kids, refer_to(new_parameter(b->function, "scratch", solo->scratch->type)));
     int first = call->kids.count;
     for (int i = 0; i < loop->function->type->params.count; i++)
         PUSH(call->kids, NULL);
@@ -127,9 +116,10 @@ Symbol *whole_element(const Loop *loop)
     Symbol *status = NULL;
 
     EACH(operand, loop->operands)
-        add_parameter(&b, operand.name, pointer_to(stored_type(loop, operand)));
+        new_parameter(b.function, operand.name, pointer_to(stored_type(loop, operand)));
     if (loop->annotation->status)
-        status = add_parameter(&b, "status", pointer_to(unqualified(loop->function->type->base)));
+        status = new_parameter(b.function, "status",
+                               pointer_to(unqualified(loop->function->type->base)));
     add_lengths(&b);
     Node *call = call_of_solo(&b, status);
     PUSH(b.before->kids, call);

@@ -1,14 +1,14 @@
 #include "loops/variants.h"
 
-Marked *note_marked(Specialiser *s, const Node *loop, Variant kind, const char *obstacle)
+Marked *note_marked(Specialiser *s, Loc loop, Variant kind, const char *obstacle)
 {
     Schedule *schedule = &s->loop->schedule;
     MarkedLoops *notes = kind == VARIANT_SIMD ? &schedule->host.marked : &schedule->device.marked;
 
     EACH(note, *notes)
-        if (same_loc(note.loc, loop->loc))
+        if (same_loc(note.loc, loop))
             return &notes->items[note_at];
-    PUSH(*notes, {.loc = loop->loc, .obstacle = obstacle});
+    PUSH(*notes, {.loc = loop, .obstacle = obstacle});
     return &notes->items[notes->count - 1];
 }
 

@@ -27,7 +27,7 @@ void call_variant(Specialiser *s, Node *call, Variant kind, Symbol *own);
 
 /* Records, for --explain, that a marked loop is shared, or for an `obstacle` that it is not. The
  * first such note stands, and is returned. It is valid until the next is made. */
-Marked *note_marked(Specialiser *s, const Node *loop, Variant kind, const char *obstacle);
+Marked *note_marked(Specialiser *s, Loc loop, Variant kind, const char *obstacle);
 
 /* scratch.c */
 

@@ -234,14 +234,6 @@ static void rewrite_block(Copy *c, Node *block)
 
 /* Functions */
 
-static Symbol *add_parameter(Copy *c, const char *name, const Type *type)
-{
-    Symbol *param = make_local(name, type, c->function->loc);
-
-    PUSH(c->function->params, param);
-    return param;
-}
-
 static void add_parameters(Copy *c, const Symbol *normal, const Space *const passed[],
                            bool has_local_arrays)
 {
@@ -250,14 +242,15 @@ static void add_parameters(Copy *c, const Symbol *normal, const Space *const pas
     for (const Space *space = spaces.items; space < spaces.items + spaces.count; space++) {
         if (!is_used(space, normal, passed, has_local_arrays))
             continue;
-        map_set(&c->origin, space,
-                add_parameter(c, format("origin_%s", space->name), pointer_to(&char_type)));
+        map_set(
+            &c->origin, space,
+            new_parameter(c->function, format("origin_%s", space->name), pointer_to(&char_type)));
         map_set(&c->spacing, space,
-                add_parameter(c, format("spacing_%s", space->name), &long_type));
+                new_parameter(c->function, format("spacing_%s", space->name), &long_type));
     }
     if (c->spacer->has_lanes) {
-        c->is_far = add_parameter(c, "is_far", &bool_type);
-        c->lane = add_parameter(c, "lane", &long_type);
+        c->is_far = new_parameter(c->function, "is_far", &bool_type);
+        c->lane = new_parameter(c->function, "lane", &long_type);
     }
 }
 

@@ -48,7 +48,7 @@ static void refuse_marked(Node *node, void *refusal)
     const Refusal *r = refusal;
 
     if (is_marked(node))
-        note_marked(r->specialiser, node, r->kind, r->obstacle);
+        note_marked(r->specialiser, node->loc, r->kind, r->obstacle);
 }
 
 /* Gives a reason to each marked loop that has none yet. */

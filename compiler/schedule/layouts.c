@@ -21,15 +21,13 @@ static Spaces spaces_of(const Loop *loop, bool has_lanes)
     return spaces;
 }
 
-static const char *obstacle_to_layouts(const Loop *loop)
+static const char *obstacle_to_estimates(const Loop *loop)
 {
     if (loop->flags & UF_LOOP_IN_ORDER)
         return "effects";
     if (loop->may_recurse)
         return "recursion";
-    if (loop->schedule.cost.is_heavy)
-        return "too much code";
-    return obstacle_to_normal_form(loop->schedule.solo);
+    return loop->schedule.cost.is_heavy ? "too much code" : NULL;
 }
 
 static bool is_math_call(const Node *node)
@@ -86,13 +84,14 @@ void schedule_layouts(Loop *loop)
 
     if (!(loop->targets & HOST_TARGETS))
         return;
-    layouts->obstacle = obstacle_to_layouts(loop);
-    if (loop->flags & UF_LOOP_IN_ORDER || loop->may_recurse || loop->schedule.cost.is_heavy)
+    layouts->obstacle = obstacle_to_estimates(loop);
+    if (layouts->obstacle)
         return;
     Symbol *element = whole_element(loop);
     layouts->is_forced = loop->schedule.vector_forms->is_forced;
     for (Measure measure = SCALAR_CYCLES; measure <= ACCESSES; measure++)
         PUSH(layouts->estimates, estimate(loop, element, measure, &layouts->is_certain));
+    layouts->obstacle = obstacle_to_normal_form(loop->schedule.solo);
     if (layouts->obstacle)
         return;
     normalise(element);

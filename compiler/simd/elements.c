@@ -18,20 +18,12 @@ typedef struct Wrapper {
     Symbol *deferred;     /* if it is set, the outputs keep their values, which may be inputs too */
 } Wrapper;
 
-static Symbol *add_parameter(Wrapper *w, const char *name, const Type *type)
-{
-    Symbol *param = make_local(name, type, w->function->loc);
-
-    PUSH(w->function->params, param);
-    return param;
-}
-
 /* Adds the two parameters of an operand, and returns this lane's element of it. */
 static Node *element_of(Wrapper *w, const char *name, const Type *type)
 {
     Loc loc = w->function->loc;
-    Symbol *data = add_parameter(w, format("data_%s", name), pointer_to(&char_type));
-    Symbol *step = add_parameter(w, format("step_%s", name), &long_type);
+    Symbol *data = new_parameter(w->function, format("data_%s", name), pointer_to(&char_type));
+    Symbol *step = new_parameter(w->function, format("step_%s", name), &long_type);
     Node *block =
         combined(refer_to(data), OP_ADD, combined(refer_to(w->i), OP_MULTIPLY, refer_to(step)));
     Node *lane = make_helper(HELP_COUNT_LANES, &int_type, loc, make_number(&int_type, 0, loc),
@@ -83,13 +75,13 @@ static void add_extra(Wrapper *w, Extra extra, const Symbol *function, Symbol *d
 {
     if (extra == TAKES_DIVISORS) {
         const Symbol *by = function->params.items[function->params.count - 1];
-        PUSH(call->kids, refer_to(add_parameter(w, "by", by->type)));
+        PUSH(call->kids, refer_to(new_parameter(w->function, "by", by->type)));
     } else if (extra != NO_EXTRA) {
         PUSH(w->before->kids, make_declaration(deferred, make_zero(&int_type)));
         PUSH(w->after->kids,
              make_assignment(element_of(w, "deferred", &int_type), refer_to(deferred)));
         PUSH(call->kids, make_address(refer_to(deferred)));
-        PUSH(call->kids, refer_to(add_parameter(w, "patience", &size_type)));
+        PUSH(call->kids, refer_to(new_parameter(w->function, "patience", &size_type)));
     }
 }
 
@@ -120,7 +112,7 @@ Vectorised vectorise_elements(const Loop *loop, Symbol *function, Extra extra)
                  .i = make_local("i", &long_type, loc),
                  .before = make_leaf(N_BLOCK, NULL, loc),
                  .after = make_leaf(N_BLOCK, NULL, loc)};
-    Symbol *count = add_parameter(&w, "count", &long_type);
+    Symbol *count = new_parameter(w.function, "count", &long_type);
     Node *call = call_for_lane(&w, loop, function, extra), *width = given("UF_WIDTH", loc);
 
     PUSH(w.before->kids, call);

@@ -54,12 +54,7 @@ static Node *partial(Symbol *partials, Node *index)
 
 static Node *for_lanes_below(Symbol *lane, int end, Node *statement)
 {
-    Loc loc = lane->loc;
-
-    return make_node(
-        N_LOOP, NULL, loc, make_declaration(lane, make_number(&int_type, 0, loc)),
-        make_binary(OP_LESS, &int_type, refer_to(lane), make_number(&int_type, end, loc)),
-        make_unary(OP_INCREMENT, &int_type, refer_to(lane)), statement);
+    return make_counted_loop(lane, make_number(&int_type, end, lane->loc), statement);
 }
 
 static Symbol *start_partials(Reduced reduced, Node *block)
@@ -297,7 +292,7 @@ static void try_sharing(const Walk *w, Node *marked, Node *around)
 
     if (!obstacle)
         obstacle = obstacle_to_vectors(&b.partition);
-    Marked *note = note_marked(w->specialiser, marked, VARIANT_SIMD, obstacle);
+    Marked *note = note_marked(w->specialiser, marked->loc, VARIANT_SIMD, obstacle);
     marked->marking = NULL;
     for (Node *each = marked; each != loop; each = nested_loop(each, 2))
         around = each;
@@ -347,7 +342,7 @@ static void find_outermost(const Walk *w, Node *node, Outermosts *found)
 /* A loop that has the lanes is cut between whole vectors, so each iteration gets the same math. */
 static void spread_outermost(Specialiser *s, Outermost loop)
 {
-    Marked *note = note_marked(s, &(Node){.loc = loop.loc}, VARIANT_SIMD, NULL);
+    Marked *note = note_marked(s, loop.loc, VARIANT_SIMD, NULL);
 
     note->is_spread = true;
     spread(loop.spreading, note->obstacle || loop.is_collapsed ? JAMMED : UF_LANES);

@@ -174,20 +174,12 @@ static void make_span(Spreading *s)
 
 /* What the runtime calls */
 
-static Symbol *add_parameter(Symbol *function, const char *name, const Type *type)
-{
-    Symbol *param = make_local(name, type, function->loc);
-
-    PUSH(function->params, param);
-    return param;
-}
-
 /* It starts by declaring the loop's variables again. */
 static Symbol *begin_callback(const Spreading *s, const char *name)
 {
     const Type *address = qualified(pointer_to(&void_type), true, false);
     Symbol *function = void_function(format("%s_%s", s->function->name, name), s->block->loc);
-    Symbol *addresses = add_parameter(function, "variables", pointer_to(address));
+    Symbol *addresses = new_parameter(function, "variables", pointer_to(address));
 
     function->body = make_leaf(N_BLOCK, NULL, function->loc);
     EACH(variable, s->variables) {
@@ -237,10 +229,8 @@ static Node *for_each_total(const Spreading *s, int position, Symbol *partials, 
                        : make_assignment(partial, neutral_value(totals.each));
     Node *count = make_binary(OP_DIVIDE, &long_type, refer_to(totals.bytes), number(type->size));
 
-    return make_node(N_LOOP, NULL, loc, make_declaration(i, number(0)),
-                     make_binary(OP_LESS, &int_type, refer_to(i), count),
-                     make_unary(OP_INCREMENT, &long_type, refer_to(i)),
-                     make_node(N_BLOCK, NULL, loc, make_declaration(each, before), step));
+    return make_counted_loop(i, count,
+                             make_node(N_BLOCK, NULL, loc, make_declaration(each, before), step));
 }
 
 /* The last segment keeps the loop's own bound, since the counter may not be able to reach that. */
@@ -256,9 +246,9 @@ static Node *bound_of_segment(const Spreading *s, Count count, Symbol *end)
 static Symbol *make_segment(const Spreading *s)
 {
     Symbol *function = begin_callback(s, "segment");
-    Symbol *first = add_parameter(function, "first", &long_type);
-    Symbol *end = add_parameter(function, "end", &long_type);
-    Symbol *partials = add_parameter(function, "partials", pointer_to(&char_type));
+    Symbol *first = new_parameter(function, "first", &long_type);
+    Symbol *end = new_parameter(function, "end", &long_type);
+    Symbol *partials = new_parameter(function, "partials", pointer_to(&char_type));
     Node *call = make_node(N_CALL, &void_type, function->loc, refer_to(s->span.function));
     Count count = s->count;
 
@@ -282,7 +272,7 @@ static Node *make_fold(const Spreading *s)
     if (s->totals.count == 0)
         return make_zero(&int_type);
     Symbol *function = begin_callback(s, "fold");
-    Symbol *partials = add_parameter(function, "partials", pointer_to(&char_type));
+    Symbol *partials = new_parameter(function, "partials", pointer_to(&char_type));
 
     for (int i = 0; i < s->totals.count; i++)
         PUSH(function->body->kids, for_each_total(s, i, partials, true));

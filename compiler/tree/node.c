@@ -116,6 +116,14 @@ Node *make_declaration(Symbol *symbol, Node *initialiser)
     return node;
 }
 
+Node *make_counted_loop(Symbol *counter, Node *end, Node *body)
+{
+    return make_node(N_LOOP, NULL, counter->loc,
+                     make_declaration(counter, make_number(counter->type, 0, counter->loc)),
+                     make_binary(OP_LESS, &int_type, refer_to(counter), end),
+                     make_unary(OP_INCREMENT, counter->type, refer_to(counter)), body);
+}
+
 Node *make_builtin(const char *name, const LibraryFunction *library, const Type *type, Loc loc,
                    Nodes arguments)
 {

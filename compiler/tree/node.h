@@ -265,6 +265,10 @@ Node *make_complex(Node *real, Node *imaginary);
 Node *make_address(Node *object);
 Node *make_pointee(Node *pointer);
 Node *make_declaration(Symbol *symbol, Node *initialiser);
+
+/* `for (counter = 0; counter < end; ++counter) body`, which declares the counter. */
+Node *make_counted_loop(Symbol *counter, Node *end, Node *body);
+
 Node *make_builtin(const char *name, const LibraryFunction *library, const Type *type, Loc loc,
                    Nodes arguments);
 
@@ -401,6 +405,8 @@ Symbol *function_like(const Symbol *function, const char *name);
 
 /* One that returns nothing. */
 Symbol *void_function(const char *name, Loc loc);
+
+Symbol *new_parameter(Symbol *function, const char *name, const Type *type);
 
 /* The parameters of a function in normal form, and the locals that it declares. */
 Symbols locals_of(const Symbol *normal);

@@ -69,6 +69,14 @@ Symbol *void_function(const char *name, Loc loc)
     return function_like(&(Symbol){.type = &type, .loc = loc}, name);
 }
 
+Symbol *new_parameter(Symbol *function, const char *name, const Type *type)
+{
+    Symbol *param = make_local(name, type, function->loc);
+
+    PUSH(function->params, param);
+    return param;
+}
+
 Symbols locals_of(const Symbol *normal)
 {
     Symbols locals = {0};

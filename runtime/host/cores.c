@@ -18,8 +18,11 @@ typedef struct feeder {
     const uf_plan *plan; /* of the part */
     const uf_block *blocks;
     const uf_core_part *part;
-    int64_t step[UF_MAX_CORE_OPERANDS],
-        spacing[UF_MAX_CORE_OPERANDS + 1]; /* as the loop gets them */
+
+    /* As the loop gets them */
+    int64_t step[UF_MAX_CORE_OPERANDS];
+    int64_t spacing[UF_MAX_CORE_OPERANDS + 1];
+
     atomic_bool lacks_memory;
 } feeder;
 
@@ -134,8 +137,10 @@ static bool should_spread(const feeder *f, const uf_core_work *work, int threads
 
     if (threads == 1 || f->part->way != UF_DENSE_WAY || !forms)
         return false;
-    if (forms->flags & UF_FORMS_FORCED || work->serial_cycles >= work->dense_cycles)
-        return forms->flags & UF_FORMS_FORCED;
+    if (forms->flags & UF_FORMS_FORCED)
+        return true;
+    if (work->serial_cycles >= work->dense_cycles)
+        return false;
     threads = threads > 0 ? threads : uf_available_threads();
     double shared = (work->dense_cycles - work->serial_cycles) * UF_SPREAD_OVERHEAD / threads;
     return (double)f->plan->count * (work->serial_cycles + shared) <

@@ -21,8 +21,7 @@ typedef struct uf_core_part {
     int64_t first, length;
     int64_t tile; /* if not 0, so many meet all of the second axis before the next ones start */
     uf_core_way way;
-    bool
-        is_far; /* lanes use a block where it lies, and that is in too many places to stay cached */
+    bool is_far; /* lanes use a block where it lies, which is beyond the cache */
     uf_feed feeds[UF_MAX_CORE_OPERANDS];
     int64_t width;           /* elements that the loop takes at once */
     int64_t chunk;           /* the most for one call of it */

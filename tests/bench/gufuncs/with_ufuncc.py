@@ -18,9 +18,7 @@ class Ours:
         return getattr(self, name)
 
     def sum_of(self, function: Any, *operands: Any, axis: int) -> Any:
-        if hasattr(blocks.plus, "map_reduce"):
-            return blocks.plus.map_reduce(function, *operands, axis=axis, **self.options)
-        return blocks.plus.reduce(function(*operands, **self.options), axis, **self.options)
+        return blocks.plus.map_reduce(function, *operands, axis=axis, **self.options)
 
     def all_pairs(self, a: Any, b: Any) -> Any:
         return self.distance(a[:, None], b)
