@@ -23,6 +23,7 @@ typedef struct Frame {
     Estimator *estimator;
     const Symbol *function;
     Map values; /* of its variables, where we know them; a pointer counts from its block's start */
+    Map shared; /* the loops that have a marked loop's lanes, each with what became of that */
 } Frame;
 
 /* Formulas */
@@ -194,13 +195,9 @@ static bool defeats_widening(const Node *node)
            (node->kind == N_BUILTIN && node->library && !(node->library->flags & LIB_INLINE));
 }
 
-static bool runs_in_vectors(const Frame *frame, Node *loop)
+/* The C compiler widens what is plain. */
+static bool is_widened(const Frame *frame, Node *loop)
 {
-    const Marked *fate = fate_of(frame, loop);
-
-    if (fate && !fate->obstacle)
-        return true;
-    /* The C compiler widens what is plain. */
     return loop->kind == N_LOOP && !find_through_calls(BODY(loop), defeats_widening) &&
            !partition_loop(frame->function, loop, &(Marking){0}, 1, &(Partition){0});
 }
@@ -209,6 +206,9 @@ static Node *work_in_loop(Frame *frame, Node *loop)
 {
     Measure measure = frame->estimator->measure;
     const Marked *fate = fate_of(frame, loop);
+
+    if (fate && !fate->obstacle)
+        map_set(&frame->shared, nested_loop(loop, loop->marking->collapse), (void *)fate);
     Node *trips = trips_of(frame, loop);
     Node *each = plus(work_in(frame, BODY(loop)), real(measure != ACCESSES));
 
@@ -220,10 +220,12 @@ static Node *work_in_loop(Frame *frame, Node *loop)
         frame->estimator->measure = measure;
         return make_helper(HELP_UNLESS_SPREAD, &double_type, NOWHERE, whole);
     }
-    if (!runs_in_vectors(frame, loop))
+    const Marked *shared = map_at(&frame->shared, loop);
+    if (!shared && !is_widened(frame, loop))
         return times(trips, each);
     return make_helper(HELP_IN_VECTORS, &double_type, NOWHERE, trips, each,
-                       refer_to(frame->estimator->vectors.gain), real(fate ? fate->lane_share : 0));
+                       refer_to(frame->estimator->vectors.gain),
+                       real(shared ? shared->lane_share : 0));
 }
 
 /* The rest */

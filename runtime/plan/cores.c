@@ -121,7 +121,8 @@ static double time_to_feed(const planner *p, int k, const uf_core_part *part)
     if (feed->is_packed)
         each += UF_PACKING_PICOSECONDS;
     if (feed->is_turned)
-        each += UF_TURNING_PICOSECONDS * (double)block->size / (double)uf_grain_of(block);
+        each += block->size < 4 ? UF_NARROW_TURNING_PICOSECONDS
+                                : UF_TURNING_PICOSECONDS_PER_BYTE * (double)block->size;
     if (feed->is_packed || feed->is_turned)
         each += missing(block);
     each *= (double)block->elements * (p->job->roles[k] == (UF_READS | UF_WRITES) ? 2 : 1);
@@ -138,6 +139,19 @@ static double gain_of(const planner *p)
     return share * lanes > 1 ? 1 / share : lanes;
 }
 
+/* For each access. Lanes have many blocks in use at once, which may not fit a cache as one would.
+ */
+static double crowding(const planner *p, const uf_core_part *part)
+{
+    int64_t bytes = p->locals;
+
+    for (int k = 0; k < p->job->operands; k++)
+        bytes += part->feeds[k].repeats ? 0 : p->cores->blocks[k].bytes;
+    if (bytes * part->width <= UF_FIRST_CACHE_BYTES)
+        return 0;
+    return p->forms->bits / 8.0 * UF_CROWDING_PICOSECONDS_PER_BYTE;
+}
+
 static double time_to_run(const planner *p, const uf_core_part *part)
 {
     const uf_core_work *work = &p->cores->work;
@@ -146,7 +160,8 @@ static double time_to_run(const planner *p, const uf_core_part *part)
     if (part->way == UF_DENSE_WAY)
         return (work->dense_cycles + UF_ELEMENT_CYCLES) * UF_PICOSECONDS_PER_CYCLE;
     if (part->way == UF_ACROSS_WAY)
-        return work->scalar_cycles / gain_of(p) * UF_PICOSECONDS_PER_CYCLE;
+        return work->scalar_cycles / gain_of(p) * UF_PICOSECONDS_PER_CYCLE +
+               work->accesses * crowding(p, part);
     for (int k = 0; k < p->job->operands; k++)
         if (!part->feeds[k].is_packed && missing(&p->cores->blocks[k]) > worst_miss)
             worst_miss = missing(&p->cores->blocks[k]);

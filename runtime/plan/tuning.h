@@ -93,10 +93,18 @@ enum { UF_FAR_BYTES = 1 << 20 };
 enum { UF_MOST_THREAD_BYTES = 4 << 20 };
 enum { UF_MOST_COPIED_BYTES = 32 << 20 };
 
-/* For each number of a block: to pack it, to turn it, and to have a cache line for it alone. */
+/* For each number of a block: to pack it, and to have a cache line for it alone. */
 enum { UF_PACKING_PICOSECONDS = 300 };
-enum { UF_TURNING_PICOSECONDS = 150 };
 enum { UF_MISS_PICOSECONDS = 1000 };
+
+/* To turn blocks, where that is done in vectors; and for each number where it is not. */
+enum { UF_TURNING_PICOSECONDS_PER_BYTE = 28 };
+enum { UF_NARROW_TURNING_PICOSECONDS = 350 };
+
+/* What an access costs besides, where the blocks of all the lanes do not fit the first-level cache.
+ * Products of matrices from 8x8 show it. */
+enum { UF_FIRST_CACHE_BYTES = 40 << 10 };
+enum { UF_CROWDING_PICOSECONDS_PER_BYTE = 5 };
 
 /* To start on an element, in scalar code. */
 enum { UF_ELEMENT_CYCLES = 4 };

@@ -15,10 +15,18 @@ UF_INLINE double uf_not_negative(double trips)
  * `lane_share` is for what lanes along this loop must do one by one. */
 UF_INLINE double uf_in_vectors(double trips, double cycles, double gain, double lane_share)
 {
-    enum { SETTING_UP = 40, LEFT_OVER = 8 /* lanes, on average, in the last vector */ };
-    double in_vectors = SETTING_UP + (trips + LEFT_OVER) * cycles * (1 / gain + lane_share);
+    enum { SETTING_UP = 40 };
+    double idle = gain / 2; /* lanes of the last vector, on average */
+    double in_vectors = SETTING_UP + (trips + idle) * cycles * (1 / gain + lane_share);
 
     return in_vectors < trips * cycles ? in_vectors : trips * cycles;
+}
+
+/* For sizes that have a copy of the function, whose loops the C compiler unrolls. */
+UF_INLINE uf_core_work uf_unrolled(uf_core_work work)
+{
+    work.dense_cycles = work.serial_cycles = work.scalar_cycles / 4;
+    return work;
 }
 
 /* What is left for one thread, of a loop that threads share if it takes long enough. */
