@@ -121,6 +121,38 @@ const char *reduction_operator(const Node *statement, const Symbol *variable)
     return is_one_of(op, "+ * & | ^ && || min max") ? op : NULL;
 }
 
+typedef struct Guess {
+    Marking marking;
+    Symbols declared;
+} Guess;
+
+static void suggest(Guess *g, const char *op, const Symbol *variable)
+{
+    EACH(reduction, g->marking.reductions)
+        if (equal(reduction.name, variable->name))
+            return;
+    if (op && !has_symbol(g->declared, variable))
+        PUSH(g->marking.reductions, {op, variable->name, NULL});
+}
+
+static void guess_reduction(Node *node, void *guess)
+{
+    Symbols assigned = node->kind == N_IF ? assigned_in(THEN(node)) : (Symbols){0};
+
+    if (is_update(node) && TARGET(node)->kind == N_SYMBOL)
+        PUSH(assigned, TARGET(node)->symbol);
+    if (assigned.count == 1)
+        suggest(guess, reduction_operator(node, assigned.items[0]), assigned.items[0]);
+}
+
+Marking likely_marking(const Node *loop)
+{
+    Guess guess = {.marking = {.collapse = 1}, .declared = declared_in(BODY(loop))};
+
+    walk(BODY(loop), guess_reduction, &guess);
+    return guess.marking;
+}
+
 static bool may_store(const Node *node)
 {
     return effects_of(node) & (EFFECT_STORES | EFFECT_LENDS);

@@ -9,6 +9,10 @@
  * "+" for `s = s - x`, and "max" for `if (x > s) s = x`. NULL if it looks like none. */
 const char *reduction_operator(const Node *statement, const Symbol *variable);
 
+/* What a pragma before the loop would say, with a reduction for each variable that looks like one.
+ */
+Marking likely_marking(const Node *loop);
+
 /* Why `body` is no reduction of `variable` by `op`, or NULL. */
 const char *obstacle_to_reduction(const Node *body, const Symbol *variable, const char *op);
 

@@ -7,7 +7,7 @@
 
 #include "analysis/cost.h"
 #include "analysis/dependence.h"
-#include "analysis/vectors.h"
+#include "analysis/reductions.h"
 #include "tree/tuning.h"
 
 enum { LONGEST_VALUE = 40 }; /* in nodes; a longer one counts as unknown */
@@ -16,6 +16,7 @@ typedef struct Estimator {
     Measure measure;
     Vectors vectors;
     bool is_certain;
+    bool waits; /* each turn of the loop in hand may need what the last one computed */
 } Estimator;
 
 /* A call of a function. */
@@ -157,26 +158,30 @@ static bool halves(const Node *node)
 /* A loop like `while (p < end)` most often goes up to what it compares with. */
 static Node *limit_in(const Frame *frame, const Node *condition)
 {
-    if (!condition || !is_binary(condition, OP_AND | OP_LESS | OP_AT_MOST | OP_NOT_EQUAL))
+    if (!condition || !is_binary(condition, OP_LESS | OP_AT_MOST | OP_NOT_EQUAL))
         return NULL;
-    if (condition->op != OP_AND)
-        return RIGHT(condition)->kind == N_INT ? NULL : value_of(frame, RIGHT(condition));
-    Node *limit = limit_in(frame, LEFT(condition));
-    return limit ? limit : limit_in(frame, RIGHT(condition));
+    Node *limit = RIGHT(condition)->kind == N_INT ? NULL : value_of(frame, RIGHT(condition));
+    return limit ? not_negative(limit) : NULL;
 }
 
+/* A loop that may be left early, as a search is, is taken to be short. That spares it the copying
+ * of blocks that it may not read. */
 static Node *trips_of(Frame *frame, const Node *loop)
 {
     Count count;
     Node *trips = read_count(loop, &count) ? counted_trips(frame, count) : NULL;
+    bool may_stop = jumps_out(BODY(loop), N_BREAK) || jumps_out(BODY(loop), N_RETURN);
 
-    if (trips)
-        return trips;
     if (loop->kind == N_DO && CONDITION(loop)->kind == N_INT && CONDITION(loop)->integer == 0)
         return real(1);
-    frame->estimator->is_certain = false;
-    trips = find_node(loop, halves) ? NULL : limit_in(frame, CONDITION(loop));
-    return trips ? not_negative(trips) : real(ASSUMED_TRIPS);
+    frame->estimator->is_certain &= trips && !may_stop;
+    if (!trips && !find_node(loop, halves))
+        trips = limit_in(frame, CONDITION(loop));
+    if (!trips)
+        return real(ASSUMED_TRIPS);
+    if (may_stop)
+        return minus(real(ASSUMED_TRIPS), not_negative(minus(real(ASSUMED_TRIPS), trips)));
+    return trips;
 }
 
 static const Marked *fate_of(const Frame *frame, const Node *loop)
@@ -189,17 +194,64 @@ static const Marked *fate_of(const Frame *frame, const Node *loop)
     return NULL;
 }
 
-static bool defeats_widening(const Node *node)
+/* Whether it takes a processor more than a moment. */
+static bool is_slow(const Node *node)
 {
-    return is_loop(node) || node->kind == N_IF ||
-           (node->kind == N_BUILTIN && node->library && !(node->library->flags & LIB_INLINE));
+    return node->op == OP_DIVIDE ||
+           (node->kind == N_BUILTIN && !(node->library && node->library->flags & LIB_INLINE));
 }
 
-/* The C compiler widens what is plain. */
-static bool is_widened(const Frame *frame, Node *loop)
+static bool defeats_widening(const Node *node)
 {
-    return loop->kind == N_LOOP && !find_through_calls(BODY(loop), defeats_widening) &&
-           !partition_loop(frame->function, loop, &(Marking){0}, 1, &(Partition){0});
+    return is_loop(node) || (node->kind == N_BUILTIN && is_slow(node));
+}
+
+/* How a loop runs that has no lanes from us. */
+typedef enum Flow {
+    RECURRENT,   /* its turns wait for each other */
+    INDEPENDENT, /* the processor overlaps them */
+    WIDENED,     /* the C compiler puts them in vectors, */
+    ORDERED_SUM, /* but for a sum of reals, which must keep its order */
+} Flow;
+
+static Flow flow_of(const Frame *frame, Node *loop)
+{
+    Marking marking = likely_marking(loop);
+    Partition partition;
+
+    if (loop->kind != N_LOOP || partition_loop(frame->function, loop, &marking, 1, &partition))
+        return RECURRENT;
+    if (find_through_calls(BODY(loop), defeats_widening))
+        return INDEPENDENT;
+    EACH(reduced, partition.reductions)
+        if (!is_integer(reduced.variable->type))
+            return ORDERED_SUM;
+    return WIDENED;
+}
+
+static Node *in_vectors(const Frame *frame, Node *trips, Node *each, double lane_share)
+{
+    return make_helper(HELP_IN_VECTORS, &double_type, NOWHERE, trips, each,
+                       refer_to(frame->estimator->vectors.gain), real(lane_share));
+}
+
+static Node *dense_work_in_loop(Frame *frame, Node *loop, Node *trips)
+{
+    const Marked *shared = map_at(&frame->shared, loop);
+    Flow flow = shared ? INDEPENDENT : flow_of(frame, loop);
+    bool waited = frame->estimator->waits;
+
+    frame->estimator->waits =
+        flow == RECURRENT || (shared && is_marked(loop) && loop->marking->reductions.count > 0);
+    Node *each = plus(work_in(frame, BODY(loop)), real(OVERLAPPED_SHARE));
+    frame->estimator->waits = waited;
+    if (shared || flow == WIDENED)
+        return in_vectors(frame, trips, each, shared ? shared->lane_share : 0);
+    if (flow == ORDERED_SUM) {
+        Node *waiting = not_negative(minus(copy_tree(trips), real(OVERLAPPED_TERMS)));
+        return plus(times(waiting, real(ORDERED_SUM_CYCLES)), in_vectors(frame, trips, each, 0));
+    }
+    return times(trips, each);
 }
 
 static Node *work_in_loop(Frame *frame, Node *loop)
@@ -207,25 +259,18 @@ static Node *work_in_loop(Frame *frame, Node *loop)
     Measure measure = frame->estimator->measure;
     const Marked *fate = fate_of(frame, loop);
 
-    if (fate && !fate->obstacle)
-        map_set(&frame->shared, nested_loop(loop, loop->marking->collapse), (void *)fate);
-    Node *trips = trips_of(frame, loop);
-    Node *each = plus(work_in(frame, BODY(loop)), real(measure != ACCESSES));
-
-    if (measure == SCALAR_CYCLES || measure == ACCESSES)
-        return times(trips, each);
     if (measure == SERIAL_CYCLES && fate && fate->is_spread) {
         frame->estimator->measure = DENSE_CYCLES;
         Node *whole = work_in_loop(frame, loop);
         frame->estimator->measure = measure;
         return make_helper(HELP_UNLESS_SPREAD, &double_type, NOWHERE, whole);
     }
-    const Marked *shared = map_at(&frame->shared, loop);
-    if (!shared && !is_widened(frame, loop))
-        return times(trips, each);
-    return make_helper(HELP_IN_VECTORS, &double_type, NOWHERE, trips, each,
-                       refer_to(frame->estimator->vectors.gain),
-                       real(shared ? shared->lane_share : 0));
+    if (fate && !fate->obstacle)
+        map_set(&frame->shared, nested_loop(loop, loop->marking->collapse), (void *)fate);
+    Node *trips = trips_of(frame, loop);
+    if (measure == DENSE_CYCLES || measure == SERIAL_CYCLES)
+        return dense_work_in_loop(frame, loop, trips);
+    return times(trips, plus(work_in(frame, BODY(loop)), real(measure == SCALAR_CYCLES)));
 }
 
 /* The rest */
@@ -255,6 +300,16 @@ static bool hides_loop(const Node *node)
     return node->kids.count != 3 || !is_constant(ARGUMENT(node, 2));
 }
 
+/* The estimate for dense blocks errs on the low side, so that another way is taken only where it is
+ * clearly the faster. */
+static double own_work(const Estimator *e, const Node *node)
+{
+    if (e->measure == ACCESSES)
+        return node->kind == N_INDEX || is_unary(node, OP_DEREFERENCE);
+    bool overlaps = e->measure != SCALAR_CYCLES && !e->waits && !is_slow(node);
+    return (double)own_cycles(node) * (overlaps ? OVERLAPPED_SHARE : 1);
+}
+
 static Node *work_in(Frame *frame, Node *node)
 {
     Count count;
@@ -271,8 +326,7 @@ static Node *work_in(Frame *frame, Node *node)
         define(frame, node->symbol, value_of(frame, INITIALISER(node)));
     frame->estimator->is_certain &= node->kind != N_GOTO && !hides_loop(node);
 
-    bool is_access = node->kind == N_INDEX || is_unary(node, OP_DEREFERENCE);
-    double fixed = frame->estimator->measure == ACCESSES ? is_access : (double)own_cycles(node);
+    double fixed = own_work(frame->estimator, node);
     Node *rest = node->kind == N_CALL ? work_in_call(frame, node) : real(0);
     EACH(kid, node->kids) {
         Node *part = work_in(frame, kid);
@@ -288,7 +342,7 @@ static Node *work_in(Frame *frame, Node *node)
 
 Work work_of(const Symbol *function, Node *code, Symbols known, Measure measure, Vectors vectors)
 {
-    Estimator estimator = {measure, vectors, true};
+    Estimator estimator = {measure, vectors, true, false};
     Frame frame = {.estimator = &estimator, .function = function};
 
     EACH(param, function->params)

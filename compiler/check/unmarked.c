@@ -7,28 +7,8 @@
 typedef struct Search {
     const Symbol *function;
     Marking marking; /* the one that the loop would need */
-    Symbols declared;
     const Node *found;
 } Search;
-
-static void suggest(Search *s, const char *op, const Symbol *variable)
-{
-    EACH(reduction, s->marking.reductions)
-        if (equal(reduction.name, variable->name))
-            return;
-    if (op && !has_symbol(s->declared, variable))
-        PUSH(s->marking.reductions, {op, variable->name, NULL});
-}
-
-static void guess_reduction(Node *node, void *search)
-{
-    Symbols assigned = node->kind == N_IF ? assigned_in(THEN(node)) : (Symbols){0};
-
-    if (is_update(node) && TARGET(node)->kind == N_SYMBOL)
-        PUSH(assigned, TARGET(node)->symbol);
-    if (assigned.count == 1)
-        suggest(search, reduction_operator(node, assigned.items[0]), assigned.items[0]);
-}
 
 static void consider(Node *node, void *search)
 {
@@ -44,9 +24,7 @@ static void consider(Node *node, void *search)
         (bound.count == 1 && bound.items[0].factors.count == 0 &&
          bound.items[0].coefficient < LONG_LOOP_TRIPS))
         return;
-    s->marking = (Marking){.collapse = 1};
-    s->declared = declared_in(BODY(node));
-    walk(BODY(node), guess_reduction, s);
+    s->marking = likely_marking(node);
     if (!partition_loop(s->function, node, &s->marking, 1, &(Partition){0}))
         s->found = node;
 }

@@ -13,11 +13,13 @@ enum {
     INLINED_MATH_CALLS = 6, /* in one function; each takes long to compile */
 
     /* The estimate of an element's time, by which the runtime chooses threads and targets. */
-    ASSUMED_TRIPS = 24,   /* of a loop, whose real count is unknown */
-    UNKNOWN_CYCLES = 200, /* for a function with no source */
-    HELPER_CYCLES = 8,    /* for any helper of ours */
-    DIVISION_CYCLES = 5,  /* where other operators count 1 */
-    NODES_PER_CYCLE = 8,  /* in a gufunc, whose cost the runtime multiplies by its sizes */
+    ASSUMED_TRIPS = 24,     /* of a loop, whose real count is unknown */
+    UNKNOWN_CYCLES = 200,   /* for a function with no source */
+    HELPER_CYCLES = 8,      /* for any helper of ours */
+    DIVISION_CYCLES = 5,    /* where other operators count 1 */
+    ORDERED_SUM_CYCLES = 3, /* for each term, which waits for the last; */
+    OVERLAPPED_TERMS = 8,   /* but so many of one sum are done during the next */
+    NODES_PER_CYCLE = 8,    /* in a gufunc, whose cost the runtime multiplies by its sizes */
 
     /* Vectors. The rows of `make bench-real` show these. */
     VECTOR_BYTES = 64,          /* the most that any instruction set has */
@@ -58,6 +60,9 @@ enum {
     SHORT_LOOP_NODES = 80, /* in a shorter loop, counting is much of the time: see Mandelbrot */
     LONG_LOOP_TRIPS = 256, /* a loop that is known to be shorter brings no warning to mark it */
 };
+
+/* Of its cycles, what a quick step takes where the processor has others to do meanwhile. */
+#define OVERLAPPED_SHARE 0.4
 
 /* Of the lanes, in a loop that they leave at different turns. */
 #define BUSY_SHARE_OF_LANES 0.7

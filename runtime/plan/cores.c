@@ -125,7 +125,8 @@ static double time_to_feed(const planner *p, int k, const uf_core_part *part)
                                 : UF_TURNING_PICOSECONDS_PER_BYTE * (double)block->size;
     if (feed->is_packed || feed->is_turned)
         each += missing(block);
-    each *= (double)block->elements * (p->job->roles[k] == (UF_READS | UF_WRITES) ? 2 : 1);
+    each *= (double)(block->elements + feed->is_turned) *
+            (p->job->roles[k] == (UF_READS | UF_WRITES) ? 2 : 1);
     return each / (double)(feed->repeats ? part->length : reuses(p, k));
 }
 
@@ -139,17 +140,22 @@ static double gain_of(const planner *p)
     return share * lanes > 1 ? 1 / share : lanes;
 }
 
-/* For each access. Lanes have many blocks in use at once, which may not fit a cache as one would.
- */
-static double crowding(const planner *p, const uf_core_part *part)
+static double time_across(const planner *p, const uf_core_part *part)
 {
-    int64_t bytes = p->locals;
+    const uf_core_work *work = &p->cores->work;
+    double share = 1 / gain_of(p), each_access = 0;
+    int64_t bytes = p->locals; /* that a lane has for itself */
+    bool has_own_block = p->locals > 0;
 
-    for (int k = 0; k < p->job->operands; k++)
+    for (int k = 0; k < p->job->operands; k++) {
         bytes += part->feeds[k].repeats ? 0 : p->cores->blocks[k].bytes;
-    if (bytes * part->width <= UF_FIRST_CACHE_BYTES)
-        return 0;
-    return p->forms->bits / 8.0 * UF_CROWDING_PICOSECONDS_PER_BYTE;
+        has_own_block |= !part->feeds[k].repeats && p->cores->blocks[k].elements > 1;
+    }
+    if (has_own_block)
+        share += (UF_SCATTERING_FACTOR - 1) * p->forms->lane_share;
+    if (bytes * part->width > UF_FIRST_CACHE_BYTES)
+        each_access = p->forms->bits / 8.0 * UF_CROWDING_PICOSECONDS_PER_BYTE;
+    return work->scalar_cycles * share * UF_PICOSECONDS_PER_CYCLE + work->accesses * each_access;
 }
 
 static double time_to_run(const planner *p, const uf_core_part *part)
@@ -160,8 +166,7 @@ static double time_to_run(const planner *p, const uf_core_part *part)
     if (part->way == UF_DENSE_WAY)
         return (work->dense_cycles + UF_ELEMENT_CYCLES) * UF_PICOSECONDS_PER_CYCLE;
     if (part->way == UF_ACROSS_WAY)
-        return work->scalar_cycles / gain_of(p) * UF_PICOSECONDS_PER_CYCLE +
-               work->accesses * crowding(p, part);
+        return time_across(p, part);
     for (int k = 0; k < p->job->operands; k++)
         if (!part->feeds[k].is_packed && missing(&p->cores->blocks[k]) > worst_miss)
             worst_miss = missing(&p->cores->blocks[k]);

@@ -98,7 +98,7 @@ enum { UF_PACKING_PICOSECONDS = 300 };
 enum { UF_MISS_PICOSECONDS = 1000 };
 
 /* To turn blocks, where that is done in vectors; and for each number where it is not. */
-enum { UF_TURNING_PICOSECONDS_PER_BYTE = 28 };
+enum { UF_TURNING_PICOSECONDS_PER_BYTE = 34 };
 enum { UF_NARROW_TURNING_PICOSECONDS = 350 };
 
 /* What an access costs besides, where the blocks of all the lanes do not fit the first-level cache.
@@ -106,14 +106,18 @@ enum { UF_NARROW_TURNING_PICOSECONDS = 350 };
 enum { UF_FIRST_CACHE_BYTES = 40 << 10 };
 enum { UF_CROWDING_PICOSECONDS_PER_BYTE = 5 };
 
+/* Lanes that go to different places in blocks of their own take so many times their estimate. A
+ * sort by insertion shows it. */
+enum { UF_SCATTERING_FACTOR = 7 };
+
 /* To start on an element, in scalar code. */
-enum { UF_ELEMENT_CYCLES = 4 };
+enum { UF_ELEMENT_CYCLES = 2 };
 
 /* Fewer elements are not worth a vector. */
 enum { UF_FEWEST_ACROSS = 4 };
 
 /* Lanes must seem so many times as fast, since scalar code overlaps its waits for memory better. */
-static const double UF_ACROSS_MARGIN = 1.2;
+static const double UF_ACROSS_MARGIN = 1.1;
 
 /* A segment of a marked loop has so many cycles at least, and more for each byte of its partial
  * results, which must be cleared and folded. */
