@@ -175,7 +175,9 @@ static Node *trips_of(Frame *frame, const Node *loop)
     if (loop->kind == N_DO && CONDITION(loop)->kind == N_INT && CONDITION(loop)->integer == 0)
         return real(1);
     frame->estimator->is_certain &= trips && !may_stop;
-    if (!trips && !find_node(loop, halves))
+    if (!trips && find_node(loop, halves))
+        return real(HALVING_TRIPS);
+    if (!trips)
         trips = limit_in(frame, CONDITION(loop));
     if (!trips)
         return real(ASSUMED_TRIPS);

@@ -163,6 +163,7 @@ static Value *describe_case(Emitter *e, const Loop *loop, const Value *value, in
         set_text(block, "name", text_of(operands->items.items[operand_at], "name"));
         set_text(block, "bytes", bytes);
     }
+    set_number(described, "size", constant);
     set_text(described, "test", join(tests, " && "));
     set_text(described, "on_host",
              call_of(e, loop, value, constant ? loop->schedule.solo : loop->schedule.host.simd,
@@ -175,7 +176,8 @@ static void describe_blocks(const Loop *loop, Value *value)
 {
     const Value *operands = map_get(&value->fields, "operands");
     Value *zeroed = set_list(value, "zeroed");
-    Strings params = {0}, own_params = {0}, on_host = {0}, on_device = {0}, dtypes = {0};
+    Strings params = {0}, own_params = {0}, data_params = {0}, data_names = {0},
+            data_arguments = {0}, on_host = {0}, on_device = {0}, dtypes = {0};
 
     set_flag(value, "has_result", false);
     EACH(operand, loop->operands) {
@@ -183,6 +185,9 @@ static void describe_blocks(const Loop *loop, Value *value)
         const char *name = text_of(described, "name");
         PUSH(params, format("char *at_%s", name));
         PUSH(own_params, format("char *__restrict at_%s", name));
+        PUSH(data_params, format("char *__restrict data_%s", name));
+        PUSH(data_names, format("data_%s", name));
+        PUSH(data_arguments, format("data[%d]", operand_at));
         PUSH(on_host, format("data_%s + i * step_%s", name, name));
         PUSH(on_device, format("uf_block(&shift, &args->of_%s, i)", name));
         /* A cast from bool gives 0 or 1. */
@@ -198,6 +203,9 @@ static void describe_blocks(const Loop *loop, Value *value)
     }
     set_text(value, "block_parameters", join(params, ", "));
     set_text(value, "own_block_parameters", join(own_params, ", "));
+    set_text(value, "data_parameters", join(data_params, ", "));
+    set_text(value, "data_names", join(data_names, ", "));
+    set_text(value, "data_arguments", join(data_arguments, ", "));
     set_text(value, "host_blocks", join(on_host, ", "));
     set_text(value, "device_blocks", join(on_device, ", "));
     set_text(value, "taken_dtypes", join(dtypes, ", "));

@@ -14,6 +14,7 @@ enum {
 
     /* The estimate of an element's time, by which the runtime chooses threads and targets. */
     ASSUMED_TRIPS = 24,     /* of a loop, whose real count is unknown */
+    HALVING_TRIPS = 8,      /* of one like a binary search, in a gufunc */
     UNKNOWN_CYCLES = 200,   /* for a function with no source */
     HELPER_CYCLES = 8,      /* for any helper of ours */
     DIVISION_CYCLES = 5,    /* where other operators count 1 */

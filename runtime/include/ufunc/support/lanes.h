@@ -73,21 +73,27 @@ UF_INLINE int uf_first_failed(const int32_t codes[], int32_t *code)
     UF_ISA_VARIANT(name, avx2, UF_ISA_AVX2) \
     UF_ISA_VARIANT(name, avx512, UF_ISA_AVX512)
 
-/* The same for a gufunc's loop, or one copy for every instruction set if it is too much to inline.
- */
-#define UF_CORE_VARIANT(name, suffix, isa, attributes)                                            \
-    static attributes int64_t name##_##suffix(char *const data[], const int64_t step[],           \
-                                              int64_t count, const int64_t size[], char *scratch, \
-                                              int32_t *code)                                      \
-    {                                                                                             \
-        return name(isa, data, step, count, size, scratch, code);                                 \
+/* The same for a gufunc's loop on dense blocks, or one copy for every instruction set if it is too
+ * much to inline. gcc heeds `restrict` only in the parameters of a function that is not inlined. So
+ * there is one of those in between, whose operands NAME_PARAMETERS and its two kin spell out. */
+#define UF_DENSE_VARIANT(name, suffix, isa, attributes)                                          \
+    static attributes __attribute__((noinline))                                                  \
+    int64_t name##_apart_##suffix(name##_PARAMETERS, const int64_t step[], int64_t count,        \
+                                  const int64_t size[], char *__restrict scratch, int32_t *code) \
+    {                                                                                            \
+        return name(isa, name##_NAMES, step, count, size, scratch, code);                        \
+    }                                                                                            \
+    static int64_t name##_##suffix(char *const data[], const int64_t step[], int64_t count,      \
+                                   const int64_t size[], char *scratch, int32_t *code)           \
+    {                                                                                            \
+        return name##_apart_##suffix(name##_ARGUMENTS, step, count, size, scratch, code);        \
     }
-#define UF_CORE_VARIANTS(name)                                                        \
-    UF_CORE_VARIANT(name, base, UF_ISA_BASE, __attribute__((flatten)))                \
-    UF_CORE_VARIANT(name, avx2, UF_ISA_AVX2, UF_TARGET_avx2 __attribute__((flatten))) \
-    UF_CORE_VARIANT(name, avx512, UF_ISA_AVX512, UF_TARGET_avx512 __attribute__((flatten)))
-#define UF_CORE_VARIANT_FOR_ALL(name)                                           \
-    UF_CORE_VARIANT(name, base, UF_ISA_BASE, )                                  \
+#define UF_DENSE_VARIANTS(name)                                                        \
+    UF_DENSE_VARIANT(name, base, UF_ISA_BASE, __attribute__((flatten)))                \
+    UF_DENSE_VARIANT(name, avx2, UF_ISA_AVX2, UF_TARGET_avx2 __attribute__((flatten))) \
+    UF_DENSE_VARIANT(name, avx512, UF_ISA_AVX512, UF_TARGET_avx512 __attribute__((flatten)))
+#define UF_DENSE_VARIANT_FOR_ALL(name)                                          \
+    UF_DENSE_VARIANT(name, base, UF_ISA_BASE, )                                 \
     static uf_host_core_loop name##_avx2 __attribute__((alias(#name "_base"))), \
         name##_avx512 __attribute__((alias(#name "_base")));
 

@@ -25,7 +25,7 @@ UF_INLINE double uf_in_vectors(double trips, double cycles, double gain, double 
 /* For sizes that have a copy of the function, whose loops the C compiler unrolls. */
 UF_INLINE uf_core_work uf_unrolled(uf_core_work work)
 {
-    work.dense_cycles = work.serial_cycles = work.dense_cycles * 0.6;
+    work.dense_cycles = work.serial_cycles = work.dense_cycles * 0.4;
     return work;
 }
 

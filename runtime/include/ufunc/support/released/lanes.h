@@ -37,4 +37,21 @@ UF_BLOCK_DIVISION(uint32, uint32_t, uint32_t)
 UF_BLOCK_DIVISION(int64, int64_t, uint64_t)
 UF_BLOCK_DIVISION(uint64, uint64_t, uint64_t)
 
+/* A gufunc's loop for each instruction set, or one copy for them all. */
+#define UF_CORE_VARIANT(name, suffix, isa, attributes)                                            \
+    static attributes int64_t name##_##suffix(char *const data[], const int64_t step[],           \
+                                              int64_t count, const int64_t size[], char *scratch, \
+                                              int32_t *code)                                      \
+    {                                                                                             \
+        return name(isa, data, step, count, size, scratch, code);                                 \
+    }
+#define UF_CORE_VARIANTS(name)                                                        \
+    UF_CORE_VARIANT(name, base, UF_ISA_BASE, __attribute__((flatten)))                \
+    UF_CORE_VARIANT(name, avx2, UF_ISA_AVX2, UF_TARGET_avx2 __attribute__((flatten))) \
+    UF_CORE_VARIANT(name, avx512, UF_ISA_AVX512, UF_TARGET_avx512 __attribute__((flatten)))
+#define UF_CORE_VARIANT_FOR_ALL(name)                                           \
+    UF_CORE_VARIANT(name, base, UF_ISA_BASE, )                                  \
+    static uf_host_core_loop name##_avx2 __attribute__((alias(#name "_base"))), \
+        name##_avx512 __attribute__((alias(#name "_base")));
+
 #endif
