@@ -13,5 +13,6 @@ Vectorised vectorise_across(VectorForms *forms, Symbol *spaced)
 
     calling.passings[count - 1].form = (Form){LINEAR, 1, 0};
     const VectorForm *form = outermost_form(forms, spaced, calling);
-    return (Vectorised){.loop = {with_shape_chosen(forms, form->function)}, .tally = form->tally};
+    return (Vectorised){.loop.function = with_shape_chosen(forms, form->function),
+                        .tally = form->tally};
 }
