@@ -37,6 +37,7 @@ INLINE void turn_numbers(uf_turning t, int64_t size, bool inward)
 INLINE void fetch(uintptr_t at, int64_t lines, int64_t step)
 {
     for (int64_t i = 0; i < lines; i++)
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie beyond the array */
         __builtin_prefetch((void *)(at + (uintptr_t)(i * step)), 0, 2);
 }
 
