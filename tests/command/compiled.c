@@ -1,7 +1,9 @@
 /* What the benchmarks count on, seen in the compiled code and not by time. */
 #include "command.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Each loop for AVX2 and AVX-512, and its instructions of floating-point arithmetic: on the widest
  * registers, and on single numbers; then its calls of the scalar math library. The vector form of
@@ -28,7 +30,8 @@ static const char *const wholly_vector[] = {
 
 /* These finish in scalar code, or have some for short blocks. */
 static const char *const partly_vector[] = {"plus_float32_of_rows", "plus_float32_of_columns",
-                                            "softmax_float32_cores", "student_float64_blocks"};
+                                            "softmax_float32_cores_apart",
+                                            "student_float64_blocks"};
 
 static void assert_vectorised(const char *loop, const char *suffix, bool wholly)
 {
@@ -121,7 +124,8 @@ TEST(work_on_a_scalar_is_done_once)
                "    for (int i = 0; i < 4096; i++) sum += ys[i];\n"
                "    printf(\"%d %.0f\\n\", calls, sum);\n"
                "}\n"
-               "int main(void) {\n"
+               "int main(int argc, char **argv) {\n"
+               "    if (argc > 1) return !printf(\"%s\", uf_cpu_isa());\n"
                "    for (int i = 0; i < 4096; i++) xs[i] = i, ks[i] = 3 + i % 2;\n"
                "    int64_t all[] = {4096}, rows[] = {2, 2048}, column[] = {2, 1};\n"
                "    report(uf_view(xs, UF_FLOAT64, 1, all), uf_float(3));\n"
@@ -131,9 +135,15 @@ TEST(work_on_a_scalar_is_done_once)
     assert_contains(succeed("ufuncc $SANITIZE --explain k.c -o libk.a"),
                     "scalar operands is done once");
     succeed("$CC $SANITIZE main.c libk.a $(ufuncc --cflags --libs) -Wl,--wrap=tgamma -o main");
-    /* One block makes the calls: lanes 100 to 127, and with a column also a block of the next row.
-     */
-    ck_assert_str_eq(succeed("./main"), "28 50289560\n60 163517336\n3996 125742032\n");
+    /* One block makes the calls, from element 100 to its end. With a column, so does a block of the
+     * next row. */
+    const char *isa = succeed("./main isa");
+    int lanes = strcmp(isa, "avx512") == 0 ? 32 : strcmp(isa, "avx2") == 0 ? 16 : 8;
+    int first = lanes - 100 % lanes;
+    char expected[64];
+    snprintf(expected, sizeof expected, "%d 50289560\n%d 163517336\n3996 125742032\n", first,
+             first + lanes);
+    ck_assert_str_eq(succeed("./main"), expected);
 }
 
 /* Its vectors would take minutes to compile, and lose to the scalar code's table of jumps. */

@@ -15,6 +15,6 @@ TEST(a_sum_in_order_stays_off_avx512)
                  "}");
     succeed("ufuncc k.c --emit -o k");
     const char *code = read_text("k.uf.c");
-    assert_contains(code, "UF_CORE_VARIANTS(square_float64_cores)");
+    assert_contains(code, "UF_DENSE_VARIANTS(square_float64_cores)");
     ck_assert_int_eq(occurrences(code, "UF_IF_X86(dot_float64_cores_avx2)"), 2);
 }

@@ -16,7 +16,7 @@ TEST(random_functions_match_in_neon)
             "-I\"$SOURCE/tests\" functions.c -lm -o reference.so && " BUILD_TEST
             "\"$SOURCE\"/tests/random/run*.c -lm -o run");
     succeed("UFUNCC_FORCE_VECTORS=1 CC='" CROSS_CC " -DUF_PATIENCE=1' "
-            "ufuncc -w --targets=cpu -I\"$SOURCE/tests\" functions.c -o libfunctions.so");
+            "ufuncc -w --targets=cpu,parallel -I\"$SOURCE/tests\" functions.c -o libfunctions.so");
     assert_contains(succeed(EMULATE "-E LD_LIBRARY_PATH=p/lib/" AARCH64
                                     " ./run ./reference.so ./libfunctions.so sse2"),
                     "24 of 24 random functions passed");

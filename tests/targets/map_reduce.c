@@ -28,17 +28,6 @@ static void limit_memory(const Way *way, uint64_t bytes)
         assert_ok(uf_set_memory_limit(bytes, &(uf_options){.target = way->target}, &err));
 }
 
-/* Whole numbers below `limit`, in no simple order. */
-static uf_array scattered(uf_dtype dtype, int64_t count, int limit)
-{
-    uf_array array = FILLED(0, dtype, count);
-    Random random = {(uint64_t)count};
-
-    for (int64_t i = 0; i < count; i++)
-        put(&array, i, random_below(&random, limit));
-    return array;
-}
-
 TEST_EVERY_WAY(map_reduce_takes_the_options_of_reduce)
 {
     uf_array column = uf_new_axis(DOUBLES(1, 2), 1), row = DOUBLES(1, 10, 100), ten = uf_int(10);
@@ -174,6 +163,17 @@ TEST_EVERY_WAY(a_long_sum_is_pairwise_in_little_memory)
 }
 
 #ifndef ON_GPU
+/* Whole numbers below `limit`, in no simple order. */
+static uf_array scattered(uf_dtype dtype, int64_t count, int limit)
+{
+    uf_array array = FILLED(0, dtype, count);
+    Random random = {(uint64_t)count};
+
+    for (int64_t i = 0; i < count; i++)
+        put(&array, i, random_below(&random, limit));
+    return array;
+}
+
 TEST(rounding_does_not_depend_on_the_threads)
 {
     uf_array row = scattered(UF_FLOAT32, 5000, 90), column = scattered(UF_FLOAT32, 700, 90);
