@@ -27,6 +27,10 @@ typedef struct Tracer {
     LIST(Flow *) all;  /* the same, in the order in which they were met */
     Symbol *unmasked;  /* stands for the pointers to const that come from memory, or from calls */
     bool trusts_const; /* nothing is known to write through those */
+
+    /* What loops that may have effects reach. Those share state with the program, which could write
+     * through any table that it can name. For the others, only the sources count. */
+    Map with_effects;
 } Tracer;
 
 static void visit(Node *node, Tracer *t);
@@ -45,6 +49,8 @@ static bool add_uses(Symbol *symbol, bool of_pointee, Uses more)
         to->seen[FIRST_WRITE] = more.seen[FIRST_WRITE];
     if (fresh & USE_OFFSET)
         to->seen[FIRST_OFFSET] = more.seen[FIRST_OFFSET];
+    if (fresh & USE_NEXT_RECORD)
+        to->seen[FIRST_NEXT_RECORD] = more.seen[FIRST_NEXT_RECORD];
 
     to->bits |= fresh;
     return fresh != 0;
@@ -66,7 +72,7 @@ static void record(Symbol *symbol, bool of_pointee, Fate fate, Tracer *t)
 {
     Sighting here = {fate.loc, NULL};
 
-    add_uses(symbol, of_pointee, (Uses){fate.bits, {here, here}});
+    add_uses(symbol, of_pointee, (Uses){fate.bits, {here, here, here}});
     if (!fate.holder)
         return;
     Flow *flow = flow_of(symbol, t);
@@ -96,10 +102,16 @@ static int leak_of(const Type *type)
     return holds(type, is_pointer) ? USE_LEAK : 0;
 }
 
-static Fate stepped(Fate fate, const Node *steps)
+static int step_of(const Node *pointer)
+{
+    bool is_by_records = is_pointer(pointer->type) && pointer->type->base->kind == TY_RECORD;
+    return USE_OFFSET | (is_by_records ? USE_NEXT_RECORD : 0);
+}
+
+static Fate stepped(Fate fate, const Node *pointer, const Node *steps)
 {
     if (steps->kind != N_INT || steps->integer != 0)
-        fate.bits |= USE_OFFSET;
+        fate.bits |= step_of(pointer);
     fate.loc = fate.loc.source ? fate.loc : steps->loc;
     return fate;
 }
@@ -113,7 +125,7 @@ static void visit_object(Node *node, Fate fate, Tracer *t)
         fate.bits |= whole->kind == TY_RECORD && whole->record->is_union ? leak_of(whole) : 0;
         visit_object(WHOLE(node), fate, t);
     } else if (node->kind == N_INDEX) {
-        visit_pointer(POINTER(node), stepped(fate, INDEX(node)), t);
+        visit_pointer(POINTER(node), stepped(fate, POINTER(node), INDEX(node)), t);
         visit(INDEX(node), t);
     } else if (is_unary(node, OP_DEREFERENCE)) {
         visit_pointer(OPERAND(node), fate, t);
@@ -159,7 +171,7 @@ static void visit_update(Node *node, Tracer *t)
 
     visit_object(target, (Fate){USE_WRITE | (replaces ? 0 : USE_READ), NULL, node->loc}, t);
     if (!replaces && target->kind == N_SYMBOL && is_pointer_variable(target->symbol))
-        record(target->symbol, true, (Fate){.bits = USE_OFFSET, .loc = node->loc}, t);
+        record(target->symbol, true, (Fate){.bits = step_of(target), .loc = node->loc}, t);
     if (node->kind == N_ASSIGN)
         visit_stored(VALUE(node), replaces && target->kind == N_SYMBOL ? target->symbol : NULL, t);
 }
@@ -194,6 +206,19 @@ static void visit_builtin(Node *node, Fate of_result, Tracer *t)
     }
 }
 
+/* The fate of an object whose address a variable holds as that of something smaller, like a void *.
+ * We no longer tell a write from an escape, but still see whether there is either. */
+static Fate veiled(Fate fate, const Node *cast, Tracer *t)
+{
+    Fate by_type = lost(t, cast);
+
+    if (!(by_type.bits & USE_ESCAPE))
+        return by_type;
+    Symbol *relay = new_relay(USE_ESCAPE, t);
+    record(relay, true, fate, t);
+    return (Fate){(by_type.bits & ~USE_ESCAPE) | USE_LOST, relay, cast->loc};
+}
+
 static void visit_cast(Node *cast, Fate fate, Tracer *t)
 {
     Node *operand = OPERAND(cast);
@@ -210,7 +235,7 @@ static void visit_cast(Node *cast, Fate fate, Tracer *t)
     if (to->size < from->size && (!fate.holder || flow_of(fate.holder, t)->relays))
         fate.bits &= ~USE_OFFSET;
     else if (to->size < from->size)
-        fate = lost(t, cast);
+        fate = veiled(fate, cast, t);
     if (!same_type(to, from))
         fate.bits |= leak_of(from);
     visit_pointer(operand, fate, t);
@@ -238,7 +263,7 @@ static void visit_pointer(Node *node, Fate fate, Tracer *t)
     } else if (is_binary(node, OPS_SUM)) {
         int side = RIGHT(node)->type->kind == TY_POINTER;
 
-        visit_pointer(KID(node, side), stepped(fate, KID(node, !side)), t);
+        visit_pointer(KID(node, side), stepped(fate, KID(node, side), KID(node, !side)), t);
         visit(KID(node, !side), t);
     } else if (node->kind == N_CHOICE || is_binary(node, OP_COMMA)) {
         visit(KID(node, 0), t);
@@ -320,7 +345,10 @@ static void visit_table(Node *initialiser, Symbol *relay, Tracer *t)
 
 static void visit_definition(Symbol *symbol, Tracer *t)
 {
-    if (symbol->kind == SYM_FUNCTION || symbol->link_name || !leak_of(symbol->type)) {
+    bool is_open =
+        symbol->link_name && (!is_open_table(symbol) || map_at(&t->with_effects, symbol));
+
+    if (symbol->kind == SYM_FUNCTION || is_open || !leak_of(symbol->type)) {
         visit(symbol->body, t);
         return;
     }
@@ -364,6 +392,8 @@ static void assume_the_worst(const Program *program)
         map_add(&unreadable, symbol);
         EACH(param, symbol->params)
             param->pointee.bits |= USE_ESCAPE | USE_LEAK;
+        EACH(named, symbol->named)
+            named->own.bits |= USE_ESCAPE;
     }
     EACH(symbol, program->symbols)
         EACH(user, symbol->users)
@@ -393,7 +423,14 @@ static void trace(Program *program, Tracer *t)
 void analyse_uses(Program *program)
 {
     Tracer t = {.unmasked = NEW(Symbol), .trusts_const = true};
+    Symbols roots = {0};
 
+    EACH(loop, program->loops)
+        if (allows_effects(loop))
+            PUSH(roots, loop->function);
+    Symbols reached = reachable(roots);
+    EACH(symbol, reached)
+        map_add(&t.with_effects, symbol);
     trace(program, &t);
     t.trusts_const = !(t.unmasked->pointee.bits & USE_WRITE);
     if (!t.trusts_const)
@@ -404,7 +441,7 @@ bool is_mutable(const Symbol *global)
 {
     const Type *element = innermost(global->type);
 
-    if (global->kind != SYM_GLOBAL)
+    if (global->kind != SYM_GLOBAL || global->treatment != AS_IN_C)
         return false;
     if (element->is_const)
         return element->is_volatile && !global->is_defined;

@@ -8,7 +8,7 @@
 /* Fills in Symbol.own and Symbol.pointee. */
 void analyse_uses(Program *program);
 
-/* Whether a global can differ from its initialiser. */
+/* Whether a global can change while ufuncs run, for all of their elements to see. */
 bool is_mutable(const Symbol *global);
 
 /* Whether a variable keeps the value that it starts with. */

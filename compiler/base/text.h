@@ -39,6 +39,11 @@ bool is_one_of(const char *word, const char *words);
 /* A C string literal, in ASCII, that holds these bytes. */
 const char *quote(const char *bytes, size_t count);
 
+static inline const char *quoted(const char *string)
+{
+    return quote(string, strlen(string));
+}
+
 /* `string` made safe to stand in a comment, with `newline` in place of each line break. */
 const char *comment_text(const char *string, const char *newline);
 

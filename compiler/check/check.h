@@ -32,8 +32,13 @@ void warn_of_unmarked(Loop *loop, Diag *diag);
 /* Whether an array bound, or the annotation's signature, names an integer parameter. */
 bool is_size_parameter(const Loop *loop, int param, const char *name);
 
-/* Where a parameter is declared. */
-Loc param_loc(const Loop *loop, int i);
+/* Adds to a chain of calls for a message. A function that we put in front of another has its name,
+ * and does not count. */
+static inline void add_to_chain(Strings *names, const Symbol *function)
+{
+    if (names->count == 0 || !equal(names->items[names->count - 1], function->name))
+        PUSH(*names, function->name);
+}
 
 /* Holds a function to what its prototype promises of a pointer. */
 void check_pointer(const Loop *loop, Operand operand, Diag *diag);

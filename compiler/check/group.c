@@ -16,14 +16,25 @@ static int compare_loops(const Loop *a, const Loop *b)
     return 0;
 }
 
+static bool same_default(const Node *a, const Node *b)
+{
+    if (!a || !b || a->kind != b->kind)
+        return a == b;
+    return a->kind == N_STRING ? equal(a->text, b->text) : a->integer == b->integer;
+}
+
 static const char *disagreement(const Loop *a, const Loop *b)
 {
     bool alike = a->operands.count == b->operands.count;
 
     for (int k = 0; alike && k < a->operands.count; k++)
-        alike = a->operands.items[k].role == b->operands.items[k].role;
+        alike = a->operands.items[k].role == b->operands.items[k].role &&
+                a->operands.items[k].is_string == b->operands.items[k].is_string;
     if (!alike)
         return "inputs and outputs";
+    for (int k = 0; k < a->operands.count; k++)
+        if (!same_default(a->operands.items[k].fallback, b->operands.items[k].fallback))
+            return "'defaults'";
     if (!equal(a->signature ? a->signature->text : "", b->signature ? b->signature->text : ""))
         return "signature, with the same names";
     if (allowed_targets(a->annotation) != allowed_targets(b->annotation))

@@ -58,7 +58,7 @@ static bool same_definition(Merger *m, Symbol *a, Symbol *b)
                         a->hooks.count + b->hooks.count > 0;
 
     if (a->kind != b->kind || a->is_defined != b->is_defined || a->wraps != b->wraps ||
-        !same_type(a->type, b->type) ||
+        a->treatment != b->treatment || !same_type(a->type, b->type) ||
         innermost(a->type)->is_const != innermost(b->type)->is_const ||
         !a->link_name != !b->link_name ||
         (!a->is_defined && a->link_name && !equal(a->link_name, b->link_name)))
@@ -120,6 +120,10 @@ void merge_duplicates(Program *program)
             symbol->named.items[named_at] = survivor(m, named);
     }
     program->symbols = survivors;
+    EACH(initialiser, program->initialisers)
+        program->initialisers.items[initialiser_at] = survivor(m, initialiser);
+    EACH(stand_in, program->stand_ins)
+        program->stand_ins.items[stand_in_at] = survivor(m, stand_in);
     EACH(loop, program->loops) {
         loop->function = survivor(m, loop->function);
         loop->identity = loop->identity ? survivor(m, loop->identity) : NULL;

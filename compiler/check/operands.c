@@ -26,28 +26,6 @@ static uf_dtype operand_dtype(const Loop *loop, int param, const Type *type)
     return is_generic && loop->binding && dtype_of(type) ? loop->binding : dtype_of(type);
 }
 
-/* A prototype may leave its parameters unnamed. */
-static const char *param_name(const Loop *loop, int i)
-{
-    if (i < loop->declared.count && *loop->declared.items[i]->name)
-        return loop->declared.items[i]->name;
-    bool named = i < loop->function->params.count && *loop->function->params.items[i]->name;
-    return named ? loop->function->params.items[i]->name : format("x%d", i + 1);
-}
-
-Loc param_loc(const Loop *loop, int i)
-{
-    return i < loop->declared.count ? loop->declared.items[i]->loc : loop->annotation->loc;
-}
-
-static const Direction *direction_of(const Loop *loop, const char *name)
-{
-    EACH(direction, loop->annotation->directions)
-        if (equal(direction.name, name))
-            return &loop->annotation->directions.items[direction_at];
-    return NULL;
-}
-
 static Operand read_parameter(const Loop *loop, int i, Diag *diag)
 {
     const Type *type = loop->function->type->params.items[i];
@@ -62,6 +40,7 @@ static Operand read_parameter(const Loop *loop, int i, Diag *diag)
 
     operand.dtype = operand_dtype(loop, i, element);
     operand.is_named = direction != NULL;
+    operand.is_string = find_mention(loop->annotation->strings, operand.name) != NULL;
     operand.role = direction                                  ? direction->role
                    : operand.is_pointer && !element->is_const ? UF_WRITES
                                                               : UF_READS;
@@ -72,34 +51,30 @@ static Operand read_parameter(const Loop *loop, int i, Diag *diag)
         diag_error(diag, param_loc(loop, i),
                    "parameter '%s' is an array, so it needs UF_GUVECTORIZE", operand.name);
     else if (!dtype_of(element))
-        diag_error(diag, param_loc(loop, i),
-                   "parameter '%s' %s %s; an operand is a bool, an integer, a float, a double or a "
-                   "complex number, or a pointer to one",
-                   operand.name,
-                   operand.is_pointer && element != declared ? "points to"
-                                                             : "has an unsupported type,",
-                   describe(element));
+        diag_error(
+            diag, param_loc(loop, i),
+            "parameter '%s' %s %s; an operand is a bool, an integer, a float, a double or a "
+            "complex number, or a pointer to one%s",
+            operand.name,
+            operand.is_pointer && element != declared ? "points to" : "has an unsupported type,",
+            describe(element),
+            is_struct(element)
+                ? format("; to make an operand of each member, add 'fields = (%s)'", operand.name)
+                : "");
     else if (direction && operand.role & UF_WRITES && (!operand.is_pointer || element->is_const))
         diag_error(diag, direction->loc, "'%s' cannot be written, because it is %s", operand.name,
                    operand.is_pointer ? "const" : "not a pointer");
     return operand;
 }
 
-static bool has_operand(const Loop *loop, const char *name)
-{
-    for (int i = 0; i < loop->function->type->params.count; i++)
-        if (equal(param_name(loop, i), name))
-            return true;
-    return false;
-}
-
 static void read_result(Loop *loop, Diag *diag)
 {
     const Type *type = loop->function->type->base;
-    const char *name = "out";
+    const char *name = result_name(loop);
 
     if (loop->annotation->status) {
         loop->flags |= UF_LOOP_STATUS;
+        loop->status = loop->annotation->status;
         if (!is_integer(type))
             diag_error(diag, loop->annotation->loc, "with 'status', '%s' must return an integer",
                        loop->function->name);
@@ -108,11 +83,11 @@ static void read_result(Loop *loop, Diag *diag)
     if (type->kind == TY_VOID)
         return;
     if (!dtype_of(type))
-        diag_error(diag, loop->function->loc,
-                   "'%s' returns %s, which is not a dtype; give several results through pointers",
-                   loop->function->name, describe(type));
-    while (has_operand(loop, name))
-        name = format("%s_", name);
+        diag_error(diag, loop->function->loc, "'%s' returns %s, which is not a dtype; %s",
+                   loop->function->name, describe(type),
+                   is_struct(type)
+                       ? format("to make an output of each member, add 'fields = (%s)'", name)
+                       : "give several results through pointers");
     PUSH(loop->operands,
          {.name = name, .dtype = operand_dtype(loop, -1, type), .role = UF_WRITES, .param = -1});
 }
@@ -121,19 +96,73 @@ static void check_options(Loop *loop, Diag *diag)
 {
     const Annotation *annotation = loop->annotation;
 
-    EACH(direction, annotation->directions)
-        if (!has_operand(loop, direction.name))
+    EACH(direction, loop->directions)
+        if (!has_parameter(loop, direction.name))
             diag_error(diag, direction.loc, "'%s' has no parameter '%s'", loop->function->name,
                        direction.name);
     if (annotation->is_reorderable && (loop->nin != 2 || loop->operands.count != 3))
         diag_error(diag, annotation->loc, "'%s' is for functions with two inputs and one output",
                    loop->identity ? "identity" : "reorderable");
     if (loop->identity && !dtype_of(loop->identity->type))
-        diag_error(diag, annotation->identity,
+        diag_error(diag, annotation->identity.loc,
                    "the identity must be a number of one of the dtypes");
     if (loop->identity)
         loop->identity->name = format("%s_identity", loop->function->name);
     loop->flags |= annotation->is_reorderable ? UF_LOOP_REORDERABLE : 0;
+}
+
+static const char *obstacle_to_default(const Operand *operand, const Node *value)
+{
+    const Type *type = type_of_dtype(operand->dtype);
+
+    if (operand->role != UF_READS || operand->shape.count > 0)
+        return "only an input that is one number or a string can have one";
+    if (!value || operand->is_string != (value->kind == N_STRING))
+        return operand->is_string ? "it must be a string literal" : "it must be a real constant";
+    if (operand->is_string)
+        return strlen(value->text) + 1 < (size_t)value->type->length ? "it holds a null character"
+                                                                     : NULL;
+    if (!is_integer(type))
+        return NULL;
+    bool fits = value->kind == N_INT &&
+                make_number(type, value->integer, NOWHERE)->integer == value->integer &&
+                (value->integer >= 0 || value->type->is_unsigned == type->is_unsigned);
+    return fits ? NULL : format("it is no %s", dtype_name(operand->dtype));
+}
+
+static void find_defaults(Loop *loop, Diag *diag)
+{
+    EACH(written, loop->annotation->defaults) {
+        const char *obstacle = "there is no such operand";
+        for (int k = 0; k < loop->operands.count; k++) {
+            Operand *operand = &loop->operands.items[k];
+            if (!equal(operand->name, written.input.name))
+                continue;
+            operand->fallback = loop->defaults.items[written_at];
+            obstacle = obstacle_to_default(operand, operand->fallback);
+        }
+        if (obstacle)
+            diag_error(diag, written.input.loc, "'%s' cannot have this default: %s",
+                       written.input.name, obstacle);
+    }
+}
+
+static bool is_readable(const Symbol *function)
+{
+    return function->body && !find_node(function->body, is_unsupported);
+}
+
+static void check_pointers(const Loop *loop, Diag *diag)
+{
+    const Loop *written = loop->written;
+
+    if (!is_readable(written ? written->function : loop->function))
+        return;
+    EACH(operand, loop->operands)
+        if (operand.is_pointer)
+            check_pointer(loop, operand, diag);
+    for (int k = 0; written && k < written->operands.count; k++)
+        check_pointer(written, written->operands.items[k], diag);
 }
 
 static void find_loop_operands(Loop *loop, Diag *diag)
@@ -166,14 +195,14 @@ static void find_loop_operands(Loop *loop, Diag *diag)
         find_signature(loop, diag);
     if (diag->errors == errors)
         check_options(loop, diag);
+    if (diag->errors == errors)
+        find_defaults(loop, diag);
     if (diag->errors > errors)
         return;
 
-    EACH(operand, loop->operands) {
+    check_pointers(loop, diag);
+    EACH(operand, loop->operands)
         written += (operand.role & UF_WRITES) != 0;
-        if (operand.is_pointer && function->body && !find_node(function->body, is_unsupported))
-            check_pointer(loop, operand, diag);
-    }
     if (loop->operands.count > UF_MAX_OPERANDS)
         diag_error(diag, function->loc, "'%s' has %d operands; the limit is %d", function->name,
                    loop->operands.count, UF_MAX_OPERANDS);

@@ -3,11 +3,11 @@
 #include "analysis/extents.h"
 #include "check/check.h"
 
-typedef struct Mentions {
+typedef struct Tally {
     const Symbol *pointer;
     const Node *read;
     int reads, all;
-} Mentions;
+} Tally;
 
 /* Whether `node` is what the pointer points to, or a part of that. */
 static bool is_pointee(const Node *node, const Symbol *pointer)
@@ -31,7 +31,7 @@ static bool leaves_unread(const Node *node)
 
 static void count_mention(Node *node, void *mentions)
 {
-    Mentions *m = mentions;
+    Tally *m = mentions;
 
     m->all += node->kind == N_SYMBOL && node->symbol == m->pointer;
     EACH(kid, node->kids) {
@@ -47,7 +47,7 @@ static void count_mention(Node *node, void *mentions)
 static const Node *first_read(const Symbol *function, const Symbol *pointer)
 {
     EACH(statement, function->body->kids) {
-        Mentions mentions = {.pointer = pointer};
+        Tally mentions = {.pointer = pointer};
         walk(statement, count_mention, &mentions);
         if (statement->kind == N_GOTO || statement->kind == N_LABEL)
             return NULL;
@@ -72,7 +72,7 @@ static Strings chain_to(const Loop *loop, Operand operand, SightingKind kind)
          pointer = pointer->pointee.seen[kind].through) {
         const Symbol *owner = map_at(&owners, pointer);
         if (owner)
-            PUSH(chain, owner->name);
+            add_to_chain(&chain, owner);
     }
     return chain;
 }
@@ -88,22 +88,27 @@ void check_pointer(const Loop *loop, Operand operand, Diag *diag)
 {
     const Symbol *function = loop->function, *param = function->params.items[operand.param];
     Uses uses = param->pointee;
-    bool is_single = operand.shape.count == 0, steps = is_single && uses.bits & USE_OFFSET;
+    bool is_single = operand.shape.count == 0 && !operand.is_string;
+    bool is_record = param->type->base->kind == TY_RECORD;
+    bool steps = is_single && uses.bits & (is_record ? USE_NEXT_RECORD : USE_OFFSET);
+    SightingKind step = is_record ? FIRST_NEXT_RECORD : FIRST_OFFSET;
     Overreach beyond = is_single && !steps ? find_overreach(function, param) : (Overreach){0};
     const Node *read;
 
     if (steps || beyond.node) {
-        diag_error(diag, steps ? uses.seen[FIRST_OFFSET].loc : beyond.node->loc,
+        diag_error(diag, steps ? uses.seen[step].loc : beyond.node->loc,
                    "'%s' points to one element, but '%s' reaches beyond it; for a block, give it "
-                   "array bounds or a signature in UF_GUVECTORIZE",
-                   operand.name, function->name);
-        note_chain(loop, operand, steps ? chain_to(loop, operand, FIRST_OFFSET) : beyond.chain,
-                   diag);
+                   "array bounds or a signature in UF_GUVECTORIZE%s",
+                   operand.name, function->name,
+                   param->type->base->is_char && operand.role == UF_READS
+                       ? format(", and for a string add 'string = (%s)'", operand.name)
+                       : "");
+        note_chain(loop, operand, steps ? chain_to(loop, operand, step) : beyond.chain, diag);
     } else if (operand.role == UF_READS && uses.bits & USE_WRITE) {
         diag_error(diag, uses.seen[FIRST_WRITE].loc, "'%s' writes to its input '%s'",
                    function->name, operand.name);
         note_chain(loop, operand, chain_to(loop, operand, FIRST_WRITE), diag);
-    } else if (operand.role == UF_WRITES && !(uses.bits & (USE_WRITE | USE_ESCAPE))) {
+    } else if (operand.role == UF_WRITES && !(uses.bits & (USE_WRITE | USE_ESCAPE | USE_LOST))) {
         diag_error(diag, param_loc(loop, operand.param),
                    "'%s' never writes its output '%s'; if it is an input, add 'in = (%s)'",
                    function->name, operand.name, operand.name);

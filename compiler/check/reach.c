@@ -27,27 +27,28 @@ static void refuse(Walk *w, Loc loc, const char *message, const char *cure)
     w->failed = true;
     diag_error(w->diag, loc, "%s", message);
     EACH(symbol, w->chain)
-        PUSH(names, symbol->name);
+        add_to_chain(&names, symbol);
     if (names.count > 1 || cure || w->diag->is_repeat)
-        diag_note(w->diag, w->loop->annotation->loc, "ufunc '%s' reaches it%s%s%s%s",
-                  w->ufunc->name, names.count > 1 ? " through " : "",
-                  names.count > 1 ? join(names, " -> ") : "", cure ? "; " : "", cure ? cure : "");
+        diag_note(w->diag, w->loop->annotation->loc, "%s reaches it%s%s%s%s",
+                  w->ufunc->name ? format("ufunc '%s'", w->ufunc->name) : "UF_INIT",
+                  names.count > 1 ? " through " : "", names.count > 1 ? join(names, " -> ") : "",
+                  cure ? "; " : "", cure ? cure : "");
 }
 
 /* The user allows effects by naming the targets, and vouches for thread safety by naming parallel.
  */
-static void need_effects(Walk *w, Loc loc, const char *what)
+static void need_effects(Walk *w, Loc loc, const char *what, const char *advice)
 {
     unsigned named = w->loop->annotation->targets, others = w->ufunc->targets & ~TARGET_BIT(UF_CPU);
 
     w->loop->flags |= UF_LOOP_IN_ORDER | (named & TARGET_BIT(UF_PARALLEL) ? 0 : UF_LOOP_EXCLUSIVE);
-    if (named && !(named & DEVICE_TARGETS))
+    if (allows_effects(w->loop))
         return;
     refuse(w, loc,
            others ? format("%s, so it cannot be used on %s", what,
                            target_list(named ? named & DEVICE_TARGETS : others))
                   : format("%s, so it needs 'targets = (cpu)'", what),
-           "add 'targets = (cpu)' to run it once for each element, in order");
+           format("%sadd 'targets = (cpu)' to run it once for each element, in order", advice));
 }
 
 static void need_host(Walk *w, Loc loc, const char *what)
@@ -79,7 +80,7 @@ static void check_builtin(Walk *w, const Node *call)
     const char *name = call->text;
 
     if (call->library == &other_builtin)
-        need_effects(w, call->loc, format("only the C compiler has '%s'", name));
+        need_effects(w, call->loc, format("only the C compiler has '%s'", name), "");
     name += starts_with(name, "__builtin_") ? strlen("__builtin_") : 0;
     if (call->library->flags & LIB_HOST_ONLY)
         need_host(w, call->loc, format("'%s'", name));
@@ -124,7 +125,7 @@ static void check_node(Node *node, void *walk_state)
     if (node->kind == N_FLOAT && node->text && starts_with(node->text, "__builtin_nans"))
         need_host(w, node->loc, "a signalling NaN, which nvcc would make a quiet one,");
     if (node->kind == N_ASSEMBLY)
-        need_effects(w, node->loc, "this is inline assembly");
+        need_effects(w, node->loc, "this is inline assembly", "");
 }
 
 /* The C library's macros hide names that the user never wrote. */
@@ -145,6 +146,39 @@ static const char *describe_undefined(const Symbol *symbol)
     return format("the source of '%s' is not given", symbol->name);
 }
 
+/* What keeps every target, to go before the cure that gives them up. */
+static const char *advice_on_undefined(const Walk *w, const Symbol *symbol)
+{
+    const Symbol *caller = w->chain.count > 1 ? w->chain.items[w->chain.count - 1] : symbol;
+
+    if (symbol->kind == SYM_FUNCTION && !position_of(symbol->loc).is_system)
+        return format("give its source, or another function with UF_REPLACE(%s); or ",
+                      symbol->name);
+    if (caller->kind != SYM_FUNCTION || starts_with(caller->name, "__"))
+        return "";
+    return format("put another function in its place with UF_REPLACE(%s); or ", caller->name);
+}
+
+static const char *describe_mutable(const Symbol *symbol)
+{
+    const char *why = "it is not const, and its address is passed on";
+
+    if (symbol->own.bits & USE_WRITE)
+        why = "it is written";
+    else if (symbol->link_name)
+        why = "it is neither const nor static";
+    return format("'%s' is mutable state (%s)", symbol->name, why);
+}
+
+static const char *advice_on_mutable(const Symbol *symbol)
+{
+    if (!(symbol->own.bits & USE_WRITE))
+        return format("if nothing writes it, add 'UF_CONST(%s)'; or ", symbol->name);
+    return format("give each element its own with 'UF_PRIVATE(%s)', or fill it once in a UF_INIT "
+                  "function; or ",
+                  symbol->name);
+}
+
 static void check_symbol(Walk *w, Symbol *symbol, Loc use)
 {
     if (!map_add(&w->seen, symbol)) {
@@ -161,13 +195,9 @@ static void check_symbol(Walk *w, Symbol *symbol, Loc use)
         return;
     }
     if (!symbol->is_defined)
-        need_effects(w, use, describe_undefined(symbol));
+        need_effects(w, use, describe_undefined(symbol), advice_on_undefined(w, symbol));
     else if (is_mutable(symbol))
-        need_effects(w, use,
-                     format("'%s' is mutable state (%s)", symbol->name,
-                            symbol->own.bits & USE_WRITE ? "it is written"
-                            : symbol->link_name          ? "it is neither const nor static"
-                                                : "it is not const, and its address is passed on"));
+        need_effects(w, use, describe_mutable(symbol), advice_on_mutable(symbol));
     check_type(w, symbol->type, use);
     if (symbol->type->is_variadic)
         need_host(w, use, format("the variadic function '%s'", symbol->name));
@@ -181,8 +211,24 @@ static void check_symbol(Walk *w, Symbol *symbol, Loc use)
     w->failed = failed;
 }
 
+/* They run once on the host, and so may do all that a ufunc for `cpu` may. */
+static void check_initialisers(const Program *program, Diag *diag)
+{
+    EACH(function, program->initialisers) {
+        Annotation annotation = {.loc = function->loc, .targets = TARGET_BIT(UF_CPU)};
+        Ufunc ufunc = {.targets = annotation.targets};
+        Walk w = {.ufunc = &ufunc, .loop = &(Loop){.annotation = &annotation}, .diag = diag};
+        check_symbol(&w, function, function->loc);
+    }
+}
+
 void check_reach(Program *program, Diag *diag)
 {
+    int before = diag->errors;
+
+    check_initialisers(program, diag);
+    if (diag->errors > before)
+        program->start = NULL;
     EACH(ufunc, program->ufuncs) {
         int errors = diag->errors;
         EACH(loop, ufunc->loops) {
@@ -191,7 +237,7 @@ void check_reach(Program *program, Diag *diag)
                 continue;
             check_symbol(&w, loop->function, loop->function->loc);
             if (loop->identity)
-                check_symbol(&w, loop->identity, loop->annotation->identity);
+                check_symbol(&w, loop->identity, loop->annotation->identity.loc);
         }
         EACH(loop, ufunc->loops)
             loop->annotation->is_faulty |= diag->errors > errors;

@@ -228,10 +228,6 @@ void find_signature(Loop *loop, Diag *diag)
         diag_error(diag, loop->annotation->loc,
                    "the signature has %d different dimensions; the limit is %d",
                    f.signature->dimensions.count, UF_MAX_SIZES);
-    else if (loop->operands.count > UF_MAX_CORE_OPERANDS)
-        diag_error(diag, loop->annotation->loc,
-                   "'%s' has %d operands; the limit for a gufunc is %d", loop->function->name,
-                   loop->operands.count, UF_MAX_CORE_OPERANDS);
     else if (loop->annotation->is_reorderable)
         diag_error(diag, loop->annotation->loc,
                    "a gufunc has no reductions, so it takes neither 'identity' nor 'reorderable'");

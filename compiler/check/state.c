@@ -6,21 +6,7 @@
 #include "analysis/uses.h"
 #include "check/check.h"
 
-typedef struct Spread {
-    Map reaching;
-    Symbol *user;
-    bool changed;
-} Spread;
-
-static void spread_to_user(Node *node, void *context)
-{
-    Spread *spread = context;
-
-    if (node->kind == N_SYMBOL && map_at(&spread->reaching, node->symbol))
-        spread->changed |= map_add(&spread->reaching, spread->user);
-}
-
-static bool is_private_state(const Symbol *symbol)
+static bool is_static_state(const Symbol *symbol)
 {
     return is_mutable(symbol) && !symbol->link_name;
 }
@@ -35,25 +21,22 @@ static bool can_share(const Symbol *function)
 static Map find_reaching(const Program *program, bool (*matches)(const Symbol *))
 {
     Symbols order = reachable(program->symbols);
-    Spread spread = {0};
+    Map goals = {0};
 
     EACH(symbol, order)
         if (matches(symbol))
-            map_add(&spread.reaching, symbol);
-    /* Callees come first, so only recursion takes further rounds. */
-    do {
-        spread.changed = false;
-        EACH(symbol, order) {
-            spread.user = symbol;
-            walk(symbol->body, spread_to_user, &spread);
-        }
-    } while (spread.changed);
-    return spread.reaching;
+            map_add(&goals, symbol);
+    return reaching(order, goals);
+}
+
+static bool is_altered(const Symbol *symbol)
+{
+    return symbol->is_altered;
 }
 
 static bool is_unfit(const Symbol *symbol)
 {
-    return find_node(symbol->body, is_unsupported) ||
+    return find_node(symbol->body, is_unsupported) || symbol->is_altered ||
            (!symbol->is_defined && !position_of(symbol->loc).is_system);
 }
 
@@ -64,7 +47,7 @@ static void find_exports(Program *program)
     Map seen = {0};
 
     EACH(symbol, reached)
-        if (is_private_state(symbol))
+        if (is_static_state(symbol))
             PUSH(used, symbol);
     EACH(symbol, used)
         EACH(user, symbol->users)
@@ -76,6 +59,23 @@ static void find_exports(Program *program)
             PUSH(program->exports, user);
 }
 
+/* The program's own function would take the place of ours, and it has not been altered. */
+static void refuse_to_share(Symbol *function, Diag *diag)
+{
+    Symbols reached = reachable_from(function);
+
+    EACH(symbol, reached) {
+        if (!is_static_state(symbol))
+            continue;
+        diag_error(diag, symbol->loc,
+                   "'%s' is shared with your program, so the functions on it cannot be changed by "
+                   "UF_REPLACE, UF_PRIVATE or UF_INIT; add 'UF_PRIVATE(%s)', or set it up in a "
+                   "UF_INIT function",
+                   symbol->name, symbol->name);
+        return;
+    }
+}
+
 void share_state(Program *program, Diag *diag)
 {
     Map shared = {0};
@@ -83,7 +83,8 @@ void share_state(Program *program, Diag *diag)
     find_exports(program);
     Symbols constructors = find_constructors(program, diag);
     Symbols reached = reachable(roots_of(program));
-    Map stateful = find_reaching(program, is_private_state);
+    Map stateful = find_reaching(program, is_static_state);
+    Map altered = find_reaching(program, is_altered);
     EACH(symbol, reached) {
         bool is_public_state = is_mutable(symbol) && symbol->link_name;
         if (is_public_state &&
@@ -93,6 +94,8 @@ void share_state(Program *program, Diag *diag)
                        symbol->name);
         if (!is_public_state && !(can_share(symbol) && map_at(&stateful, symbol)))
             continue;
+        if (symbol->kind == SYM_FUNCTION && map_at(&altered, symbol))
+            refuse_to_share(symbol, diag);
         symbol->is_shared = symbol->is_defined && !map_get(&shared, symbol->link_name);
         map_put(&shared, symbol->link_name, symbol);
     }

@@ -78,6 +78,7 @@ static bool compile(Build *build)
     const Options *options = build->options;
     ReadOptions reading = {.flags = options->compiler,
                            .dialect = build->tools.machine.dialect,
+                           .stand_ins = format("%s/ufunc/shim/stand_ins.h", build->tools.include),
                            .scratch = build->scratch,
                            .verbose = options->verbose};
     EmitOptions emitting = {options->name, options->fp, options->debug};
@@ -86,7 +87,9 @@ static bool compile(Build *build)
     Sources sources = {0};
     PipelineOptions passing = {options->dumped_pass, getenv("UFUNCC_VERIFY") != NULL,
                                getenv("UFUNCC_FORCE_VECTORS") != NULL};
-    Program program = {.targets = options->targets, .wraps = build->tools.machine.wraps};
+    Program program = {.is_closed = links_nothing_else(options),
+                       .targets = options->targets,
+                       .wraps = build->tools.machine.wraps};
     Emitted emitted;
 
     push_all(&reading.compiler, build->tools.cc);

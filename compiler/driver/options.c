@@ -210,6 +210,22 @@ static void name_output(Options *options, Diag *diag)
                    options->output);
 }
 
+/* A module shows its names to no one. But an object or an archive that goes into it sees them, and
+ * -l may find an archive. */
+bool links_nothing_else(const Options *options)
+{
+    const char *previous = "";
+
+    EACH(input, options->linker) {
+        bool is_library = equal(previous, "-l") && !is_one_of(input, "m c dl rt pthread");
+        bool is_passed_on = starts_with(input, "-Wl,") && (strstr(input, ",-l") || strstr(input, ".a,"));
+        if (is_library || is_passed_on || ends_with(input, ".o") || ends_with(input, ".a"))
+            return false;
+        previous = input;
+    }
+    return options->product == PYTHON_MODULE;
+}
+
 bool only_prints(const Options *options)
 {
     return options->wants_help || options->wants_version || options->wants_cflags ||

@@ -34,6 +34,9 @@ typedef struct Options {
 /* False for bad usage. */
 bool parse_options(Options *options, int argc, char *const argv[], Diag *diag);
 
+/* Whether the output holds all the code that can name what the sources define. */
+bool links_nothing_else(const Options *options);
+
 /* Whether the run answers a question, and reads no source. */
 bool only_prints(const Options *options);
 

@@ -91,7 +91,8 @@ static void describe_calls(Emitter *e, const Loop *loop, const Value *operands, 
 
 static const char *flags_of(const Loop *loop)
 {
-    static const char *const names[] = {"STATUS", "IN_ORDER", "EXCLUSIVE", "UNEVEN", "REORDERABLE"};
+    static const char *const names[] = {"STATUS",      "IN_ORDER", "EXCLUSIVE", "UNEVEN",
+                                        "REORDERABLE", "FAULTS",   "HEAP",      "FROZEN"};
     Strings flags = {0};
 
     for (int bit = 0; bit < COUNT_OF(names); bit++)
@@ -245,9 +246,11 @@ static Value *describe_loop(Emitter *e, const Ufunc *ufunc, const Loop *loop)
                          format("%s_%s", ascii_name(ufunc->name), dtype_name(telling))));
     set_text(value, "dtypes", join(dtypes, ", "));
     set_text(value, "flags", flags_of(loop));
-    set_flag(value, "has_status", loop->annotation->status != STATUS_NONE);
-    set_text(value, "only_negative",
-             loop->annotation->status == STATUS_NEGATIVE ? "true" : "false");
+    set_flag(value, "has_status", loop->status != STATUS_NONE);
+    set_flag(value, "has_faults", loop->flags & UF_LOOP_FAULTS);
+    set_flag(value, "has_heap", loop->flags & UF_LOOP_HEAP);
+    set_flag(value, "reads_frozen", loop->flags & UF_LOOP_FROZEN);
+    set_text(value, "only_negative", loop->status == STATUS_NEGATIVE ? "true" : "false");
     set_text(value, "pointers", listed(operands, "at_$", "at_$"));
     set_text(value, "in_block", listed(operands, "&at_$[l]", "&v_$[l]"));
     set_text(value, "in_thread", listed(operands, "&v_$", "&v_$"));
@@ -272,6 +275,7 @@ static void describe_interface(const Ufunc *ufunc, Value *value)
     const Loop *first = ufunc->loops.items[0];
     Strings params = {0}, arguments = {0}, names = {0}, role_list = {0};
     Map taken = {0};
+    uint32_t strings = 0;
 
     unique_name(&taken, "options");
     unique_name(&taken, "err");
@@ -282,7 +286,10 @@ static void describe_interface(const Ufunc *ufunc, Value *value)
         PUSH(arguments, format("%s%s", operand.role & UF_READS ? "(uf_array *)" : "", name));
         PUSH(names, quote(operand.name, strlen(operand.name)));
         PUSH(role_list, roles[operand.role]);
+        strings |= (uint32_t)operand.is_string << operand_at;
     }
+    set_flag(value, "has_strings", strings != 0);
+    set_text(value, "strings", format("0x%x", strings));
     set_text(value, "parameters", join(params, ", "));
     set_text(value, "arguments", join(arguments, ", "));
     set_text(value, "operand_names", join(names, ", "));
@@ -366,6 +373,7 @@ bool emit_program(const Program *program, const EmitOptions *options, Emitted *e
 
     EACH(ufunc, program->ufuncs)
         describe_ufunc(&e, ufunc);
+    describe_state(&e, program);
 
     set_text(&e.values, "id", ascii_name(options->name));
     set_text(&e.values, "guard", format("UF_GENERATED_%s_H", ascii_name(options->name)));

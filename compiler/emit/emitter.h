@@ -24,6 +24,9 @@ void describe_cores(Emitter *e, const Loop *loop, Value *value);
 /* layouts.c: a part of that. */
 void describe_layouts(Emitter *e, const Loop *loop, Value *value);
 
+/* state.c: what the whole program has of faults, heaps and UF_INIT. */
+void describe_state(Emitter *e, const Program *program);
+
 /* fast_path.c: `value` already has all else that the host's templates need. */
 void describe_fast_path(Emitter *e, const Loop *loop, Value *value);
 void describe_vectors(Emitter *e, const Loop *loop, const VectorLoop *vectors, Value *value);

@@ -10,7 +10,7 @@ static void add_sizes(const Loop *loop, Strings *arguments)
 
 static const char *arguments_of(const Loop *loop, const Value *operands, bool has_lanes)
 {
-    bool has_status = loop->annotation->status, has_scratch = loop->schedule.solo->scratch;
+    bool has_status = loop->status, has_scratch = loop->schedule.solo->scratch;
     Strings arguments = {0};
 
     EACH(operand, operands->items)

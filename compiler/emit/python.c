@@ -5,18 +5,14 @@
 static const char NUMPYS_OPTIONS[] = "dtype=None, casting='same_kind', order='K', subok=True";
 static const char OUR_OPTIONS[] = "target=None, threads=None, stream=None, device=None";
 
-static const char *quoted(const char *string)
-{
-    return quote(string, strlen(string));
-}
-
 /* "x: float32, y: float32 -> float32" */
 static const char *named_loop(const Loop *loop, Strings names)
 {
     Strings inputs = {0}, outputs = {0};
 
     EACH(operand, loop->operands) {
-        const char *text = format("%s: %s", names.items[operand_at], dtype_name(operand.dtype));
+        const char *text = format("%s: %s", names.items[operand_at],
+                                  operand.is_string ? "str" : dtype_name(operand.dtype));
         if (operand.role & UF_READS)
             PUSH(inputs, format("%s%s", text, operand.role & UF_WRITES ? " (updated)" : ""));
         else
@@ -89,17 +85,21 @@ static void describe_parameters(const Ufunc *ufunc, Strings names, Value *value)
 {
     int nin = ufunc->loops.items[0]->nin, nout = names.count - nin;
     Strings plain = {0}, named = {0}, typed = {0}, keywords = {0}, results = {0};
-    const char *self = "self";
+    const char *self = "self", *fallback = NULL;
 
     while (has_string(names, self) || has_string(python_size_names(ufunc), self))
         self = format("%s_", self);
     PUSH(typed, self);
     EACH(name, names) {
+        const Operand *operand = &ufunc->loops.items[0]->operands.items[name_at];
+        /* Python has no way to show that an input is required after one that is not. */
         if (name_at >= nin)
-            PUSH(named, format("%s=None", name));
-        else
-            PUSH(plain, name);
-        PUSH(typed, format("%s: _Array%s", name, name_at < nin ? "" : " = None"));
+            fallback = "None";
+        else if (operand->fallback || fallback)
+            fallback = operand->fallback ? python_literal(operand) : "...";
+        PUSH(*(name_at < nin ? &plain : &named), fallback ? format("%s=%s", name, fallback) : name);
+        PUSH(typed, format("%s: %s%s%s", name, operand->is_string ? "_b.str | _b.bytes" : "_Array",
+                           fallback ? " = " : "", fallback ? fallback : ""));
         PUSH(keywords, quoted(name));
         if (name_at >= nin)
             PUSH(results, "_Array");
@@ -115,6 +115,13 @@ static void describe_parameters(const Ufunc *ufunc, Strings names, Value *value)
     if (takes_signature)
         PUSH(named, "signature=None");
     PUSH(named, OUR_OPTIONS);
+    bool takes_heap = false;
+    EACH(loop, ufunc->loops)
+        takes_heap |= loop->flags & UF_LOOP_HEAP && !has_string(names, "heap") &&
+                      !has_string(python_size_names(ufunc), "heap");
+    if (takes_heap)
+        PUSH(named, "heap=None");
+    set_flag(value, "has_heap_keyword", takes_heap);
     set_flag(value, "has_out_keyword", names_out);
     set_flag(value, "has_signature_keyword", takes_signature);
     set_text(value, "keywords", join(keywords, ", "));
@@ -142,6 +149,9 @@ static Value *describe_for_python(const Ufunc *ufunc)
     set_text(value, "method_doc", as_method_doc(doc));
     set_text(value, "loops", quoted(join(loops, ", ")));
     describe_parameters(ufunc, names, value);
+    const char *defaults = python_defaults(ufunc->loops.items[0]);
+    set_flag(value, "has_defaults", defaults != NULL);
+    set_text(value, "defaults", defaults ? defaults : "");
     return value;
 }
 

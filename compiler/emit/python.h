@@ -30,4 +30,13 @@ Strings python_size_names(const Ufunc *ufunc);
 
 void check_python_names(const Program *program, Diag *diag);
 
+/* python_defaults.c */
+
+/* An input's default, as Python spells it. */
+const char *python_literal(const Operand *input);
+
+/* The arguments of Py_BuildValue for a tuple of each input's default or None; NULL if none has one.
+ */
+const char *python_defaults(const Loop *loop);
+
 #endif

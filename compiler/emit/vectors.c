@@ -24,7 +24,7 @@ static const char *call_of(Emitter *e, const Loop *loop, const VectorLoop *vecto
     EACH(operand, operands->items)
         PUSH(arguments,
              format(spelling.operand, text_of(operand, "name"), text_of(operand, "name")));
-    if (loop->annotation->status)
+    if (loop->status)
         PUSH(arguments, spelling.status);
     if (vectors->extra != NO_EXTRA)
         PUSH(arguments, vectors->extra == TAKES_DIVISORS ? "by" : spelling.deferred);
@@ -37,7 +37,7 @@ void describe_vectors(Emitter *e, const Loop *loop, const VectorLoop *vectors, V
     const Value *operands = map_get(&value->fields, "operands");
     bool defers_effects = vectors->extra == DEFERS_EFFECTS;
     bool defers_long_loops = vectors->extra == DEFERS_LONG_LOOPS;
-    bool is_in_runs = defers_long_loops || (loop->annotation->status && !defers_effects);
+    bool is_in_runs = defers_long_loops || (loop->status && !defers_effects);
     Strings scalar_tests = {0};
 
     set_flag(value, "has_memo", vectors->slots > 0);

@@ -95,6 +95,21 @@ static bool add_direction(Parser *p, const char *option)
     return true;
 }
 
+static bool mention(Parser *p, Mentions *mentions)
+{
+    if (find_mention(*mentions, name_here(p))) {
+        diag_error(p->diag, here(p), "'%s' is listed twice", name_here(p));
+        return false;
+    }
+    PUSH(*mentions, {name_here(p), here(p)});
+    return true;
+}
+
+static bool add_mention(Parser *p, const char *option)
+{
+    return mention(p, equal(option, "fields") ? &p->annotation->fields : &p->annotation->strings);
+}
+
 /* = name, or = (name, ...) */
 static bool parse_names(Parser *p, const char *option, bool (*add)(Parser *, const char *))
 {
@@ -120,18 +135,38 @@ static bool parse_name(Parser *p)
     return true;
 }
 
-static bool parse_identity(Parser *p)
+/* = expression */
+static bool parse_value(Parser *p, const char *name, WrittenValue *value)
 {
     bool assigned = accept(p, "=");
     Token end = end_of_item(p->source->text, p->token.offset);
 
     if (!assigned || end.offset == p->token.offset)
-        return expected(p, "'identity = value'");
-    p->annotation->identity = here(p);
-    p->annotation->identity_end = end.offset;
-    p->annotation->is_reorderable = true;
+        return expected(p, format("'%s = value'", name));
+    *value = (WrittenValue){here(p), end.offset};
     p->token = end;
     return true;
+}
+
+/* = (name = expression, ...) */
+static bool parse_defaults(Parser *p)
+{
+    Mentions seen = {0};
+
+    if (!accept(p, "=") || !accept(p, "("))
+        return expected(p, "'= (name = value, ...)' after 'defaults'");
+    do {
+        WrittenDefault written = {.input = {name_here(p), here(p)}};
+        if (p->token.kind != TOKEN_NAME)
+            return expected(p, "a name for 'defaults'");
+        if (!mention(p, &seen))
+            return false;
+        advance(p);
+        if (!parse_value(p, written.input.name, &written.value))
+            return false;
+        PUSH(p->annotation->defaults, written);
+    } while (accept(p, ",") && !token_is(p->token, ")"));
+    return accept(p, ")") || expected(p, "',' or ')'");
 }
 
 static bool parse_status(Parser *p)
@@ -165,8 +200,8 @@ static bool parse_signature_option(Parser *p)
 
 static bool parse_option(Parser *p, Strings *seen)
 {
-    static const char options[] =
-        "name types identity reorderable signature status targets in out inout";
+    static const char options[] = "name types identity reorderable signature status targets in out "
+                                  "inout fields string defaults";
     const char *option = name_here(p);
 
     if (p->token.kind != TOKEN_NAME)
@@ -187,7 +222,11 @@ static bool parse_option(Parser *p, Strings *seen)
     if (equal(option, "name"))
         return parse_name(p);
     if (equal(option, "identity"))
-        return parse_identity(p);
+        return p->annotation->is_reorderable = parse_value(p, option, &p->annotation->identity);
+    if (equal(option, "defaults"))
+        return parse_defaults(p);
+    if (is_one_of(option, "fields string"))
+        return parse_names(p, option, add_mention);
     if (equal(option, "signature"))
         return parse_signature_option(p);
     if (equal(option, "status"))
@@ -238,68 +277,4 @@ Annotations find_annotations(const Source *source, Diag *diag)
         }
     }
     return found;
-}
-
-/* Drops the indentation and the `leader` of each line, and blank lines at either end. */
-static const char *clean_comment(const char *body, const char *leader)
-{
-    Text text = {0};
-
-    while (*body) {
-        const char *end = body + strcspn(body, "\r\n"),
-                   *next = end + (starts_with(end, "\r\n") ? 2 : *end != '\0');
-        body += strspn(body, " \t");
-        if (starts_with(body, leader))
-            body += strlen(leader) + (body[strlen(leader)] == ' ');
-        while (end > body && strchr(" \t", end[-1]))
-            end--;
-        if (end > body || text.length > 0)
-            putf(&text, "%.*s\n", (int)(end - body), body);
-        body = next;
-    }
-    while (text.length > 0 && text.chars[text.length - 1] == '\n')
-        text.chars[--text.length] = '\0';
-    return as_utf8(string_of(&text));
-}
-
-static int start_of_line(const char *text, int at)
-{
-    while (at > 0 && !strchr("\r\n", text[at - 1]))
-        at--;
-    return at;
-}
-
-static int before_blanks(const char *text, int at)
-{
-    while (at > 0 && strchr(" \t\r\n", text[at - 1]))
-        at--;
-    return at;
-}
-
-const char *doc_comment_before(Loc loc)
-{
-    int end;
-    const char *text = original_text(loc, &end);
-
-    if (!text)
-        return NULL;
-    end = before_blanks(text, end);
-    if (end >= 5 && starts_with(text + end - 2, "*/")) {
-        int open = -1;
-        for (int at = end - 5; at >= 0 && !starts_with(text + at, "*/"); at--)
-            if (starts_with(text + at, "/**") || starts_with(text + at, "/*!"))
-                open = at + 3;
-        return open < 0 ? NULL
-                        : clean_comment(substring(text + open, (size_t)(end - 2 - open)), "*");
-    }
-
-    int first = end;
-    while (first > 0) {
-        int line = start_of_line(text, before_blanks(text, first));
-        if (!starts_with(text + line + strspn(text + line, " \t"), "///"))
-            break;
-        first = line;
-    }
-    return first == end ? NULL
-                        : clean_comment(substring(text + first, (size_t)(end - first)), "///");
 }

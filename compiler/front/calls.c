@@ -249,5 +249,5 @@ Node *import_call(Importer *im, CXCursor call)
         return pass_through(im, call, name, arguments);
     if (known)
         return library_call(known, result, loc, arguments);
-    return call_through(make_reference(import_global(im, function), loc), arguments, result, loc);
+    return call_through(make_reference(import_named(im, function), loc), arguments, result, loc);
 }

@@ -61,7 +61,7 @@ static Node *import_reference(Importer *im, CXCursor cursor)
     else if (!(symbol = find_local(im, declaration)) &&
              clang_Cursor_hasVarDeclGlobalStorage(declaration) != 1)
         return refuse(im, cursor, "this use of a name");
-    Node *node = make_reference(symbol ? symbol : import_global(im, declaration),
+    Node *node = make_reference(symbol ? symbol : import_named(im, declaration),
                                 loc_at(im, offset_of(cursor)));
 
     /* Another file may define it with a record that is opaque in this one, or the reverse. */

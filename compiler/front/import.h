@@ -42,6 +42,7 @@ struct Reader {
     Map definers;                     /* name -> Units that may define it; filled on demand */
     Map externals[UF_COMPLEX128 + 1]; /* for each binding: name -> the Parse that defines it */
     Map rivals;                       /* name -> the path of a second file that defines it */
+    Map directives;                   /* a name that one has -> that Directive */
     LIST(Pending) pending;
     int imported; /* so many of the pending are done */
 };
@@ -55,6 +56,40 @@ static inline Token token_from(const Importer *im, int offset)
 {
     return token_at(im->parse->unit->parsed->text, offset);
 }
+
+/* What uf_t is parsed as in a loop of this dtype. The half types compute as float, and share its
+ * code. */
+static inline uf_dtype binding_of(uf_dtype dtype)
+{
+    return dtype ? dtype_of(type_of_dtype(dtype)) : UF_FLOAT64;
+}
+
+/* read.c */
+
+/* The function after a mark that ends at `end`. Reports a fault, and then gives a null cursor. */
+CXCursor marked_function(Importer *im, Loc mark, int end, const char *what);
+
+/* library.c */
+
+/* Fills in reader->directives, before anything is imported. */
+void gather_directives(Reader *reader);
+
+/* Refuses the names that turned out to mean nothing. */
+void check_directives(Reader *reader);
+
+/* What UF_CONST or UF_PRIVATE makes of a variable with this name. */
+Treatment treatment_of(const Reader *reader, const char *name);
+
+bool is_replaced(const Importer *im, const char *name);
+
+/* The symbol that code gets by naming a declaration: as for import_global, unless UF_REPLACE puts
+ * another in its place. */
+Symbol *import_named(Importer *im, CXCursor declaration);
+
+void import_initialisers(Reader *reader);
+
+/* Imports our own version of each function of the C library that has one, and is named so far. */
+void import_stand_ins(Reader *reader, CXIndex index, const ReadOptions *options);
 
 /* types.c */
 

@@ -2,28 +2,36 @@
 #include "front/annotation.h"
 #include "front/import.h"
 
-/* The function that is declared right after the annotation, or a null cursor. */
-static CXCursor annotated_function(const Parse *parse, const Annotation *annotation)
+CXCursor marked_function(Importer *im, Loc mark, int end, const char *what)
 {
-    int low = 0, high = parse->declarations.count;
+    CXCursor function = function_after(im->parse, end);
 
-    while (low < high) {
-        int middle = low + (high - low) / 2;
-        if (parse->declarations.items[middle]->end > annotation->end)
-            high = middle;
-        else
-            low = middle + 1;
+    if (clang_Cursor_isNull(function)) {
+        diag_error(im->reader->diag, mark, "%s must stand right before a function", what);
+        return function;
     }
-    /* The function's own declaration may first declare a type. */
-    for (int i = low; i < parse->declarations.count; i++) {
-        const Declaration *next = parse->declarations.items[i];
-        if (next->start > parse->declarations.items[low]->start)
-            break;
-        if (next->cursor.kind == CXCursor_FunctionDecl &&
-            offset_of(next->cursor) >= annotation->end)
-            return next->cursor;
-    }
-    return clang_getNullCursor();
+    const Fault *fault = clang_isInvalidDeclaration(function)
+                             ? fault_within(im->parse, start_of(function), end_of(function))
+                             : NULL;
+    if (fault)
+        diag_error(im->reader->diag, loc_at(im, fault->offset), "%s", fault->message);
+    return fault ? clang_getNullCursor() : function;
+}
+
+/* A number or a string; NULL if it is neither. */
+static Node *read_default(Importer *im, WrittenValue written)
+{
+    const Declaration *constant = constant_for(im->parse, written);
+
+    if (!constant || fault_within(im->parse, constant->start, constant->end))
+        return NULL;
+    CXCursor initialiser = clang_Cursor_getVarDeclInitializer(constant->cursor);
+    if (is_real(type_of(im, initialiser)))
+        return evaluate(im, initialiser);
+    Node *value = import_value(im, initialiser);
+    while (value->kind == N_CAST)
+        value = OPERAND(value);
+    return value->kind == N_STRING ? value : NULL;
 }
 
 static void read_prototype(Importer *im, Loop *loop, CXCursor function)
@@ -47,43 +55,36 @@ static const char *find_doc(Importer *im, const Loop *loop, CXCursor function)
 
 static void read_loop(Reader *reader, Unit *unit, Annotation *annotation, uf_dtype dtype)
 {
-    /* The half types compute as float, and share its code. */
-    uf_dtype binding = dtype ? dtype_of(type_of_dtype(dtype)) : UF_FLOAT64;
+    uf_dtype binding = binding_of(dtype);
     Importer im = {
         .reader = reader, .parse = parse_unit(unit, binding, reader->diag), .binding = binding};
 
     if (!im.parse)
         return;
-    CXCursor function = annotated_function(im.parse, annotation);
-    if (clang_Cursor_isNull(function)) {
-        diag_error(reader->diag, annotation->loc,
-                   "an annotation must stand right before a function");
+    CXCursor function = marked_function(&im, annotation->loc, annotation->end, "an annotation");
+    if (clang_Cursor_isNull(function))
         return;
-    }
-    const Fault *fault = clang_isInvalidDeclaration(function)
-                             ? fault_within(im.parse, start_of(function), end_of(function))
-                             : NULL;
-    if (fault) {
-        diag_error(reader->diag, loc_at(&im, fault->offset), "%s", fault->message);
-        return;
-    }
 
     Loop *loop = NEW(Loop);
-    *loop = (Loop){
-        .annotation = annotation, .binding = dtype, .function = library_wrapper(&im, function)};
+    *loop = (Loop){.annotation = annotation,
+                   .directions = annotation->directions,
+                   .binding = dtype,
+                   .function = library_wrapper(&im, function)};
     if (!loop->function)
-        loop->function = import_global(&im, function);
+        loop->function = import_named(&im, function);
     im.owner = loop->function;
     read_prototype(&im, loop, function);
     loop->doc = find_doc(&im, loop, function);
-    if (annotation->identity.source) {
-        const Declaration *identity = map_get(&im.parse->definitions, identity_name(annotation));
+    if (annotation->identity.loc.source) {
+        const Declaration *identity = constant_for(im.parse, annotation->identity);
         if (identity)
             loop->identity = import_global(&im, identity->cursor);
         else
-            diag_error(reader->diag, annotation->identity,
+            diag_error(reader->diag, annotation->identity.loc,
                        "the identity must be a constant number");
     }
+    EACH(written, annotation->defaults)
+        PUSH(loop->defaults, read_default(&im, written.value));
     PUSH(reader->program->loops, loop);
 }
 
@@ -114,13 +115,18 @@ bool read_program(Program *program, Sources sources, const ReadOptions *options,
             diag, NOWHERE,
             "no annotation in %s: put UF_VECTORIZE() before a function, and include <ufunc.h>",
             sources.count == 1 ? format("'%s'", sources.items[0]->path) : "any of the sources");
+    if (diag->errors == 0)
+        gather_directives(&reader);
     bool has_sound_annotations = diag->errors == 0;
     EACH(unit, reader.units)
         if (has_sound_annotations)
             read_unit(&reader, unit);
     if (diag->errors == 0) {
+        import_initialisers(&reader);
         import_pending(&reader);
         import_constructors(&reader);
+        import_stand_ins(&reader, index, options);
+        check_directives(&reader);
     }
     EACH(unit, reader.units)
         close_unit(unit);

@@ -18,8 +18,9 @@ typedef struct ReadOptions {
     Strings flags;    /* the user's, of which those that choose warnings are used */
     Strings compiler; /* the user's, with its flags, which judges code that no ufunc reaches */
     Dialect dialect;
-    Strings linked_names; /* of the C library's functions that the user's link inputs define too */
-    const char *scratch;  /* a directory */
+    Strings linked_names;  /* of the C library's functions that the user's link inputs define too */
+    const char *stand_ins; /* the path of <ufunc/shim/stand_ins.h> */
+    const char *scratch;   /* a directory */
     bool verbose;
 } ReadOptions;
 

@@ -124,7 +124,8 @@ bool is_users_own(Importer *im, CXCursor function)
         !equal(label_of(function), name) && !position_of(loc_at(im, offset_of(function))).is_system;
 
     return (definition && !is_in_system_header(parse, definition)) || is_renamed ||
-           is_linked(im, name) || find_attribute(attributes_of(im->parse, name), "weakref");
+           is_linked(im, name) || is_replaced(im, name) ||
+           find_attribute(attributes_of(im->parse, name), "weakref");
 }
 
 static int requested_alignment(Importer *im, CXCursor declaration)
@@ -225,6 +226,7 @@ static Symbol *new_global(Importer *im, CXCursor cursor, const char *name, bool 
         .is_thread_local = !is_function && clang_getCursorTLSKind(cursor) != CXTLS_None,
         .is_original = im->parse->binding == UF_FLOAT64 ||
                        (!is_function && !is_generic(clang_getCursorType(cursor))),
+        .treatment = is_defined && !is_function ? treatment_of(im->reader, name) : AS_IN_C,
         .link_name = is_external(cursor) ? label_of(cursor) : NULL,
         .binding = im->binding,
         .earlier = map_get(&im->reader->latest, name),
@@ -326,6 +328,21 @@ static void import_users(Importer *im, Symbol *symbol)
     }
 }
 
+/* The same for an external object, which any file may name. One mention is only its declaration. */
+static void import_users_everywhere(Importer *im, Symbol *object)
+{
+    EACH(unit, im->reader->units) {
+        const char *first = strstr(unit->parsed->text, object->name);
+        Importer other = {.reader = im->reader, .binding = im->binding};
+        if (first && strstr(first + 1, object->name))
+            other.parse = parse_unit(unit, im->binding, im->reader->diag);
+        Declarations mentions =
+            other.parse ? mentions_of(other.parse, object->name) : (Declarations){0};
+        EACH(mention, mentions)
+            PUSH(object->users, import_global(&other, mention->cursor));
+    }
+}
+
 static enum CXChildVisitResult add_named(CXCursor cursor, CXCursor parent, CXClientData importer)
 {
     Importer *im = importer;
@@ -340,7 +357,7 @@ static enum CXChildVisitResult add_named(CXCursor cursor, CXCursor parent, CXCli
 }
 
 /* libclang drops what has an error, so the text is searched too. */
-static void import_named(Importer *im, CXCursor definition)
+static void import_all_named(Importer *im, CXCursor definition)
 {
     int end = end_of(definition);
 
@@ -375,7 +392,7 @@ static void import_function_body(Importer *im, CXCursor definition)
     function->body = body;
     function->wraps = asks_to_wrap(im->parse, function->name, start_of(definition));
     if (find_node(body, is_unsupported))
-        import_named(im, definition);
+        import_all_named(im, definition);
     walk(body, name_literal, im);
     if (!im->has_bounds || body->kind != N_BLOCK)
         return;
@@ -393,6 +410,8 @@ static void import_object_body(Importer *im, CXCursor definition, Symbol *scope)
     object->body = fault_of(im, definition);
     if (!innermost(object->type)->is_const || holds(object->type, is_pointer))
         import_users(im, scope);
+    if (object->link_name && (object->treatment == AS_CONSTANT || is_open_table(object)))
+        import_users_everywhere(im, object);
     im->owner = scope;
     im->is_static = true;
     if (!object->body && !clang_Cursor_isNull(initialiser))

@@ -75,32 +75,75 @@ CXCursor cursor_at(CXTranslationUnit tu, int offset)
         tu, clang_getLocationForOffset(tu, clang_getFile(tu, BUFFER_NAME), (unsigned)offset));
 }
 
-const char *identity_name(const Annotation *annotation)
+CXCursor function_after(const Parse *parse, int offset)
 {
-    return format("uf_identity_%d", annotation->loc.offset);
+    int low = 0, high = parse->declarations.count;
+
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (parse->declarations.items[middle]->end > offset)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    /* The function's own declaration may first declare a type. */
+    for (int i = low; i < parse->declarations.count; i++) {
+        const Declaration *next = parse->declarations.items[i];
+        if (next->start > parse->declarations.items[low]->start)
+            break;
+        if (next->cursor.kind == CXCursor_FunctionDecl && offset_of(next->cursor) >= offset)
+            return next->cursor;
+    }
+    return clang_getNullCursor();
 }
 
-/* Blanks the annotations. Each identity is declared at the end, where all its names are known. */
+static const char *constant_name(WrittenValue value)
+{
+    return format("uf_constant_%d", value.loc.offset);
+}
+
+const Declaration *constant_for(const Parse *parse, WrittenValue value)
+{
+    return map_get(&parse->definitions, constant_name(value));
+}
+
+static void blank(Text *text, Loc start, int end)
+{
+    const char *original = start.source->text;
+
+    for (Token token = token_at(original, start.offset); token.offset < end;
+         token = token_at(original, token.end))
+        memset(text->chars + token.offset, ' ', (size_t)(token.end - token.offset));
+}
+
+static void declare_constant(Text *text, WrittenValue value)
+{
+    const char *original = value.loc.source->text;
+    Position position = position_of(value.loc);
+    Strings tokens = {0};
+
+    for (Token token = token_at(original, value.loc.offset); token.offset < value.end;
+         token = token_at(original, token.end))
+        PUSH(tokens, token_text(token));
+    putf(text, "# %d %s\nstatic const __auto_type %s = (%s);\n", position.line,
+         quote(position.file, strlen(position.file)), constant_name(value), join(tokens, " "));
+}
+
+/* Blanks the annotations. Their values are declared at the end, where all names are known. */
 static Source *text_to_parse(const Unit *unit)
 {
     const Source *source = unit->source;
     Text text = {0};
 
     put_bytes(&text, source->text, (size_t)source->length);
+    EACH(directive, unit->directives)
+        blank(&text, directive->loc, directive->end);
     EACH(annotation, unit->annotations) {
-        for (Token token = token_at(source->text, annotation->loc.offset);
-             token.offset < annotation->end; token = token_at(source->text, token.end))
-            memset(text.chars + token.offset, ' ', (size_t)(token.end - token.offset));
-        if (!annotation->identity.source)
-            continue;
-        Position position = position_of(annotation->identity);
-        Strings tokens = {0};
-        for (Token token = token_at(source->text, annotation->identity.offset);
-             token.offset < annotation->identity_end; token = token_at(source->text, token.end))
-            PUSH(tokens, token_text(token));
-        putf(&text, "# %d %s\nstatic const __auto_type %s = (%s);\n", position.line,
-             quote(position.file, strlen(position.file)), identity_name(annotation),
-             join(tokens, " "));
+        blank(&text, annotation->loc, annotation->end);
+        if (annotation->identity.loc.source)
+            declare_constant(&text, annotation->identity);
+        EACH(written, annotation->defaults)
+            declare_constant(&text, written.value);
     }
     return new_source(source->path, text);
 }
@@ -112,9 +155,13 @@ Unit *new_unit(const Source *source, CXIndex index, const ReadOptions *options, 
 
     *unit = (Unit){.source = source,
                    .annotations = find_annotations(source, diag),
+                   .directives = find_directives(source, diag),
                    .options = options,
                    .index = index};
-    unit->parsed = unit->annotations.count > 0 ? text_to_parse(unit) : (Source *)source;
+    EACH(directive, unit->directives)
+        directive->unit = unit;
+    unit->parsed = unit->annotations.count + unit->directives.count > 0 ? text_to_parse(unit)
+                                                                        : (Source *)source;
     unit->uses_uf_t = definition && strstr(definition + strlen("__uf_bound_type__ uf_t;"), "uf_t");
     return unit;
 }

@@ -2,6 +2,7 @@
 #ifndef FRONT_UNIT_H
 #define FRONT_UNIT_H
 
+#include "front/directives.h"
 #include "front/read.h"
 
 #include <clang-c/Index.h>
@@ -45,6 +46,7 @@ typedef struct Parse {
 struct Unit {
     const Source *source;
     Annotations annotations;
+    Directives directives;
     const ReadOptions *options;
     CXIndex index;
     Source *parsed; /* the source with its annotations blanked; the offsets are the same */
@@ -67,8 +69,11 @@ bool compiler_accepts(const Parse *parse, const char *more, const char **message
 /* The cursor at an offset of what parse_text was given. */
 CXCursor cursor_at(CXTranslationUnit tu, int offset);
 
-/* The name of the constant that the parse has for an annotation's identity. */
-const char *identity_name(const Annotation *annotation);
+/* The constant that the parse has for a value in an annotation; NULL if the value is malformed. */
+const Declaration *constant_for(const Parse *parse, WrittenValue value);
+
+/* The function that is declared right after an offset, or a null cursor. */
+CXCursor function_after(const Parse *parse, int offset);
 
 /* The first error that spoils the text from `start` to `end`, or NULL. */
 const Fault *fault_within(const Parse *parse, int start, int end);

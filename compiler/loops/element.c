@@ -117,7 +117,7 @@ Symbol *whole_element(const Loop *loop)
 
     EACH(operand, loop->operands)
         new_parameter(b.function, operand.name, pointer_to(stored_type(loop, operand)));
-    if (loop->annotation->status)
+    if (loop->status)
         status = new_parameter(b.function, "status",
                                pointer_to(unqualified(loop->function->type->base)));
     add_lengths(&b);

@@ -35,10 +35,7 @@ static Node *part_of(Node *object, int position)
     if (type->kind == TY_ARRAY)
         return make_node(N_INDEX, type->base, object->loc, object,
                          make_number(&int_type, position, object->loc));
-    const Field *field = &type->record->fields.items[position];
-    Node *member = make_node(N_MEMBER, field->type, object->loc, object);
-    member->field = field;
-    return member;
+    return make_member(object, &type->record->fields.items[position]);
 }
 
 /* Returns `initialiser` without the pointers that look ahead. Each becomes a statement instead. */
@@ -68,7 +65,6 @@ static void link_table(Linker *linker, Symbol *table)
     if (rest != table->body)
         map_set(&linker->links->initialisers, table,
                 rest ? rest : make_leaf(N_INIT, table->type, table->loc));
-    map_add(&linker->defined, table);
 }
 
 void link_tables(Program *program)
@@ -76,9 +72,16 @@ void link_tables(Program *program)
     Linker linker = {.links = &program->links};
     Symbols reached = reachable(program->device_roots);
 
-    EACH(symbol, reached)
-        if (symbol->kind == SYM_GLOBAL)
+    /* These get their values from the host. */
+    for (int i = 0; i < program->on_device.copied; i++) {
+        Symbol *object = program->on_device.objects.items[i];
+        map_set(&program->links.initialisers, object, make_leaf(N_INIT, object->type, object->loc));
+    }
+    EACH(symbol, reached) {
+        if (symbol->kind == SYM_GLOBAL && !map_at(&program->links.initialisers, symbol))
             link_table(&linker, symbol);
+        map_add(&linker.defined, symbol);
+    }
     if (program->links.statements.count == 0)
         return;
     EACH(root, program->device_roots) {

@@ -148,7 +148,8 @@ void schedule_vectors(Loop *loop)
         return;
     }
     /* Which elements give up depends on their neighbours, so they must get the same code again. */
-    bool is_uneven = !has_effects && made.uneven_loops.count > 0;
+    bool may_restart = !has_effects && !(loop->flags & UF_LOOP_HEAP);
+    bool is_uneven = may_restart && made.uneven_loops.count > 0;
     Symbol *impatient =
         is_uneven ? with_long_loops_deferred(forms, function, made.uneven_loops) : NULL;
     if (impatient)

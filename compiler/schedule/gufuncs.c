@@ -65,6 +65,8 @@ static const char *obstacle_to_sharing(const Loop *loop)
 {
     if (loop->flags & UF_LOOP_IN_ORDER)
         return "its function has effects";
+    if (loop->flags & UF_LOOP_HEAP)
+        return "its function allocates memory";
     return loop->may_recurse ? "its function may recurse" : NULL;
 }
 

@@ -63,8 +63,9 @@ static void choose_for_device(const Loop *loop, DeviceSchedule *device)
     Cost cost = loop->schedule.cost;
     bool has_small_totals =
         has_methods(loop) && stored_size(loop->operands.items[loop->nin].dtype) <= 4;
+    bool is_single = cost.is_heavy || loop->flags & (UF_LOOP_IN_ORDER | UF_LOOP_HEAP);
 
-    device->pack = cost.is_heavy || loop->flags & UF_LOOP_IN_ORDER ? 1 : 16 / widest_operand(loop);
+    device->pack = is_single ? 1 : 16 / widest_operand(loop);
     device->inlines_folds = reorders(loop) && cost.is_light;
     device->is_narrow = cost.is_light && widest_operand(loop) <= 2;
     device->loads_ahead = reorders(loop) ? 4 : 1;
@@ -122,4 +123,7 @@ void choose_kernels(Program *program)
     }
     EACH(export, program->exports)
         PUSH(program->host_roots, export);
+    add_root(&program->host_roots, program->start);
+    add_root(&program->host_roots, program->on_device.locate);
+    add_root(&program->device_roots, program->on_device.locate);
 }

@@ -14,7 +14,7 @@ static Spaces spaces_of(const Loop *loop, bool has_lanes)
 
     EACH(operand, loop->operands)
         PUSH(spaces, {operand.name, operand_at, has_lanes && operand.role == UF_READS});
-    if (has_lanes && loop->annotation->status)
+    if (has_lanes && loop->status)
         PUSH(spaces, {"status", loop->operands.count, false});
     if (has_lanes && loop->schedule.solo->scratch)
         PUSH(spaces, {"scratch", LOCAL_ARRAYS, false});

@@ -1,5 +1,6 @@
 #include "schedule/pipeline.h"
 
+#include "adapt/adapt.h"
 #include "check/check.h"
 #include "lower/lower.h"
 #include "schedule/schedule.h"
@@ -22,10 +23,17 @@ static const Pass passes[] = {
 
     /* What the user asked for */
     {"merge", .on_program = merge_duplicates},
+    {"closing", .on_program = close_program},
+    {"variadic", .on_program = drop_ignored_arguments},
+    {"fields", .checks_program = simplify_operands}, /* with strings */
     {"uses", .on_program = analyse_uses},
+    {"constants", .checks_program = check_constants},
     {"operands", .checks_program = find_operands},
     {"group", .checks_program = group_loops},
+    {"freezing", .on_program = freeze_state},
+    {"privates", .checks_program = adapt_elements}, /* with errno, the heap and faults */
     {"reach", .checks_program = check_reach},
+    {"frozen", .checks_program = list_device_state},
     {"widening", .checks_program = warn_of_widening},
     {"state", .checks_program = share_state},
 

@@ -99,7 +99,7 @@ static Node *call_for_lane(Wrapper *w, const Loop *loop, Symbol *function, Extra
         Node *passed = add_operand(w, function, operand);
         *(operand.param < 0 ? &result : &ARGUMENT(call, operand.param)) = passed;
     }
-    if (loop->annotation->status)
+    if (loop->status)
         result = element_of(w, "status", call->type);
     add_extra(w, extra, function, deferred, call);
     return result ? make_assignment(result, call) : call;

@@ -97,8 +97,7 @@ Symbol *with_plain_products(const Loop *loop)
     EACH(operand, loop->operands)
         if (operand.role & UF_WRITES && operand.dtype < UF_FLOAT32)
             return NULL;
-    if (loop->annotation->status || find_node(body, may_lose_nan) ||
-        !find_node(body, reaches_product))
+    if (loop->status || find_node(body, may_lose_nan) || !find_node(body, reaches_product))
         return NULL;
     Symbol *fast_path = with_plain_formulas(loop->function);
     return is_plain_arithmetic(fast_path->body) ? fast_path : NULL;

@@ -44,6 +44,8 @@ static const LibraryFunction groups[] = {
 
 const LibraryFunction other_builtin = {"", LIB_WRITES | LIB_VISIBLE, 10, 0};
 
+const LibraryFunction heap_function = {"", LIB_OURS | LIB_WRITES | LIB_VISIBLE, 30, 0};
+
 const LibraryFunction narrow_nexttoward = {"nexttoward", LIB_FAMILY | LIB_OURS, 10, 0};
 
 const LibraryFunction short_power = {"pow", LIB_FAMILY | LIB_OURS | LIB_INLINE, 8, 0};

@@ -30,6 +30,9 @@ typedef struct LibraryFunction {
 /* Stands for any builtin of the C compiler that we know nothing about. */
 extern const LibraryFunction other_builtin;
 
+/* Stands for the functions of support/heap.h. */
+extern const LibraryFunction heap_function;
+
 /* Stands for pow and powf with a constant exponent for which support/short_math.h has a formula.
  * A square needs none, since C compilers know it. */
 extern const LibraryFunction short_power;

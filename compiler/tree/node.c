@@ -51,7 +51,16 @@ Node *make_zero(const Type *type)
 {
     if (type->kind == TY_COMPLEX)
         return make_complex(make_zero(type->base), make_zero(type->base));
+    if (is_pointer(type))
+        return convert(make_zero(&int_type), type);
     return make_number(type, 0, NOWHERE);
+}
+
+Node *make_zero_initialiser(const Type *type, Loc loc)
+{
+    if (is_aggregate(type))
+        return make_leaf(N_INIT, type, loc);
+    return is_int128(type) ? convert(make_zero(&int_type), type) : make_zero(unqualified(type));
 }
 
 Node *make_reference(Symbol *symbol, Loc loc)
@@ -114,6 +123,23 @@ Node *make_declaration(Symbol *symbol, Node *initialiser)
 
     node->symbol = symbol;
     return node;
+}
+
+Node *make_member(Node *whole, const Field *field)
+{
+    Node *member = make_node(N_MEMBER, field->type, whole->loc, whole);
+
+    member->field = field;
+    return member;
+}
+
+Node *make_call(Symbol *function, Nodes arguments, Loc loc)
+{
+    Node *call = make_node(N_CALL, function->type->base, loc, make_reference(function, loc));
+
+    EACH(argument, arguments)
+        PUSH(call->kids, argument);
+    return call;
 }
 
 Node *make_counted_loop(Symbol *counter, Node *end, Node *body)
@@ -408,8 +434,5 @@ static const Field PARTS[2][2] = {
 
 Node *complex_member(Node *number, int part)
 {
-    Node *member = make_node(N_MEMBER, number->type->base, number->loc, number);
-
-    member->field = &PARTS[number->type->base->size == 8][part];
-    return member;
+    return make_member(number, &PARTS[number->type->base->size == 8][part]);
 }

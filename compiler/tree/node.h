@@ -111,10 +111,11 @@ typedef enum SymbolKind { SYM_LOCAL, SYM_GLOBAL, SYM_FUNCTION } SymbolKind;
 enum {
     USE_READ = 1,
     USE_WRITE = 2,
-    USE_ESCAPE = 4, /* its address goes where we cannot follow, so it may be written */
-    USE_OFFSET = 8, /* its neighbours are reached through it */
-    USE_LEAK = 16,  /* what the pointers in it point to may be written */
-    USE_LOST = 32,  /* its address goes where we cannot follow, as a pointer to const */
+    USE_ESCAPE = 4,       /* its address goes where we cannot follow, so it may be written */
+    USE_OFFSET = 8,       /* its neighbours are reached through it */
+    USE_LEAK = 16,        /* what the pointers in it point to may be written */
+    USE_LOST = 32,        /* its address goes where we cannot follow, as a pointer to const */
+    USE_NEXT_RECORD = 64, /* USE_OFFSET, by whole structs and not within one */
 };
 
 /* Where a use was seen. */
@@ -123,7 +124,7 @@ typedef struct Sighting {
     const Symbol *through; /* the pointer that the address was handed to on its way there, if any */
 } Sighting;
 
-typedef enum SightingKind { FIRST_WRITE, FIRST_OFFSET, SIGHTINGS } SightingKind;
+typedef enum SightingKind { FIRST_WRITE, FIRST_OFFSET, FIRST_NEXT_RECORD, SIGHTINGS } SightingKind;
 
 typedef struct Uses {
     int bits;
@@ -136,6 +137,14 @@ typedef struct Shape {
     int bits;  /* of its widest numbers, which decides how many lanes a register has */
     int parts; /* registers for each variable, at most */
 } Shape;
+
+/* What an object of static duration is to the ufuncs. */
+typedef enum Treatment {
+    AS_IN_C,
+    AS_CONSTANT, /* by UF_CONST */
+    AS_PRIVATE,  /* each element has its own */
+    AS_FROZEN,   /* UF_INIT sets it up, and then it is only read */
+} Treatment;
 
 typedef struct Warning {
     Loc loc;
@@ -157,8 +166,10 @@ struct Symbol {
     /* Of globals and functions */
     bool is_defined; /* in the sources that we were given */
     bool is_thread_local;
-    bool is_original;      /* it is what a C compiler, with uf_t as double, makes of the source */
-    bool is_shared;        /* the program's own definition, if any, must stand in for ours */
+    bool is_original; /* it is what a C compiler, with uf_t as double, makes of the source */
+    bool is_shared;   /* the program's own definition, if any, must stand in for ours */
+    bool is_altered;  /* it differs from the library's own, so the two cannot be shared */
+    Treatment treatment;
     const char *link_name; /* if it has external linkage */
     Strings attributes;    /* to be printed with it, like "weak" */
     Strings hooks;         /* when it runs by itself: "constructor", "destructor(101)" */
@@ -248,7 +259,11 @@ Node *make_leaf(NodeKind kind, const Type *type, Loc loc);
 /* `value` as a constant of any real type but __int128. */
 Node *make_number(const Type *type, int64_t value, Loc loc);
 Node *make_real(const Type *type, double value, Loc loc);
-Node *make_zero(const Type *type); /* which may be complex */
+Node *make_zero(const Type *type); /* which may be complex or a pointer */
+
+/* What a static object of any type starts as, where it has no initialiser. */
+Node *make_zero_initialiser(const Type *type, Loc loc);
+
 Node *make_reference(Symbol *symbol, Loc loc);
 
 /* A reference that is placed at the declaration, for code that the user did not write. */
@@ -265,6 +280,11 @@ Node *make_complex(Node *real, Node *imaginary);
 Node *make_address(Node *object);
 Node *make_pointee(Node *pointer);
 Node *make_declaration(Symbol *symbol, Node *initialiser);
+
+Node *make_member(Node *whole, const Field *field);
+
+/* A call by name, with arguments that already have the types of the parameters. */
+Node *make_call(Symbol *function, Nodes arguments, Loc loc);
 
 /* `for (counter = 0; counter < end; ++counter) body`, which declares the counter. */
 Node *make_counted_loop(Symbol *counter, Node *end, Node *body);
@@ -399,6 +419,19 @@ void add_symbol(Symbols *symbols, Symbol *symbol);
 /* The globals and functions that `roots` reach, each after those that it refers to. */
 Symbols reachable(Symbols roots);
 Symbols reachable_from(Symbol *root);
+
+/* The set of those among `definitions` that reach one of the set `goals`, or are in it. The
+ * definitions are in the order that `reachable` gives. */
+Map reaching(Symbols definitions, Map goals);
+
+/* Whether it is a constant that other files can name, and that points to what is not constant. */
+bool is_open_table(const Symbol *symbol);
+
+/* A copy of a definition that shares no locals with it. */
+Symbol *copy_definition(const Symbol *symbol);
+
+/* Gives a function the type that its parameters say, with this result. */
+void retype(Symbol *function, const Type *result);
 
 /* A function like this one, with its type and place, and as yet no parameters and no body. */
 Symbol *function_like(const Symbol *function, const char *name);

@@ -34,15 +34,19 @@ Symbols roots_of(const Program *program)
     }
     EACH(export, program->exports)
         PUSH(roots, export);
+    if (program->start)
+        PUSH(roots, program->start);
+    if (program->on_device.locate)
+        PUSH(roots, program->on_device.locate);
     return roots;
 }
 
 bool has_methods(const Loop *loop)
 {
     EACH(operand, loop->operands)
-        if (operand.role == (UF_READS | UF_WRITES))
+        if (operand.role == (UF_READS | UF_WRITES) || operand.is_string)
             return false;
-    return !loop->signature && !loop->annotation->status && (loop->nin == 1 || loop->nin == 2) &&
+    return !loop->signature && !loop->status && (loop->nin == 1 || loop->nin == 2) &&
            loop->operands.count == loop->nin + 1;
 }
 
@@ -56,6 +60,58 @@ bool reorders(const Loop *loop)
 {
     return folds(loop) && loop->operands.items[0].dtype == loop->operands.items[1].dtype &&
            loop->flags & UF_LOOP_REORDERABLE && !(loop->flags & UF_LOOP_IN_ORDER);
+}
+
+bool allows_effects(const Loop *loop)
+{
+    unsigned named = loop->annotation->targets;
+    return named && !(named & DEVICE_TARGETS);
+}
+
+const char *param_name(const Loop *loop, int i)
+{
+    if (i < loop->declared.count && *loop->declared.items[i]->name)
+        return loop->declared.items[i]->name;
+    bool named = i < loop->function->params.count && *loop->function->params.items[i]->name;
+    return named ? loop->function->params.items[i]->name : format("x%d", i + 1);
+}
+
+Loc param_loc(const Loop *loop, int i)
+{
+    return i < loop->declared.count ? loop->declared.items[i]->loc : loop->annotation->loc;
+}
+
+bool has_parameter(const Loop *loop, const char *name)
+{
+    for (int i = 0; i < loop->function->type->params.count; i++)
+        if (equal(param_name(loop, i), name))
+            return true;
+    return false;
+}
+
+const char *result_name(const Loop *loop)
+{
+    const char *name = "out";
+
+    while (has_parameter(loop, name))
+        name = format("%s_", name);
+    return name;
+}
+
+const Direction *direction_of(const Loop *loop, const char *name)
+{
+    EACH(direction, loop->directions)
+        if (equal(direction.name, name))
+            return &loop->directions.items[direction_at];
+    return NULL;
+}
+
+const Mention *find_mention(Mentions mentions, const char *name)
+{
+    EACH(mention, mentions)
+        if (equal(mention.name, name))
+            return &mentions.items[mention_at];
+    return NULL;
 }
 
 bool is_half(uf_dtype dtype)

@@ -6,6 +6,7 @@
 #include "tree/target.h"
 
 #include <ufunc/abi_cores.h>
+#include <ufunc/abi_state.h>
 
 typedef enum FloatMode { FP_PRECISE, FP_FMA, FP_FAST } FloatMode;
 
@@ -17,6 +18,27 @@ typedef struct Direction {
     int role; /* UF_READS, UF_WRITES or both */
     Loc loc;
 } Direction;
+
+typedef LIST(Direction) Directions;
+
+/* A name in an annotation. */
+typedef struct Mention {
+    const char *name;
+    Loc loc;
+} Mention;
+
+typedef LIST(Mention) Mentions;
+
+/* A constant expression in an annotation, which ends at the offset `end`. */
+typedef struct WrittenValue {
+    Loc loc; /* nowhere if there is none */
+    int end;
+} WrittenValue;
+
+typedef struct WrittenDefault {
+    Mention input;
+    WrittenValue value;
+} WrittenDefault;
 
 typedef struct WrittenDimension {
     Node *length;
@@ -36,12 +58,13 @@ typedef struct Annotation {
     int end; /* the offset after its closing parenthesis */
     const char *name;
     LIST(uf_dtype) types;
-    Loc identity;     /* its expression, */
-    int identity_end; /* which ends here */
+    WrittenValue identity;
     bool is_reorderable;
     StatusRule status;
     unsigned targets; /* 0 if it does not say */
-    LIST(Direction) directions;
+    Directions directions;
+    Mentions fields, strings;
+    LIST(WrittenDefault) defaults;
     bool is_generalized; /* UF_GUVECTORIZE */
     WrittenSignature signature;
     bool is_faulty; /* an error has been given for it, so its loops go no further */
@@ -55,10 +78,12 @@ typedef struct Operand {
     int role;
     int param; /* its position among the function's parameters; -1 for the return value */
     bool is_pointer;
-    bool is_named;      /* by in, out or inout */
-    LIST(int) shape;    /* its core dimensions, by their numbers in the signature */
-    bool needs_zeroing; /* of a gufunc's output */
-    bool needs_tidying; /* of a gufunc's bools: the runtime must make each true one a 1 */
+    bool is_named;        /* by in, out or inout */
+    bool is_string;       /* it is the address of one, as a uint64 */
+    const Node *fallback; /* from `defaults`: a number or a string; else NULL */
+    LIST(int) shape;      /* its core dimensions, by their numbers in the signature */
+    bool needs_zeroing;   /* of a gufunc's output */
+    bool needs_tidying;   /* of a gufunc's bools: the runtime must make each true one a 1 */
 } Operand;
 
 /* In a formula, a size is a variable with a `dimension`. */
@@ -90,13 +115,20 @@ typedef struct Loop {
     Symbols declared;
     LIST(bool) is_generic; /* the result, then each parameter: whether it is uf_t or points to it */
     Symbol *identity;      /* a constant that holds it */
+    Directions directions; /* the annotation's, with each struct's given to its fields */
+    Nodes defaults; /* for each of the annotation's: its value, or NULL if it is no constant */
     const char *doc;
+
+    /* If `function` was made to give the user's simpler operands: the loop as it was written, whose
+     * operands are the pointers that were taken apart. */
+    struct Loop *written;
 
     /* Found by the checks */
     unsigned targets;
     LIST(Operand) operands; /* inputs, then outputs */
     int nin;
     unsigned flags;       /* UF_LOOP_... */
+    StatusRule status;    /* the annotation's, unless the function can have faults too */
     bool may_recurse;     /* so nvcc cannot tell how much stack it needs */
     Signature *signature; /* of a gufunc; NULL if no operand has a core dimension */
     LIST(SizeParameter) sizes;
@@ -117,13 +149,37 @@ typedef struct Links {
     Map callers;      /* the roots that reach one */
 } Links;
 
+/* A place where a function may fail as it runs. */
+typedef struct FaultSite {
+    uf_fault_kind kind;
+    Loc loc;
+    const char *name; /* of the variable or the function concerned */
+} FaultSite;
+
+/* What a device needs of the state that UF_INIT sets up. */
+typedef struct DeviceState {
+    Symbols objects; /* those that it gets a copy of, and then the tables that they may point to */
+    int copied;
+    Symbol *locate; /* fills an array with their addresses; NULL if there are none */
+} DeviceState;
+
 typedef struct Program {
     LIST(Loop *) loops;   /* as they were read */
     Symbols symbols;      /* every global and function that was read */
     LIST(Ufunc *) ufuncs; /* the loops, grouped and ordered */
     Symbols exports;      /* functions that no loop reaches, but that share a loop's state */
+    Symbols stand_ins;    /* our own qsort and its like, where the C library's is named */
+    LIST(FaultSite) faults;
+
+    /* Of UF_INIT */
+    Symbols initialisers; /* its functions */
+    Symbol *start;        /* calls them all; NULL if there are none */
+    Symbols frozen;       /* the objects that they may write */
+    Symbol *kept;         /* the list of the memory that they allocate; NULL if it needs none */
+    DeviceState on_device;
 
     /* From the command line */
+    bool is_closed; /* no other code will be linked with it, as with most Python modules */
     unsigned targets;
     bool wraps; /* signed arithmetic does, as under -fwrapv */
 
@@ -131,14 +187,32 @@ typedef struct Program {
     Links links;
 } Program;
 
-/* The loops' functions in all the forms that they have so far, their identities, and the exports.
- */
+/* The loops' functions in all the forms that they have so far, their identities, the exports, and
+ * what runs first. */
 Symbols roots_of(const Program *program);
 
 /* Whether a loop has `at`; has the folds too; and may fold in any order. */
 bool has_methods(const Loop *loop);
 bool folds(const Loop *loop);
 bool reorders(const Loop *loop);
+
+/* Whether the annotation lets it have effects, by naming only targets on the host. */
+bool allows_effects(const Loop *loop);
+
+/* The name of a parameter, which a prototype may leave out; and where it is declared. */
+const char *param_name(const Loop *loop, int i);
+Loc param_loc(const Loop *loop, int i);
+
+bool has_parameter(const Loop *loop, const char *name);
+
+/* What the return value is called as an operand. */
+const char *result_name(const Loop *loop);
+
+/* What `in`, `out` or `inout` says of a parameter, or NULL. */
+const Direction *direction_of(const Loop *loop, const char *name);
+
+/* NULL if `name` is not among them. */
+const Mention *find_mention(Mentions mentions, const char *name);
 
 bool is_half(uf_dtype dtype);
 

@@ -50,6 +50,102 @@ Symbols reachable_from(Symbol *root)
     return reachable((Symbols){&root, 1, 1});
 }
 
+typedef struct Spread {
+    Map reaching;
+    Symbol *user;
+    bool has_grown;
+} Spread;
+
+static void spread_to_user(Node *node, void *context)
+{
+    Spread *spread = context;
+
+    if (node->kind == N_SYMBOL && map_at(&spread->reaching, node->symbol))
+        spread->has_grown |= map_add(&spread->reaching, spread->user);
+}
+
+Map reaching(Symbols definitions, Map goals)
+{
+    Spread spread = {0};
+
+    EACH(symbol, definitions)
+        if (map_at(&goals, symbol))
+            spread.has_grown |= map_add(&spread.reaching, symbol);
+    /* Callees come first, so only recursion takes further rounds. */
+    while (spread.has_grown) {
+        spread.has_grown = false;
+        EACH(symbol, definitions) {
+            spread.user = symbol;
+            walk(symbol->body, spread_to_user, &spread);
+        }
+    }
+    return spread.reaching;
+}
+
+static bool points_to_variable(const Type *type)
+{
+    return is_pointer(type) && type->base->kind != TY_FUNCTION && !innermost(type->base)->is_const;
+}
+
+bool is_open_table(const Symbol *symbol)
+{
+    return symbol->kind == SYM_GLOBAL && symbol->link_name && innermost(symbol->type)->is_const &&
+           holds(symbol->type, points_to_variable);
+}
+
+static Symbol *own_local(Map *locals, const Symbol *local)
+{
+    Symbol *own = map_at(locals, local);
+
+    if (!own) {
+        map_set(locals, local, own = NEW(Symbol));
+        *own = *local;
+    }
+    return own;
+}
+
+static void give_own_locals(Node *node, void *locals)
+{
+    if ((node->kind == N_SYMBOL || node->kind == N_DECLARE) && node->symbol->kind == SYM_LOCAL)
+        node->symbol = own_local(locals, node->symbol);
+    if (!is_marked(node))
+        return;
+    const Marking *original = node->marking;
+    *(node->marking = NEW(Marking)) = *original;
+    node->marking->reductions.count = node->marking->reductions.capacity = 0;
+    EACH(reduction, original->reductions) {
+        reduction.bytes = copy_tree(reduction.bytes);
+        walk(reduction.bytes, give_own_locals, locals);
+        PUSH(node->marking->reductions, reduction);
+    }
+}
+
+Symbol *copy_definition(const Symbol *symbol)
+{
+    Symbol *copy = NEW(Symbol);
+    Map locals = {0};
+
+    *copy = *symbol;
+    copy->params = (Symbols){0};
+    EACH(param, symbol->params)
+        PUSH(copy->params, own_local(&locals, param));
+    copy->body = copy_tree(symbol->body);
+    walk(copy->body, give_own_locals, &locals);
+    return copy;
+}
+
+void retype(Symbol *function, const Type *result)
+{
+    Type *type = NEW(Type);
+
+    *type = *function->type;
+    type->base = result;
+    type->params = (Types){0};
+    EACH(param, function->params)
+        PUSH(type->params, unqualified(param->type));
+    function->type = type;
+}
+
 Symbol *function_like(const Symbol *function, const char *name)
 {
     Symbol *like = NEW(Symbol);

@@ -100,9 +100,20 @@ static inline bool is_pointer(const Type *type)
     return type->kind == TY_POINTER;
 }
 
+static inline bool is_pointer_to_function(const Type *type)
+{
+    return is_pointer(type) && type->base->kind == TY_FUNCTION;
+}
+
 static inline bool is_aggregate(const Type *type)
 {
     return type->kind == TY_ARRAY || type->kind == TY_RECORD;
+}
+
+/* One whose members are known. */
+static inline bool is_struct(const Type *type)
+{
+    return type->kind == TY_RECORD && type->record->is_complete && !type->record->is_union;
 }
 
 static inline bool is_unsupported_type(const Type *type)

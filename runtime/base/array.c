@@ -38,6 +38,14 @@ uf_array uf_float(double value)
     return (uf_array){.dtype = UF_FLOAT64, .flags = UF_WEAK | UF_READONLY, .value.parts = {value}};
 }
 
+uf_array uf_string(const char *text)
+{
+    return (uf_array){.dtype = UF_UINT64,
+                      .flags = UF_STRING | UF_WEAK | UF_READONLY,
+                      .value.integer = (int64_t)(uintptr_t)text,
+                      .fault = text ? NULL : "the string is NULL"};
+}
+
 uf_array uf_complex(double real, double imag)
 {
     return (uf_array){

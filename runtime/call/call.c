@@ -5,6 +5,7 @@
 #include "base/overlap.h"
 #include "call/core_axes.h"
 #include "exec/execute.h"
+#include "exec/state.h"
 #include "exec/trace.h"
 #include "memory/memory.h"
 
@@ -30,6 +31,8 @@ static uf_status take_operands(uf_prepared *call, uf_array *const operands[], uf
             continue;
         }
         UF_TRY(uf_check_array(array, call->names[k], err));
+        if (ufunc->strings || array->flags & UF_STRING)
+            UF_TRY(uf_check_string(ufunc, k, array, err));
         job->arrays[k] = array;
         if (!(job->roles[k] & UF_WRITES))
             continue;
@@ -136,30 +139,26 @@ uf_status uf_prepare(uf_prepared *call, const uf_ufunc *ufunc, uf_array *const o
     return uf_choose_place(call, err);
 }
 
-uf_status uf_report_status(const uf_job *job, uf_failure failure, uf_error *err)
+static uf_status execute(uf_prepared *call, uf_error *err)
 {
-    int64_t index[UF_MAX_DIMS];
+    uf_failure failure;
 
-    for (int axis = job->ndim - 1; axis >= 0; axis--) {
-        index[axis] = failure.element % job->shape[axis];
-        failure.element /= job->shape[axis];
-    }
-    uf_describe(err, UF_ERR_STATUS, "failed with status %" PRId32 " at index %s", failure.code,
-                uf_tuple(job->ndim, index).text);
-    if (err) {
-        err->code = failure.code;
-        err->ndim = job->ndim;
-        for (int axis = 0; axis < job->ndim; axis++)
-            err->index[axis] = index[axis];
-    }
-    return UF_ERR_STATUS;
+    if (call->run)
+        return call->run(call, err);
+    UF_TRY(uf_execute(&call->job, &call->place, &failure, err));
+    return failure.code != 0 ? uf_report_status(call, failure, err) : UF_OK;
+}
+
+static uf_status ready_state(const uf_prepared *call, const uf_place *place, uf_error *err)
+{
+    return call->ufunc->state ? uf_ready_state(call->ufunc->state, call->job.loop, place, err)
+                              : UF_OK;
 }
 
 static uf_status run(uf_prepared *call, uf_error *err)
 {
     const uf_job *job = &call->job;
     bool empty = false;
-    uf_failure failure;
 
     for (int k = 0; job->signature && k < job->operands; k++)
         if (job->arrays[k] != &call->views[k])
@@ -169,12 +168,12 @@ static uf_status run(uf_prepared *call, uf_error *err)
     for (int k = 0; k < call->ufunc->nin; k++)
         if (call->narrowed >> k & 1 && (!empty || job->arrays[k]->flags & UF_WEAK))
             UF_TRY(uf_check_range(call, k, err));
-    if (call->run)
-        return call->run(call, err);
-    if (empty)
+    if (empty && !call->run)
         return UF_OK;
-    UF_TRY(uf_execute(job, &call->place, &failure, err));
-    return failure.code != 0 ? uf_report_status(job, failure, err) : UF_OK;
+    UF_TRY(ready_state(call, &call->place, err));
+    if (call->map)
+        UF_TRY(ready_state(&call->map->call, &call->place, err));
+    return uf_run_with_strings(execute, call, err);
 }
 
 static uf_status run_traced(uf_prepared *call, uf_error *err)

@@ -91,8 +91,15 @@ uf_status uf_place_prepared(const uf_prepared *call, int arrays, const uf_option
 /* A step of uf_run: fails unless every selected element of input `k` fits its parameter. */
 uf_status uf_check_range(const uf_prepared *call, int k, uf_error *err);
 
+/* Refuses a string for input `k` if it is to be numbers, and numbers if it is to be a string. */
+uf_status uf_check_string(const uf_ufunc *ufunc, int k, const uf_array *array, uf_error *err);
+
+/* A step of uf_run: calls `run` while the strings are where the call is. */
+typedef uf_status uf_runner(uf_prepared *call, uf_error *err);
+uf_status uf_run_with_strings(uf_runner *run, uf_prepared *call, uf_error *err);
+
 /* These fail: for an input that does not fit, and for an element whose status failed. */
 uf_status uf_refuse_range(const uf_prepared *call, int k, uf_error *err);
-uf_status uf_report_status(const uf_job *job, uf_failure failure, uf_error *err);
+uf_status uf_report_status(const uf_prepared *call, uf_failure failure, uf_error *err);
 
 #endif

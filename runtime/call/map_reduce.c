@@ -112,7 +112,7 @@ static uf_status run_map_reduce(uf_prepared *call, uf_error *err)
     UF_TRY(uf_start_reduce(call, &fold, err));
     UF_TRY(uf_execute_map_reduce(&request, &call->place, &outcome, err));
     if (outcome.failure.code != 0)
-        return uf_blame(map->ufunc->name, uf_report_status(&map->job, outcome.failure, err), err);
+        return uf_blame(map->ufunc->name, uf_report_status(map, outcome.failure, err), err);
     return outcome.overflows ? uf_refuse_range(call, RESULTS, err) : UF_OK;
 }
 

@@ -12,6 +12,12 @@ uf_status uf_check_suits(const uf_ufunc *ufunc, int least, uf_error *err)
         return UF_OK; /* uf_take_operands refuses it */
     if (ufunc->signature)
         return uf_fail(err, UF_ERR_TYPE, "a gufunc has no such method");
+    if (ufunc->strings)
+        return uf_fail(err, UF_ERR_TYPE, "a ufunc that takes a string has no such method");
+    if (ufunc->loops[0].flags & UF_LOOP_FAULTS)
+        return uf_fail(
+            err, UF_ERR_TYPE,
+            "a ufunc that allocates memory, or may write to frozen state, has no method but outer");
     if (ufunc->loops[0].flags & UF_LOOP_STATUS)
         return uf_fail(err, UF_ERR_TYPE, "a ufunc with a status has no method but outer");
     if (ufunc->nin < least || ufunc->nin > 2 || ufunc->nout != 1)
@@ -87,6 +93,8 @@ uf_status uf_prepare_outer(uf_prepared *call, const uf_ufunc *ufunc, uf_array *c
     UF_TRY(uf_take_operands(call, ufunc, operands, count, options, err));
     if (ufunc->signature)
         return uf_fail(err, UF_ERR_TYPE, "a gufunc has no such method");
+    if (ufunc->strings)
+        return uf_fail(err, UF_ERR_TYPE, "a ufunc that takes a string has no such method");
     if (ufunc->nin != 2)
         return uf_fail(err, UF_ERR_ARGUMENT, "it needs a ufunc with two inputs");
     uf_view_strongly(first, operands[0]);

@@ -8,6 +8,7 @@
 
 #include <limits.h>
 #include <string.h>
+#include <ufunc/abi_state.h>
 
 enum { CUT_MULTIPLE = 256 }; /* cutting an axis at a multiple of this keeps both parts aligned */
 
@@ -15,7 +16,9 @@ typedef struct run {
     uf_piece piece;
     int64_t origin;             /* the number, in the whole plan, of the piece's first element, */
     int64_t pitch[UF_MAX_DIMS]; /* and what a step along each axis adds to it */
-    unsigned long long *slot;   /* device memory for uf_grid.failure */
+    unsigned long long *slot;   /* device memory for uf_grid.failure, with room for a uf_heaps */
+    uf_heaps heaps;             /* what that starts as */
+    int64_t most;               /* elements in a launch */
     uf_failure *failure;
 } run;
 
@@ -64,18 +67,17 @@ static uf_status launch_piece(const run *r)
 
 static uf_status launch_and_watch(const run *r)
 {
-    static const unsigned long long none = ULLONG_MAX;
     const uf_place *place = r->piece.place;
-    unsigned long long seen = none;
+    unsigned long long seen = ULLONG_MAX;
 
-    UF_TRY(place->backend->transfer(r->slot, &none, sizeof none, UF_UPLOAD, place->stream,
+    UF_TRY(place->backend->transfer(r->slot, &r->heaps, sizeof r->heaps, UF_UPLOAD, place->stream,
                                     r->piece.err));
     UF_TRY(launch_piece(r));
     UF_TRY(uf_wait(place,
                    place->backend->transfer(&seen, r->slot, sizeof seen, UF_DOWNLOAD, place->stream,
                                             r->piece.err),
                    r->piece.err));
-    if (seen == none)
+    if (seen == ULLONG_MAX)
         return UF_OK;
 
     uf_failure failure = {r->origin, (int32_t)(uint32_t)seen};
@@ -89,7 +91,7 @@ static uf_status launch_and_watch(const run *r)
 }
 
 /* The axis to cut so that the piece comes nearer to one launch, or -1 if it fits one. */
-static int axis_to_cut(const uf_plan *piece)
+static int axis_to_cut(const uf_plan *piece, int64_t most)
 {
     int used = 0, shortest = -1, outermost = -1;
 
@@ -115,7 +117,7 @@ static int axis_to_cut(const uf_plan *piece)
         if (shortest < 0 || piece->length[axis] <= piece->length[shortest])
             shortest = axis;
     }
-    return piece->count > INT32_MAX ? outermost : used > UF_KERNEL_DIMS ? shortest : -1;
+    return piece->count > most ? outermost : used > UF_KERNEL_DIMS ? shortest : -1;
 }
 
 /* Moves the piece by `steps` along an axis, and gives it a new length there. */
@@ -132,7 +134,7 @@ static void reframe(run *r, int axis, int64_t steps, int64_t length)
 
 static uf_status launch_all(run *r)
 {
-    int axis = axis_to_cut(&r->piece.plan);
+    int axis = axis_to_cut(&r->piece.plan, r->most);
 
     if (axis < 0)
         return r->slot ? launch_and_watch(r) : launch_piece(r);
@@ -220,6 +222,24 @@ static uf_status launch_tiled(run *r, int axis)
     return launch_all(r);
 }
 
+int64_t uf_heap_bytes(const uf_place *place)
+{
+    return place->heap ? uf_divide_up(place->heap, 16) * 16 : UF_DEFAULT_HEAP;
+}
+
+/* A launch has only as many elements as there are heaps for. */
+static uf_status launch_with_heaps(run *r)
+{
+    const uf_place *place = r->piece.place;
+
+    r->heaps.bytes = uf_heap_bytes(place);
+    r->most = uf_max(uf_budget(place, UF_ALL_HEAPS, 64) / r->heaps.bytes, 1);
+
+    int64_t bytes = uf_min(r->most, r->piece.plan.count) * r->heaps.bytes;
+    UF_TRY(uf_take_bytes((void **)&r->heaps.memory, bytes, place, r->piece.err));
+    return uf_release_bytes(r->heaps.memory, bytes, place, launch_all(r), r->piece.err);
+}
+
 uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *failure,
                         uf_error *err)
 {
@@ -227,13 +247,15 @@ uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *fa
     run r;
 
     if (job->loop->flags & UF_LOOP_STATUS)
-        UF_TRY(uf_take_bytes(&slot, sizeof *r.slot, place, err));
+        UF_TRY(uf_take_bytes(&slot, sizeof r.heaps, place, err));
     r.piece.job = job;
     r.piece.place = place;
     r.piece.kernels = uf_kernels_of(job->loop, place);
     r.piece.err = err;
     r.origin = 0;
     r.slot = slot;
+    r.heaps = (uf_heaps){.failure = ULLONG_MAX};
+    r.most = INT32_MAX;
     r.failure = failure;
     uf_make_plan(job, &r.piece.plan);
     memset(r.pitch, 0, sizeof r.pitch);
@@ -241,8 +263,10 @@ uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *fa
         r.pitch[axis] = axis == 0 ? 1 : r.pitch[axis - 1] * r.piece.plan.length[axis - 1];
 
     int transposed = uf_transposed_axis(job, &r.piece.plan);
-    uf_status status = transposed ? launch_tiled(&r, transposed) : launch_all(&r);
-    return uf_release_bytes(slot, sizeof *r.slot, place, status, err);
+    uf_status status = job->loop->flags & UF_LOOP_HEAP ? launch_with_heaps(&r)
+                       : transposed                    ? launch_tiled(&r, transposed)
+                                                       : launch_all(&r);
+    return uf_release_bytes(slot, sizeof r.heaps, place, status, err);
 }
 
 uf_status uf_check_reach(const uf_job *job, const uf_place *place, uf_error *err)

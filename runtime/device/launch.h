@@ -10,6 +10,9 @@
 uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *failure,
                         uf_error *err);
 
+/* The size of each element's heap. */
+int64_t uf_heap_bytes(const uf_place *place);
+
 /* The length of segment that suits a fold that may be reordered. It depends on the layout alone. */
 int64_t uf_device_span(const uf_folding *f);
 

@@ -1,6 +1,6 @@
-/* What an annotated source file includes: the annotation, uf_t and random numbers.
+/* What an annotated source file includes: the annotations, uf_t and random numbers.
  *
- * To an ordinary C compiler the annotation is nothing and uf_t is double. */
+ * To an ordinary C compiler the annotations are nothing and uf_t is double. */
 #ifndef UFUNC_H
 #define UFUNC_H
 
@@ -10,12 +10,24 @@
 #ifdef __UFUNCC__
 #define UF_VECTORIZE(...) __uf_vectorize__(__VA_ARGS__)
 #define UF_GUVECTORIZE(...) __uf_guvectorize__(__VA_ARGS__)
+#define UF_REPLACE(...) __uf_replace__(__VA_ARGS__)
+#define UF_CONST(...) __uf_const__(__VA_ARGS__)
+#define UF_PRIVATE(...) __uf_private__(__VA_ARGS__)
+#define UF_INIT(...) __uf_init__(__VA_ARGS__)
 typedef __uf_bound_type__ uf_t;
 #else
 /* Makes a ufunc of the function that is declared or defined next. */
 #define UF_VECTORIZE(...)
 /* The same for a function that works on blocks: vectors, matrices and so on. */
 #define UF_GUVECTORIZE(...)
+/* Ufuncs call the function that comes next in place of the named one. */
+#define UF_REPLACE(...)
+/* Promises that nothing writes the named variables. */
+#define UF_CONST(...)
+/* Gives each element its own copy of the named variables. */
+#define UF_PRIVATE(...)
+/* The function that comes next runs once, before the first call. What it sets up is then frozen. */
+#define UF_INIT(...)
 /* The dtype of the current loop, one of the annotation's `types`. */
 typedef double uf_t;
 #endif

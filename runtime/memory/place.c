@@ -27,12 +27,13 @@ uf_status uf_check_options(const uf_options **options, uf_error *err)
         *options = &defaults;
         return UF_OK;
     }
-    const char *bad = (unsigned)given->target >= UF_TARGET_COUNT  ? "target"
-                      : (unsigned)given->dtype > UF_COMPLEX128    ? "dtype"
-                      : (unsigned)given->casting > UF_CAST_UNSAFE ? "casting"
-                      : (unsigned)given->order > UF_ORDER_A       ? "order"
-                      : given->threads < 0                        ? "threads"
-                                                                  : NULL;
+    const char *bad = (unsigned)given->target >= UF_TARGET_COUNT   ? "target"
+                      : (unsigned)given->dtype > UF_COMPLEX128     ? "dtype"
+                      : (unsigned)given->casting > UF_CAST_UNSAFE  ? "casting"
+                      : (unsigned)given->order > UF_ORDER_A        ? "order"
+                      : given->threads < 0                         ? "threads"
+                      : given->heap < 0 || given->heap > INT32_MAX ? "heap"
+                                                                   : NULL;
     return bad ? uf_fail(err, UF_ERR_ARGUMENT, "the option %s is out of range", bad) : UF_OK;
 }
 
@@ -114,12 +115,14 @@ uf_status uf_place_call(const uf_ufunc *ufunc, const uf_array *const arrays[],
                            arrays[lead]->device, options->device);
         UF_TRY(find(ufunc, home, arrays[lead]->device, options->stream, place, err));
         place->threads = options->threads;
+        place->heap = options->heap;
         return UF_OK;
     }
     if (target == UF_FOLLOW_DATA)
         target = is_built(ufunc, UF_PARALLEL) ? UF_PARALLEL : UF_CPU;
     UF_TRY(find(ufunc, target, options->device, options->stream, place, err));
     place->threads = target == UF_CPU ? 1 : options->threads;
+    place->heap = options->heap;
     return UF_OK;
 }
 

@@ -13,6 +13,7 @@ typedef struct uf_place {
     void *stream;
     uf_target target;
     int threads;                /* on the host: so many, or 0 for as many as pay */
+    int64_t heap;               /* on a device: the option of that name */
     uf_visit previous;          /* for uf_leave */
     struct uf_traffic *traffic; /* counts the transfers of a call that is being traced */
 } uf_place;

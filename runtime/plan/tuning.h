@@ -213,6 +213,14 @@ enum { UF_FEW_FOR_THREADS = 8192 };
 /* A chunk folds at least so many elements into each of its partials, to keep those few. */
 enum { UF_LEAST_CHUNK_FOLD = 256 };
 
+/* Heaps on a device */
+
+/* Each element's, unless the call says: room for a few small work arrays. */
+enum { UF_DEFAULT_HEAP = 8 << 10 };
+
+/* Those of one launch together. With the default, that is 32,768 threads. */
+enum { UF_ALL_HEAPS = 256 << 20 };
+
 /* The auto target */
 
 /* A job this short is too short for threads or a GPU, so not worth timing. */

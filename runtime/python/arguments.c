@@ -64,12 +64,17 @@ static int take_named(const py_ufunc *ufunc, PyObject *name, PyObject *value,
     int key = py_find_name(name, py_key_names, KEY_COUNT);
     int operands = arguments->nin + arguments->nout;
 
-    if (key >= 0 && key != KEY_SIGNATURE && suits_call(ufunc->definition->ufunc, key)) {
+    if (key >= 0 && key != KEY_SIGNATURE && key != KEY_HEAP &&
+        suits_call(ufunc->definition->ufunc, key)) {
         arguments->keywords.of[key] = value;
         return 0;
     }
     int k = py_find_name(name, &PyTuple_GET_ITEM(ufunc->operand_names, 0),
                          operands + ufunc->definition->nsizes);
+    if (k < 0 && key == KEY_HEAP) { /* an operand or a size may have this name too */
+        arguments->keywords.of[key] = value;
+        return 0;
+    }
     if (k < 0)
         return take_signature(ufunc, name, value, arguments);
     if (k >= operands) {
@@ -139,7 +144,7 @@ int py_parse_call(const py_ufunc *ufunc, PyObject *const args[], Py_ssize_t coun
     for (Py_ssize_t i = 0; names && i < PyTuple_GET_SIZE(names); i++)
         PY_TRY(take_named(ufunc, PyTuple_GET_ITEM(names, i), args[count + i], arguments));
     for (int k = 0; k < nin; k++)
-        if (!arguments->inputs[k])
+        if (!arguments->inputs[k] && !(arguments->inputs[k] = py_default_of(ufunc, k)))
             return refuse_name(who, "%s() is missing the input %R",
                                PyTuple_GET_ITEM(ufunc->operand_names, k));
     if (count > nin && arguments->keywords.of[KEY_OUT])
@@ -231,8 +236,10 @@ static int take_map(const char *who, PyObject *const args[], Py_ssize_t count, c
     if (Py_TYPE(args[0]) != &py_ufunc_type)
         return refuse_name(who, "%s: it maps only ufuncs of the same module, not %R", args[0]);
     *map = (const py_ufunc *)args[0];
-    return py_check(
-        who, uf_check_map((*map)->definition->ufunc, (int)uf_min(count - 1, INT_MAX), &err), &err);
+    int given = (int)uf_min(count - 1, INT_MAX);
+    while (given < (*map)->definition->ufunc->nin && py_default_of(*map, given))
+        given++;
+    return py_check(who, uf_check_map((*map)->definition->ufunc, given, &err), &err);
 }
 
 int py_parse_map_reduce(const py_ufunc *ufunc, const char *who, PyObject *const args[],
@@ -240,12 +247,12 @@ int py_parse_map_reduce(const py_ufunc *ufunc, const char *who, PyObject *const 
                         py_arguments *arguments)
 {
     PY_TRY(take_map(who, args, count, map));
-    arguments->nin = (int)count - 1;
+    arguments->nin = (*map)->definition->ufunc->nin;
     arguments->nout = 1;
     arguments->outputs[0] = NULL;
     arguments->keywords = ufunc->presets;
     for (int k = 0; k < arguments->nin; k++)
-        arguments->inputs[k] = args[1 + k];
+        arguments->inputs[k] = 1 + k < count ? args[1 + k] : py_default_of(*map, k);
     for (Py_ssize_t i = 0; names && i < PyTuple_GET_SIZE(names); i++) {
         PyObject *name = PyTuple_GET_ITEM(names, i);
         int key = py_find_name(name, py_key_names, KEY_COUNT);

@@ -2,14 +2,20 @@
 #include "python/library.h"
 #include "python/ufunc.h"
 
+int py_add_operand(py_frame *frame, const py_definition *definition, int k, PyObject *object)
+{
+    if (definition->ufunc->strings >> k & 1)
+        return py_add_string(frame, object, definition->keywords[k]);
+    return py_add(frame, object, definition->keywords[k], definition->ufunc->roles[k] & UF_WRITES);
+}
+
 static int add_operands(py_frame *frame, const py_definition *definition,
                         const py_arguments *arguments)
 {
     for (int k = 0; k < arguments->nin + arguments->nout; k++)
-        PY_TRY(py_add(frame,
-                      k < arguments->nin ? arguments->inputs[k]
-                                         : arguments->outputs[k - arguments->nin],
-                      definition->keywords[k], definition->ufunc->roles[k] & UF_WRITES));
+        PY_TRY(py_add_operand(frame, definition, k,
+                              k < arguments->nin ? arguments->inputs[k]
+                                                 : arguments->outputs[k - arguments->nin]));
     return py_add_where(frame, arguments->keywords.of[KEY_WHERE]);
 }
 
@@ -129,7 +135,7 @@ static bool may_be_plain(const py_ufunc *self, Py_ssize_t count, PyObject *names
 {
     const uf_ufunc *ufunc = self->definition->ufunc;
 
-    if (ufunc->nout != 1 || ufunc->signature || self->original)
+    if (ufunc->nout != 1 || ufunc->signature || ufunc->strings || self->original)
         return false;
     if (!names)
         return count == ufunc->nin || count == ufunc->nin + 1;

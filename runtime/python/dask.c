@@ -119,8 +119,13 @@ int py_brief_dask(py_ufunc *stand_in, const py_arguments *arguments, const py_fr
             return py_refuse(&frame->operands[ufunc->nin + k], PyExc_TypeError,
                              "cannot be given, since Dask allocates the outputs of a gufunc");
     PY_TRY(py_refuse_masks(frame));
-    while (made < ufunc->nin && (trial.inputs[made] = placeholder(&frame->operands[made])))
-        made++;
+    for (; made < ufunc->nin; made++) {
+        const py_operand *input = &frame->operands[made];
+        trial.inputs[made] =
+            ufunc->strings >> made & 1 ? Py_NewRef(input->object) : placeholder(input);
+        if (!trial.inputs[made])
+            break;
+    }
     int result = made == ufunc->nin ? brief_on_gufunc(stand_in, &trial, kwargs) : -1;
     while (made > 0)
         Py_DECREF(trial.inputs[--made]);

@@ -188,8 +188,7 @@ static int add_mapped_operands(py_frame *frame, const py_definition *map,
                                const py_arguments *arguments)
 {
     for (int k = 0; k < arguments->nin; k++)
-        PY_TRY(py_add(frame, arguments->inputs[k], map->keywords[k],
-                      map->ufunc->roles[k] & UF_WRITES));
+        PY_TRY(py_add_operand(frame, map, k, arguments->inputs[k]));
     PY_TRY(py_add(frame, arguments->outputs[0], "out", true));
     PY_TRY(py_add_where(frame, arguments->keywords.of[KEY_WHERE]));
     for (int k = 0; k < frame->count; k++)

@@ -92,6 +92,11 @@ uf_status py_place_named(const uf_options *options, uf_place *place, uf_error *e
 /* The same for a function that needs a device, which by default is on cuda. */
 int py_device_named(const char *who, uf_options options, uf_place *place);
 
+/* strings.c */
+
+/* Adds an input that must be a str or bytes. */
+int py_add_string(py_frame *frame, PyObject *object, const char *name);
+
 /* masks.c */
 
 /* Adds the operand `where`, unless it is NULL or True. */

@@ -22,6 +22,8 @@ typedef struct py_definition {
     int nsizes;
     const char *const
         *sizes; /* the core dimensions that no input has, as the signature names them */
+    PyObject *(*new_defaults)(
+        void); /* gives a tuple with a value or None for each input; may be NULL */
 } py_definition;
 
 typedef struct py_contents {

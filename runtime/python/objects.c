@@ -171,7 +171,8 @@ int py_check(const char *who, uf_status status, const uf_error *err)
         return -1;
     PyObject *exception =
         PyObject_CallFunction(type, "N", PyUnicode_FromFormat("%s: %s", who, err->message));
-    if (exception && (status != UF_ERR_STATUS || add_code_and_index(exception, err) == 0))
+    bool has_index = status == UF_ERR_STATUS || err->file;
+    if (exception && (!has_index || add_code_and_index(exception, err) == 0))
         PyErr_SetObject(type, exception);
     Py_XDECREF(exception);
     return -1;

@@ -5,8 +5,8 @@ PyObject *py_key_names[KEY_COUNT];
 int py_intern_keys(void)
 {
     static const char *const names[KEY_COUNT] = {
-        "out",  "where",    "dtype",   "signature", "casting", "order",  "subok", "axes",
-        "axis", "keepdims", "initial", "target",    "threads", "device", "stream"};
+        "out",  "where",    "dtype",   "signature", "casting", "order",  "subok",  "axes",
+        "axis", "keepdims", "initial", "target",    "threads", "device", "stream", "heap"};
 
     for (int key = 0; key < KEY_COUNT; key++)
         if (!(py_key_names[key] = PyUnicode_InternFromString(names[key])))
@@ -156,6 +156,8 @@ int py_read_options(const char *who, const py_keywords *given, py_options *optio
     }
     if (py_is_given(given, KEY_THREADS))
         PY_TRY(options->core.threads = read_number(who, given, KEY_THREADS, 1));
+    if (py_is_given(given, KEY_HEAP))
+        PY_TRY(options->core.heap = read_number(who, given, KEY_HEAP, 1));
     if (options->has_device)
         PY_TRY(options->core.device = read_number(who, given, KEY_DEVICE, 0));
     if (options->has_stream)

@@ -22,6 +22,7 @@ typedef enum py_key {
     KEY_THREADS,
     KEY_DEVICE,
     KEY_STREAM,
+    KEY_HEAP,
     KEY_COUNT
 } py_key;
 

@@ -121,7 +121,10 @@ static int imagine_operands(py_frame *frame, const py_definition *definition, Py
         py_operand *operand = &frame->operands[k];
         bool is_out = k >= ufunc->nin || (is_reduction && k == 0);
         PY_TRY(py_add(frame, NULL, definition->keywords[k], is_out || ufunc->roles[k] & UF_WRITES));
-        PY_TRY(imagine_operand(operand, PyTuple_GET_ITEM(dtypes, k), is_out, &operand->array));
+        if (ufunc->strings >> k & 1 && PyTuple_GET_ITEM(dtypes, k) == (PyObject *)&PyUnicode_Type)
+            operand->array = uf_string("");
+        else
+            PY_TRY(imagine_operand(operand, PyTuple_GET_ITEM(dtypes, k), is_out, &operand->array));
         if (operand->array.data)
             operand->array.data = operand; /* outputs must be apart */
     }

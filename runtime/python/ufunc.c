@@ -20,7 +20,8 @@ PyObject *py_new_ufunc(const py_definition *definition, PyObject *module_name)
     py_ufunc *self = blank_ufunc(definition, module_name);
     bool made = self && (self->name = PyUnicode_FromString(definition->name)) &&
                 (self->operand_names = PyTuple_New(count)) &&
-                (!signature || (self->signature = PyUnicode_FromString(signature->text)));
+                (!signature || (self->signature = PyUnicode_FromString(signature->text))) &&
+                (!definition->new_defaults || (self->defaults = definition->new_defaults()));
 
     for (int k = 0; made && k < count; k++) {
         PyObject *name = PyUnicode_InternFromString(definition->keywords[k]);
@@ -39,6 +40,7 @@ py_ufunc *py_new_stand_in(py_ufunc *ufunc, const py_keywords *presets)
     if (!self)
         return NULL;
     self->operand_names = Py_NewRef(ufunc->operand_names);
+    self->defaults = Py_XNewRef(ufunc->defaults);
     self->signature = Py_XNewRef(ufunc->signature);
     self->original = Py_NewRef(ufunc->original ? ufunc->original : (PyObject *)ufunc);
     for (int key = 0; key < KEY_COUNT; key++)
@@ -60,6 +62,7 @@ static void delete_ufunc(PyObject *object)
     Py_XDECREF(self->module_name);
     Py_XDECREF(self->signature);
     Py_XDECREF(self->operand_names);
+    Py_XDECREF(self->defaults);
     Py_XDECREF(self->original);
     for (int key = 0; key < KEY_COUNT; key++)
         Py_XDECREF(self->presets.of[key]);
@@ -194,7 +197,7 @@ static PyMethodDef ufunc_methods[] = {
      "asks for the last of these."},
     {"map_reduce", PY_METHOD(py_map_reduce), METH_FASTCALL | METH_KEYWORDS,
      "map_reduce($self, f, /, *operands, axis=0, dtype=None, out=None, keepdims=False, "
-     "initial=..., where=True, " AND_PLACE
+     "initial=..., where=True, heap=None, " AND_PLACE
      "reduce(f(*operands), ...), without storing the result of f.\n\n"
      "f is an elementwise ufunc of the same module, with one output."},
     {"accumulate", PY_METHOD(py_accumulate), METH_FASTCALL | METH_KEYWORDS,

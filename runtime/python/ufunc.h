@@ -14,6 +14,7 @@ typedef struct py_ufunc {
     PyObject *name, *module_name;
     PyObject *signature;     /* NULL if it is elementwise */
     PyObject *operand_names; /* a tuple, interned; the sizes come after them */
+    PyObject *defaults;      /* a tuple with None for each input that has none; may be NULL */
 
     /* Only in a stand-in: */
     PyObject *original;
@@ -21,6 +22,13 @@ typedef struct py_ufunc {
 } py_ufunc;
 
 extern PyTypeObject py_ufunc_type;
+
+/* Borrowed; NULL if input k has none. */
+static inline PyObject *py_default_of(const py_ufunc *ufunc, int k)
+{
+    PyObject *value = ufunc->defaults ? PyTuple_GET_ITEM(ufunc->defaults, k) : Py_None;
+    return value == Py_None ? NULL : value;
+}
 
 PyObject *py_new_ufunc(const py_definition *definition, PyObject *module_name);
 
@@ -98,6 +106,9 @@ PyObject *py_outer(PyObject *ufunc, PyObject *const args[], Py_ssize_t count, Py
 /* The steps of a plain call that touch no element, on an empty frame. */
 int py_rehearse(py_frame *frame, const py_definition *definition, const py_arguments *arguments,
                 uf_prepared *call);
+
+/* Adds operand k of a ufunc to the frame. */
+int py_add_operand(py_frame *frame, const py_definition *definition, int k, PyObject *object);
 
 /* "plus.reduce" */
 uf_text py_method_name(const py_ufunc *ufunc, const char *method);

@@ -125,7 +125,9 @@ typedef struct uf_kernels {
     uf_launcher *rows; /* `lanes` threads per UF_FOLD_ROWS plain tasks, for totals */
     uf_launcher *scan; /* `lanes` threads per task, for running totals */
     uf_launcher *at;
-    const void *reserved[9];
+
+    uf_launcher *state; /* for UF_LOOP_FROZEN: it takes a uf_state_request of abi_state.h */
+    const void *reserved[8];
 } uf_kernels;
 
 /* For cudasim: runs `thread` for each number below `crew`, taking turns at uf_simulate_barrier,
@@ -137,11 +139,16 @@ UF_API void uf_simulate_barrier(uint32_t group);
 
 /* Bits of uf_loop.flags. */
 enum {
-    UF_LOOP_STATUS = 1,      /* the function can fail */
-    UF_LOOP_IN_ORDER = 2,    /* it has effects, so elements are visited in C order */
-    UF_LOOP_EXCLUSIVE = 4,   /* it is not thread-safe: one call at a time in the process */
-    UF_LOOP_UNEVEN = 8,      /* its cost depends on the data */
-    UF_LOOP_REORDERABLE = 16 /* it is associative and commutative */
+    UF_LOOP_STATUS = 1,       /* the function can fail */
+    UF_LOOP_IN_ORDER = 2,     /* it has effects, so elements are visited in C order */
+    UF_LOOP_EXCLUSIVE = 4,    /* it is not thread-safe: one call at a time in the process */
+    UF_LOOP_UNEVEN = 8,       /* its cost depends on the data */
+    UF_LOOP_REORDERABLE = 16, /* it is associative and commutative */
+
+    /* See abi_state.h */
+    UF_LOOP_FAULTS = 32, /* its status may be the code of a fault */
+    UF_LOOP_HEAP = 64,   /* on a device, each element needs a heap */
+    UF_LOOP_FROZEN = 128 /* a device needs a copy of the ufunc's state */
 };
 
 typedef struct uf_loop {
@@ -178,7 +185,9 @@ typedef struct uf_loop {
 
     /* Of a row of contiguous elements, going on from the total `before`; may be NULL. */
     void (*running_totals)(void *totals, const void *before, const void *row, int64_t length);
-    const void *reserved[8];
+
+    const struct uf_fault *faults; /* for UF_LOOP_FAULTS */
+    const void *reserved[7];
 } uf_loop;
 
 /* Bits of a role. An `inout` has both, and counts as an input. */
@@ -195,7 +204,9 @@ struct uf_ufunc {
     const uf_loop *loops;                  /* in the order in which they are tried */
     const struct uf_backend *cuda_backend; /* makes the linker keep the runtime's CUDA part */
     const struct uf_signature *signature;  /* NULL unless it is a gufunc */
-    const void *reserved[12];
+    const struct uf_state *state;          /* NULL unless its library has UF_INIT */
+    uintptr_t strings; /* bit k: input k is a string, whose address the loops take as a uint64 */
+    const void *reserved[10];
 };
 
 UF_API const struct uf_backend uf_cuda_backend;

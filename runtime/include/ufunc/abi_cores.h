@@ -8,7 +8,7 @@
 #include "support/widths.h"
 
 enum {
-    UF_MAX_CORE_OPERANDS = 16,
+    UF_MAX_CORE_OPERANDS = UF_MAX_OPERANDS,
     UF_MAX_CORE_DIMS = 6, /* in one operand */
     UF_MAX_SIZES = 16,    /* different dimensions in a signature */
     UF_MAX_STAGED_SIZE = (1 << 15) - 1,

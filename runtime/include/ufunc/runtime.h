@@ -96,6 +96,7 @@ typedef enum uf_status {
     UF_ERR_ABI,      /* the library was generated for another runtime */
     UF_ERR_AXIS,     /* an array has no such axis */
     UF_ERR_INDEX,    /* an index is out of bounds */
+    UF_ERR_FAULT,    /* the function wrote to frozen state, or freed what is not its own */
 } uf_status;
 
 /* Bits of uf_array.flags. */
@@ -103,6 +104,7 @@ enum {
     UF_READONLY = 1,    /* refuse it as an output */
     UF_BYTESWAPPED = 2, /* the other byte order; host memory only */
     UF_WEAK = 4,        /* a bare number in `value`, which takes the dtype of the loop */
+    UF_STRING = 8,      /* made by uf_string */
 };
 
 /* An n-dimensional array: a view of someone else's memory, or the owner of its own. */
@@ -169,16 +171,21 @@ typedef struct uf_options {
 
     /* Use a loop with these dtypes, one for each operand. UF_NO_DTYPE leaves one open. */
     const uf_dtype *loop_dtypes;
-    uint64_t reserved[12];
+
+    /* On a device, the bytes that malloc can give each element. The default is 8 KB. */
+    int64_t heap;
+    uint64_t reserved[11];
 } uf_options;
 
 typedef struct uf_error {
     uf_status status;
     int32_t code;               /* for UF_ERR_STATUS: what the function returned, */
-    int32_t ndim;               /* the length of `index`, */
+    int32_t ndim;               /* for that and for a fault: the length of `index`, */
     int64_t index[UF_MAX_DIMS]; /* and the first failing element in C order */
     char message[1024];
-    uint64_t reserved[8];
+    const char *file; /* for a fault, where in the source it came; else NULL */
+    int64_t line;
+    uint64_t reserved[6];
 } uf_error;
 
 /* A generated ufunc. Its library's header declares one as NAME_ufunc_info. */
@@ -215,6 +222,9 @@ UF_API UF_NOT_READ uf_array uf_strided_view(const void *data, uf_dtype dtype, in
 UF_API uf_array uf_int(int64_t value);
 UF_API uf_array uf_float(double value);
 UF_API uf_array uf_complex(double real, double imag);
+
+/* For an input that the annotation names in `string`. The text must last until the call returns. */
+UF_API uf_array uf_string(const char *text);
 
 /* Views of views, in any memory. They nest, and none copies. A bad argument sets `fault`. */
 
@@ -276,17 +286,18 @@ UF_API uf_status uf_synchronize(const uf_options *options, uf_error *err);
  *
  * A zeroed output is allocated: on the operands' device if they have one, else on the host. It
  * stays zeroed if the call fails. A call on device arrays and scalars alone is queued on
- * options->stream, unless the ufunc has `status` or an operand needs a range check; any other is
- * complete on return.
+ * options->stream, unless the ufunc has `status`, a string or a way to fault, or an operand needs a
+ * range check; any other is complete on return.
  *
- * After UF_ERR_STATUS, UF_ERR_DEVICE or UF_ERR_MEMORY the outputs are unspecified. After any other
- * failure nothing was written. */
+ * After UF_ERR_STATUS, UF_ERR_FAULT, UF_ERR_DEVICE or UF_ERR_MEMORY the outputs are unspecified.
+ * After any other failure nothing was written. */
 UF_API uf_status uf_call(const uf_ufunc *ufunc, uf_array *const operands[], int count,
                          const uf_options *options, uf_error *err);
 
 /* NumPy's methods, for a ufunc with no core dimensions. But for uf_outer and uf_at, it has two
  * inputs and an output that can be fed back as the first. All treat `out` and streams as uf_call
- * does. A ufunc with `status` has only uf_outer. */
+ * does. A ufunc with `status` or a way to fault has only uf_outer, and one with a string has none.
+ */
 
 /* Folds `array` along `axes`, or along all for NULL. Several need `identity` or `reorderable`. */
 UF_API uf_status uf_reduce(const uf_ufunc *ufunc, const uf_array *array, const uf_axes *axes,
