@@ -83,7 +83,7 @@ static void refuse_frozen_calls(const Program *program, Loop *loop, Symbols reac
                    "this pointer may be one that UF_INIT has set, as to '%s', and frozen state "
                    "cannot hold functions; make the choice in a function, and use UF_REPLACE",
                    pointed_to.items[0]->name);
-        loop->annotation->is_faulty = true;
+        blame(loop, diag, diag->errors - 1);
     }
 }
 

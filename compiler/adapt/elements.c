@@ -83,7 +83,7 @@ static void adapt_group(Adapter a, const Group *group, Map *privates)
     EACH(loop, group->loops) {
         int before = a.diag->errors;
         check_errno(&a, roots.items[loop_at]);
-        loop->annotation->is_faulty |= a.diag->errors > before;
+        blame(loop, a.diag, before);
     }
 
     int errors = a.diag->errors;
@@ -102,7 +102,7 @@ static void adapt_group(Adapter a, const Group *group, Map *privates)
     EACH(loop, group->loops) {
         map_set(privates, loop, map_at(&needs, roots.items[loop_at]));
         loop->function = kept.items[loop_at];
-        loop->annotation->is_faulty |= a.diag->errors > errors;
+        blame(loop, a.diag, errors);
     }
 }
 

@@ -102,7 +102,7 @@ void add_entry(const Adapter *a, Loop *loop, Symbols privates, bool may_fail)
     if (e.too_early) {
         diag_error(a->diag, e.too_early->loc,
                    "the initial values of private variables cannot point to each other");
-        loop->annotation->is_faulty = true;
+        blame(loop, a->diag, a->diag->errors - 1);
     }
     for (int i = privates.count; i < inner->type->params.count; i++) {
         const char *name = i < inner->params.count ? inner->params.items[i]->name : "x";

@@ -256,7 +256,7 @@ void simplify_operands(Program *program, Diag *diag)
              !returns_spare_pointer(loop)))
             continue;
         wrap(loop, diag);
-        loop->annotation->is_faulty |= diag->errors > errors;
+        blame(loop, diag, errors);
         if (!annotation->is_faulty)
             PUSH(program->symbols, loop->function);
     }

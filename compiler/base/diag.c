@@ -43,6 +43,13 @@ static void report(Diag *diag, Loc loc, const char *severity, const char *messag
         show_line(diag, line, column);
 }
 
+static void count_error(Diag *diag, Loc loc, const char *message)
+{
+    PUSH(diag->reports, {loc, message, ""});
+    diag->errors++;
+    diag->awaits_note = true;
+}
+
 #define FORMAT_INTO(message)            \
     Text message = {0};                 \
     va_list args;                       \
@@ -53,7 +60,7 @@ static void report(Diag *diag, Loc loc, const char *severity, const char *messag
 void diag_error(Diag *diag, Loc loc, const char *format, ...)
 {
     FORMAT_INTO(message);
-    diag->errors++;
+    count_error(diag, loc, string_of(&message));
     report(diag, loc, "error", string_of(&message));
 }
 
@@ -61,14 +68,19 @@ void diag_warning(Diag *diag, Loc loc, const char *format, ...)
 {
     FORMAT_INTO(message);
     diag->last = NULL;
+    diag->awaits_note = false;
     if (diag->hides_warnings)
         return;
-    diag->errors += diag->warnings_are_errors;
+    if (diag->warnings_are_errors)
+        count_error(diag, loc, string_of(&message));
     report(diag, loc, diag->warnings_are_errors ? "error" : "warning", string_of(&message));
 }
 
 void diag_note(Diag *diag, Loc loc, const char *format, ...)
 {
     FORMAT_INTO(message);
+    if (diag->awaits_note)
+        diag->reports.items[diag->reports.count - 1].note = string_of(&message);
+    diag->awaits_note = false;
     report(diag, loc, "note", string_of(&message));
 }

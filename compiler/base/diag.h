@@ -7,11 +7,20 @@
 
 #include <stdio.h>
 
+/* An error, for a caller that wants to know which it was. */
+typedef struct Report {
+    Loc loc;
+    const char *message;
+    const char *note; /* its first; "" if it has none */
+} Report;
+
 typedef struct Diag {
     FILE *stream;
     bool warnings_are_errors;
     bool hides_warnings;
     int errors;
+    LIST(Report) reports; /* one for each of those */
+    bool awaits_note;     /* the last message was an error */
     /* A fault that several loops share is reported once, and so is each different note on it. */
     Map said;
     const char *last; /* the error or warning that notes now belong to; NULL if it is hidden */

@@ -93,6 +93,6 @@ void group_loops(Program *program, Diag *diag)
         int errors = diag->errors;
         loop->targets = ufunc->targets;
         add_loop(ufunc, loop, diag);
-        loop->annotation->is_faulty |= diag->errors > errors;
+        blame(loop, diag, errors);
     }
 }

@@ -219,6 +219,6 @@ void find_operands(Program *program, Diag *diag)
         int errors = diag->errors;
         if (!loop->annotation->is_faulty)
             find_loop_operands(loop, diag);
-        loop->annotation->is_faulty |= diag->errors > errors;
+        blame(loop, diag, errors);
     }
 }

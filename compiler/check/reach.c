@@ -240,6 +240,6 @@ void check_reach(Program *program, Diag *diag)
                 check_symbol(&w, loop->identity, loop->annotation->identity.loc);
         }
         EACH(loop, ufunc->loops)
-            loop->annotation->is_faulty |= diag->errors > errors;
+            blame(loop, diag, errors);
     }
 }

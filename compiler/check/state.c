@@ -60,7 +60,7 @@ static void find_exports(Program *program)
 }
 
 /* The program's own function would take the place of ours, and it has not been altered. */
-static void refuse_to_share(Symbol *function, Diag *diag)
+static void refuse_to_share(const Program *program, Symbol *function, Diag *diag)
 {
     Symbols reached = reachable_from(function);
 
@@ -72,6 +72,9 @@ static void refuse_to_share(Symbol *function, Diag *diag)
                    "UF_REPLACE, UF_PRIVATE or UF_INIT; add 'UF_PRIVATE(%s)', or set it up in a "
                    "UF_INIT function",
                    symbol->name, symbol->name);
+        EACH(loop, program->loops)
+            if (has_symbol(reachable_from(loop->function), function))
+                blame(loop, diag, diag->errors - 1);
         return;
     }
 }
@@ -95,7 +98,7 @@ void share_state(Program *program, Diag *diag)
         if (!is_public_state && !(can_share(symbol) && map_at(&stateful, symbol)))
             continue;
         if (symbol->kind == SYM_FUNCTION && map_at(&altered, symbol))
-            refuse_to_share(symbol, diag);
+            refuse_to_share(program, symbol, diag);
         symbol->is_shared = symbol->is_defined && !map_get(&shared, symbol->link_name);
         map_put(&shared, symbol->link_name, symbol);
     }

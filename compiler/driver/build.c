@@ -4,6 +4,7 @@
 #include "driver/commands.h"
 #include "driver/devices.h"
 #include "driver/embed.h"
+#include "driver/outputs.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -41,12 +42,12 @@ static bool is_utf16(const char *path)
            (starts_with(string_of(&text), "\xff\xfe") || starts_with(string_of(&text), "\xfe\xff"));
 }
 
-bool preprocess(const Build *build, Sources *sources)
+bool preprocess(const Build *build, Strings paths, Sources *sources)
 {
     Commands commands = {0};
     Text text;
 
-    EACH(path, build->options->sources) {
+    EACH(path, paths) {
         if (access(path, R_OK) != 0) {
             diag_error(build->diag, NOWHERE, "cannot read '%s': %s", path, strerror(errno));
             return false;
@@ -59,7 +60,7 @@ bool preprocess(const Build *build, Sources *sources)
     }
     if (!run_tools(build, commands, NULL))
         return false;
-    EACH(path, build->options->sources) {
+    EACH(path, paths) {
         if (!read_file(in_scratch(build, format("%d.i", path_at)), &text) ||
             text.length > INT_MAX / 2) {
             diag_error(build->diag, NOWHERE,
@@ -69,6 +70,22 @@ bool preprocess(const Build *build, Sources *sources)
         PUSH(*sources, new_source(path, expand_embeds(text)));
     }
     return true;
+}
+
+ReadOptions reading_options(Build *build, Sources sources)
+{
+    const Options *options = build->options;
+    ReadOptions reading = {.flags = options->compiler,
+                           .dialect = build->tools.machine.dialect,
+                           .stand_ins = format("%s/ufunc/shim/stand_ins.h", build->tools.include),
+                           .scratch = build->scratch,
+                           .verbose = options->verbose};
+
+    push_all(&reading.compiler, build->tools.cc);
+    push_all(&reading.compiler, options->language);
+    build->linked = find_linked(&build->tools, options, sources, build->scratch);
+    reading.linked_names = build->linked.names;
+    return reading;
 }
 
 /* For a product that holds the runtime: points `tools` at archives that suit the options. */
@@ -157,14 +174,6 @@ static bool archive(const Build *build, Strings objects, const char *path)
     return run_tool(build, words, "archiving");
 }
 
-static bool write_scratch(const Build *build, const char *path, const char *text)
-{
-    if (write_file(path, text, strlen(text)))
-        return true;
-    diag_error(build->diag, NOWHERE, "cannot write in '%s': %s", build->scratch, strerror(errno));
-    return false;
-}
-
 static Command compiling_for(const Build *build, const Device *device, const char *source)
 {
     const char *object = in_scratch(build, format("%s.o", device->target->name));
@@ -178,8 +187,8 @@ static bool compile_objects(const Build *build, const Emitted *emitted, Commands
     const char *host = in_scratch(build, "loops.c"), *kernels = in_scratch(build, "kernels.cu");
     Commands commands = {0};
 
-    if (!write_scratch(build, host, emitted->host) ||
-        !write_scratch(build, kernels, emitted->device))
+    if (!write_draft(host, emitted->host, build->diag) ||
+        !write_draft(kernels, emitted->device, build->diag))
         return false;
     EACH(device, build->tools.devices)
         if (device.recipe->is_slow)
@@ -241,9 +250,9 @@ bool build_module(const Build *build, const Emitted *emitted, const char *conten
     Toolchain tools = build->tools;
     Strings objects = {0};
 
-    if (!write_scratch(build, source, contents) ||
-        !write_scratch(build, exports,
-                       format("{ global: PyInit_%s; local: *; };\n", build->options->name)) ||
+    if (!write_draft(source, contents, build->diag) ||
+        !write_draft(exports, format("{ global: PyInit_%s; local: *; };\n", build->options->name),
+                     build->diag) ||
         !compile_objects(build, emitted, (Commands){binding, COUNT_OF(binding), 0}, &objects) ||
         !fit_runtime(build, &tools))
         return false;

@@ -15,7 +15,10 @@ typedef struct Build {
     Linked linked;
 } Build;
 
-bool preprocess(const Build *build, Sources *sources);
+bool preprocess(const Build *build, Strings paths, Sources *sources);
+
+/* Also sets build->linked. */
+ReadOptions reading_options(Build *build, Sources sources);
 
 /* Compiles the generated sources into the library `path`. */
 bool build_library(const Build *build, const Emitted *emitted, const char *path);

@@ -5,10 +5,10 @@
 #include "driver/depend.h"
 #include "driver/outputs.h"
 #include "driver/python.h"
+#include "driver/wrap.h"
 #include "emit/python.h"
 #include "schedule/pipeline.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 enum { EXIT_FAULT = 1, EXIT_USAGE = 2 };
@@ -52,14 +52,6 @@ static bool open_drafts(Drafts *drafts, const Options *options, Diag *diag)
     return diag->errors == 0;
 }
 
-static bool write_draft(const char *draft, const char *text, Diag *diag)
-{
-    if (!draft || write_file(draft, text, strlen(text)))
-        return true;
-    diag_error(diag, NOWHERE, "cannot write in '%s': %s", directory_of(draft), strerror(errno));
-    return false;
-}
-
 static bool build_product(const Build *build, const Program *program, const Emitted *emitted,
                           const Drafts *drafts)
 {
@@ -76,28 +68,21 @@ static bool build_product(const Build *build, const Program *program, const Emit
 static bool compile(Build *build)
 {
     const Options *options = build->options;
-    ReadOptions reading = {.flags = options->compiler,
-                           .dialect = build->tools.machine.dialect,
-                           .stand_ins = format("%s/ufunc/shim/stand_ins.h", build->tools.include),
-                           .scratch = build->scratch,
-                           .verbose = options->verbose};
     EmitOptions emitting = {options->name, options->fp, options->debug};
     Diag *diag = build->diag;
     Drafts drafts = {0};
     Sources sources = {0};
-    PipelineOptions passing = {options->dumped_pass, getenv("UFUNCC_VERIFY") != NULL,
-                               getenv("UFUNCC_FORCE_VECTORS") != NULL};
+    PipelineOptions passing = {.dump = options->dumped_pass,
+                               .verifies = getenv("UFUNCC_VERIFY") != NULL,
+                               .forces_vectors = getenv("UFUNCC_FORCE_VECTORS") != NULL};
     Program program = {.is_closed = links_nothing_else(options),
                        .targets = options->targets,
                        .wraps = build->tools.machine.wraps};
     Emitted emitted;
 
-    push_all(&reading.compiler, build->tools.cc);
-    push_all(&reading.compiler, options->language);
-    if (!open_drafts(&drafts, options, diag) || !preprocess(build, &sources))
+    if (!open_drafts(&drafts, options, diag) || !preprocess(build, options->sources, &sources))
         return false;
-    build->linked = find_linked(&build->tools, options, sources, build->scratch);
-    reading.linked_names = build->linked.names;
+    ReadOptions reading = reading_options(build, sources);
     if (!read_program(&program, sources, &reading, diag) ||
         !check_linked(&build->linked, &program, diag) || !run_passes(&program, passing, diag))
         return false;
@@ -151,6 +136,8 @@ static int run(int argc, char *argv[], Diag *diag)
         return 0;
     }
     build.scratch = open_scratch(diag);
+    if (build.scratch && options.wrapped.count > 0)
+        return wrap_library(&build) ? 0 : EXIT_FAULT;
     if (!build.scratch || (options.product == PYTHON_MODULE && options.output &&
                            !find_python_headers(&build, &build.python_flags)))
         return EXIT_FAULT;

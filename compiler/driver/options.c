@@ -12,6 +12,8 @@ static const char USAGE[] =
     "       ufuncc [options] FILE.c... -o libNAME.a     a static one\n"
     "       ufuncc [options] FILE.c... --python -o NAME.so  a Python module, and NAME.pyi\n"
     "       ufuncc [options] FILE.c... --emit -o DIR/NAME   NAME.uf.h, NAME.uf.c and NAME.uf.cu\n"
+    "       ufuncc [options] --wrap LIB.h FILE.c... -o WRAP.c  annotations for a header's "
+    "functions\n"
     "\n"
     "  --targets=LIST    of %s (default: cpu,parallel)\n"
     "  --cuda-arch=LIST  like sm_90,compute_90 (default: sm_80, sm_90, and PTX for the rest)\n"
@@ -139,6 +141,8 @@ static bool parse_own(Parser *p)
         set_product(p, SOURCES);
     else if (equal(p->argument, "--python"))
         set_product(p, PYTHON_MODULE);
+    else if (takes(p, "--wrap", &value))
+        PUSH(o->wrapped, value);
     else if (takes(p, "--targets", &value))
         set_targets(p, value);
     else if (takes(p, "--cuda-arch", &value))
@@ -210,6 +214,17 @@ static void name_output(Options *options, Diag *diag)
                    options->output);
 }
 
+static void check_wrapping(const Options *options, Diag *diag)
+{
+    if (!options->output || !ends_with(options->output, ".c"))
+        diag_error(diag, NOWHERE, "'--wrap' writes a C file; add -o wrap.c");
+    else if (options->product == SOURCES || options->wants_explanation || options->dumped_pass ||
+             options->writes_dependencies)
+        diag_error(
+            diag, NOWHERE,
+            "'--wrap' builds nothing, so it takes none of --emit, --explain, --dump and -MD");
+}
+
 /* A module shows its names to no one. But an object or an archive that goes into it sees them, and
  * -l may find an archive. */
 bool links_nothing_else(const Options *options)
@@ -218,7 +233,8 @@ bool links_nothing_else(const Options *options)
 
     EACH(input, options->linker) {
         bool is_library = equal(previous, "-l") && !is_one_of(input, "m c dl rt pthread");
-        bool is_passed_on = starts_with(input, "-Wl,") && (strstr(input, ",-l") || strstr(input, ".a,"));
+        bool is_passed_on =
+            starts_with(input, "-Wl,") && (strstr(input, ",-l") || strstr(input, ".a,"));
         if (is_library || is_passed_on || ends_with(input, ".o") || ends_with(input, ".a"))
             return false;
         previous = input;
@@ -245,7 +261,9 @@ bool parse_options(Options *options, int argc, char *const argv[], Diag *diag)
         diag_error(diag, NOWHERE, "'--makefile' cannot be used with '--cflags' or '--libs'");
     if (diag->errors > 0 || only_prints(options))
         return diag->errors == 0;
-    if (options->sources.count == 0)
+    if (options->wrapped.count > 0)
+        check_wrapping(options, diag);
+    else if (options->sources.count == 0)
         diag_error(diag, NOWHERE, "no source file; try --help");
     else if (options->output && options->product == PYTHON_MODULE)
         name_module(options, diag);

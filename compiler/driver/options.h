@@ -11,6 +11,7 @@ typedef struct Options {
     bool wants_help, wants_version, wants_cflags, wants_libs, wants_makefile, wants_explanation;
 
     Strings sources;
+    Strings wrapped;    /* the headers of --wrap */
     const char *output; /* NULL with --explain alone */
     Product product;
     const char *name; /* NAME, as in libNAME.so */

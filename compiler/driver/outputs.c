@@ -92,6 +92,14 @@ const char *draft_for(const char *path, Diag *diag)
     return NULL;
 }
 
+bool write_draft(const char *draft, const char *text, Diag *diag)
+{
+    if (!draft || write_file(draft, text, strlen(text)))
+        return true;
+    diag_error(diag, NOWHERE, "cannot write in '%s': %s", directory_of(draft), strerror(errno));
+    return false;
+}
+
 bool publish_drafts(Diag *diag)
 {
     sigset_t fatal, before;

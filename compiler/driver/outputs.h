@@ -10,6 +10,9 @@ const char *open_scratch(Diag *diag);
 /* Makes an empty draft beside `path` and returns its name; NULL if `path` cannot be written. */
 const char *draft_for(const char *path, Diag *diag);
 
+/* Does nothing for NULL. It also serves for a file in the private directory. */
+bool write_draft(const char *draft, const char *text, Diag *diag);
+
 /* Renames each draft to its path. */
 bool publish_drafts(Diag *diag);
 

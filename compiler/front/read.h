@@ -28,4 +28,16 @@ typedef struct ReadOptions {
  * node or a TY_UNSUPPORTED type, and is an error only once a ufunc is found to reach it. */
 bool read_program(Program *program, Sources sources, const ReadOptions *options, Diag *diag);
 
+/* A function that a header declares. */
+typedef struct Prototype {
+    const char *name;
+    const char *text; /* that declares it again, without the semicolon */
+    const char *file;
+} Prototype;
+
+typedef LIST(Prototype) Prototypes;
+
+/* Those of a source, but for its system headers' and for those whose names start with uf_. */
+Prototypes list_prototypes(const Source *source, const ReadOptions *options, Diag *diag);
+
 #endif

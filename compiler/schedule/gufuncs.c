@@ -28,13 +28,13 @@ void schedule_scratch(Loop *loop, Diag *diag)
         array = array ? array : find_node(symbol->body, is_storage);
     if (!array || !(loop->targets & DEVICE_TARGETS))
         return;
-    loop->annotation->is_faulty = true;
     diag_error(diag, array->loc,
                "on %s, the length of a local array must follow from the sizes of '%s', through "
                "calls by name and without recursion",
                target_list(loop->targets & DEVICE_TARGETS), loop->function->name);
     diag_note(diag, loop->annotation->loc,
               "add 'targets = (cpu, parallel)' to keep it off the GPU");
+    blame(loop, diag, diag->errors - 1);
 }
 
 typedef struct Refusal {

@@ -98,29 +98,35 @@ static void run_pass(const Pass *pass, Program *program, Diag *diag)
 }
 
 /* The other ufuncs go on, so that one run reports the faults of all. */
-static void drop_faulty(Program *program)
+static void drop_faulty(Program *program, const Pass *pass)
 {
     int kept = 0;
 
-    EACH(loop, program->loops)
-        if (!loop->annotation->is_faulty)
+    EACH(loop, program->loops) {
+        if (loop->annotation->is_faulty)
+            loop->annotation->refused_by = pass->name;
+        else
             program->loops.items[kept++] = loop;
+    }
     program->loops.count = kept;
 }
 
 bool run_passes(Program *program, PipelineOptions options, Diag *diag)
 {
-    VectorForms forms = {.is_forced = options.forces_vectors, .wraps = program->wraps};
+    VectorForms *forms = NEW(VectorForms);
 
+    *forms = (VectorForms){.is_forced = options.forces_vectors, .wraps = program->wraps};
     EACH(loop, program->loops)
-        loop->schedule.vector_forms = &forms;
+        loop->schedule.vector_forms = forms;
     for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
         run_pass(pass, program, diag);
-        drop_faulty(program);
+        drop_faulty(program, pass);
         if (options.dump && equal(options.dump, pass->name))
             fputs(dump_program(program), stdout);
         if (options.verifies && !verify_program(program, pass->name, diag))
             return false;
+        if (options.last && equal(options.last, pass->name))
+            break;
     }
     return diag->errors == 0;
 }

@@ -10,6 +10,7 @@ typedef struct PipelineOptions {
     bool verifies;       /* whether to check the tree after each pass */
     bool forces_vectors; /* whether to vectorise what the C compiler could, or where it does not pay
                           */
+    const char *last;    /* the name of a pass after which to stop; or NULL */
 } PipelineOptions;
 
 /* The names of the passes, in their order. */

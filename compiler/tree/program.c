@@ -62,6 +62,14 @@ bool reorders(const Loop *loop)
            loop->flags & UF_LOOP_REORDERABLE && !(loop->flags & UF_LOOP_IN_ORDER);
 }
 
+void blame(const Loop *loop, const Diag *diag, int errors)
+{
+    if (diag->errors == errors || loop->annotation->is_faulty)
+        return;
+    loop->annotation->is_faulty = true;
+    loop->annotation->refusal = diag->reports.items[errors];
+}
+
 bool allows_effects(const Loop *loop)
 {
     unsigned named = loop->annotation->targets;

@@ -2,6 +2,7 @@
 #ifndef TREE_PROGRAM_H
 #define TREE_PROGRAM_H
 
+#include "base/diag.h"
 #include "tree/schedule.h"
 #include "tree/target.h"
 
@@ -67,7 +68,9 @@ typedef struct Annotation {
     LIST(WrittenDefault) defaults;
     bool is_generalized; /* UF_GUVECTORIZE */
     WrittenSignature signature;
-    bool is_faulty; /* an error has been given for it, so its loops go no further */
+    bool is_faulty;         /* an error has been given for it, so its loops go no further */
+    Report refusal;         /* the first of those, */
+    const char *refused_by; /* and the name of its pass */
 } Annotation;
 
 typedef LIST(Annotation *) Annotations;
@@ -195,6 +198,9 @@ Symbols roots_of(const Program *program);
 bool has_methods(const Loop *loop);
 bool folds(const Loop *loop);
 bool reorders(const Loop *loop);
+
+/* Marks the loop's annotation as faulty, if there have been errors since the first so many. */
+void blame(const Loop *loop, const Diag *diag, int errors);
 
 /* Whether the annotation lets it have effects, by naming only targets on the host. */
 bool allows_effects(const Loop *loop);
