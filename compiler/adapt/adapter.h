@@ -71,7 +71,6 @@ void guard_stores(Adapter *a, Symbols definitions);
 Map pass_privates_down(Adapter *a, Symbols roots);
 
 bool is_indirect_call(const Node *node);
-Symbols functions_pointed_to(Symbols definitions);
 
 /* entry.c */
 

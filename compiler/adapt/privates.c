@@ -21,27 +21,6 @@ bool is_indirect_call(const Node *node)
     return node->kind == N_CALL && !callee_of(node);
 }
 
-static bool names_function(const Node *node)
-{
-    return node && node->kind == N_SYMBOL && node->symbol->kind == SYM_FUNCTION;
-}
-
-static void note_pointed_to(Node *node, void *functions)
-{
-    for (int i = node->kind == N_CALL; i < node->kids.count; i++)
-        if (names_function(KID(node, i)))
-            add_symbol(functions, KID(node, i)->symbol);
-}
-
-Symbols functions_pointed_to(Symbols definitions)
-{
-    Symbols functions = {0};
-
-    EACH(symbol, definitions)
-        walk(symbol->body, note_pointed_to, &functions);
-    return functions;
-}
-
 static Symbols needs_of(const Passer *p, const Symbol *function)
 {
     const Symbols *needs = map_at(&p->needs, function);

@@ -1,5 +1,7 @@
 #include "base/process.h"
 
+#include "base/jobs.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -7,11 +9,10 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { MAX_RUNNING = 16 };
-
-static volatile sig_atomic_t running[MAX_RUNNING]; /* process ids; 0 in a free slot */
+static volatile sig_atomic_t running[MOST_JOBS]; /* process ids; 0 in a free slot */
 
 static bool start(const Command *command, int slot, bool verbose, Diag *diag)
 {
@@ -41,41 +42,86 @@ static bool start(const Command *command, int slot, bool verbose, Diag *diag)
     return true;
 }
 
-static bool finish(const Command *command, int slot, Diag *diag)
+typedef struct Batch {
+    Commands commands;
+    int in_slot[MOST_JOBS]; /* the number of each command that is running */
+    int started, finished;
+    int failed; /* the number of the first that has, or -1 */
+} Batch;
+
+static void note_failure(Batch *batch, int number)
+{
+    if (batch->failed < 0 || number < batch->failed)
+        batch->failed = number;
+}
+
+static void start_next(Batch *batch, bool verbose, Diag *diag)
+{
+    int slot = 0;
+
+    while (running[slot])
+        slot++;
+    batch->in_slot[slot] = batch->started;
+    if (start(&batch->commands.items[batch->started], slot, verbose, diag))
+        batch->started++;
+    else
+        note_failure(batch, batch->started);
+}
+
+/* Takes note of a command that has ended, if any has. */
+static void finish_one(Batch *batch, bool waits, Diag *diag)
 {
     int status = 0;
-    pid_t waited;
+    pid_t ended = waitpid(-1, &status, waits ? 0 : WNOHANG);
+    bool are_all_gone = ended < 0 && errno != EINTR;
 
-    do
-        waited = waitpid(running[slot], &status, 0);
-    while (waited < 0 && errno == EINTR);
-    running[slot] = 0;
-    if (WIFSIGNALED(status))
-        diag_error(diag, NOWHERE, "'%s' was ended by signal %d", command->words.items[0],
-                   WTERMSIG(status));
-    return waited > 0 && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    for (int slot = 0; slot < MOST_JOBS; slot++) {
+        if (!running[slot] || (running[slot] != ended && !are_all_gone))
+            continue;
+        running[slot] = 0;
+        batch->finished++;
+        if (WIFSIGNALED(status))
+            diag_error(diag, NOWHERE, "'%s' was ended by signal %d",
+                       batch->commands.items[batch->in_slot[slot]].words.items[0],
+                       WTERMSIG(status));
+        if (are_all_gone || !WIFEXITED(status) || WEXITSTATUS(status) != 0)
+            note_failure(batch, batch->in_slot[slot]);
+    }
+}
+
+/* The cursor goes back to the start of the line, so that whatever comes next covers it. */
+static void show_progress(const Batch *batch, Diag *diag)
+{
+    fputs("\033[K", diag->stream);
+    if (batch->finished < batch->commands.count && batch->failed < 0)
+        fprintf(diag->stream, "ufuncc: %d of %d files done\r", batch->finished,
+                batch->commands.count);
 }
 
 int run_commands(Commands commands, bool verbose, Diag *diag)
 {
-    long processors = sysconf(_SC_NPROCESSORS_ONLN);
-    int width = processors < 1 ? 1 : processors > MAX_RUNNING ? MAX_RUNNING : (int)processors;
-    int started = 0, finished = 0, failed = -1;
+    enum { QUIET_SECONDS = 2 };
+    Batch batch = {.commands = commands, .failed = -1};
+    bool has_terminal = commands.count > 1 && !verbose && isatty(fileno(diag->stream));
+    time_t began = time(NULL);
+    int shown = 0;
 
     signal(SIGCHLD, SIG_DFL); /* if our parent ignored it, there would be no status to wait for */
-    while (finished < started || (failed < 0 && started < commands.count)) {
-        if (failed < 0 && started < commands.count && started - finished < width) {
-            if (start(&commands.items[started], started % width, verbose, diag))
-                started++;
-            else
-                failed = started;
-            continue;
+    for (;;) {
+        bool has_more = batch.failed < 0 && batch.started < commands.count;
+        int busy = batch.started - batch.finished;
+        keep_tokens(busy - 1);
+        if (has_more && (busy == 0 || take_token()))
+            start_next(&batch, verbose, diag);
+        else if (busy > 0)
+            finish_one(&batch, !(has_more && await_token()), diag);
+        else
+            return batch.failed;
+        if (has_terminal && batch.finished > shown && time(NULL) - began >= QUIET_SECONDS) {
+            show_progress(&batch, diag);
+            shown = batch.finished;
         }
-        if (!finish(&commands.items[finished], finished % width, diag) && failed < 0)
-            failed = finished;
-        finished++;
     }
-    return failed;
 }
 
 static bool is_program(const char *path)
@@ -101,7 +147,8 @@ const char *find_program(const char *program)
 
 void stop_commands(void)
 {
-    for (int slot = 0; slot < MAX_RUNNING; slot++)
+    for (int slot = 0; slot < MOST_JOBS; slot++)
         if (running[slot] > 0 && kill(running[slot], SIGTERM) == 0)
             waitpid(running[slot], NULL, 0);
+    keep_tokens(0);
 }

@@ -11,8 +11,9 @@ typedef struct Command {
 
 typedef LIST(Command) Commands;
 
-/* Runs the commands, as many at once as there are processors, and stops at a failure. Returns the
- * number of the first that failed, or -1. Reports a tool that could not start or was killed. */
+/* Runs the commands, as many at once as base/jobs.h allows, and stops at a failure. On a terminal,
+ * a long run shows its progress. Returns the number of the first that failed, or -1. Reports a tool
+ * that could not start or was killed. */
 int run_commands(Commands commands, bool verbose, Diag *diag);
 
 /* The file that running `program` would execute, or NULL. */

@@ -184,16 +184,20 @@ static Command compiling_for(const Build *build, const Device *device, const cha
 static bool compile_objects(const Build *build, const Emitted *emitted, Commands others,
                             Strings *objects)
 {
-    const char *host = in_scratch(build, "loops.c"), *kernels = in_scratch(build, "kernels.cu");
+    const char *kernels = in_scratch(build, "kernels.cu");
     Commands commands = {0};
 
-    if (!write_draft(host, emitted->host, build->diag) ||
-        !write_draft(kernels, emitted->device, build->diag))
+    if (!write_draft(kernels, emitted->device, build->diag))
         return false;
     EACH(device, build->tools.devices)
         if (device.recipe->is_slow)
             PUSH(commands, compiling_for(build, &device, kernels));
-    PUSH(commands, compiling_as_c(build, host, in_scratch(build, "loops.o")));
+    EACH(text, emitted->host) {
+        const char *stem = in_scratch(build, text_at > 0 ? format("loops_%d", text_at) : "loops");
+        if (!write_draft(format("%s.c", stem), text, build->diag))
+            return false;
+        PUSH(commands, compiling_as_c(build, format("%s.c", stem), format("%s.o", stem)));
+    }
     EACH(device, build->tools.devices)
         if (!device.recipe->is_slow)
             PUSH(commands, compiling_for(build, &device, kernels));
@@ -204,6 +208,26 @@ static bool compile_objects(const Build *build, const Emitted *emitted, Commands
     return run_tools(build, commands, "compiling the generated code (--emit shows it)");
 }
 
+/* A linker takes from an archive only the objects that something names, and would leave out a
+ * unit that has constructors or weak definitions for the others. */
+static bool join_units(const Build *build, Strings *objects)
+{
+    Strings words = {0}, others = {0};
+
+    push_all(&words, build->tools.cc);
+    push_words(&words, "-r -nostdlib");
+    EACH(flag, build->options->compiler)
+        if (starts_with(flag, "-flto") || starts_with(flag, "-m"))
+            PUSH(words, flag);
+    EACH(object, *objects)
+        PUSH(*(starts_with(base_name(object), "loops") ? &words : &others), object);
+    PUSH(others, in_scratch(build, "units.o"));
+    PUSH(words, "-o");
+    PUSH(words, others.items[others.count - 1]);
+    *objects = others;
+    return run_tool(build, words, "joining the objects");
+}
+
 bool build_library(const Build *build, const Emitted *emitted, const char *path)
 {
     Toolchain tools = build->tools;
@@ -212,7 +236,8 @@ bool build_library(const Build *build, const Emitted *emitted, const char *path)
     if (!compile_objects(build, emitted, (Commands){0}, &objects))
         return false;
     if (build->options->product == STATIC_LIBRARY)
-        return archive(build, objects, path);
+        return (emitted->host.count == 1 || join_units(build, &objects)) &&
+               archive(build, objects, path);
     if (build->options->static_runtime && !fit_runtime(build, &tools))
         return false;
     return link_shared(build, objects, library_flags(&tools, build->options), path);

@@ -1,5 +1,6 @@
 /* ufuncc: annotated C in, broadcast loops out. */
 #include "base/file.h"
+#include "base/jobs.h"
 #include "base/stack.h"
 #include "driver/build.h"
 #include "driver/depend.h"
@@ -68,7 +69,8 @@ static bool build_product(const Build *build, const Program *program, const Emit
 static bool compile(Build *build)
 {
     const Options *options = build->options;
-    EmitOptions emitting = {options->name, options->fp, options->debug};
+    EmitOptions emitting = {options->name, options->fp, options->debug,
+                            options->product != SOURCES};
     Diag *diag = build->diag;
     Drafts drafts = {0};
     Sources sources = {0};
@@ -80,6 +82,8 @@ static bool compile(Build *build)
                        .wraps = build->tools.machine.wraps};
     Emitted emitted;
 
+    if (getenv("UFUNCC_UNIT_NODES"))
+        program.unit_size = strtol(getenv("UFUNCC_UNIT_NODES"), NULL, 10);
     if (!open_drafts(&drafts, options, diag) || !preprocess(build, options->sources, &sources))
         return false;
     ReadOptions reading = reading_options(build, sources);
@@ -94,7 +98,7 @@ static bool compile(Build *build)
     return emit_program(&program, &emitting, &emitted, diag) &&
            build_product(build, &program, &emitted, &drafts) &&
            write_draft(drafts.header, emitted.header, diag) &&
-           write_draft(drafts.host, emitted.host, diag) &&
+           write_draft(drafts.host, emitted.host.items[0], diag) &&
            write_draft(drafts.device, emitted.device, diag) &&
            write_draft(drafts.dependencies, dependency_rule(options, drafts.products, sources),
                        diag) &&
@@ -128,6 +132,7 @@ static int run(int argc, char *argv[], Diag *diag)
         fputs(options.wants_help ? usage_text() : "ufuncc " UFUNCC_VERSION "\n", stdout);
         return 0;
     }
+    allow_jobs(options.jobs);
     if (!find_toolchain(&build.tools, &options, diag))
         return EXIT_FAULT;
     if (only_prints(&options)) {

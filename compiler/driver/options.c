@@ -6,6 +6,8 @@
 #include "emit/python.h"
 #include "schedule/pipeline.h"
 
+#include <stdlib.h>
+
 /* A format, whose one argument is the targets. */
 static const char USAGE[] =
     "Usage: ufuncc [options] FILE.c... -o libNAME.so    a shared library, and NAME.uf.h beside it\n"
@@ -18,6 +20,8 @@ static const char USAGE[] =
     "  --targets=LIST    of %s (default: cpu,parallel)\n"
     "  --cuda-arch=LIST  like sm_90,compute_90 (default: sm_80, sm_90, and PTX for the rest)\n"
     "  --fp=MODE         precise (the default), fma or fast\n"
+    "  -j N              run so many compilers at once (default: as Make allows, or one a "
+    "processor)\n"
     "  --explain         say how each loop runs on each target\n"
     "  --dump=PASS       print the compiler's tree as it is after that pass\n"
     "  --static-runtime  put the runtime in the library or, with --libs, in the program\n"
@@ -102,6 +106,15 @@ static void set_dumped_pass(Parser *p, const char *name)
                    join(pass_names(), ", "));
 }
 
+static void set_jobs(Parser *p, const char *number)
+{
+    bool is_number = strspn(number, "0123456789") == strlen(number) && strlen(number) < 6;
+
+    p->options->jobs = is_number ? (int)strtol(number, NULL, 10) : 0;
+    if (*number && p->options->jobs == 0)
+        diag_error(p->diag, NOWHERE, "'-j' needs a number from 1 up, not '%s'", number);
+}
+
 static void set_product(Parser *p, Product product)
 {
     if (p->options->product != SHARED_LIBRARY && p->options->product != product)
@@ -143,6 +156,8 @@ static bool parse_own(Parser *p)
         set_product(p, PYTHON_MODULE);
     else if (takes(p, "--wrap", &value))
         PUSH(o->wrapped, value);
+    else if (takes(p, "-j", &value))
+        set_jobs(p, value);
     else if (takes(p, "--targets", &value))
         set_targets(p, value);
     else if (takes(p, "--cuda-arch", &value))

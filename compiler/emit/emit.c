@@ -344,17 +344,22 @@ static const char *expand(Emitter *e, const char *template, const char *suffix, 
     return marked.chars;
 }
 
-static const char *emit_code(Emitter *e, const Program *program, bool for_device, Diag *diag)
+static const char *emit_code(Emitter *e, const Program *program, bool for_device,
+                             const CodeUnit *unit, Diag *diag)
 {
     Symbols roots = for_device ? program->device_roots : program->host_roots;
     Printer printer = {.names = e->names,
                        .is_device = for_device,
                        .guards_products = for_device && e->options->fp == FP_PRECISE,
+                       .unit = unit,
+                       .needs_sse2 = &program->needs_sse2,
                        .marks_lines = e->options->marks_lines};
 
     if (for_device)
         printer.links = program->links;
-    set_text(&e->values, "user_code", print_definitions(&printer, roots));
+    set_flag(&e->values, "is_unit", unit != NULL);
+    set_text(&e->values, "user_code",
+             print_definitions(&printer, unit ? unit->definitions : reachable(roots)));
     set_flag(&e->values, "needs_complex_math", printer.needs_complex_math);
     set_flag(&e->values, "needs_vectors", printer.needs_vectors || e->has_normal_forms);
     set_flag(&e->values, "needs_vector_math", printer.needs_vector_math);
@@ -362,10 +367,32 @@ static const char *emit_code(Emitter *e, const Program *program, bool for_device
                       : expand(e, "host.c.in", ".uf.c", diag);
 }
 
+/* The units take the ufuncs in order, so each has a run of those that have been described. */
+static Strings emit_units(Emitter *e, const Program *program, Diag *diag)
+{
+    Strings texts = {0};
+    int next = 0;
+
+    EACH(unit, program->units) {
+        Value *ufuncs = set_list(&e->values, "ufuncs"), *loops = set_list(&e->values, "loops");
+        for (int i = 0; i < unit->ufuncs.count; i++) {
+            Value *ufunc = e->ufuncs->items.items[next++], *own = map_get(&ufunc->fields, "loops");
+            PUSH(ufuncs->items, ufunc);
+            EACH(loop, own->items)
+                PUSH(loops->items, loop);
+        }
+        PUSH(texts, emit_code(e, program, false, unit, diag));
+    }
+    return texts;
+}
+
 bool emit_program(const Program *program, const EmitOptions *options, Emitted *emitted, Diag *diag)
 {
     static const char *const modes[] = {"UF_FP_PRECISE", "UF_FP_FMA", "UF_FP_FAST"};
-    Emitter e = {.options = options, .names = new_names(program)};
+    bool is_cut = options->may_cut && program->units.count > 0;
+    /* What units share must not meet another library's names. */
+    const char *prefix = is_cut ? format("uf_%s_user_", ascii_name(options->name)) : "user_";
+    Emitter e = {.options = options, .names = new_names(program, prefix)};
 
     e.ufuncs = set_list(&e.values, "ufuncs");
     e.loops = set_list(&e.values, "loops");
@@ -383,7 +410,11 @@ bool emit_program(const Program *program, const EmitOptions *options, Emitted *e
     set_flag(&e.values, "has_kernels", e.kernels->items.count > 0);
 
     emitted->header = expand(&e, "header.h.in", ".uf.h", diag);
-    emitted->host = emit_code(&e, program, false, diag);
-    emitted->device = emit_code(&e, program, true, diag);
+    emitted->host = (Strings){0};
+    if (is_cut)
+        emitted->host = emit_units(&e, program, diag);
+    else
+        PUSH(emitted->host, emit_code(&e, program, false, NULL, diag));
+    emitted->device = emit_code(&e, program, true, NULL, diag);
     return diag->errors == 0;
 }

@@ -9,10 +9,12 @@ typedef struct EmitOptions {
     const char *name; /* the files are NAME.uf.h, NAME.uf.c and NAME.uf.cu */
     FloatMode fp;
     bool marks_lines;
+    bool may_cut; /* the CPU's code into its units */
 } EmitOptions;
 
 typedef struct Emitted {
-    const char *header, *host, *device;
+    const char *header, *device;
+    Strings host; /* one text for each unit */
 } Emitted;
 
 bool emit_program(const Program *program, const EmitOptions *options, Emitted *emitted, Diag *diag);

@@ -14,10 +14,11 @@ static const char RESERVED[] =
     "assert complex errno imaginary linux math_errhandling stderr stdin stdout unix "
     "blockDim blockIdx gridDim threadIdx warpSize I";
 
-Names *new_names(const Program *program)
+Names *new_names(const Program *program, const char *prefix)
 {
     Names *names = NEW(Names);
 
+    names->prefix = prefix;
     EACH(symbol, program->symbols) {
         void *other = map_get(&names->bindings, symbol->name);
         bool differ = other == names || (other && ((Symbol *)other)->binding != symbol->binding);
@@ -57,7 +58,7 @@ const char *global_name(Names *names, Symbol *symbol)
 
     if (name)
         return name;
-    name = format("user_%s", ascii_name(symbol->name));
+    name = format("%s%s", names->prefix, ascii_name(symbol->name));
     if (symbol->scalar)
         name = format("%s_vectors", name);
     else if (symbol->original)

@@ -7,12 +7,13 @@
 
 /* The names at file scope, which are the same in all of a program's files. */
 typedef struct Names {
+    const char *prefix; /* of each function and global */
     Map taken;
     Map globals, records; /* by address */
     Map bindings; /* name -> a symbol that has it, or `Names` itself if their bindings differ */
 } Names;
 
-Names *new_names(const Program *program);
+Names *new_names(const Program *program, const char *prefix);
 
 /* `name` with its other characters spelled out in ASCII letters and digits. */
 const char *ascii_name(const char *name);

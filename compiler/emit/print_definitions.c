@@ -1,17 +1,37 @@
 #include "emit/printer.h"
 
+static int number_of_copy(const Printer *p, const Symbol *symbol)
+{
+    return symbol->scalar ? shape_number(p->shape) : 0;
+}
+
+static bool is_imported(const Printer *p, const Symbol *symbol)
+{
+    return p->unit && map_at(&p->unit->imported[number_of_copy(p, symbol)], symbol);
+}
+
+static bool is_exported(const Printer *p, const Symbol *symbol)
+{
+    return p->unit && map_at(&p->unit->exported[number_of_copy(p, symbol)], symbol);
+}
+
 static const char *linkage_of(const Printer *p, const Symbol *symbol)
 {
     const char *thread = symbol->is_thread_local && !p->is_device ? "_Thread_local " : "";
+    const char *external = is_imported(p, symbol) ? "extern " : "";
 
     if (symbol->is_shared)
-        return format("__attribute__((weak)) %s", thread);
+        return format("%s__attribute__((weak)) %s", external, thread);
+    if (is_imported(p, symbol) || is_exported(p, symbol))
+        return format("%sUF_HIDDEN %s", external, symbol->scalar ? "UF_VECTOR_TARGET " : thread);
     if (!symbol->is_defined)
         return format("%s %s", symbol->link_name ? "extern" : "static", thread);
     if (symbol->scalar)
         return symbol->is_inlined ? "UF_VECTOR_INLINE " : "UF_VECTOR_HELPER ";
     if (symbol->variant == VARIANT_SIMD)
         return "UF_INLINE ";
+    if (symbol->is_outlined && p->is_device)
+        return "UF_OUTLINE ";
     return symbol->kind == SYM_FUNCTION ? "UF_FUNCTION " : format("UF_TABLE %s", thread);
 }
 
@@ -61,7 +81,15 @@ static void print_function(Printer *p, Symbol *function)
         body = make_node(N_BLOCK, NULL, body->loc,
                          with_helper(make_leaf(N_BUILTIN, &void_type, body->loc), HELP_LINK_TABLES),
                          body);
-    print_block(p, body);
+    if (is_imported(p, function)) {
+        put(&p->out, ";");
+    } else if (p->unit && function->scalar && !map_at(p->needs_sse2, function)) {
+        put(&p->out, "#if UF_IS_SSE2\n{}\n#else\n");
+        print_block(p, body);
+        put(&p->out, "\n#endif");
+    } else {
+        print_block(p, body);
+    }
     leave_scope(p, 0);
 }
 
@@ -89,14 +117,16 @@ void print_definition(Printer *p, Symbol *symbol)
         [VARIANT_SOLO] = "with its local arrays in scratch memory",
         [VARIANT_SIMD] = "with its marked loops in vectors",
         [VARIANT_TEAM] = "as every thread of a team runs it: see <ufunc/support/team.h>"};
+    bool is_elsewhere = !symbol->is_defined || (is_imported(p, symbol) && !symbol->scalar);
 
-    if (!symbol->is_defined || (symbol->is_shared && symbol->kind == SYM_FUNCTION))
+    if (is_elsewhere || (symbol->is_shared && symbol->kind == SYM_FUNCTION))
         declare(p, symbol);
-    if (!symbol->is_defined)
+    if (is_elsewhere)
         return;
     if (symbol->kind == SYM_FUNCTION || !p->is_device)
         map_add(&p->declared, symbol);
-    walk(symbol->body, declare_if_ahead, p);
+    if (!is_imported(p, symbol))
+        walk(symbol->body, declare_if_ahead, p);
     if (symbol->original)
         putf(&p->out, "/* %s, %s. */\n", ascii_name(symbol->name), purposes[symbol->variant]);
     mark_line(p, symbol->loc);
@@ -123,10 +153,8 @@ static void print_functions(Printer *p, Symbols symbols)
             print_definition(p, symbol);
 }
 
-const char *print_definitions(Printer *p, Symbols roots)
+const char *print_definitions(Printer *p, Symbols symbols)
 {
-    Symbols symbols = reachable(roots);
-
     EACH(symbol, symbols)
         if (symbol->kind == SYM_GLOBAL)
             print_definition(p, symbol);

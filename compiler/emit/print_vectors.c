@@ -15,7 +15,8 @@ static const char *text_of_shape(Printer *p, Symbols symbols, Shape shape)
     EACH(symbol, symbols)
         if (same_shape(symbol->shape, shape))
             PUSH(entries, symbol);
-    Symbols reached = reachable(entries);
+    Symbols reached =
+        reachable_within(entries, p->unit ? &p->unit->imported[shape_number(shape)] : &(Map){0});
     p->out = (Text){0};
     p->shape = shape;
     p->vector_math = (Strings){0};

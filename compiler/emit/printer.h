@@ -7,9 +7,11 @@
 typedef struct Printer {
     Names *names;
     bool is_device;
-    bool guards_products; /* print uf_mul and uf_div, which nvcc cannot fuse with a sum */
-    Links links;          /* between tables, on a GPU */
-    bool marks_lines;     /* a #line for each statement, not only for each definition */
+    bool guards_products;  /* print uf_mul and uf_div, which nvcc cannot fuse with a sum */
+    Links links;           /* between tables, on a GPU */
+    const CodeUnit *unit;  /* NULL if all the code is in one file */
+    const Map *needs_sse2; /* with one */
+    bool marks_lines;      /* a #line for each statement, not only for each definition */
 
     Text out;
     int indent;
@@ -27,8 +29,9 @@ typedef struct Printer {
     bool needs_complex_math, needs_vectors, needs_vector_math;
 } Printer;
 
-/* The definitions of all that `roots` reach, and of the records that those need. */
-const char *print_definitions(Printer *p, Symbols roots);
+/* These definitions, of which each comes after those that it refers to; and the records that they
+ * need. */
+const char *print_definitions(Printer *p, Symbols symbols);
 
 /* Shared by the printer's files */
 

@@ -32,6 +32,9 @@ UFUNC_TARGETS ?= cpu,parallel
 ufunc_run = $(foreach tool,CC AR NVCC PYTHON,$(if $($(tool)),$(tool)=$(call ufunc_quote,$($(tool))))) \
     $(UFUNCC) --targets=$(UFUNC_TARGETS)
 
+# A + lets ufuncc take its turns from Make's -j. It would also make it run under -n, -t and -q.
+ufunc_shares_jobs = $(if $(strip $(foreach mode,n t q,$(findstring $(mode),$(firstword -$(MAKEFLAGS))))),,+)
+
 UFUNC_CFLAGS = $(shell $(UFUNCC) --cflags)
 UFUNC_LIBS = $(shell $(ufunc_run) $(UFUNCFLAGS) --libs)
 UFUNC_OUTPUTS :=
@@ -41,7 +44,7 @@ UFUNC_OUTPUTS :=
 define ufunc_rules
 $1: $2 $$(subst $$(ufunc_space),\ ,$$(ufunc_home))/bin/ufuncc $(if $(wildcard $3),,ufunc-output-is-missing)
 	@mkdir -p $$(@D)
-	$$(ufunc_run) $4 $$(CPPFLAGS) $$(CFLAGS) -MMD -MP -MF $1.d -MT $1 $2 \
+	$$(ufunc_shares_jobs)$$(ufunc_run) $4 $$(CPPFLAGS) $$(CFLAGS) -MMD -MP -MF $1.d -MT $1 $2 \
 	    $(if $(filter %.a,$1),,$$(LDFLAGS)) $$(UFUNCFLAGS) -o $1
 $3: $1 $(if $(filter $3,$(UFUNC_OUTPUTS)),,;)
 UFUNC_OUTPUTS += $1 $3 $1.d

@@ -62,6 +62,53 @@ static void inline_if_short(Symbol *helper, Map *sizes)
         map_set(sizes, helper, size);
 }
 
+/* nvcc inlines all that it can, which down a tree of calls doubles the code at each step. */
+typedef struct Outliner {
+    Map calls; /* a function -> how many name it */
+    Map sizes; /* a function that is inlined -> its nodes, with those inlined in it */
+    int64_t size;
+} Outliner;
+
+static void count_call(Node *node, void *outliner)
+{
+    Outliner *o = outliner;
+    Symbol *callee = node->kind == N_CALL ? callee_of(node) : NULL;
+
+    if (callee && !map_at(&o->calls, callee))
+        map_set(&o->calls, callee, NEW(int));
+    if (callee)
+        ++*(int *)map_at(&o->calls, callee);
+}
+
+static void add_size(Node *node, void *outliner)
+{
+    Outliner *o = outliner;
+    const int64_t *callee = node->kind == N_SYMBOL ? map_at(&o->sizes, node->symbol) : NULL;
+
+    o->size += callee ? *callee : 1;
+    if (node->kind == N_BUILTIN && node->library)
+        o->size += (int64_t)node->library->cost * NODES_PER_MATH_CYCLE;
+}
+
+static void outline_long_helpers(Symbols definitions)
+{
+    Outliner o = {0};
+
+    EACH(symbol, definitions)
+        walk(symbol->body, count_call, &o);
+    EACH(symbol, definitions) {
+        const int *calls = map_at(&o.calls, symbol);
+        if (!calls || symbol->variant == VARIANT_TEAM)
+            continue;
+        int64_t *size = NEW(int64_t);
+        o.size = 0;
+        walk(symbol->body, add_size, &o);
+        *size = o.size;
+        symbol->is_outlined = *calls > 1 && *size > OUTLINED_NODES;
+        map_set(&o.sizes, symbol, symbol->is_outlined ? NULL : size);
+    }
+}
+
 void give_hints(Program *program)
 {
     Symbols on_host = reachable(program->host_roots), on_device = reachable(program->device_roots);
@@ -74,4 +121,5 @@ void give_hints(Program *program)
     }
     EACH(symbol, on_device)
         walk(symbol->body, unroll, NULL);
+    outline_long_helpers(on_device);
 }

@@ -82,24 +82,24 @@ static void add_root(Symbols *roots, Symbol *function)
         PUSH(*roots, function);
 }
 
-static void add_roots(Program *program, const Loop *loop)
+static void add_roots(Program *program, Ufunc *ufunc, const Loop *loop)
 {
     const Schedule *schedule = &loop->schedule;
     bool on_host = loop->targets & HOST_TARGETS;
 
     if (on_host) {
-        add_root(&program->host_roots, schedule->host.simd);
-        add_root(&program->host_roots, schedule->small_sizes.count > 0 ? schedule->solo : NULL);
-        add_root(&program->host_roots, schedule->host.layouts.spaced);
-        add_root(&program->host_roots, schedule->host.layouts.across);
+        add_root(&ufunc->host_roots, schedule->host.simd);
+        add_root(&ufunc->host_roots, schedule->small_sizes.count > 0 ? schedule->solo : NULL);
+        add_root(&ufunc->host_roots, schedule->host.layouts.spaced);
+        add_root(&ufunc->host_roots, schedule->host.layouts.across);
         EACH(estimate, schedule->host.layouts.estimates)
-            PUSH(program->host_roots, estimate);
-        add_root(&program->host_roots, schedule->host.vectors.function);
-        add_root(&program->host_roots, schedule->host.by_divisors.function);
-        add_root(&program->host_roots, schedule->host.has_element ? loop->function : NULL);
+            PUSH(ufunc->host_roots, estimate);
+        add_root(&ufunc->host_roots, schedule->host.vectors.function);
+        add_root(&ufunc->host_roots, schedule->host.by_divisors.function);
+        add_root(&ufunc->host_roots, schedule->host.has_element ? loop->function : NULL);
     }
-    add_root(&program->host_roots, loop->identity); /* the runtime reads it for every target */
-    add_root(&program->host_roots, on_host ? schedule->host.fast_path : NULL);
+    add_root(&ufunc->host_roots, loop->identity); /* the runtime reads it for every target */
+    add_root(&ufunc->host_roots, on_host ? schedule->host.fast_path : NULL);
     if (loop->targets & DEVICE_TARGETS) {
         add_root(&program->device_roots, loop->signature ? schedule->solo : loop->function);
         add_root(&program->device_roots, schedule->device.team);
@@ -118,8 +118,10 @@ void choose_kernels(Program *program)
                     PUSH(schedule->small_sizes, size);
             choose_for_host(loop, &schedule->host);
             choose_for_device(loop, &schedule->device);
-            add_roots(program, loop);
+            add_roots(program, ufunc, loop);
         }
+        EACH(root, ufunc->host_roots)
+            PUSH(program->host_roots, root);
     }
     EACH(export, program->exports)
         PUSH(program->host_roots, export);

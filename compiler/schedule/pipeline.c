@@ -66,6 +66,7 @@ static const Pass passes[] = {
     {"tables", .on_program = link_tables},
     {"guards", .on_program = guard_products},
     {"hints", .on_program = give_hints},
+    {"units", .on_program = cut_into_units},
 };
 
 Strings pass_names(void)

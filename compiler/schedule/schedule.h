@@ -36,4 +36,7 @@ void choose_kernels(Program *program);
 /* Tells the C compiler and nvcc what to inline and to unroll. */
 void give_hints(Program *program);
 
+/* units.c */
+void cut_into_units(Program *program);
+
 #endif

@@ -188,6 +188,7 @@ struct Symbol {
     Variant variant;
     Shape shape;          /* if it works on vectors, and scalar code calls it */
     bool is_inlined;      /* if it works on vectors, and is too short to be worth a call */
+    bool is_outlined;     /* on a device, it is too long to copy to each of its calls */
     bool wraps;           /* its signed arithmetic does, by an attribute or a pragma */
     bool guards_products; /* on the host, its products must not be fused with sums */
 
@@ -340,6 +341,11 @@ static inline bool is_assignment(const Node *node)
 /* Whether it calls one of the space-separated functions of the C library, in any precision. */
 bool calls_library(const Node *node, const char *names);
 
+static inline bool names_function(const Node *node)
+{
+    return node && node->kind == N_SYMBOL && node->symbol->kind == SYM_FUNCTION;
+}
+
 static inline bool is_constant(const Node *node)
 {
     return node->kind == N_INT || node->kind == N_FLOAT;
@@ -420,9 +426,15 @@ void add_symbol(Symbols *symbols, Symbol *symbol);
 Symbols reachable(Symbols roots);
 Symbols reachable_from(Symbol *root);
 
+/* The same, which lists the definitions in the set `boundary` but does not look into them. */
+Symbols reachable_within(Symbols roots, const Map *boundary);
+
 /* The set of those among `definitions` that reach one of the set `goals`, or are in it. The
  * definitions are in the order that `reachable` gives. */
 Map reaching(Symbols definitions, Map goals);
+
+/* Those that the definitions name other than to call them. */
+Symbols functions_pointed_to(Symbols definitions);
 
 /* Whether it is a constant that other files can name, and that points to what is not constant. */
 bool is_open_table(const Symbol *symbol);

@@ -8,6 +8,7 @@
 
 #include <ufunc/abi_cores.h>
 #include <ufunc/abi_state.h>
+#include <ufunc/support/widths.h>
 
 typedef enum FloatMode { FP_PRECISE, FP_FMA, FP_FAST } FloatMode;
 
@@ -143,7 +144,25 @@ typedef struct Ufunc {
     const char *name;
     unsigned targets;
     LIST(Loop *) loops;
+    Symbols host_roots; /* what the templates call for it on the CPU */
 } Ufunc;
+
+/* Vector code has a copy for each shape that calls it. This numbers those, with 0 for other code.
+ */
+enum { SHAPES = 2 * (UF_MOST_PARTS + 1) };
+
+static inline int shape_number(Shape shape)
+{
+    return shape.bits ? shape.parts + (shape.bits == 64 ? SHAPES / 2 : 0) : 0;
+}
+
+/* A part of the CPU's code that is compiled by itself: see schedule/units.c. */
+typedef struct CodeUnit {
+    LIST(Ufunc *) ufuncs;
+    Symbols definitions;  /* all that it names, each after those that it refers to */
+    Map imported[SHAPES]; /* those that another unit defines, */
+    Map exported[SHAPES]; /* and those that another uses */
+} CodeUnit;
 
 /* The pointers between tables that a GPU must fill in as it runs: see lower/tables.c. */
 typedef struct Links {
@@ -188,6 +207,10 @@ typedef struct Program {
 
     Symbols host_roots, device_roots; /* what the schedules call, in each generated file */
     Links links;
+
+    int64_t unit_size;      /* in weighted nodes; 0 for the usual */
+    LIST(CodeUnit *) units; /* none if the code is small enough for one */
+    Map needs_sse2;         /* with units: the definitions that run without AVX2 too */
 } Program;
 
 /* The loops' functions in all the forms that they have so far, their identities, the exports, and

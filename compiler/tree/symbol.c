@@ -18,6 +18,7 @@ void add_symbol(Symbols *symbols, Symbol *symbol)
 typedef struct Search {
     Symbols found;
     Map seen;
+    const Map *boundary;
 } Search;
 
 static void reach(Symbol *symbol, Search *search);
@@ -32,13 +33,19 @@ static void reach(Symbol *symbol, Search *search)
 {
     if (!map_add(&search->seen, symbol))
         return;
-    walk(symbol->body, reach_from, search);
+    if (!map_at(search->boundary, symbol))
+        walk(symbol->body, reach_from, search);
     PUSH(search->found, symbol);
 }
 
 Symbols reachable(Symbols roots)
 {
-    Search search = {0};
+    return reachable_within(roots, &(Map){0});
+}
+
+Symbols reachable_within(Symbols roots, const Map *boundary)
+{
+    Search search = {.boundary = boundary};
 
     EACH(root, roots)
         reach(root, &search);
@@ -80,6 +87,22 @@ Map reaching(Symbols definitions, Map goals)
         }
     }
     return spread.reaching;
+}
+
+static void note_pointed_to(Node *node, void *functions)
+{
+    for (int i = node->kind == N_CALL; i < node->kids.count; i++)
+        if (names_function(KID(node, i)))
+            add_symbol(functions, KID(node, i)->symbol);
+}
+
+Symbols functions_pointed_to(Symbols definitions)
+{
+    Symbols functions = {0};
+
+    EACH(symbol, definitions)
+        walk(symbol->body, note_pointed_to, &functions);
+    return functions;
 }
 
 static bool points_to_variable(const Type *type)

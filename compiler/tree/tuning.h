@@ -12,6 +12,13 @@ enum {
     LIGHT_NODES = 400,      /* less is copied freely: into folds, and for each small size */
     INLINED_MATH_CALLS = 6, /* in one function; each takes long to compile */
 
+    /* Large programs. `make bench-build` shows these. */
+    UNIT_NODES = 150000, /* in a unit, with each copy counted: some ten seconds of compiling */
+    SHARED_NODES = 300,  /* a longer function is compiled in one unit, and called from the others */
+    LOOP_NODES = 1500,   /* what the templates add for each loop */
+    OUTLINED_NODES = 1000,    /* on a GPU, a longer helper that has several calls is not inlined */
+    NODES_PER_MATH_CYCLE = 4, /* what a math function brings there, by its cost */
+
     /* The estimate of an element's time, by which the runtime chooses threads and targets. */
     ASSUMED_TRIPS = 24,     /* of a loop, whose real count is unknown */
     HALVING_TRIPS = 8,      /* of one like a binary search, in a gufunc */

@@ -2,7 +2,7 @@
 
 /* The kids of each kind: `e` is an expression, `s` a statement or an expression, and a capital one
  * that may be left out. A `*` repeats the letter before it, any number of times. */
-static const char *const SHAPES[] = {
+static const char *const KIDS[] = {
     [N_INT] = "",       [N_FLOAT] = "",          [N_STRING] = "",       [N_SYMBOL] = "",
     [N_UNARY] = "e",    [N_POSTFIX] = "e",       [N_BINARY] = "ee",     [N_ASSIGN] = "ee",
     [N_CHOICE] = "eee", [N_CAST] = "e",          [N_CALL] = "ee*",      [N_BUILTIN] = "e*",
@@ -23,7 +23,7 @@ typedef struct Verifier {
 
 static bool has_shape(const Node *node)
 {
-    const char *shape = SHAPES[node->kind];
+    const char *shape = KIDS[node->kind];
 
     EACH(kid, node->kids) {
         if (!*shape || (!kid && !strchr("ES", *shape)) ||

@@ -34,6 +34,7 @@
 #endif
 
 #define UF_EXPORT __attribute__((visibility("default")))
+#define UF_HIDDEN __attribute__((visibility("hidden")))
 #define UF_ALIGNED(bytes) __attribute__((aligned(bytes)))
 
 /* Products that are rounded before they are added. nvcc has no pragma against fusing. */
