@@ -85,7 +85,8 @@ TEST_EVERY_WAY(arrays_are_reduced)
         for (int i = 0; i < n; i++)
             put(&x, i, (double)((int64_t)i * 7919 % 100003));
         assert_ok(call(binned, &x, &counts, &weights));
-        binned(n, bins, x.data, right_counts.data, right.data);
+        if (n > 0) /* C has no array of no length */
+            binned(n, bins, x.data, right_counts.data, right.data);
         for (int i = 0; i < bins; i++)
             require(get(&counts, i) == get(&right_counts, i) &&
                         get(&weights, i) == get(&right, i) &&

@@ -196,7 +196,7 @@ TEST(vector_math_is_the_same_in_every_element_and_on_any_threads)
 {
     for (Layout layout = ROWS; layout <= COLUMNS; layout++) {
         Rows x = rows_in(layout, UF_FLOAT64, 1003, 40), y = rows_in(layout, UF_FLOAT64, 1003, 40);
-        double first[40];
+        double first[40] = {0};
         for (int64_t i = 0; i < uf_size(&x.view); i++)
             put(&x.view, i, 1.1 * (double)(i % 40));
         for (int threads = 1; threads <= 5; threads += 2) {

@@ -229,7 +229,9 @@ void binned(int n, int bins, const int32_t x[n], int64_t counts[bins], double we
 {
     int highest[4] = {0};
 
+#ifdef __UFUNCC__ /* clang cannot reduce rows of variable length */
 #pragma omp parallel for reduction(+ : counts[:bins], weights [0:2]) reduction(max : highest)
+#endif
     for (int i = 0; i < n; i++) {
         counts[x[i] % bins]++;
         weights[i & 1][x[i] % bins] += x[i] / 8.0;
