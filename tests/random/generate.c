@@ -35,7 +35,7 @@ typedef struct Group {
 typedef struct File {
     uint64_t seed;
     Text text, cases;
-    Group groups[3]; /* of elements, of blocks, and of elements with effects */
+    Group groups[4]; /* of elements, of blocks, and of elements with effects and with habits */
 } File;
 
 static unsigned choose_features(Generator *g)
@@ -70,7 +70,9 @@ static void main_statement(Generator *g)
 
     if (has(g, EFFECTS))
         rare_effect(g);
-    else if (has(g, LOOPS))
+    if (has(g, EFFECTS) && !has(g, HABITS))
+        return;
+    if (has(g, LOOPS))
         loop(g);
     else if (has(g, GOTOS))
         jumps[below(g, COUNT_OF(jumps))](g);
@@ -87,6 +89,8 @@ static void elementwise_body(Generator *g)
     int count = has(g, LOOPS | GOTOS) ? 1 + below(g, 2) : 1 + below(g, 3);
 
     start_hash(g, "n");
+    if (has(g, HABITS))
+        declare_habits(g);
     declare(g, has(g, AGGREGATES) ? any_aggregate_type(g) : any_number_type(g));
     if (has(g, POINTERS))
         declare_pointer(g);
@@ -113,8 +117,8 @@ static const char *elementwise_function(Generator *g, const char *name)
                                          "UINT32", "INT64", "UINT64", "FLOAT32", "FLOAT64"};
     Kind n = (Kind)weighted(g, n_weights, COUNT_OF(n_weights)), x = chance(g, 30) ? F32 : F64;
 
-    putf(&g->out, "UF_VECTORIZE(targets = (cpu))\ndouble %s(%s n, %s x, double *side)\n{\n", name,
-         NUMBERS[n].name, NUMBERS[x].name);
+    putf(&g->out, "UF_VECTORIZE(targets = (cpu%s))\ndouble %s(%s n, %s x, double *side)\n{\n",
+         has(g, HABITS) ? ", cuda" : "", name, NUMBERS[n].name, NUMBERS[x].name);
     put(&g->out, "*side = x;\n");
     add_parameter(g, "n", n, chance(g, 90));
     add_parameter(g, "x", x, chance(g, 60));
@@ -217,8 +221,10 @@ static void add_function(File *file, long number)
     const char *name = format("random_%llu_%ld", (unsigned long long)file->seed, number);
 
     g.features = choose_features(&g);
+    if (number % 8 == 7 && !has(&g, MARKED_LOOPS | KEEPS_NANS))
+        g.features |= HABITS | EFFECTS;
     choose_types(&g);
-    Group *group = &file->groups[has(&g, EFFECTS) ? 2 : has(&g, MARKED_LOOPS)];
+    Group *group = &file->groups[has(&g, EFFECTS) ? 2 + has(&g, HABITS) : has(&g, MARKED_LOOPS)];
     const char *rest = group->of_blocks ? gufunc(&g, name) : elementwise_function(&g, name);
     putf(&file->text, "%s%s\n", string_of(&g.definitions), string_of(&g.out));
 
@@ -237,7 +243,8 @@ int main(int argc, char *argv[])
     File file = {.seed = strtoull(argv[1], NULL, 10),
                  .groups = {{.name = "any_of_elements"},
                             {.name = "any_of_blocks", .of_blocks = true},
-                            {.name = "any_with_effects", .is_for_host = true}}};
+                            {.name = "any_with_effects", .is_for_host = true},
+                            {.name = "any_with_habits"}}};
 
     if (argc == 4)
         add_function(&file, strtol(argv[3], NULL, 10));

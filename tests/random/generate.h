@@ -100,6 +100,7 @@ typedef enum Feature {
     MARKED_LOOPS = 1 << 11, /* and others over the sizes of a gufunc */
     PUNS = 1 << 12,
     EFFECTS = 1 << 13, /* rare ones, on a global */
+    HABITS = 1 << 14,  /* of libraries: that global and others are private or frozen; and malloc */
 } Feature;
 
 typedef struct Helper {
@@ -265,6 +266,11 @@ void add_to_hash(Generator *g, Expression number);
 
 /* Adds the variables from number `first` on. */
 void hash_variables(Generator *g, int first);
+
+/* habits.c */
+
+/* Variables that are private, frozen and on the heap. It comes first in a function. */
+void declare_habits(Generator *g);
 
 /* control.c: statements */
 

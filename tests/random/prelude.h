@@ -6,12 +6,24 @@
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <ufunc.h>
 
 #ifndef CMPLX /* glibc hides these from clang */
 #define CMPLX(re, im) __builtin_complex((double)(re), (double)(im))
 #define CMPLXF(re, im) __builtin_complex((float)(re), (float)(im))
+#endif
+
+/* What ufuncc does by itself, a plain C compiler must be told. */
+#ifdef __UFUNCC__
+#define START_AFRESH(variable)
+#define RUNS_FIRST UF_INIT()
+#define ZEROED(bytes) calloc(1, bytes)
+#else
+#define START_AFRESH(variable) memset(&(variable), 0, sizeof(variable))
+#define RUNS_FIRST __attribute__((constructor))
+#define ZEROED(bytes) memset(__builtin_alloca(bytes), 0, bytes)
 #endif
 
 static const int16_t table[8] = {3, -1, 400, 1, -5000, 9, 26, 0};
