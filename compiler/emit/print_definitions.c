@@ -23,15 +23,17 @@ static const char *linkage_of(const Printer *p, const Symbol *symbol)
     if (symbol->is_shared)
         return format("%s__attribute__((weak)) %s", external, thread);
     if (is_imported(p, symbol) || is_exported(p, symbol))
-        return format("%sUF_HIDDEN %s", external, symbol->scalar ? "UF_VECTOR_TARGET " : thread);
+        return format("%sUF_HIDDEN %s%s", external,
+                      symbol->is_outlined[0] ? "__attribute__((noinline)) " : "",
+                      symbol->scalar ? "UF_VECTOR_TARGET " : thread);
     if (!symbol->is_defined)
         return format("%s %s", symbol->link_name ? "extern" : "static", thread);
+    if (symbol->is_outlined[p->is_device])
+        return symbol->scalar ? "UF_VECTOR_OUTLINE " : "UF_OUTLINE ";
     if (symbol->scalar)
         return symbol->is_inlined ? "UF_VECTOR_INLINE " : "UF_VECTOR_HELPER ";
     if (symbol->variant == VARIANT_SIMD)
         return "UF_INLINE ";
-    if (symbol->is_outlined && p->is_device)
-        return "UF_OUTLINE ";
     return symbol->kind == SYM_FUNCTION ? "UF_FUNCTION " : format("UF_TABLE %s", thread);
 }
 

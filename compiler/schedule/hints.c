@@ -1,4 +1,5 @@
 /* What the C compiler and nvcc are told about inlining and unrolling. */
+#include "analysis/vectors.h"
 #include "schedule/schedule.h"
 #include "tree/tuning.h"
 
@@ -62,7 +63,8 @@ static void inline_if_short(Symbol *helper, Map *sizes)
         map_set(sizes, helper, size);
 }
 
-/* nvcc inlines all that it can, which down a tree of calls doubles the code at each step. */
+/* nvcc inlines all that it can, and so do the CPU's loops, which down a tree of calls doubles the
+ * code at each step. */
 typedef struct Outliner {
     Map calls; /* a function -> how many name it */
     Map sizes; /* a function that is inlined -> its nodes, with those inlined in it */
@@ -88,9 +90,19 @@ static void add_size(Node *node, void *outliner)
     o->size += callee ? *callee : 1;
     if (node->kind == N_BUILTIN && node->library)
         o->size += (int64_t)node->library->cost * NODES_PER_MATH_CYCLE;
+    if (node->kind == N_VECTOR_MATH && !node->is_outlined)
+        o->size += VECTOR_MATH_NODES;
 }
 
-static void outline_long_helpers(Symbols definitions)
+/* The C compiler widens plain arithmetic only once it is inlined. */
+static bool may_outline(const Symbol *function, bool on_device)
+{
+    if (function->variant != VARIANT_SOLO || function->is_inlined)
+        return false;
+    return on_device || function->scalar || !is_plain_arithmetic(function->body);
+}
+
+static void outline_long_helpers(Symbols definitions, bool on_device)
 {
     Outliner o = {0};
 
@@ -98,14 +110,15 @@ static void outline_long_helpers(Symbols definitions)
         walk(symbol->body, count_call, &o);
     EACH(symbol, definitions) {
         const int *calls = map_at(&o.calls, symbol);
-        if (!calls || symbol->variant == VARIANT_TEAM)
+        if (!calls || !symbol->body)
             continue;
         int64_t *size = NEW(int64_t);
         o.size = 0;
         walk(symbol->body, add_size, &o);
         *size = o.size;
-        symbol->is_outlined = *calls > 1 && *size > OUTLINED_NODES;
-        map_set(&o.sizes, symbol, symbol->is_outlined ? NULL : size);
+        symbol->is_outlined[on_device] =
+            *calls > 1 && *size > OUTLINED_NODES && may_outline(symbol, on_device);
+        map_set(&o.sizes, symbol, symbol->is_outlined[on_device] ? NULL : size);
     }
 }
 
@@ -121,5 +134,6 @@ void give_hints(Program *program)
     }
     EACH(symbol, on_device)
         walk(symbol->body, unroll, NULL);
-    outline_long_helpers(on_device);
+    outline_long_helpers(on_host, false);
+    outline_long_helpers(on_device, true);
 }

@@ -188,7 +188,7 @@ struct Symbol {
     Variant variant;
     Shape shape;          /* if it works on vectors, and scalar code calls it */
     bool is_inlined;      /* if it works on vectors, and is too short to be worth a call */
-    bool is_outlined;     /* on a device, it is too long to copy to each of its calls */
+    bool is_outlined[2];  /* on the host, and on a device: it is too long to copy to each call */
     bool wraps;           /* its signed arithmetic does, by an attribute or a pragma */
     bool guards_products; /* on the host, its products must not be fused with sums */
 

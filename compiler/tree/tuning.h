@@ -16,8 +16,9 @@ enum {
     UNIT_NODES = 150000, /* in a unit, with each copy counted: some ten seconds of compiling */
     SHARED_NODES = 300,  /* a longer function is compiled in one unit, and called from the others */
     LOOP_NODES = 1500,   /* what the templates add for each loop */
-    OUTLINED_NODES = 1000,    /* on a GPU, a longer helper that has several calls is not inlined */
-    NODES_PER_MATH_CYCLE = 4, /* what a math function brings there, by its cost */
+    OUTLINED_NODES = 1000,    /* a longer helper that has several calls is not inlined */
+    NODES_PER_MATH_CYCLE = 4, /* what a math function brings on a GPU, by its cost, */
+    VECTOR_MATH_NODES = 200,  /* and in vectors */
 
     /* The estimate of an element's time, by which the runtime chooses threads and targets. */
     ASSUMED_TRIPS = 24,     /* of a loop, whose real count is unknown */
