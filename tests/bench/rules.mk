@@ -100,7 +100,15 @@ bench-reading: $(BENCH_PROGRAMS)/reading $(PRODUCT)
 	@mkdir -p $(BENCH_PROGRAMS)/sources
 	$(AS_USER) $< $(BENCH_PROGRAMS)/sources
 
-.PHONY: bench-math bench-reading
+# make bench-build: how the time of a whole build grows with the size of a function.
+
+BUILD_TARGETS ?= cpu,parallel
+
+bench-build: $(PRODUCT)
+	@mkdir -p $(BENCH_PROGRAMS)/built
+	$(AS_USER) bash tests/bench/building.sh $(BENCH_PROGRAMS)/built $(BUILD_TARGETS)
+
+.PHONY: bench-math bench-reading bench-build
 TEST_PROGRAMS += $(BENCH_PROGRAMS)/math $(BENCH_PROGRAMS)/reading
 
 include tests/bench/real/rules.mk tests/bench/gufuncs/rules.mk

@@ -7,7 +7,7 @@
 # Others are run elsewhere: black_scholes by make demo, perlin by tests/language, dask by
 # tests/python, and wheel by tests/install.
 
-EXAMPLES := spectra monte_carlo shallow_water jacobi vectors mandelbrot crossover convolution
+EXAMPLES := spectra monte_carlo shallow_water jacobi vectors mandelbrot crossover convolution legacy
 CUDA_EXAMPLES := cuda_libraries cublas_module
 GPU_EXAMPLES := $(CUDA_EXAMPLES) $(EXAMPLES) black_scholes
 
