@@ -36,4 +36,7 @@ void guard_products(Program *program);
 /* scopes.c: an expression that gives `object` the value of `initialiser`. */
 Node *initialise_later(Node *object, Node *initialiser);
 
+/* pieces.c */
+void cut_long_functions(Program *program);
+
 #endif

@@ -116,8 +116,9 @@ static void outline_long_helpers(Symbols definitions, bool on_device)
         o.size = 0;
         walk(symbol->body, add_size, &o);
         *size = o.size;
+        bool is_costly = *calls > 1 && *size > OUTLINED_NODES && may_outline(symbol, on_device);
         symbol->is_outlined[on_device] =
-            *calls > 1 && *size > OUTLINED_NODES && may_outline(symbol, on_device);
+            is_costly || (symbol->is_piece && symbol->variant == VARIANT_SOLO);
         map_set(&o.sizes, symbol, symbol->is_outlined[on_device] ? NULL : size);
     }
 }

@@ -38,7 +38,8 @@ static const Pass passes[] = {
     {"state", .checks_program = share_state},
 
     /* The same meaning on every target */
-    {"effects", .on_loop = defer_effects}, /* first, since the copy that it makes sees no errno */
+    {"pieces", .on_program = cut_long_functions},
+    {"effects", .on_loop = defer_effects}, /* early, since the copy that it makes sees no errno */
     {"observed", .on_program = keep_math_observable},
     {"arithmetic", .on_definition = lower_arithmetic},
     {"scopes", .on_definition = lower_scopes},
@@ -117,6 +118,7 @@ bool run_passes(Program *program, PipelineOptions options, Diag *diag)
     VectorForms *forms = NEW(VectorForms);
 
     *forms = (VectorForms){.is_forced = options.forces_vectors, .wraps = program->wraps};
+    program->is_tested = options.forces_vectors;
     EACH(loop, program->loops)
         loop->schedule.vector_forms = forms;
     for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {

@@ -189,6 +189,7 @@ struct Symbol {
     Shape shape;          /* if it works on vectors, and scalar code calls it */
     bool is_inlined;      /* if it works on vectors, and is too short to be worth a call */
     bool is_outlined[2];  /* on the host, and on a device: it is too long to copy to each call */
+    bool is_piece;        /* it was cut from a very long function, and must not be put back */
     bool wraps;           /* its signed arithmetic does, by an attribute or a pragma */
     bool guards_products; /* on the host, its products must not be fused with sums */
 

@@ -203,7 +203,8 @@ typedef struct Program {
     /* From the command line */
     bool is_closed; /* no other code will be linked with it, as with most Python modules */
     unsigned targets;
-    bool wraps; /* signed arithmetic does, as under -fwrapv */
+    bool is_tested; /* rewrites apply where they do not pay, too */
+    bool wraps;     /* signed arithmetic does, as under -fwrapv */
 
     Symbols host_roots, device_roots; /* what the schedules call, in each generated file */
     Links links;

@@ -177,7 +177,8 @@ Symbol *function_like(const Symbol *function, const char *name)
                      .name = name,
                      .type = function->type,
                      .loc = function->loc,
-                     .is_defined = true};
+                     .is_defined = true,
+                     .is_piece = function->is_piece};
     return like;
 }
 

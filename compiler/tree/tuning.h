@@ -15,6 +15,7 @@ enum {
     /* Large programs. `make bench-build` shows these. */
     UNIT_NODES = 150000, /* in a unit, with each copy counted: some ten seconds of compiling */
     SHARED_NODES = 300,  /* a longer function is compiled in one unit, and called from the others */
+    PIECE_NODES = 1200,  /* a heavy function is cut into pieces of about so many */
     LOOP_NODES = 1500,   /* what the templates add for each loop */
     OUTLINED_NODES = 1000,    /* a longer helper that has several calls is not inlined */
     NODES_PER_MATH_CYCLE = 4, /* what a math function brings on a GPU, by its cost, */
