@@ -23,7 +23,7 @@ void simplify_operands(Program *program, Diag *diag);
 void check_constants(Program *program, Diag *diag);
 
 /* Finds the state that the UF_INIT functions reach. */
-void freeze_state(Program *program);
+void freeze_state(Program *program, Diag *diag);
 
 /* Gives each element its own variables, errno and heap, and a way to fail. */
 void adapt_elements(Program *program, Diag *diag);

@@ -19,6 +19,11 @@ typedef struct Adapter {
     Symbol *function; /* in hand */
 } Adapter;
 
+static inline bool names_private(const Node *node)
+{
+    return node->kind == N_SYMBOL && node->symbol->treatment == AS_PRIVATE;
+}
+
 /* copies.c */
 
 /* The copy of a definition, and of all that it reaches. State keeps its identity. */
@@ -53,9 +58,6 @@ Symbol *stand_in_for(const Program *program, const Symbol *undefined);
 
 /* Refuses a function that reads its own errno, and has math that would set the C library's. */
 void check_errno(const Adapter *a, Symbol *function);
-
-/* Makes the UF_INIT functions list the memory that they allocate. */
-void keep_allocations(Program *program);
 
 Node *make_heap_call(const char *name, const Type *type, Nodes arguments);
 

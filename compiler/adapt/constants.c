@@ -8,6 +8,9 @@ void close_program(Program *program)
     Symbols roots = roots_of(program), kept = {0};
     Map runs = {0};
 
+    /* The text of assembly may name anything. */
+    EACH(symbol, program->symbols)
+        program->is_closed &= !find_node(symbol->body, is_assembly);
     if (!program->is_closed)
         return;
     EACH(function, program->initialisers)

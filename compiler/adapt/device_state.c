@@ -70,11 +70,34 @@ static void add_pointees(Program *program)
             add_symbol(&state->objects, symbol);
 }
 
+static bool may_lead_to_function(const Type *type)
+{
+    const Type *pointee = is_pointer(type) ? innermost(type->base) : &int_type;
+
+    return pointee->kind == TY_FUNCTION || pointee->kind == TY_VOID || holds(pointee, is_pointer) ||
+           (pointee->kind == TY_RECORD && !pointee->record->is_complete);
+}
+
+/* qsort keeps no pointer to its comparison. */
+static void add_if_kept(Node *node, void *functions)
+{
+    const Symbol *callee = node->kind == N_CALL ? callee_of(node) : NULL;
+
+    if (callee && !callee->is_defined && is_one_of(callee->name, "qsort bsearch"))
+        return;
+    EACH(kid, node->kids)
+        if (kid && kid->kids.count == 1 && kid->kind != N_CALL && names_function(OPERAND(kid)))
+            add_symbol(functions, OPERAND(kid)->symbol);
+}
+
 /* We would not know which functions such a call may reach. */
 static void refuse_frozen_calls(const Program *program, Loop *loop, Symbols reached, Diag *diag)
 {
-    Symbols pointed_to = functions_pointed_to(reachable_from(program->start));
+    Symbols at_start = reachable_from(program->start), pointed_to = {0};
 
+    /* A scalar's initialiser has no parent, so each body gets one. */
+    EACH(symbol, at_start)
+        walk(make_node(N_BLOCK, NULL, symbol->loc, symbol->body), add_if_kept, &pointed_to);
     EACH(symbol, reached) {
         const Node *call = pointed_to.count > 0 ? find_node(symbol->body, is_indirect_call) : NULL;
         if (!call || loop->annotation->is_faulty)
@@ -83,6 +106,7 @@ static void refuse_frozen_calls(const Program *program, Loop *loop, Symbols reac
                    "this pointer may be one that UF_INIT has set, as to '%s', and frozen state "
                    "cannot hold functions; make the choice in a function, and use UF_REPLACE",
                    pointed_to.items[0]->name);
+        diag_note(diag, loop->annotation->loc, "'%s' reaches it", loop->function->name);
         blame(loop, diag, diag->errors - 1);
     }
 }
@@ -98,7 +122,7 @@ void list_device_state(Program *program, Diag *diag)
         EACH(object, program->frozen) {
             if (!has_symbol(reached, object))
                 continue;
-            if (holds(object->type, is_pointer))
+            if (holds(object->type, may_lead_to_function))
                 refuse_frozen_calls(program, loop, reached, diag);
             if (!(loop->targets & DEVICE_TARGETS))
                 continue;

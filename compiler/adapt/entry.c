@@ -13,6 +13,8 @@
  */
 #include "adapt/adapter.h"
 
+enum { MOST_PRIVATE_BYTES = 256 << 10 };
+
 typedef struct Entry {
     Symbol *function;
     Map locals;            /* a private variable -> the local that it becomes */
@@ -34,14 +36,35 @@ static void refer_to_local(Node *node, void *entry)
 static Symbol *declare(Entry *e, const Symbol *variable)
 {
     Symbol *local = make_local(variable->name, variable->type, variable->loc);
-    Node *initialiser =
+    Node *value =
         variable->body ? copy_tree(variable->body) : make_zero_initialiser(local->type, local->loc);
+    bool is_copy_of_array = value->kind == N_SYMBOL && local->type->kind == TY_ARRAY;
 
     local->align = variable->align;
     map_set(&e->locals, variable, local);
-    walk(initialiser, refer_to_local, e);
-    PUSH(e->function->body->kids, make_declaration(local, initialiser));
+    walk(value, refer_to_local, e);
+    PUSH(e->function->body->kids, make_declaration(local, is_copy_of_array ? NULL : value));
+    if (is_copy_of_array)
+        PUSH(e->function->body->kids, make_copying(refer_to(local), value, local->type));
     return local;
+}
+
+static void check_privates(const Entry *e, const Loop *loop, Symbols privates, Diag *diag)
+{
+    int64_t bytes = 0;
+    int errors = diag->errors;
+
+    EACH(variable, privates)
+        if ((bytes += variable->type->size) > MOST_PRIVATE_BYTES && diag->errors == errors)
+            diag_error(
+                diag, variable->loc,
+                "with '%s', the private variables of '%s' take over %d KB, which is too much "
+                "for a thread's stack",
+                variable->name, loop->function->name, MOST_PRIVATE_BYTES >> 10);
+    if (e->too_early)
+        diag_error(diag, e->too_early->loc,
+                   "the initial values of private variables cannot point to each other");
+    blame(loop, diag, errors);
 }
 
 /* The function's own status, unless that would be taken for a fault. */
@@ -99,11 +122,7 @@ void add_entry(const Adapter *a, Loop *loop, Symbols privates, bool may_fail)
     entry->body = make_leaf(N_BLOCK, NULL, inner->loc);
     EACH(variable, privates)
         PUSH(arguments, make_address(refer_to(declare(&e, variable))));
-    if (e.too_early) {
-        diag_error(a->diag, e.too_early->loc,
-                   "the initial values of private variables cannot point to each other");
-        blame(loop, a->diag, a->diag->errors - 1);
-    }
+    check_privates(&e, loop, privates, a->diag);
     for (int i = privates.count; i < inner->type->params.count; i++) {
         const char *name = i < inner->params.count ? inner->params.items[i]->name : "x";
         PUSH(arguments, refer_to(new_parameter(entry, name, inner->type->params.items[i])));

@@ -11,9 +11,8 @@ static const struct Allocator {
     const char *name, *ours;
     const char *params; /* p for the pointer to an old block, and n for a number */
 } ALLOCATORS[] = {
-    {"malloc", "heap_take", "n"},
-    {"calloc", "heap_take_zeroed", "nn"},
-    {"realloc", "heap_retake", "pn"},
+    {"malloc", "heap_take", "n"},     {"calloc", "heap_take_zeroed", "nn"},
+    {"realloc", "heap_retake", "pn"}, {"reallocarray", "heap_retake_array", "pnn"},
     {"free", "heap_give", "p"},
 };
 
@@ -97,6 +96,23 @@ static Node *allocation(Adapter *a, const struct Allocator *allocator, const Nod
     return make_node(N_BLOCK_VALUE, call->type, loc, block);
 }
 
+/* These may resize the block that their first argument points to, which must then be their own. */
+static bool reads_a_line(const Symbol *symbol)
+{
+    return is_from_library(symbol) && is_one_of(symbol->name, "getline getdelim") &&
+           symbol->type->params.count > 0 && is_pointer(symbol->type->params.items[0]);
+}
+
+static Node *with_own_buffer(const Adapter *a, Node *call)
+{
+    Nodes arguments = {0};
+
+    PUSH(arguments, make_address(make_reference(a->heap, call->loc)));
+    PUSH(arguments, ARGUMENT(call, 0));
+    ARGUMENT(call, 0) = make_heap_call("heap_disown", ARGUMENT(call, 0)->type, arguments);
+    return call;
+}
+
 static Node *adapted(Adapter *a, Node *node);
 
 /* For a pointer to malloc: a function that calls it. */
@@ -128,6 +144,8 @@ static Node *adapted(Adapter *a, Node *node)
         KID(node, i) = adapted(a, KID(node, i));
     if (callee && allocator_for(callee))
         node = allocation(a, allocator_for(callee), node);
+    else if (callee && !a->fault && reads_a_line(callee))
+        node = with_own_buffer(a, node);
     else if (callee && a->error && locates_errno(callee))
         node = make_address(make_reference(a->error, node->loc));
     else if (node && node->kind == N_SYMBOL && allocator_for(node->symbol))
@@ -141,24 +159,6 @@ static Node *adapted(Adapter *a, Node *node)
 void adapt_library_calls(Adapter *a)
 {
     a->function->body = adapted(a, a->function->body);
-}
-
-void keep_allocations(Program *program)
-{
-    Adapter a = {.program = program,
-                 .heap = new_global("kept", pointer_to(&void_type), program->start->loc)};
-    Symbols roots = {0};
-
-    a.heap->treatment = AS_FROZEN;
-    PUSH(roots, own_copy(&a, program->start));
-    Symbols all = reachable(roots);
-    EACH(symbol, all) {
-        a.function = symbol;
-        if (symbol->kind == SYM_FUNCTION && map_at(&a.originals, symbol))
-            adapt_library_calls(&a);
-    }
-    program->start = keep_changed(&a, roots).items[0];
-    program->kept = a.changed.count > 0 ? a.heap : NULL;
 }
 
 /* errno */

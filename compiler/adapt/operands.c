@@ -37,23 +37,6 @@ static Symbol *add_parameter(Wrapper *w, const char *name, const Type *type, boo
     return new_parameter(w->loop->function, name, decayed(type));
 }
 
-static Node *element_at(Node *array, Symbol *counter)
-{
-    Node *pointer = convert(array, decayed(array->type));
-    return make_node(N_INDEX, pointer->type->base, array->loc, pointer, refer_to(counter));
-}
-
-/* Either side of an array may be a pointer to its first element. */
-static Node *copying(Node *to, Node *from, const Type *type)
-{
-    if (type->kind != TY_ARRAY)
-        return make_assignment(to, from);
-    Symbol *counter = make_local("i", &int_type, to->loc);
-    return make_counted_loop(
-        counter, make_number(&int_type, type->length, to->loc),
-        copying(element_at(to, counter), element_at(from, counter), type->base));
-}
-
 static void add_member(Wrapper *w, Node *member, const char *name, int role, Loc loc)
 {
     const Type *type = qualified(member->type, role == UF_READS, false);
@@ -64,9 +47,9 @@ static void add_member(Wrapper *w, Node *member, const char *name, int role, Loc
     if (!is_array && !by_value)
         operand = make_pointee(operand);
     if (role & UF_READS)
-        PUSH(w->before, copying(copy_tree(member), copy_tree(operand), type));
+        PUSH(w->before, make_copying(copy_tree(member), copy_tree(operand), type));
     if (role & UF_WRITES)
-        PUSH(w->after, copying(operand, member, type));
+        PUSH(w->after, make_copying(operand, member, type));
     if (role == (UF_READS | UF_WRITES))
         PUSH(w->loop->directions, {name, role, loc});
 }

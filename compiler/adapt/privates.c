@@ -128,11 +128,6 @@ static Node *rewritten(const Passer *p, Node *node)
     return recast(make_address(make_reference(OPERAND(node)->symbol, node->loc)), node->type);
 }
 
-static bool names_private(const Node *node)
-{
-    return node->kind == N_SYMBOL && node->symbol->treatment == AS_PRIVATE;
-}
-
 /* Whether a value of this type, or a call of it, could take a function's address along. */
 static bool may_carry_function(const Type *type)
 {

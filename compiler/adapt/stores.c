@@ -175,6 +175,18 @@ static Node *guarded_update(Guard *g, Node *update)
     return update;
 }
 
+/* Whether the node is a call of the C library that writes or frees what its kid `i` points to. */
+static bool changes_argument(const Node *node, int i)
+{
+    const Symbol *callee = node->kind == N_CALL ? callee_of(node) : NULL;
+
+    if (callee)
+        return i == 1 && !callee->is_defined && is_pointer(KID(node, i)->type) &&
+               is_one_of(callee->name, "free realloc reallocarray");
+    return node->kind == N_BUILTIN && node->library != &heap_function &&
+           is_pointer(KID(node, i)->type) && writes_argument(node, i);
+}
+
 static Node *guarded(Guard *g, Node *node)
 {
     if (!node)
@@ -183,14 +195,11 @@ static Node *guarded(Guard *g, Node *node)
         KID(node, kid_at) = guarded(g, kid);
     if (is_update(node))
         return guarded_update(g, node);
-    if (node->kind != N_BUILTIN || node->library == &heap_function)
-        return node;
     EACH(argument, node->kids) {
-        Symbols homes = writes_argument(node, argument_at) && is_pointer(argument->type)
-                            ? pointees_of(g, argument)
-                            : (Symbols){0};
+        Symbols homes =
+            changes_argument(node, argument_at) ? pointees_of(g, argument) : (Symbols){0};
         if (homes.count > 0)
-            ARGUMENT(node, argument_at) = tested(g, argument, homes, node->loc);
+            KID(node, argument_at) = tested(g, argument, homes, node->loc);
     }
     return node;
 }

@@ -4,7 +4,7 @@
  *     quiet("%d of %g", count++, x);            =>    count++, quiet("%d of %g");
  */
 #include "adapt/adapt.h"
-#include "tree/effects.h"
+#include "analysis/variables.h"
 
 static bool reads_arguments(const Node *node)
 {
@@ -37,11 +37,30 @@ static void drop_arguments(Node *node, void *ignoring)
     *node = *value;
 }
 
+/* A replacement for fprintf has no use for `stderr`, which a GPU lacks. */
+static void drop_unused_streams(Node *node, void *unused)
+{
+    const Symbol *callee = node->kind == N_CALL ? callee_of(node) : NULL;
+
+    (void)unused;
+    for (int i = 0; callee && i < callee->params.count; i++) {
+        const Node *argument = ARGUMENT(node, i);
+        if (argument->kind == N_SYMBOL && argument->symbol->kind == SYM_GLOBAL &&
+            !argument->symbol->is_defined && is_pointer(argument->type) &&
+            !find_node(callee->body, is_unsupported) &&
+            mentions(callee->body, callee->params.items[i]) == 0)
+            ARGUMENT(node, i) = make_zero(unqualified(argument->type));
+    }
+}
+
 void drop_ignored_arguments(Program *program)
 {
     Symbols candidates = {0};
     Map ignoring = {0};
 
+    EACH(symbol, program->symbols)
+        if (symbol->is_altered)
+            walk(symbol->body, drop_unused_streams, NULL);
     EACH(symbol, program->symbols)
         if (symbol->body && symbol->type->is_variadic && !find_node(symbol->body, reads_arguments))
             PUSH(candidates, symbol);

@@ -32,6 +32,7 @@ typedef struct Follower {
     Symbols calling;
     Written written;
     Exits exits;
+    bool fills; /* a loop is running */
     int steps;
     bool reads_first;
 } Follower;
@@ -138,7 +139,8 @@ static Span follow_update(Follower *f, Node *update)
     Span place = locate(f, target);
     if (!is_assignment(update))
         touch(f, place, target->type->size, false);
-    touch(f, place, target->type->size, true);
+    if (place.at >= 0 || f->fills)
+        touch(f, place, target->type->size, true);
     return value;
 }
 
@@ -200,8 +202,10 @@ static void follow_breakable(Follower *f, Node *node)
 {
     Written breaks = everything(), top;
     Exits outer = f->exits;
+    bool was_filling = f->fills;
 
     f->exits.breaks = &breaks;
+    f->fills |= is_loop(node);
     if (node->kind == N_SWITCH) {
         follow(f, VALUE(node));
         top = f->written;
@@ -218,8 +222,8 @@ static void follow_breakable(Follower *f, Node *node)
         follow(f, BODY(node));
         follow(f, STEP(node));
     }
-    if (node->kind == N_SWITCH)
-        meet(&f->written, &breaks);
+    meet(&f->written, &breaks);
+    f->fills = was_filling;
     f->exits = outer;
 }
 
@@ -275,16 +279,17 @@ static Span follow(Follower *f, Node *node)
         bind(f, node->symbol, last);
     else if (node->kind == N_RETURN || node->kind == N_GOTO)
         jump(f, node->kind == N_RETURN ? f->exits.returns : f->exits.gotos);
-    else if (node->kind == N_BREAK)
+    else if (node->kind == N_BREAK || node->kind == N_CONTINUE)
         meet(f->exits.breaks, &f->written);
     return !node->type || is_pointer(node->type) ? last : OUTSIDE;
 }
 
 bool seems_to_read_first(const Symbol *function, const Symbol *pointer, int64_t bytes)
 {
-    Follower f = {.cell = bytes / CELLS + 1};
+    int64_t size = bytes > 0 ? bytes : CELLS;
+    Follower f = {.cell = (size + CELLS - 1) / CELLS};
 
-    bind(&f, pointer, (Span){true, bytes > 0 ? 0 : -1, 0, bytes > 0 ? bytes : 1});
+    bind(&f, pointer, (Span){true, 0, 0, size});
     follow_body(&f, function);
     return f.reads_first;
 }

@@ -28,10 +28,9 @@ typedef struct Trial {
     size_t length;
 } Trial;
 
-static Source *preprocessed(const Wrapper *w, Candidates candidates)
+static Source *preprocessed(const Wrapper *w, const char *text)
 {
-    const char *path = in_scratch(w->build, "wrap.c"),
-               *text = wrapping_text(w->headers, candidates);
+    const char *path = in_scratch(w->build, "wrap.c");
     Sources sources = {0};
     Strings paths = {0};
 
@@ -59,7 +58,7 @@ static bool has_only_refusals(const Trial *trial, const Source *own, Annotations
  */
 static bool try_out(const Wrapper *w, const char *last, Trial *trial)
 {
-    Source *own = preprocessed(w, w->candidates);
+    Source *own = preprocessed(w, wrapping_text(w->headers, w->candidates));
     Annotations annotations = {0};
     Sources sources = {0};
 
@@ -231,9 +230,23 @@ static bool check_files(Wrapper *w)
     return diag->errors == 0;
 }
 
+static bool find_macros(const Wrapper *w)
+{
+    Text probes = {0};
+
+    put(&probes, wrapping_text(w->headers, (Candidates){0}));
+    EACH(candidate, w->candidates)
+        putf(&probes, "#ifdef %s\nuf_macro_%d;\n#endif\n", candidate->prototype.name, candidate_at);
+    const Source *answers = preprocessed(w, string_of(&probes));
+    const char *first = answers ? strstr(answers->text, "uf_macro_") : NULL;
+    EACH(candidate, w->candidates)
+        candidate->is_macro = first && strstr(first, format("uf_macro_%d;", candidate_at));
+    return answers != NULL;
+}
+
 static bool find_candidates(Wrapper *w)
 {
-    Source *headers = preprocessed(w, (Candidates){0});
+    Source *headers = preprocessed(w, wrapping_text(w->headers, (Candidates){0}));
     Prototypes prototypes =
         headers ? list_prototypes(headers, &w->reading, w->build->diag) : (Prototypes){0};
 
@@ -245,7 +258,7 @@ static bool find_candidates(Wrapper *w)
     if (headers && prototypes.count == 0 && w->build->diag->errors == 0)
         diag_error(w->build->diag, NOWHERE, "'%s' declares no function",
                    w->build->options->wrapped.items[0]);
-    return w->candidates.count > 0;
+    return w->candidates.count > 0 && find_macros(w);
 }
 
 bool wrap_library(Build *build)

@@ -20,6 +20,7 @@ typedef struct Setback {
 
 typedef struct Candidate {
     Prototype prototype;
+    bool is_macro; /* its name is one too, and so needs parentheses */
     bool is_generalized;
     Strings options; /* of its annotation, but for `targets` */
     Reach reach;

@@ -35,6 +35,12 @@ static const char *annotation_of(const Candidate *candidate)
     return format("UF_%sVECTORIZE(%s)", candidate->is_generalized ? "GU" : "", join(options, ", "));
 }
 
+static const char *declaration_of(const Candidate *candidate)
+{
+    Prototype p = candidate->prototype;
+    return format(candidate->is_macro ? "%s(%s)(%s)" : "%s%s(%s)", p.result, p.name, p.parameters);
+}
+
 const char *wrapping_text(Strings headers, Candidates candidates)
 {
     Text text = {0};
@@ -46,7 +52,7 @@ const char *wrapping_text(Strings headers, Candidates candidates)
         putf(&text, "#include \"%s\"\n", header);
     put(&text, "#include <ufunc.h>\n");
     EACH(candidate, candidates) {
-        const char *annotation = annotation_of(candidate), *prototype = candidate->prototype.text;
+        const char *annotation = annotation_of(candidate), *prototype = declaration_of(candidate);
         put(&text, "\n");
         if (candidate->reach == LEFT_OUT) {
             putf(&text, "%s.\n%s\n%s;\n*/\n",

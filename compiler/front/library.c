@@ -8,7 +8,7 @@ static bool is_repeat(const Directive *a, const Directive *b)
     Position one = position_of(a->loc), other = position_of(b->loc);
 
     return a->unit != b->unit && one.line == other.line &&
-           equal(base_name(one.file), base_name(other.file));
+           equal(resolved(one.file), resolved(other.file));
 }
 
 static void gather(Reader *reader, Directive *directive)
@@ -117,20 +117,11 @@ static void import_initialiser_for(Reader *reader, const Directive *directive, u
 /* State may depend on uf_t, so each is read under every binding that a loop has. */
 void import_initialisers(Reader *reader)
 {
-    Directives all = {0};
-
-    EACH(unit, reader->units) {
-        EACH(directive, unit->directives) {
-            bool is_new = directive->kind == INITIALISES;
-            EACH(other, all)
-                is_new &= !is_repeat(other, directive);
-            if (is_new)
-                PUSH(all, directive);
-        }
-    }
-    EACH(directive, all)
-        EACH(loop, reader->program->loops)
-            import_initialiser_for(reader, directive, binding_of(loop->binding));
+    EACH(unit, reader->units)
+        EACH(directive, unit->directives)
+            for (int i = 0; directive->kind == INITIALISES && i < reader->program->loops.count; i++)
+                import_initialiser_for(reader, directive,
+                                       binding_of(reader->program->loops.items[i]->binding));
 }
 
 /* Stand-ins */
@@ -185,14 +176,20 @@ static bool is_in_code(const Reader *reader, const char *name)
 static void check_name(const Reader *reader, const Directive *directive, Mention name)
 {
     const Symbol *symbol = map_get(&reader->latest, name.name);
-    bool wants_function = directive->kind == REPLACES, is_right = !symbol;
+    bool wants_function = directive->kind == REPLACES, is_right = !symbol, lacks_source = false;
 
-    for (; symbol; symbol = symbol->earlier)
+    for (; symbol; symbol = symbol->earlier) {
         is_right |= (symbol->kind == SYM_FUNCTION) == wants_function;
+        lacks_source |= symbol->kind == SYM_GLOBAL && !symbol->is_defined;
+    }
     if (!is_right)
         diag_error(reader->diag, name.loc, "%s is for %s, and '%s' is not one",
                    directive_name(directive), wants_function ? "a function" : "a variable",
                    name.name);
+    else if (lacks_source && !wants_function)
+        diag_error(reader->diag, name.loc,
+                   "%s needs the initial value of '%s', and none of the sources defines it",
+                   directive_name(directive), name.name);
     else if (!is_in_code(reader, name.name))
         diag_error(reader->diag, name.loc, "none of the sources has anything named '%s'",
                    name.name);

@@ -17,7 +17,7 @@ static const char *as_written(const Parse *parse, CXCursor cursor)
     return string_of(&written);
 }
 
-static const char *declaration_of(const Parse *parse, CXCursor function)
+static Prototype prototype_of(const Parse *parse, CXCursor function, const char *file)
 {
     const char *result = take_string(clang_getTypeSpelling(clang_getCursorResultType(function)));
     CXType type = clang_getCursorType(function);
@@ -25,7 +25,8 @@ static const char *declaration_of(const Parse *parse, CXCursor function)
 
     for (int i = 0; i < clang_Cursor_getNumArguments(function); i++) {
         CXCursor param = clang_Cursor_getArgument(function, (unsigned)i);
-        const char *text = as_written(parse, param);
+        /* Those of a function that is declared by a typedef are not written anywhere. */
+        const char *text = start_of(param) > offset_of(function) ? as_written(parse, param) : "";
         PUSH(params, *text ? text : take_string(clang_getTypeSpelling(clang_getCursorType(param))));
     }
     if (clang_getCanonicalType(type).kind == CXType_FunctionProto) {
@@ -37,8 +38,8 @@ static const char *declaration_of(const Parse *parse, CXCursor function)
     /* The name of a pointer to a function or to an array would go inside its type. */
     if (strchr(result, '('))
         result = format("__typeof__(%s)", result);
-    return format("%s%s%s(%s)", result, ends_with(result, "*") ? "" : " ", name_of(function),
-                  join(params, ", "));
+    return (Prototype){format("%s%s", result, ends_with(result, "*") ? "" : " "), name_of(function),
+                       join(params, ", "), file};
 }
 
 Prototypes list_prototypes(const Source *source, const ReadOptions *options, Diag *diag)
@@ -58,7 +59,7 @@ Prototypes list_prototypes(const Source *source, const ReadOptions *options, Dia
             position.is_system)
             continue;
         map_put(&seen, name, &seen);
-        PUSH(found, {name, declaration_of(parse, declaration->cursor), position.file});
+        PUSH(found, prototype_of(parse, declaration->cursor, position.file));
     }
     close_unit(unit);
     clang_disposeIndex(index);

@@ -72,6 +72,8 @@ static void read_loop(Reader *reader, Unit *unit, Annotation *annotation, uf_dty
                    .function = library_wrapper(&im, function)};
     if (!loop->function)
         loop->function = import_named(&im, function);
+    if (!annotation->name && is_replaced(&im, name_of(function)))
+        annotation->name = name_of(function);
     im.owner = loop->function;
     read_prototype(&im, loop, function);
     loop->doc = find_doc(&im, loop, function);

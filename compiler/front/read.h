@@ -30,8 +30,7 @@ bool read_program(Program *program, Sources sources, const ReadOptions *options,
 
 /* A function that a header declares. */
 typedef struct Prototype {
-    const char *name;
-    const char *text; /* that declares it again, without the semicolon */
+    const char *result, *name, *parameters; /* as they are spelt, one after the other */
     const char *file;
 } Prototype;
 

@@ -370,11 +370,6 @@ static void import_all_named(Importer *im, CXCursor definition)
     }
 }
 
-static bool is_assembly(const Node *node)
-{
-    return node->kind == N_ASSEMBLY;
-}
-
 static void import_function_body(Importer *im, CXCursor definition)
 {
     Symbol *function = im->owner;

@@ -12,11 +12,6 @@ static bool is_aligned(const Node *node)
     return node->kind == N_DECLARE && node->symbol->align;
 }
 
-static bool is_assembly(const Node *node)
-{
-    return node->kind == N_ASSEMBLY;
-}
-
 /* Of the arrays and structs that could not be tables. */
 static int64_t bytes_in_locals(const Node *node)
 {

@@ -21,6 +21,12 @@ typedef struct Cutter {
     int64_t size;
 } Cutter;
 
+/* A copy of a string would have another address. */
+static bool is_text(const Node *node)
+{
+    return node->kind == N_STRING;
+}
+
 static bool is_single(const Symbol *symbol)
 {
     if (!symbol->is_defined)
@@ -30,10 +36,10 @@ static bool is_single(const Symbol *symbol)
     /* A copy of a plain number lets the C compiler use its value. */
     if (symbol->kind == SYM_GLOBAL)
         return !innermost(symbol->type)->is_const || is_aggregate(symbol->type) ||
-               symbol->own.bits & ~USE_READ;
+               is_pointer(symbol->type) || symbol->own.bits & ~USE_READ;
     if (symbol->is_inlined || symbol->shape.bits || symbol->variant == VARIANT_SIMD)
         return false;
-    return count_nodes(symbol->body) > SHARED_NODES;
+    return count_nodes(symbol->body) > SHARED_NODES || find_node(symbol->body, is_text);
 }
 
 static void add(Cutter *c, Symbol *symbol);

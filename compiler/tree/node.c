@@ -150,6 +150,22 @@ Node *make_counted_loop(Symbol *counter, Node *end, Node *body)
                      make_unary(OP_INCREMENT, counter->type, refer_to(counter)), body);
 }
 
+static Node *element_at(Node *array, Symbol *counter)
+{
+    Node *pointer = convert(array, decayed(array->type));
+    return make_node(N_INDEX, pointer->type->base, array->loc, pointer, refer_to(counter));
+}
+
+Node *make_copying(Node *to, Node *from, const Type *type)
+{
+    if (type->kind != TY_ARRAY)
+        return make_assignment(to, from);
+    Symbol *counter = make_local("i", &int_type, to->loc);
+    return make_counted_loop(
+        counter, make_number(&int_type, type->length, to->loc),
+        make_copying(element_at(to, counter), element_at(from, counter), type->base));
+}
+
 Node *make_builtin(const char *name, const LibraryFunction *library, const Type *type, Loc loc,
                    Nodes arguments)
 {

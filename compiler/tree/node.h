@@ -291,6 +291,10 @@ Node *make_call(Symbol *function, Nodes arguments, Loc loc);
 /* `for (counter = 0; counter < end; ++counter) body`, which declares the counter. */
 Node *make_counted_loop(Symbol *counter, Node *end, Node *body);
 
+/* A statement that copies an object of this type. For an array, either side may be a pointer to its
+ * first element. */
+Node *make_copying(Node *to, Node *from, const Type *type);
+
 Node *make_builtin(const char *name, const LibraryFunction *library, const Type *type, Loc loc,
                    Nodes arguments);
 
@@ -401,6 +405,11 @@ Node *updated_value(const Node *update, Node *old);
 
 /* The real part of a complex number for 0, and the imaginary one for 1. */
 Node *complex_member(Node *number, int part);
+
+static inline bool is_assembly(const Node *node)
+{
+    return node->kind == N_ASSEMBLY;
+}
 
 static inline bool is_marked(const Node *node)
 {

@@ -42,6 +42,18 @@ static const struct {
     {"static int t; UF_INIT() void start(void) { _Atomic int x = 1; t = x; }\n"
      "int g(int n) { return t; } " F,
      "is not supported in a ufunc"},
+    {"extern int t; UF_PRIVATE(t) UF_VECTORIZE(targets = (cpu)) int f(int n) { return t++; }",
+     "needs the initial value of 't'"},
+    {"static int t[70000]; UF_PRIVATE(t) int g(int n) { return t[n]++; } " F, "take over 256 KB"},
+    {"int t; UF_PRIVATE(t) __attribute__((constructor)) void set(void) { t = 4; }\n"
+     "int g(int n) { return t++; } " F,
+     "mark it UF_INIT()"},
+    {"static int t, *p; UF_PRIVATE(t) UF_INIT() void set(void) { p = &t; }\n"
+     "int g(int n) { return t = n, *p; } " F,
+     "may leave a pointer to 't'"},
+    {"static uf_t t; static int ready; UF_INIT() void set(void) { if (!ready++) t = 5; }\n"
+     "UF_VECTORIZE(types = (int32, float64)) uf_t f(uf_t x) { return t; }",
+     "for each uf_t to set up 't', but only once for 'ready'"},
 
     {"struct s { int a; }; UF_VECTORIZE() int f(struct s x) { return x.a; }", "add 'fields = (x)'"},
     {"struct s { int a; }; UF_VECTORIZE() struct s f(int x);", "add 'fields = (out)'"},
@@ -187,6 +199,10 @@ TEST(a_modules_globals_are_constant_unless_an_object_is_linked)
     succeed("ufuncc --python --explain k.c -lm && $CC -c other.c");
     assert_contains(shell("ufuncc --python --explain k.c other.o").output,
                     "'rate' is mutable state");
+
+    /* Assembly may name it too. */
+    succeed("echo 'UF_VECTORIZE(targets = (cpu)) int h(int x) { __asm__(\"\"); return x; }' >>k.c");
+    assert_contains(shell("ufuncc --python --explain k.c").output, "'rate' is mutable state");
 }
 
 /* The constructor runs first, and the program's own copy of the state is another. */
@@ -220,6 +236,61 @@ TEST(state_that_depends_on_uf_t_is_set_up_for_each_type)
     ck_assert_str_eq(
         run_with("", "", "show(&f_ufunc_info, uf_int(1)); show(&f_ufunc_info, uf_float(1));"),
         "1 1 1.33333 1.33333 ");
+}
+
+TEST(each_files_init_runs_after_the_constructors_in_their_order)
+{
+    write_text("own.h", "static int own;\nUF_INIT() static void fill(void) { own += 7; }\n");
+    write_text("other.c",
+               "#include <ufunc.h>\n#include \"own.h\"\nint other(void) { return own; }\n");
+    write_source(
+        "#include \"own.h\"\nint other(void);\n"
+        "__attribute__((constructor(200))) static void late(void) { own = own * 10 + 2; }\n"
+        "__attribute__((constructor(101))) static void early(void) { own = own * 10 + 1; }\n"
+        "UF_VECTORIZE() double f(int n) { return own * n + other(); }");
+    ck_assert_str_eq(run_with("other.c", "", "show(&f_ufunc_info, uf_int(100));"), "1907 1907 ");
+}
+
+TEST(private_variables_start_from_what_init_leaves)
+{
+    write_source("static int mode = 1, work[2][2]; UF_PRIVATE(mode, work)\n"
+                 "UF_INIT() void start(void) { mode++, work[1][1] = 30; }\n"
+                 "UF_VECTORIZE() double f(int n) { return ++mode + ++work[n][n]; }");
+    ck_assert_str_eq(
+        run_with("", "", "show(&f_ufunc_info, uf_int(1)); show(&f_ufunc_info, uf_int(1));"),
+        "34 34 34 34 ");
+}
+
+TEST(init_may_read_a_file_and_sort_it)
+{
+    write_text("table", "3 is a line that is longer than its buffer\n1\n2\n");
+    write_source(
+        "#include <stdio.h>\n#include <stdlib.h>\nstatic int *table, count;\n"
+        "static int order(const void *a, const void *b) { return *(int *)a - *(int *)b; }\n"
+        "UF_INIT() void start(void) {\n"
+        "    size_t size = 4; char *line = malloc(size); FILE *file = fopen(\"table\", \"r\");\n"
+        "    while (getline(&line, &size, file) > 0)\n"
+        "        table = reallocarray(table, ++count, sizeof(int)), table[count - 1] = "
+        "atoi(line);\n"
+        "    free(line), fclose(file), qsort(table, count, sizeof(int), order);\n"
+        "}\n"
+        "UF_VECTORIZE() double f(int n) {\n"
+        "    return (double)((int *)bsearch(&n, table, count, sizeof n, order) - table);\n"
+        "}\n"
+        "UF_VECTORIZE(targets = (cpu)) double g(int n) { free(table); return n; }");
+    assert_contains(
+        run_with("", "", "show(&f_ufunc_info, uf_int(3)); show(&g_ufunc_info, uf_int(3));"),
+        "2 2 [g: failed at index (): k.c:16: memory that UF_INIT allocated is written");
+}
+
+TEST(fprintf_can_be_replaced_and_a_replaced_ufunc_keeps_its_name)
+{
+    write_source(
+        "#include <stdio.h>\n"
+        "UF_REPLACE(fprintf) static int hush(FILE *file, const char *format, ...) { return 0; }\n"
+        "UF_REPLACE(f) double mine(int n) { return fprintf(stderr, \"%d\", n) + 2 * n; }\n"
+        "UF_VECTORIZE() double f(int n) { return n; }");
+    ck_assert_str_eq(run_with("", "", "show(&f_ufunc_info, uf_int(3));"), "6 6 ");
 }
 
 TEST(a_frozen_pointer_to_foreign_memory_works_only_on_the_host)

@@ -58,6 +58,19 @@ TEST(the_units_of_two_libraries_do_not_meet)
     ck_assert_str_eq(succeed("./main"), "-10 -20");
 }
 
+TEST(a_string_has_one_address_in_all_units)
+{
+    write_source("static const char *const NAME = \"name\", *saved;\n"
+                 "UF_VECTORIZE(targets = (cpu)) static int a(int x) { saved = NAME; return x; }\n"
+                 "UF_VECTORIZE(targets = (cpu)) static int b(int x) { return saved == NAME; }");
+    write_text("main.c",
+               "#include \"k.uf.h\"\nint main(void)\n{\n    int v = 0;\n"
+               "    uf_array x = uf_view(&v, UF_INT32, 0, NULL);\n"
+               "    return a_ufunc(&x, &x, NULL, NULL) || b_ufunc(&x, &x, NULL, NULL) || !v;\n}\n");
+    succeed(IN_UNITS "-O0 k.c -o libk.a && $CC $SANITIZE main.c libk.a $(ufuncc --cflags --libs) "
+                     "-o main && ./main");
+}
+
 TEST(a_tree_of_calls_is_not_inlined_all_the_way)
 {
     write_source(

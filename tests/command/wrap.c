@@ -46,6 +46,11 @@ static const struct {
     {"void f(int n, double r[2][3]) { uf_clear(r[0]); uf_clear(r[1]); r[n][1]++; }", "(out = (r))"},
     {"void f(int n, double r[2][3]) { uf_clear(r[1]); r[0][n]++; }", "(inout = (r))"},
     {"void f(int n, double p[3]) { memset(p, 0, 24); double *q = p + n; ++*q; }", "(out = (p))"},
+    {"void f(int n, double y[n]) { y[0] = 0; for (int i = 1; i < n; i++) y[i] += y[i - 1]; }",
+     "(inout = (y))"},
+    {"void f(int n, double y[n]) { for (int i = 0; i < n; i++) y[i] = i; y[0] += y[n - 1]; }",
+     "(out = (y))"},
+    {"void f(int n, double y[4]) { y[n] = 1; y[0] += y[1]; }", "(inout = (y))"},
     {"double f(int n, double x[n]) { return x[n - 1]; }",
      "UF_GUVECTORIZE(in = (x))\ndouble f(int n, double x[n]);"},
     {"pair f(pair a, pair *b) { b->val = b->err = a.val; return a; }",
@@ -125,6 +130,18 @@ TEST(the_summary_counts_by_cause_and_its_cure_works)
     assert_contains(succeed("ufuncc --wrap lib/lib.h out/*.c lib/lib.c -o out/wrap.c"),
                     "Functions: 3. On every target: 2. On the host only: 0. Left out: 1.");
     succeed("ufuncc --targets=cudasim out/*.c lib/lib.c --emit -o k");
+}
+
+TEST(a_function_may_be_a_macro_too_or_be_declared_by_a_typedef)
+{
+    write_text("lib.h", "double twice(double x);\n#define twice(x) (2 * (x))\n"
+                        "typedef double curve(double);\ncurve half;\n");
+    write_text(
+        "lib.c",
+        "double twice(double x) { return 2 * x; }\ndouble half(double x) { return x / 2; }\n");
+    assert_contains(succeed("ufuncc --wrap lib.h lib.c -o wrap.c"), "On every target: 2.");
+    assert_contains(read_text("wrap.c"), "double (twice)(double x);");
+    assert_contains(read_text("wrap.c"), "double half(double);");
 }
 
 TEST(an_edited_file_is_never_overwritten)

@@ -8,7 +8,7 @@
 
 /* NULL if there is no room. */
 UF_FUNCTION void *uf_heap_take(void **heap, size_t bytes);
-
+UF_FUNCTION void *uf_heap_retake(void **heap, void *memory, size_t bytes);
 UF_FUNCTION void uf_heap_give(void **heap, void *memory);
 
 /* The link to the block that starts at `memory`, or the null link that ends the list. */
@@ -36,9 +36,14 @@ UF_FUNCTION int uf_heap_holds(void *heap, const void *address)
     return 0;
 }
 
+UF_FUNCTION void *uf_heap_retake_array(void **heap, void *memory, size_t count, size_t size)
+{
+    return size > 0 && count > SIZE_MAX / size ? NULL : uf_heap_retake(heap, memory, count * size);
+}
+
 UF_FUNCTION void *uf_heap_take_zeroed(void **heap, size_t count, size_t size)
 {
-    void *memory = size > 0 && count > SIZE_MAX / size ? NULL : uf_heap_take(heap, count * size);
+    void *memory = uf_heap_retake_array(heap, NULL, count, size);
 
     if (memory)
         memset(memory, 0, count * size);

@@ -36,6 +36,18 @@ UF_FUNCTION void uf_heap_give(void **heap, void *memory)
     free(block ? block : memory);
 }
 
+/* Makes *buffer a block that the C library can resize, if it is one of ours. */
+UF_FUNCTION char **uf_heap_disown(void **heap, char **buffer)
+{
+    uf_heap_block **link = uf_heap_link(heap, buffer ? *buffer : NULL), *block = *link;
+
+    if (block) {
+        *link = block->next;
+        *buffer = memmove(block, block + 1, block->bytes);
+    }
+    return buffer;
+}
+
 UF_FUNCTION void uf_heap_give_all(void **heap)
 {
     while (*heap)
