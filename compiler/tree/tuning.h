@@ -13,7 +13,7 @@ enum {
     INLINED_MATH_CALLS = 6, /* in one function; each takes long to compile */
 
     /* Large programs. `make bench-build` shows these. */
-    UNIT_NODES = 150000, /* in a unit, with each copy counted: some ten seconds of compiling */
+    UNIT_NODES = 250000, /* in a unit, with each copy counted: some ten seconds of compiling */
     SHARED_NODES = 300,  /* a longer function is compiled in one unit, and called from the others */
     PIECE_NODES = 1200,  /* a heavy function is cut into pieces of about so many */
     LOOP_NODES = 1500,   /* what the templates add for each loop */

@@ -19,6 +19,9 @@ TOLERANCE = 1e-9  # of 1 + the size of a result
 FEWEST, MOST = 128, 16384  # elements: a costly function gets fewer
 CALL_SECONDS = 0.002
 
+# The first call sets up the table of leap seconds.
+WARM_UP = "UF_INIT() static void warm_up(void) { eraDat(2000, 1, 1, 0, &(double){0}); }\n"
+
 # The first pattern that matches the whole of a parameter's name gives its range.
 DATE = "date|date0|date1|dj|tai|tcb|tcg|tdb|tt|ut1|utc|ut|ep1|ep2"
 RANGES = {
@@ -97,9 +100,8 @@ def elementwise_functions(header: Path) -> list[Function]:
 
 
 def declaration(function: Function) -> str:
-    """Some read a table of leap seconds that can be changed, so they need `targets`."""
-    out = f", out = ({', '.join(function.pointers)})" if function.pointers else ""
-    return f"UF_VECTORIZE(targets = (cpu){out})\n{function.prototype}\n"
+    out = f"out = ({', '.join(function.pointers)})" if function.pointers else ""
+    return f"UF_VECTORIZE({out})\n{function.prototype}\n"
 
 
 def plain_loop(function: Function) -> str:
@@ -120,7 +122,7 @@ def write(functions: list[Function], folder: Path, parts: int) -> None:
     head = '#include "erfa.h"\n#include <ufunc.h>\n'
     for part in range(parts):
         declarations = map(declaration, share(functions, part, parts))
-        (folder / f"part{part + 1}.c").write_text("\n".join([head, *declarations]))
+        (folder / f"part{part + 1}.c").write_text("\n".join([head, WARM_UP, *declarations]))
     (folder / "plain.c").write_text("\n".join([head, *map(plain_loop, functions)]))
 
 

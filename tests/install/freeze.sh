@@ -1,18 +1,21 @@
 #!/bin/sh
-# Usage: sh freeze.sh, with ufuncc on PATH. `make freeze-abi` runs it.
+# Usage: sh freeze.sh PROJECT FILE, with ufuncc on PATH. `make freeze-abi` runs it.
 #
-# Writes abi-VERSION.txt: all that this release compiles the test project from, without comments.
-# That takes in the support headers, because a library is built with their code inside it.
+# Writes FILE, beside this script: all that this release compiles a test project from, without
+# comments. That takes in the support headers, because a library is built with their code inside it.
+# PROJECT is a folder here, with main.c and the source of a library.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
+[ ! -e "$here/$2" ] || { echo "$2 exists, and what has been released must not change" >&2; exit 1; }
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 
-cp -R "$(dirname "$(command -v ufuncc)")"/../include/* "$here"/project/*.[ch] "$work"
+cp -R "$(dirname "$(command -v ufuncc)")"/../include/* "$here/$1"/*.[ch] "$work"
 cd "$work"
-ufuncc --targets=cpu,parallel,cudasim sample.c --emit -o sample
+name=$(basename "$(find . -maxdepth 1 -name '*.c' ! -name main.c)" .c)
+ufuncc -w --targets=cpu,parallel,cudasim "$name.c" --emit -o "$name"
 version=$(sed -n 's/.*UF_ABI_VERSION = \([0-9]*\).*/\1/p' ufunc/abi.h)
-${CC:-cc} -xc -I. -MM main.c sample.uf.c sample.uf.cu >rules
+${CC:-cc} -xc -I. -MM main.c "$name.uf.c" "$name.uf.cu" >rules
 files=$(tr -s ' \\' '\n\n' <rules | grep -v : | xargs realpath --relative-to=. | LC_ALL=C sort -u)
 
 {
@@ -22,4 +25,4 @@ files=$(tr -s ' \\' '\n\n' <rules | grep -v : | xargs realpath --relative-to=. |
         sed -zE 's#[ \t]*/\*([^*]|\*+[^*/])*\*+/##g' "$file" | sed '/^ *$/d; /^#line /d'
     done
 } >frozen
-cp frozen "$here/abi-$version.txt"
+cp frozen "$here/$2"

@@ -6,11 +6,14 @@ $(INSTALL_TEST): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/install/*.c)) $(TE
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CHECK_LIBS) -pthread -o $@
 
 # For clang-tidy.
-$(BUILD)/tests/install/sample.uf.h: tests/install/project/sample.c $(PRODUCT)
+INSTALL_HEADERS := $(addprefix $(BUILD)/tests/install/,sample.uf.h added.uf.h)
+$(BUILD)/tests/install/sample.uf.h: tests/install/project/sample.c
+$(BUILD)/tests/install/added.uf.h: tests/install/additions/added.c
+$(INSTALL_HEADERS): $(PRODUCT)
 	@mkdir -p $(@D)
-	$(RUN_UFUNCC) $< --emit -o $(@D)/sample
+	$(RUN_UFUNCC) $(filter tests/install/%.c,$^) --emit -o $(@:.uf.h=)
 
-TEST_PROGRAMS += $(INSTALL_TEST) $(BUILD)/tests/install/sample.uf.h
+TEST_PROGRAMS += $(INSTALL_TEST) $(INSTALL_HEADERS)
 
 # The environment that install.h describes. tests/python/rules.mk provides the Python.
 AS_INSTALLER = CC='$(CC)' NVCC='$(NVCC)' SOURCE='$(CURDIR)' BUILD='$(abspath $(BUILD))' \
@@ -32,10 +35,10 @@ aarch64-runtime:
 	@if command -v aarch64-linux-gnu-gcc >/dev/null; then \
 	    $(MAKE) --no-print-directory CROSS=aarch64-linux-gnu CC=aarch64-linux-gnu-gcc all; fi
 
-# Stores today's generated code for abi.c. Once an ABI version is released, its file must not change.
+# Stores today's generated code for abi.c, in a new file: make freeze-abi PROJECT=additions FROZEN=NAME.txt
 .PHONY: freeze-abi
 freeze-abi: $(PRODUCT)
-	$(AS_USER) sh tests/install/freeze.sh
+	$(AS_USER) sh tests/install/freeze.sh '$(PROJECT)' '$(FROZEN)'
 
 # The example's wheel on a GPU, with no tool on PATH. A TEST_PYTHON must have pip and setuptools,
 # and then nothing is downloaded.
