@@ -1,5 +1,7 @@
-/* The annotation parser, with the tokens, line markers, doc comments and messages under it. */
+/* The parsers of annotations and directives, with the tokens, line markers, doc comments and
+ * messages under it. */
 #include "front/annotation.h"
+#include "front/directives.h"
 #include "fuzz/fuzz.h"
 
 #include <sys/mman.h>
@@ -25,7 +27,13 @@ static void check_annotation(const Annotation *annotation, const Source *source)
 
     require(annotation->loc.offset < annotation->end && annotation->end <= source->length);
     require(source->text[annotation->end - 1] == ')');
-    require(!annotation->identity.source || annotation->identity_end < annotation->end);
+    require(!annotation->identity.loc.source || annotation->identity.end < annotation->end);
+    EACH(written, annotation->defaults)
+        require(written.value.loc.offset < written.value.end &&
+                written.value.end < annotation->end);
+    EACH(field, annotation->fields)
+        require(find_mention(annotation->fields, field.name) ==
+                &annotation->fields.items[field_at]);
     EACH(dtype, annotation->types)
         require(dtype_named(dtype_name(dtype)) == dtype);
     require(!doc || !strstr(comment_text(doc, "\n * "), "*/"));
@@ -43,6 +51,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Annotations annotations = find_annotations(source, &diag);
     EACH(annotation, annotations)
         check_annotation(annotation, source);
+    Directives directives = find_directives(source, &diag);
+    EACH(directive, directives) {
+        require(directive->end <= source->length && source->text[directive->end - 1] == ')');
+        require((directive->names.count == 0) == (directive->kind == INITIALISES));
+    }
     fclose(diag.stream);
     require((diag.errors > 0) == (strstr(messages, ": error: ") != NULL));
     free(messages);

@@ -5,7 +5,7 @@ FUZZ := $(BUILD)/tests/fuzz
 FUZZ_NAMES := $(notdir $(wildcard tests/fuzz/inputs/*))
 FUZZ_SECONDS ?= 600
 FUZZ_SUBJECTS := $(wildcard compiler/base/*.c compiler/tree/*.c compiler/front/signature.c) \
-                 compiler/front/annotation.c compiler/emit/template.c
+                 $(addprefix compiler/front/,annotation.c comments.c directives.c) compiler/emit/template.c
 
 $(FUZZ)/%.o: private TEST_FLAGS = -Icompiler
 
