@@ -132,7 +132,6 @@ static void check_node(Node *node, void *walk_state)
 static const char *describe_undefined(const Symbol *symbol)
 {
     static const char *const hidden[][2] = {
-        {"__errno_location", "'errno' is mutable state"},
         {"__h_errno_location", "'h_errno' is mutable state"},
         {"__ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc",
          "isdigit, toupper and the other functions of <ctype.h> depend on the locale"},

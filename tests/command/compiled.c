@@ -10,7 +10,8 @@
  * a function counts for each loop that calls it. */
 static const char COUNT_INSTRUCTIONS[] =
     "objdump -d --no-show-raw-insn libw.so | awk '"
-    "/^[0-9a-f]+ <.*>:$/ { name = substr($2, 2, length($2) - 3); wide = name ~ /512/ ? \"zmm\" : "
+    "/^[0-9a-f]+ <.*>:$/ { name = substr($2, 2, length($2) - 3); sub(/[.](constprop|isra).*/, "
+    "\"\", name); wide = name ~ /512/ ? \"zmm\" : "
     "\"ymm\" }"
     "name !~ /_avx(2|512)$/ { next } { vector[name] += 0 }"
     "$2 ~ /^v(add|sub|mul|div|sqrt|fn?m)[a-z0-9]*p[sd]$|^vpaddb$/ && index($0, wide) { "

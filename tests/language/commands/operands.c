@@ -101,7 +101,7 @@ TEST(one_run_names_every_ufunc_that_is_at_fault)
         "UF_VECTORIZE() double first(double x) { return safe(x); }\n"
         "UF_VECTORIZE(types = (float32, float64)) uf_t second(uf_t x) { return safe(x); }\n"
         "UF_VECTORIZE() void third(double *x) {}\n"
-        "UF_VECTORIZE() int fourth(int n) { return errno = n; }\n"
+        "UF_VECTORIZE() int fourth(int n) { return (int)log(n) + errno; }\n"
         "UF_GUVECTORIZE() int fifth(const int k[1]) { int t[*k]; return *t = 1; }\n");
     const char *output = shell("ufuncc -w --targets=cpu,cudasim --explain k.c").output;
 
@@ -109,7 +109,7 @@ TEST(one_run_names_every_ufunc_that_is_at_fault)
     ck_assert_int_eq(occurrences(output, "ufunc 'first' reaches it through first -> safe"), 1);
     ck_assert_int_eq(occurrences(output, "ufunc 'second' reaches it through second -> safe"), 1);
     assert_contains(output, "'third' never writes its output");
-    assert_contains(output, "error: 'errno' is mutable state");
+    assert_contains(output, "error: 'errno' is read here");
     assert_contains(output, "must follow from the sizes of 'fifth'");
 }
 
