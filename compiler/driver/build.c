@@ -212,6 +212,7 @@ static bool compile_objects(const Build *build, const Emitted *emitted, Commands
  * unit that has constructors or weak definitions for the others. */
 static bool join_units(const Build *build, Strings *objects)
 {
+    const char *joined = in_scratch(build, "units.o");
     Strings words = {0}, others = {0};
 
     push_all(&words, build->tools.cc);
@@ -219,11 +220,13 @@ static bool join_units(const Build *build, Strings *objects)
     EACH(flag, build->options->compiler)
         if (starts_with(flag, "-flto") || starts_with(flag, "-m"))
             PUSH(words, flag);
-    EACH(object, *objects)
-        PUSH(*(starts_with(base_name(object), "loops") ? &words : &others), object);
-    PUSH(others, in_scratch(build, "units.o"));
+    EACH(object, *objects) {
+        Strings *list = starts_with(base_name(object), "loops") ? &words : &others;
+        PUSH(*list, object);
+    }
+    PUSH(others, joined);
     PUSH(words, "-o");
-    PUSH(words, others.items[others.count - 1]);
+    PUSH(words, joined);
     *objects = others;
     return run_tool(build, words, "joining the objects");
 }

@@ -80,10 +80,11 @@ static bool compile(Build *build)
     Program program = {.is_closed = links_nothing_else(options),
                        .targets = options->targets,
                        .wraps = build->tools.machine.wraps};
+    const char *unit_size = getenv("UFUNCC_UNIT_NODES");
     Emitted emitted;
 
-    if (getenv("UFUNCC_UNIT_NODES"))
-        program.unit_size = strtol(getenv("UFUNCC_UNIT_NODES"), NULL, 10);
+    if (unit_size)
+        program.unit_size = strtol(unit_size, NULL, 10);
     if (!open_drafts(&drafts, options, diag) || !preprocess(build, options->sources, &sources))
         return false;
     ReadOptions reading = reading_options(build, sources);

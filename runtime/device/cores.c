@@ -203,7 +203,7 @@ static int64_t shared_limit(const layout *l)
     const uf_place *place = l->piece->place;
 
     if (l->piece->job->loop->flags & UF_LOOP_HEAP) /* support/device_heap.h takes this much */
-        return SHARED_BYTES - 2 * UF_KERNEL_THREADS * (int64_t)sizeof(char *);
+        return SHARED_BYTES - (int64_t)sizeof(char *) * 2 * UF_KERNEL_THREADS;
     if (l->launch.cores.team <= UF_WARP)
         return SHARED_BYTES;
     return uf_max(place->backend->shared_limit(place->device) / 2 - STATIC_BYTES, SHARED_BYTES);

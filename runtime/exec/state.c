@@ -189,7 +189,7 @@ static uf_status copy_state(copier c)
     c.regions = calloc(count, sizeof *c.regions);
     uf_status status = addresses && c.regions ? send_regions(&c, addresses)
                                               : uf_fail(c.err, UF_ERR_MEMORY, "out of host memory");
-    for (int64_t i = 0; status != UF_OK && i < c.count; i++)
+    for (int64_t i = 0; status != UF_OK && c.regions && i < c.count; i++)
         if (!c.regions[i].object)
             (void)uf_release_bytes(c.regions[i].device, c.regions[i].bytes, c.place, status, c.err);
     free(addresses);
@@ -212,7 +212,7 @@ uf_status uf_ready_state(const uf_state *state, const uf_loop *loop, const uf_pl
     if (!done->has_started)
         state->start();
     done->has_started = true;
-    if (device & ~*copies)
+    if (needs_copy && !(device & *copies))
         status =
             copy_state((copier){state, place, uf_kernels_of(loop, place)->state, err, NULL, 0});
     if (status == UF_OK)

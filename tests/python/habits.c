@@ -94,6 +94,20 @@ void transform(const struct frame *f, const double from[2], struct point *to)
     to->quadrant = (to->at[0] < 0) + 2 * (to->at[1] < 0);
 }
 
+struct corner {
+    float x, y, z, w[2];
+};
+
+struct triangle {
+    struct corner a, b, c, middle;
+};
+
+UF_GUVECTORIZE(fields = (t, out))
+struct triangle turned(struct triangle t)
+{
+    return (struct triangle){t.b, t.c, t.a, t.middle};
+}
+
 UF_GUVECTORIZE()
 double *doubled(int n, const double x[n], double y[n])
 {
@@ -280,7 +294,9 @@ int freed(int how, int *out)
     int *block = malloc(sizeof *block);
 
     *block = *out = how;
-    release(how == 1 ? out : block);
+    release(block);
+    if (how == 1)
+        release(out);
     return how;
 }
 

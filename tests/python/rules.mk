@@ -47,6 +47,9 @@ $(PYTHON_MODULES:%=$(PYTHON_DIR)/gpu/%): $(PYTHON_DIR)/gpu/%.so: tests/python/%.
 $(PYTHON_DIR)/other.so $(PYTHON_DIR)/gpu/other.so: tests/python/other.c $(PRODUCT) $(PYTHON_READY)
 	$(call BUILD_MODULE,cpu $(if $(NVCC),cuda))
 
+# Only this module has kernels with heaps and frozen state, so nvcc sees it even without a GPU.
+TEST_PROGRAMS += $(if $(NVCC),$(PYTHON_DIR)/gpu/habits.so)
+
 check-install-tree check-install-wheel check-wheel-gpu: $(PYTHON_READY)
 
 CHECKS += check-python $(if $(PYTHON_READY),check-python-oldest)

@@ -73,6 +73,14 @@ def test_array_members_are_blocks(call):
     assert_same(quadrant, ((at[:, 0] < 0) + 2 * (at[:, 1] < 0)).astype(np.int32))
 
 
+def test_a_gufunc_has_up_to_32_operands(call):
+    x = X.astype(np.float32)
+    members = [x + k if k % 4 < 3 else np.stack([x, x - k], axis=1) for k in range(16)]
+    expected = members[4:12] + members[:4] + members[12:]
+    for actual, member in zip(call(habits.turned, *members), expected, strict=True):
+        assert_same(actual, member)
+
+
 def test_a_pointer_result_is_dropped(call):
     assert_same(call(habits.doubled, X.reshape(-1, 3)), 2 * X.reshape(-1, 3))
 
