@@ -4,9 +4,9 @@
 /* Dask makes an array with no axes of a string. */
 static PyObject *unwrapped(PyObject *object)
 {
-    PyArrayObject *array = PyArray_Check(object) ? (PyArrayObject *)object : NULL;
+    PyArrayObject *array = (PyArrayObject *)object;
 
-    if (array && PyArray_NDIM(array) == 0 && PyArray_ISSTRING(array))
+    if (PyArray_Check(object) && PyArray_NDIM(array) == 0 && PyArray_ISSTRING(array))
         return PyObject_CallMethod(object, "item", NULL);
     return Py_NewRef(object);
 }
