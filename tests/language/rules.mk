@@ -35,6 +35,8 @@ $(LANGUAGE)/libprograms_gpu.so: $(PROGRAMS) $(PROGRAM_HEADERS) $(PRODUCT)
 
 check-programs: $(addprefix $(LANGUAGE)/,differential programs-reference.so libprograms.so)
 	$(ON_CPU) $^ cpu,cudasim $(PROGRAMS)
+	$(ON_CPU) UF_ISA=avx2 $^ cpu $(PROGRAMS)
+	$(ON_CPU) UF_ISA=sse2 $^ cpu $(PROGRAMS)
 
 check-programs-gpu: $(addprefix $(LANGUAGE)/,differential programs-reference.so libprograms_gpu.so)
 	$(ON_GPU) $(filter-out has-gpu,$^) cuda $(PROGRAMS)

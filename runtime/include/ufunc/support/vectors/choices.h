@@ -73,6 +73,11 @@ UF_VECTOR_INLINE uf_words UF_TYPED(uf_vselect, UF_UINT)(uf_vmask on, uf_words a,
 #elif UF_IS_AVX2
     return (uf_words)UF_PS(blendv)((uf_reals)b, (uf_reals)a, (uf_reals)UF_MASK_FOR_WORDS(on));
 #else
+#ifndef __clang__
+    /* `b` may come from memory that holds nothing yet. gcc would make this ((a ^ b) & on) ^ b, and
+     * then take all of it to be undefined. */
+    UF_OPAQUE(b, b);
+#endif
     return (UF_MASK_FOR_WORDS(on) & a) | (~UF_MASK_FOR_WORDS(on) & b);
 #endif
 }
