@@ -25,7 +25,7 @@ static void refer_to_local(Node *node, void *entry)
 {
     Entry *e = entry;
 
-    if (node->kind != N_SYMBOL || node->symbol->treatment != AS_PRIVATE)
+    if (!names_private(node))
         return;
     if (map_at(&e->locals, node->symbol))
         node->symbol = map_at(&e->locals, node->symbol);

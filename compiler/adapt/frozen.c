@@ -118,11 +118,10 @@ static Symbol *caller_of(Symbols functions)
 static void refer_to_first_value(Node *node, void *adapter)
 {
     Adapter *a = adapter;
-    const Symbol *variable = node->kind == N_SYMBOL ? node->symbol : NULL;
 
-    if (!variable || variable->treatment != AS_PRIVATE)
+    if (!names_private(node))
         return;
-    node->symbol = variable->body->symbol;
+    node->symbol = node->symbol->body->symbol;
     map_add(&a->changed, a->function);
 }
 

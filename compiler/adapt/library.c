@@ -1,9 +1,8 @@
 /* The parts of the C library that have state, for elements that may have no effects.
  *
  *     errno = EDOM;     =>    *&own_errno = EDOM;
- *     p = malloc(n);    =>    p = ({ void *value = uf_heap_take(&heap, n); if (!value) fail; value;
- * }); free(p);          =>    ({ void *old = p; if (!uf_heap_owns(heap, old)) fail;
- * uf_heap_give(&heap, old); });
+ *     p = malloc(n);    =>    p = ({ void *v = uf_heap_take(&heap, n); if (!v) fail; v; });
+ *     free(p);          =>    if (!uf_heap_owns(heap, p)) fail; uf_heap_give(&heap, p);
  */
 #include "adapt/adapter.h"
 

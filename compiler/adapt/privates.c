@@ -1,9 +1,8 @@
 /* Hands each private variable down, as a pointer, to the functions that need it.
  *
  *     static int sign;
- *     double helper(double x) { sign = -1; ... }    =>    double helper(int *sign, double x) {
- * *sign = -1; ... } double f(double x) { return helper(x); }      =>    double f(int *sign, double
- * x) { return helper(sign, x); }
+ *     void set(void) { sign = -1; }    =>    void set(int *sign) { *sign = -1; }
+ *     void f(void) { set(); }          =>    void f(int *sign) { set(sign); }
  *
  * A call through a pointer cannot know what its callee needs. So if one function that is pointed to
  * needs a variable, all such functions take it, and all such calls pass it. */
@@ -119,8 +118,7 @@ static Node *rewritten(const Passer *p, Node *node)
         KID(node, kid_at) = rewritten(p, kid);
     if (node->kind == N_CALL)
         return longer_call(p, node);
-    if (node->kind == N_SYMBOL && node->symbol->treatment == AS_PRIVATE &&
-        p->adapter->function->kind == SYM_FUNCTION)
+    if (names_private(node) && p->adapter->function->kind == SYM_FUNCTION)
         return make_pointee(pointer_for(p, node->symbol, node->loc));
     if (node->kids.count != 1 || !names_function(OPERAND(node)) || !node->type ||
         !is_pointer(node->type) || needs_of(p, OPERAND(node)->symbol).count == 0)
