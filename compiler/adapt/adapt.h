@@ -31,4 +31,7 @@ void adapt_elements(Program *program, Diag *diag);
 /* Once the loops are known to be sound: lists what a device needs of the frozen state. */
 void list_device_state(Program *program, Diag *diag);
 
+/* Last: gives a loop that takes structs as dtypes operands that are all numbers. */
+void take_records_apart(Program *program, Diag *diag);
+
 #endif

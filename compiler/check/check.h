@@ -43,6 +43,12 @@ static inline void add_to_chain(Strings *names, const Symbol *function)
 /* Holds a function to what its prototype promises of a pointer. */
 void check_pointer(const Loop *loop, Operand operand, Diag *diag);
 
+/* Refuses a struct that cannot be a dtype. */
+void check_record(const Type *type, const char *operand, Loc loc, Diag *diag);
+
+/* Adds a loop's structs to those of the program. */
+void name_records(Program *program, const Loop *loop);
+
 /* Once a loop has its operands. */
 void find_signature(Loop *loop, Diag *diag);
 

@@ -8,12 +8,39 @@ static unsigned allowed_targets(const Annotation *annotation)
     return targets & TARGET_BIT(UF_CUDA) ? targets | TARGET_BIT(UF_CUDASIM) : targets;
 }
 
+static int64_t rank_of(Operand operand)
+{
+    return operand.record ? operand.record->size : operand.dtype;
+}
+
+/* Numbers come first, since the runtime counts on their order. */
 static int compare_loops(const Loop *a, const Loop *b)
 {
-    for (int k = 0; k < a->operands.count; k++)
-        if (a->operands.items[k].dtype != b->operands.items[k].dtype)
-            return a->operands.items[k].dtype < b->operands.items[k].dtype ? -1 : 1;
+    for (int records = 0; records <= 1; records++) {
+        EACH(own, a->operands) {
+            Operand other = b->operands.items[own_at];
+            if ((own.record != NULL) == records && rank_of(own) != rank_of(other))
+                return rank_of(own) < rank_of(other) ? -1 : 1;
+        }
+    }
     return 0;
+}
+
+/* All that a call from C says of its structs is their size. */
+static bool has_lookalike(const Loop *a, const Loop *b, Diag *diag)
+{
+    EACH(own, a->operands) {
+        Operand other = b->operands.items[own_at];
+        if (!own.record || own.record->record == other.record->record ||
+            own.record->size != other.record->size)
+            continue;
+        diag_error(diag, b->annotation->loc,
+                   "'%s' is '%s' in one loop and '%s' in another, which a call cannot tell apart, "
+                   "because they have the same size; make two ufuncs of them",
+                   own.name, type_name_of(own), type_name_of(other));
+        return true;
+    }
+    return false;
 }
 
 static bool same_default(const Node *a, const Node *b)
@@ -29,6 +56,7 @@ static const char *disagreement(const Loop *a, const Loop *b)
 
     for (int k = 0; alike && k < a->operands.count; k++)
         alike = a->operands.items[k].role == b->operands.items[k].role &&
+                !a->operands.items[k].record == !b->operands.items[k].record &&
                 a->operands.items[k].is_string == b->operands.items[k].is_string;
     if (!alike)
         return "inputs and outputs";
@@ -50,6 +78,8 @@ static void add_loop(Ufunc *ufunc, Loop *loop, Diag *diag)
         if (differing)
             diag_error(diag, loop->annotation->loc,
                        "the functions of ufunc '%s' must have the same %s", ufunc->name, differing);
+        else if (has_lookalike(other, loop, diag))
+            return;
         else if (compare_loops(other, loop) != 0)
             continue;
         else if (other->annotation == loop->annotation)

@@ -5,7 +5,7 @@ static const char *describe(const Type *type)
 {
     switch (type->kind) {
     case TY_RECORD:
-        return type->record->is_union ? "a union" : "a struct";
+        return type->record->is_union ? "a union" : "a struct whose members are not known";
     case TY_POINTER:
         return "a pointer";
     case TY_ARRAY:
@@ -24,6 +24,13 @@ static uf_dtype operand_dtype(const Loop *loop, int param, const Type *type)
 {
     bool is_generic = param + 1 < loop->is_generic.count && loop->is_generic.items[param + 1];
     return is_generic && loop->binding && dtype_of(type) ? loop->binding : dtype_of(type);
+}
+
+static void take_as_record(Operand *operand, const Type *type, Loc loc, Diag *diag)
+{
+    operand->dtype = UF_RECORD;
+    operand->record = unqualified(type);
+    check_record(type, operand->name, loc, diag);
 }
 
 static Operand read_parameter(const Loop *loop, int i, Diag *diag)
@@ -46,21 +53,20 @@ static Operand read_parameter(const Loop *loop, int i, Diag *diag)
                                                               : UF_READS;
     if (declared->kind == TY_UNSUPPORTED)
         element = declared;
+    if (is_struct(element))
+        take_as_record(&operand, element, param_loc(loop, i), diag);
     if (!is_block && (element->kind == TY_ARRAY ||
                       (declared->kind == TY_ARRAY && (declared->length > 1 || declared->bound))))
         diag_error(diag, param_loc(loop, i),
                    "parameter '%s' is an array, so it needs UF_GUVECTORIZE", operand.name);
-    else if (!dtype_of(element))
-        diag_error(
-            diag, param_loc(loop, i),
-            "parameter '%s' %s %s; an operand is a bool, an integer, a float, a double or a "
-            "complex number, or a pointer to one%s",
-            operand.name,
-            operand.is_pointer && element != declared ? "points to" : "has an unsupported type,",
-            describe(element),
-            is_struct(element)
-                ? format("; to make an operand of each member, add 'fields = (%s)'", operand.name)
-                : "");
+    else if (!dtype_of(element) && !operand.record)
+        diag_error(diag, param_loc(loop, i),
+                   "parameter '%s' %s %s; an operand is a bool, an integer, a float, a double, a "
+                   "complex number or a struct of those, or a pointer to one",
+                   operand.name,
+                   operand.is_pointer && element != declared ? "points to"
+                                                             : "has an unsupported type,",
+                   describe(element));
     else if (direction && operand.role & UF_WRITES && (!operand.is_pointer || element->is_const))
         diag_error(diag, direction->loc, "'%s' cannot be written, because it is %s", operand.name,
                    operand.is_pointer ? "const" : "not a pointer");
@@ -82,14 +88,15 @@ static void read_result(Loop *loop, Diag *diag)
     }
     if (type->kind == TY_VOID)
         return;
-    if (!dtype_of(type))
-        diag_error(diag, loop->function->loc, "'%s' returns %s, which is not a dtype; %s",
-                   loop->function->name, describe(type),
-                   is_struct(type)
-                       ? format("to make an output of each member, add 'fields = (%s)'", name)
-                       : "give several results through pointers");
-    PUSH(loop->operands,
-         {.name = name, .dtype = operand_dtype(loop, -1, type), .role = UF_WRITES, .param = -1});
+    Operand result = {
+        .name = name, .dtype = operand_dtype(loop, -1, type), .role = UF_WRITES, .param = -1};
+    if (is_struct(type))
+        take_as_record(&result, type, loop->function->loc, diag);
+    else if (!dtype_of(type))
+        diag_error(diag, loop->function->loc,
+                   "'%s' returns %s, which is not a dtype; give several results through pointers",
+                   loop->function->name, describe(type));
+    PUSH(loop->operands, result);
 }
 
 static void check_options(Loop *loop, Diag *diag)
@@ -103,6 +110,10 @@ static void check_options(Loop *loop, Diag *diag)
     if (annotation->is_reorderable && (loop->nin != 2 || loop->operands.count != 3))
         diag_error(diag, annotation->loc, "'%s' is for functions with two inputs and one output",
                    loop->identity ? "identity" : "reorderable");
+    else if (annotation->is_reorderable && takes_records(loop))
+        diag_error(diag, annotation->loc,
+                   "a ufunc with a struct has no reductions, so it takes neither 'identity' nor "
+                   "'reorderable'");
     if (loop->identity && !dtype_of(loop->identity->type))
         diag_error(diag, annotation->identity.loc,
                    "the identity must be a number of one of the dtypes");
@@ -115,7 +126,7 @@ static const char *obstacle_to_default(const Operand *operand, const Node *value
 {
     const Type *type = type_of_dtype(operand->dtype);
 
-    if (operand->role != UF_READS || operand->shape.count > 0)
+    if (operand->role != UF_READS || operand->shape.count > 0 || operand->record)
         return "only an input that is one number or a string can have one";
     if (!value || operand->is_string != (value->kind == N_STRING))
         return operand->is_string ? "it must be a string literal" : "it must be a real constant";
@@ -220,5 +231,7 @@ void find_operands(Program *program, Diag *diag)
         if (!loop->annotation->is_faulty)
             find_loop_operands(loop, diag);
         blame(loop, diag, errors);
+        if (!loop->annotation->is_faulty)
+            name_records(program, loop);
     }
 }

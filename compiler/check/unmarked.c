@@ -31,14 +31,15 @@ static void consider(Node *node, void *search)
 
 void warn_of_unmarked(Loop *loop, Diag *diag)
 {
-    Search s = {.function = loop->function};
+    const Loop *called = loop_as_called(loop);
+    Search s = {.function = called->function};
     Text clauses = {0};
 
     /* A function with effects, or that may recurse, gets no team. */
     bool could_share =
         loop->targets & DEVICE_TARGETS && !(loop->flags & UF_LOOP_IN_ORDER) && !loop->may_recurse;
-    if (could_share && !has_marked_loop(loop->function))
-        walk(loop->function->body, consider, &s);
+    if (could_share && called->signature && !has_marked_loop(loop->function))
+        walk(called->function->body, consider, &s);
     if (!s.found)
         return;
     EACH(reduction, s.marking.reductions)

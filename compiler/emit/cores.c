@@ -62,10 +62,28 @@ static const char *scratch_formula(Emitter *e, Value *loop, const char *suffix,
                             : "NULL";
 }
 
+void describe_shapes(const Loop *loop, Value *value)
+{
+    Strings ranks = {0}, shapes = {0};
+
+    EACH(operand, loop->operands) {
+        Strings indices = {0};
+        EACH(i, operand.shape)
+            PUSH(indices, format("%d", i));
+        PUSH(ranks, format("%d", indices.count));
+        PUSH(shapes, format("{%s}", indices.count > 0 ? join(indices, ", ") : "0"));
+    }
+    set_text(value, "signature", quote(loop->signature->text, strlen(loop->signature->text)));
+    set_text(value, "signature_comment", comment_text(loop->signature->text, " "));
+    set_number(value, "dimension_count", loop->signature->dimensions.count);
+    set_text(value, "ranks", join(ranks, ", "));
+    set_text(value, "shapes", join(shapes, ", "));
+}
+
 static void describe_signature(Emitter *e, const Loop *loop, Value *value)
 {
     Value *dimensions = set_list(value, "dimensions");
-    Strings limits = {0}, ranks = {0}, shapes = {0}, legend = {0};
+    Strings limits = {0}, legend = {0};
 
     EACH(dimension, loop->signature->dimensions) {
         Value *described = add_item(dimensions);
@@ -81,20 +99,9 @@ static void describe_signature(Emitter *e, const Loop *loop, Value *value)
              dimension.most == INT64_MAX ? "INT64_MAX" : format("%" PRId64, dimension.most));
         PUSH(legend, name);
     }
-    EACH(operand, loop->operands) {
-        Strings indices = {0};
-        EACH(i, operand.shape)
-            PUSH(indices, format("%d", i));
-        PUSH(ranks, format("%d", indices.count));
-        PUSH(shapes, format("{%s}", indices.count > 0 ? join(indices, ", ") : "0"));
-    }
-    set_text(value, "signature", quote(loop->signature->text, strlen(loop->signature->text)));
-    set_text(value, "signature_comment", comment_text(loop->signature->text, " "));
+    describe_shapes(loop, value);
     set_text(value, "legend", join(legend, ", "));
-    set_number(value, "dimension_count", limits.count);
     set_text(value, "limits", join(limits, ", "));
-    set_text(value, "ranks", join(ranks, ", "));
-    set_text(value, "shapes", join(shapes, ", "));
 }
 
 /* Dimension i, where each size is `constant` unless that is 0. */

@@ -261,6 +261,7 @@ static Value *describe_loop(Emitter *e, const Ufunc *ufunc, const Loop *loop)
         describe_cores(e, loop, value);
     else
         describe_calls(e, loop, operands, value);
+    describe_records(loop, value);
     describe_methods(loop, operands, value);
     describe_host(e, loop, value);
     describe_fast_path(e, loop, value);
@@ -272,7 +273,7 @@ static Value *describe_loop(Emitter *e, const Ufunc *ufunc, const Loop *loop)
 static void describe_interface(const Ufunc *ufunc, Value *value)
 {
     static const char *const roles[] = {NULL, "UF_READS", "UF_WRITES", "UF_READS | UF_WRITES"};
-    const Loop *first = ufunc->loops.items[0];
+    const Loop *first = loop_as_called(ufunc->loops.items[0]);
     Strings params = {0}, arguments = {0}, names = {0}, role_list = {0};
     Map taken = {0};
     uint32_t strings = 0;
@@ -407,6 +408,7 @@ bool emit_program(const Program *program, const EmitOptions *options, Emitted *e
     set_text(&e.values, "fp", modes[options->fp]);
     set_number(&e.values, "abi_version", UF_ABI_VERSION);
     set_text(&e.values, "kernel_tables", kernel_tables(&e));
+    set_flag(&e.values, "has_records", program->records.count > 0);
     set_flag(&e.values, "has_kernels", e.kernels->items.count > 0);
 
     emitted->header = expand(&e, "header.h.in", ".uf.h", diag);

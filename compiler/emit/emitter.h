@@ -21,6 +21,12 @@ const char *dtype_constant(uf_dtype dtype);
 /* cores.c: what only a gufunc has. `value` already has the loop's operands. */
 void describe_cores(Emitter *e, const Loop *loop, Value *value);
 
+/* A part of that: the text of its signature, and the dimensions that each operand has. */
+void describe_shapes(const Loop *loop, Value *value);
+
+/* records.c: what a loop has if it takes structs. `value` already has its cores. */
+void describe_records(const Loop *loop, Value *value);
+
 /* layouts.c: a part of that. */
 void describe_layouts(Emitter *e, const Loop *loop, Value *value);
 

@@ -1,7 +1,5 @@
 #include "emit/python.h"
 
-#include "emit/template.h"
-
 static const char NUMPYS_OPTIONS[] = "dtype=None, casting='same_kind', order='K', subok=True";
 static const char OUR_OPTIONS[] = "target=None, threads=None, stream=None, device=None";
 
@@ -12,7 +10,7 @@ static const char *named_loop(const Loop *loop, Strings names)
 
     EACH(operand, loop->operands) {
         const char *text = format("%s: %s", names.items[operand_at],
-                                  operand.is_string ? "str" : dtype_name(operand.dtype));
+                                  operand.is_string ? "str" : type_name_of(operand));
         if (operand.role & UF_READS)
             PUSH(inputs, format("%s%s", text, operand.role & UF_WRITES ? " (updated)" : ""));
         else
@@ -33,6 +31,7 @@ static const char *docstring_of(const Ufunc *ufunc, Strings names)
     put(&text, "Loops:\n");
     EACH(loop, ufunc->loops)
         putf(&text, "    %s\n", named_loop(loop, names));
+    put(&text, records_for_help(ufunc));
     putf(&text, "\nTargets: %s", ufunc->targets ? target_list(ufunc->targets) : "none");
     return string_of(&text);
 }
@@ -178,7 +177,8 @@ bool emit_module(const Program *program, const char *name, unsigned targets, Emi
 
     check_python_names(program, diag);
     EACH(ufunc, program->ufuncs)
-        PUSH(ufuncs->items, describe_for_python(ufunc));
+        PUSH(ufuncs->items, describe_for_python(ufunc_as_called(ufunc)));
+    describe_python_records(program, &values);
     set_text(&values, "name", name);
     set_text(&values, "at", "@"); /* for decorators */
     set_number(&values, "targets", targets);

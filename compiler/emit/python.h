@@ -3,6 +3,7 @@
 #define EMIT_PYTHON_H
 
 #include "base/diag.h"
+#include "emit/template.h"
 #include "tree/program.h"
 
 typedef struct EmittedModule {
@@ -29,6 +30,13 @@ Strings free_sizes(const Ufunc *ufunc);
 Strings python_size_names(const Ufunc *ufunc);
 
 void check_python_names(const Program *program, Diag *diag);
+
+/* python_records.c */
+
+void describe_python_records(const Program *program, Value *values);
+
+/* The lines of a docstring that show the members of a ufunc's structs; "" if it has none. */
+const char *records_for_help(const Ufunc *ufunc);
 
 /* python_defaults.c */
 

@@ -132,8 +132,29 @@ static bool import_fields(Importer *im, CXType type, Record *record)
             strictest = field.align ? field.align : natural;
         PUSH(record->fields, field);
     }
+    record->alignment = (int)align;
     record->align = strictest < align || record->is_packed ? (int)align : 0;
     return placed;
+}
+
+typedef struct Naming {
+    CXCursor declaration;
+    Record *record;
+} Naming;
+
+static enum CXChildVisitResult note_typedef(CXCursor cursor, CXCursor parent, CXClientData naming)
+{
+    Naming *n = naming;
+
+    (void)parent;
+    if (cursor.kind != CXCursor_TypedefDecl)
+        return CXChildVisit_Continue;
+    CXType named = clang_getCanonicalType(clang_getCursorType(cursor));
+    if (named.kind == CXType_Record &&
+        clang_equalCursors(clang_getTypeDeclaration(named), n->declaration) &&
+        !has_string(n->record->typedefs, name_of(cursor)))
+        PUSH(n->record->typedefs, name_of(cursor));
+    return CXChildVisit_Continue;
 }
 
 static const Type *import_record(Importer *im, CXType canonical)
@@ -156,6 +177,9 @@ static const Type *import_record(Importer *im, CXType canonical)
                              .is_union = declaration.kind == CXCursor_UnionDecl,
                              .is_complete = size >= 0};
     map_put(&im->reader->records, key.chars, type);
+    clang_visitChildren(
+        clang_getTranslationUnitCursor(clang_Cursor_getTranslationUnit(declaration)), note_typedef,
+        &(Naming){declaration, type->record});
     if (size >= 0 && !import_fields(im, bare, type->record)) {
         type->record->is_complete = false;
         *type = *unsupported(format("'%s', with its fields or its layout,", spelling_of(bare)));

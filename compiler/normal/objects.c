@@ -104,11 +104,6 @@ static void copy_union(Normaliser *n, const Node *to, const Node *from)
                   number(size / word, to->loc));
 }
 
-static bool is_padding(Field field)
-{
-    return !*field.name && field.bits >= 0;
-}
-
 /* `from` is NULL for zeros. */
 static void copy_pinned(Normaliser *n, const Node *to, const Node *from)
 {

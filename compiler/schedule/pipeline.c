@@ -36,6 +36,7 @@ static const Pass passes[] = {
     {"frozen", .checks_program = list_device_state},
     {"widening", .checks_program = warn_of_widening},
     {"state", .checks_program = share_state},
+    {"records", .checks_program = take_records_apart},
 
     /* The same meaning on every target */
     {"pieces", .on_program = cut_long_functions},

@@ -1,11 +1,40 @@
 #include "tree/program.h"
 
+bool takes_records(const Loop *loop)
+{
+    EACH(operand, loop_as_called(loop)->operands)
+        if (operand.record)
+            return true;
+    return false;
+}
+
+const char *type_name_of(Operand operand)
+{
+    return operand.record ? operand.record->record->dtype_names.items[0]
+                          : dtype_name(operand.dtype);
+}
+
+const Loop *loop_as_called(const Loop *loop)
+{
+    return loop->called ? loop->called : loop;
+}
+
+const Ufunc *ufunc_as_called(const Ufunc *ufunc)
+{
+    Ufunc *called = NEW(Ufunc);
+
+    *called = (Ufunc){.name = ufunc->name, .targets = ufunc->targets};
+    EACH(loop, ufunc->loops)
+        PUSH(called->loops, (Loop *)loop_as_called(loop));
+    return called;
+}
+
 const char *loop_signature(const Loop *loop)
 {
     Strings inputs = {0}, outputs = {0};
 
-    EACH(operand, loop->operands)
-        PUSH(*(operand.role & UF_READS ? &inputs : &outputs), dtype_name(operand.dtype));
+    EACH(operand, loop_as_called(loop)->operands)
+        PUSH(*(operand.role & UF_READS ? &inputs : &outputs), type_name_of(operand));
     return format("(%s)->(%s)", join(inputs, ","), join(outputs, ","));
 }
 
@@ -46,8 +75,8 @@ bool has_methods(const Loop *loop)
     EACH(operand, loop->operands)
         if (operand.role == (UF_READS | UF_WRITES) || operand.is_string)
             return false;
-    return !loop->signature && !loop->status && (loop->nin == 1 || loop->nin == 2) &&
-           loop->operands.count == loop->nin + 1;
+    return !loop->signature && !loop->status && !takes_records(loop) &&
+           (loop->nin == 1 || loop->nin == 2) && loop->operands.count == loop->nin + 1;
 }
 
 bool folds(const Loop *loop)

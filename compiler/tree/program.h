@@ -88,6 +88,11 @@ typedef struct Operand {
     LIST(int) shape;      /* its core dimensions, by their numbers in the signature */
     bool needs_zeroing;   /* of a gufunc's output */
     bool needs_tidying;   /* of a gufunc's bools: the runtime must make each true one a 1 */
+    const Type *record;   /* the struct, if its dtype is UF_RECORD */
+
+    /* Where the loop has `called`: as in a uf_part */
+    int whole;
+    int64_t offset, words;
 } Operand;
 
 /* In a formula, a size is a variable with a `dimension`. */
@@ -126,6 +131,9 @@ typedef struct Loop {
     /* If `function` was made to give the user's simpler operands: the loop as it was written, whose
      * operands are the pointers that were taken apart. */
     struct Loop *written;
+
+    /* If `function` was made to take the parts of structs: the loop as its callers see it. */
+    const struct Loop *called;
 
     /* Found by the checks */
     unsigned targets;
@@ -192,6 +200,7 @@ typedef struct Program {
     Symbols exports;      /* functions that no loop reaches, but that share a loop's state */
     Symbols stand_ins;    /* our own qsort and its like, where the C library's is named */
     LIST(FaultSite) faults;
+    Types records; /* the structs that are dtypes, each after those that are in it */
 
     /* Of UF_INIT */
     Symbols initialisers; /* its functions */
@@ -245,6 +254,15 @@ const Direction *direction_of(const Loop *loop, const char *name);
 const Mention *find_mention(Mentions mentions, const char *name);
 
 bool is_half(uf_dtype dtype);
+
+bool takes_records(const Loop *loop);
+
+/* The name of its dtype, or of its struct. */
+const char *type_name_of(Operand operand);
+
+/* These have the operands that a caller passes, and not their parts. */
+const Loop *loop_as_called(const Loop *loop);
+const Ufunc *ufunc_as_called(const Ufunc *ufunc);
 
 /* "(float32,float32)->(float32)" */
 const char *loop_signature(const Loop *loop);

@@ -35,6 +35,7 @@ static const struct {
     [UF_COMPLEX128] = {"complex128",
                        "uf_complex128",
                        {.kind = TY_COMPLEX, .size = 16, .base = &double_type}},
+    [UF_RECORD] = {"record", "void", {.kind = TY_VOID, .size = 1}},
 };
 
 const char *dtype_name(uf_dtype dtype)
@@ -197,6 +198,19 @@ const Type *common_type(const Type *a, const Type *b)
     if (a->size != b->size)
         return unqualified(a->size > b->size ? a : b);
     return integer_type(a->size, a->is_unsigned || b->is_unsigned);
+}
+
+int64_t count_numbers(const Type *type)
+{
+    int64_t count = 0;
+
+    if (type->kind == TY_ARRAY)
+        return type->length * count_numbers(type->base);
+    if (type->kind != TY_RECORD)
+        return 1;
+    EACH(field, type->record->fields)
+        count += is_padding(field) ? 0 : count_numbers(field.type);
+    return count;
 }
 
 int64_t widest_number(const Type *type)

@@ -36,9 +36,17 @@ typedef struct Field {
 typedef struct Record {
     const char *tag; /* or the name of its typedef, or "" */
     bool is_union, is_complete, is_packed;
-    int align; /* where it is not that of its fields, else 0 */
+    int align;     /* where it is not that of its fields, else 0 */
+    int alignment; /* whatever that comes from */
     LIST(Field) fields;
+    Strings typedefs;    /* its names at file scope, other than its tag */
+    Strings dtype_names; /* if an operand has it: no other has any of these */
 } Record;
+
+static inline bool is_padding(Field field)
+{
+    return !*field.name && field.bits >= 0;
+}
 
 struct Type {
     TypeKind kind;
@@ -146,6 +154,9 @@ static inline bool fits_a_variable(const Type *type)
 
 /* The size of the widest number or pointer in it; at least 1. */
 int64_t widest_number(const Type *type);
+
+/* How many numbers it has, in all its members and elements. A complex one counts once. */
+int64_t count_numbers(const Type *type);
 
 /* The suffix that <math.h> gives functions of this real or complex type. */
 const char *math_suffix(const Type *type);

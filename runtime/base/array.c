@@ -7,11 +7,10 @@
 /* Far beyond any real address space, and low enough that sums of a few spans cannot overflow. */
 static const int64_t MAX_SPAN = (int64_t)1 << 60;
 
-uf_array uf_strided_view(const void *data, uf_dtype dtype, int ndim, const int64_t shape[],
-                         const int64_t strides[])
+static uf_array view_of(uf_dtype dtype, uint64_t dense, int ndim, const int64_t shape[],
+                        const int64_t strides[])
 {
-    uf_array view = {.data = (void *)data, .dtype = dtype, .ndim = ndim};
-    uint64_t dense = uf_dtype_size(dtype);
+    uf_array view = {.dtype = dtype, .ndim = ndim};
 
     if (ndim > UF_MAX_DIMS)
         return view;
@@ -21,6 +20,38 @@ uf_array uf_strided_view(const void *data, uf_dtype dtype, int ndim, const int64
         dense *= (uint64_t)view.shape[axis];
     }
     return view;
+}
+
+uf_array uf_strided_view(const void *data, uf_dtype dtype, int ndim, const int64_t shape[],
+                         const int64_t strides[])
+{
+    uf_array view = view_of(dtype, uf_dtype_size(dtype), ndim, shape, strides);
+
+    view.data = (void *)data;
+    return view;
+}
+
+uf_array uf_record_view(const void *data, size_t size, int ndim, const int64_t shape[])
+{
+    uf_array view = view_of(UF_RECORD, size, ndim, shape, NULL);
+
+    view.data = (void *)data;
+    view.itemsize = (uint32_t)size;
+    view.fault = size > INT32_MAX ? "its structs are too large" : NULL;
+    return view;
+}
+
+uf_status uf_view_words(uf_array *view, const uf_array *records, uf_dtype word, uf_error *err)
+{
+    if (records->ndim == UF_MAX_DIMS)
+        return uf_fail(err, UF_ERR_SHAPE, "an array of these structs can have at most %d axes",
+                       UF_MAX_DIMS - 1);
+    uf_borrow(view, records);
+    view->dtype = word;
+    view->itemsize = 0;
+    view->shape[view->ndim] = records->itemsize / uf_dtypes[word].size;
+    view->strides[view->ndim++] = uf_dtypes[word].size;
+    return UF_OK;
 }
 
 uf_array uf_view(const void *data, uf_dtype dtype, int ndim, const int64_t shape[])
@@ -114,17 +145,28 @@ static bool span_fits(const uf_array *array)
     return true;
 }
 
-uf_status uf_check_array(const uf_array *array, const char *name, uf_error *err)
+static uf_status check_dtype(const uf_array *array, const char *name, uf_error *err)
+{
+    if (array->dtype == UF_RECORD && array->itemsize == 0)
+        return uf_fail(err, UF_ERR_ARGUMENT, "%s holds structs, but has no item size", name);
+    if (array->dtype == UF_RECORD && array->flags & (UF_BYTESWAPPED | UF_WEAK))
+        return uf_fail(err, UF_ERR_ARGUMENT,
+                       "%s holds structs, so it cannot be byte-swapped or weak", name);
+    if (!uf_is_dtype(array->dtype) && array->dtype != UF_RECORD)
+        return uf_fail(err, UF_ERR_ARGUMENT, "%s has no dtype", name);
+    if (array->itemsize && array->itemsize != uf_element_size(array))
+        return uf_fail(err, UF_ERR_ARGUMENT, "%s is %s, but its item size is %" PRIu32, name,
+                       uf_dtype_name(array->dtype), array->itemsize);
+    return UF_OK;
+}
+
+uf_status uf_check_any_array(const uf_array *array, const char *name, uf_error *err)
 {
     if (!array)
         return uf_fail(err, UF_ERR_ARGUMENT, "%s is NULL", name);
     if (array->fault)
         return uf_fail(err, UF_ERR_ARGUMENT, "%s is not a valid view: %s", name, array->fault);
-    if (!uf_is_dtype(array->dtype))
-        return uf_fail(err, UF_ERR_ARGUMENT, "%s has no dtype", name);
-    if (array->itemsize && array->itemsize != uf_dtypes[array->dtype].size)
-        return uf_fail(err, UF_ERR_ARGUMENT, "%s is %s, but its item size is %" PRIu32, name,
-                       uf_dtype_name(array->dtype), array->itemsize);
+    UF_TRY(check_dtype(array, name, err));
     if ((unsigned)array->memory >= UF_MEMORY_COUNT)
         return uf_fail(err, UF_ERR_ARGUMENT, "%s is in an unknown kind of memory", name);
     if (array->memory != UF_HOST_MEMORY && array->flags & (UF_BYTESWAPPED | UF_WEAK))
@@ -143,6 +185,14 @@ uf_status uf_check_array(const uf_array *array, const char *name, uf_error *err)
     return UF_OK;
 }
 
+uf_status uf_check_array(const uf_array *array, const char *name, uf_error *err)
+{
+    UF_TRY(uf_check_any_array(array, name, err));
+    return array->dtype == UF_RECORD
+               ? uf_fail(err, UF_ERR_TYPE, "%s holds structs, but must be numbers", name)
+               : UF_OK;
+}
+
 uf_status uf_check_writable(const uf_array *array, const char *name, uf_error *err)
 {
     if (array->flags & (UF_READONLY | UF_WEAK))
@@ -158,7 +208,7 @@ uf_status uf_check_writable(const uf_array *array, const char *name, uf_error *e
 
 bool uf_is_dense(const uf_array *array)
 {
-    int64_t size = uf_dtypes[array->dtype].size, filled = 1, count = uf_size(array);
+    int64_t size = uf_element_size(array), filled = 1, count = uf_size(array);
 
     /* Each step needs an axis whose stride is exactly what the axes so far fill. */
     while (filled < count) {
@@ -184,7 +234,7 @@ bool uf_broadcasts_to(const uf_array *array, int ndim, const int64_t shape[])
 
 bool uf_is_fortran(const uf_array *array)
 {
-    int64_t expected = uf_dtypes[array->dtype].size;
+    int64_t expected = uf_element_size(array);
 
     if (uf_size(array) == 0)
         return true;

@@ -14,6 +14,11 @@ static inline char *uf_data(const uf_array *array)
     return array->flags & UF_WEAK ? (char *)&array->value : array->data;
 }
 
+static inline int64_t uf_element_size(const uf_array *array)
+{
+    return array->dtype == UF_RECORD ? array->itemsize : uf_dtypes[array->dtype].size;
+}
+
 /* Makes `view` a view of `array`. It leaves out the axes that are not in use, which are most of the
  * struct, since a small call would notice copying them. */
 static inline void uf_borrow(uf_array *view, const uf_array *array)
@@ -82,6 +87,12 @@ uf_status uf_check_shape(int ndim, const int64_t shape[], const char *name, uf_e
 /* Refuses a malformed array, after which arithmetic on its shape and strides cannot overflow. */
 uf_status uf_check_array(const uf_array *array, const char *name, uf_error *err);
 
+/* The same, where it may hold structs too. */
+uf_status uf_check_any_array(const uf_array *array, const char *name, uf_error *err);
+
+/* Views structs as numbers of the dtype `word`, along one more axis. */
+uf_status uf_view_words(uf_array *view, const uf_array *records, uf_dtype word, uf_error *err);
+
 /* Refuses an array whose elements cannot each be given a value. */
 uf_status uf_check_writable(const uf_array *array, const char *name, uf_error *err);
 
@@ -89,7 +100,7 @@ uf_status uf_check_writable(const uf_array *array, const char *name, uf_error *e
 static inline void uf_byte_range(const uf_array *array, int64_t *low, int64_t *high)
 {
     *low = 0;
-    *high = uf_dtypes[array->dtype].size;
+    *high = uf_element_size(array);
     for (int axis = 0; axis < array->ndim; axis++) {
         int64_t reach = array->strides[axis] * (array->shape[axis] - 1);
         *low += uf_min(reach, 0);

@@ -1,6 +1,6 @@
 #include "base/dtype.h"
 
-const uf_dtype_facts uf_dtypes[UF_COMPLEX128 + 1] = {
+const uf_dtype_facts uf_dtypes[UF_RECORD + 1] = {
     [UF_BOOL] = {"bool", 1, UF_KIND_BOOL},
     [UF_INT8] = {"int8", 1, UF_KIND_SIGNED},
     [UF_UINT8] = {"uint8", 1, UF_KIND_UNSIGNED},
@@ -16,11 +16,12 @@ const uf_dtype_facts uf_dtypes[UF_COMPLEX128 + 1] = {
     [UF_FLOAT64] = {"float64", 8, UF_KIND_REAL},
     [UF_COMPLEX64] = {"complex64", 8, UF_KIND_COMPLEX},
     [UF_COMPLEX128] = {"complex128", 16, UF_KIND_COMPLEX},
+    [UF_RECORD] = {"record", 0, UF_KIND_RECORD},
 };
 
 const char *uf_dtype_name(uf_dtype dtype)
 {
-    return uf_is_dtype(dtype) ? uf_dtypes[dtype].name : NULL;
+    return uf_is_dtype(dtype) || dtype == UF_RECORD ? uf_dtypes[dtype].name : NULL;
 }
 
 size_t uf_dtype_size(uf_dtype dtype)
@@ -47,6 +48,8 @@ static bool is_safe(uf_dtype from, uf_dtype to)
 
 bool uf_can_cast(uf_dtype from, uf_dtype to, uf_casting casting)
 {
+    if (from == UF_RECORD || to == UF_RECORD)
+        return from == to;
     if (from == to || casting == UF_CAST_UNSAFE)
         return true;
     if (casting == UF_CAST_SAME_KIND)

@@ -11,7 +11,8 @@ typedef enum uf_kind {
     UF_KIND_UNSIGNED,
     UF_KIND_SIGNED,
     UF_KIND_REAL,
-    UF_KIND_COMPLEX
+    UF_KIND_COMPLEX,
+    UF_KIND_RECORD /* which has no casts */
 } uf_kind;
 
 typedef struct uf_dtype_facts {
@@ -21,8 +22,9 @@ typedef struct uf_dtype_facts {
 } uf_dtype_facts;
 
 /* Indexed by uf_dtype. */
-extern const uf_dtype_facts uf_dtypes[UF_COMPLEX128 + 1];
+extern const uf_dtype_facts uf_dtypes[UF_RECORD + 1];
 
+/* Whether it is that of a number. The layers that run a loop meet no other. */
 static inline bool uf_is_dtype(uf_dtype dtype)
 {
     return dtype >= UF_BOOL && dtype <= UF_COMPLEX128;

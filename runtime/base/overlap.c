@@ -30,7 +30,7 @@ bool uf_may_share(const uf_array *a, const uf_array *b)
     if (period == 0)
         return true;
     int64_t phase = (distance % period + period) % period;
-    return phase < uf_dtypes[a->dtype].size || phase + uf_dtypes[b->dtype].size > period;
+    return phase < uf_element_size(a) || phase + uf_element_size(b) > period;
 }
 
 bool uf_may_overlap_itself(const uf_array *array)
@@ -39,7 +39,7 @@ bool uf_may_overlap_itself(const uf_array *array)
     for (int axis = 0; axis < array->ndim; axis++) {
         if (array->shape[axis] <= 1)
             continue;
-        int64_t stride = uf_magnitude(array->strides[axis]), reach = uf_dtypes[array->dtype].size;
+        int64_t stride = uf_magnitude(array->strides[axis]), reach = uf_element_size(array);
         for (int other = 0; other < array->ndim; other++)
             if (other != axis && array->shape[other] > 1 &&
                 uf_magnitude(array->strides[other]) <= stride)
@@ -52,8 +52,7 @@ bool uf_may_overlap_itself(const uf_array *array)
 
 static bool same_elements(const uf_array *output, const uf_array *input)
 {
-    if (uf_data(output) != uf_data(input) ||
-        uf_dtypes[output->dtype].size != uf_dtypes[input->dtype].size)
+    if (uf_data(output) != uf_data(input) || uf_element_size(output) != uf_element_size(input))
         return false;
     for (int axis = 0; axis < output->ndim; axis++)
         if (uf_broadcast_stride(output, output->ndim, axis) !=

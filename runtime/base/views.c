@@ -11,7 +11,7 @@ static uf_array spoilt(uf_array view, const char *fault)
 static bool borrow(uf_array *array)
 {
     array->owner = NULL;
-    if (uf_check_array(array, "", NULL) != UF_OK)
+    if (uf_check_any_array(array, "", NULL) != UF_OK)
         *array = spoilt(*array, "it was made from a malformed array");
     else if (array->flags & UF_WEAK)
         array->fault = "it was made from a bare number, which has no memory";

@@ -77,7 +77,7 @@ static double bytes_of(const uf_prepared *call, int first, int end)
 
     for (int k = first; k < end; k++) {
         const uf_array *array = job->arrays[k];
-        double bytes = uf_dtypes[array ? array->dtype : job->loop->dtypes[k]].size;
+        double bytes = (double)(array ? uf_element_size(array) : uf_operand_size(job->loop, k));
         if (!array)
             uf_output_layout(call, k, &layout);
         for (int axis = 0; axis < (array ? array->ndim : layout.ndim); axis++)

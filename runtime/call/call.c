@@ -30,7 +30,9 @@ static uf_status take_operands(uf_prepared *call, uf_array *const operands[], uf
             job->fresh |= (uint32_t)1 << k;
             continue;
         }
-        UF_TRY(uf_check_array(array, call->names[k], err));
+        UF_TRY(uf_check_any_array(array, call->names[k], err));
+        if (array->dtype == UF_RECORD || ufunc->loops[0].parts)
+            UF_TRY(uf_check_records(ufunc, k, array, err));
         if (ufunc->strings || array->flags & UF_STRING)
             UF_TRY(uf_check_string(ufunc, k, array, err));
         job->arrays[k] = array;
@@ -133,20 +135,29 @@ uf_status uf_prepare(uf_prepared *call, const uf_ufunc *ufunc, uf_array *const o
         return uf_fail(err, UF_ERR_TYPE, "this call takes no %s",
                        call->options->initial ? "initial" : "keepdims");
     UF_TRY(uf_resolve(call, false, err));
+    if (call->job.masked)
+        UF_TRY(uf_need_small_records(&call->job, "where", err));
     if (ufunc->signature)
         UF_TRY(uf_match_signature(call, err));
     UF_TRY(uf_broadcast(call, err));
     return uf_choose_place(call, err);
 }
 
-static uf_status execute(uf_prepared *call, uf_error *err)
+static uf_status execute_job(const uf_job *job, void *context, uf_error *err)
 {
+    uf_prepared *call = context;
     uf_failure failure;
 
+    UF_TRY(uf_execute(job, &call->place, &failure, err));
+    return failure.code != 0 ? uf_report_status(call, failure, err) : UF_OK;
+}
+
+static uf_status execute(uf_prepared *call, uf_error *err)
+{
     if (call->run)
         return call->run(call, err);
-    UF_TRY(uf_execute(&call->job, &call->place, &failure, err));
-    return failure.code != 0 ? uf_report_status(call, failure, err) : UF_OK;
+    return call->job.loop->parts ? uf_run_on_parts(&call->job, execute_job, call, err)
+                                 : execute_job(&call->job, call, err);
 }
 
 static uf_status ready_state(const uf_prepared *call, const uf_place *place, uf_error *err)
@@ -253,8 +264,8 @@ static uf_status allocate_and_run(uf_prepared *call, uf_array *const operands[],
         if (job->arrays[k])
             continue;
         uf_output_layout(call, k, &layout);
-        UF_TRY(uf_allocate(operands[k], job->loop->dtypes[k], layout.ndim, layout.shape,
-                           layout.order, home, err));
+        UF_TRY(uf_allocate_any(operands[k], job->loop->dtypes[k], uf_operand_size(job->loop, k),
+                               layout.ndim, layout.shape, layout.order, home, err));
         *allocated |= (uint32_t)1 << k;
     }
     for (int k = 0; k < job->operands; k++)

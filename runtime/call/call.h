@@ -3,6 +3,7 @@
 #define UF_CALL_CALL_H
 
 #include "call/auto.h"
+#include "call/records.h"
 #include "memory/place.h"
 #include "plan/plan.h"
 

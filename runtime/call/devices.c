@@ -52,7 +52,7 @@ static uf_status locate(uf_array *view, const uf_options *options, uf_error *err
 {
     uf_place place;
 
-    UF_TRY(uf_check_array(view, "the view", err));
+    UF_TRY(uf_check_any_array(view, "the view", err));
     if (view->owner || view->flags & UF_WEAK)
         return uf_fail(err, UF_ERR_ARGUMENT, "the array is not a view");
     UF_TRY(uf_device_named(options, &place, err));

@@ -19,6 +19,9 @@ uf_status uf_check_map(const uf_ufunc *map, int count, uf_error *err)
     if (map->nout != 1)
         return uf_fail(err, UF_ERR_ARGUMENT, "it maps only ufuncs with one output, and %s has %d",
                        map->name, map->nout);
+    if (map->loops[0].dtypes[map->nin] == UF_RECORD)
+        return uf_fail(err, UF_ERR_TYPE,
+                       "it maps only ufuncs that give numbers, and %s gives structs", map->name);
     if (count != map->nin)
         return uf_fail(err, UF_ERR_TYPE, "%s takes %d input%s, not %d", map->name, map->nin,
                        map->nin == 1 ? "" : "s", count);
@@ -57,6 +60,8 @@ static uf_status prepare_map(uf_map_call *map, const uf_ufunc *ufunc, uf_array *
     for (int k = 0; k <= ufunc->nin; k++)
         all[k] = k < ufunc->nin ? operands[k] : &map->results;
     uf_status status = uf_prepare(&map->call, ufunc, all, ufunc->nin + 1, &map->options, err);
+    if (status == UF_OK)
+        status = uf_need_small_records(&map->call.job, "map_reduce", err);
     return status ? uf_blame(ufunc->name, status, err) : UF_OK;
 }
 
@@ -94,26 +99,32 @@ static uf_status check_ranges(uf_prepared *map, bool is_empty, uf_error *err)
     return UF_OK;
 }
 
-static uf_status run_map_reduce(uf_prepared *call, uf_error *err)
+static uf_status fold_job(const uf_job *job, void *context, uf_error *err)
 {
-    uf_prepared *map = &call->map->call;
-    bool is_empty = uf_size(&call->map->results) == 0;
+    uf_prepared *call = context, *map = &call->map->call;
     uf_map_outcome outcome;
-
-    map->place = call->place;
-    UF_TRY(check_ranges(map, is_empty, err));
-    if (is_empty)
-        return uf_run_reduce(call, err);
-
     uf_array out;
     uf_fold_request fold;
-    uf_map_request request = {&map->job, &fold, &out, call->map->is_narrowed};
+    uf_map_request request = {job, &fold, &out, call->map->is_narrowed};
     uf_view_totals(&out, call);
     UF_TRY(uf_start_reduce(call, &fold, err));
     UF_TRY(uf_execute_map_reduce(&request, &call->place, &outcome, err));
     if (outcome.failure.code != 0)
         return uf_blame(map->ufunc->name, uf_report_status(map, outcome.failure, err), err);
     return outcome.overflows ? uf_refuse_range(call, RESULTS, err) : UF_OK;
+}
+
+static uf_status run_map_reduce(uf_prepared *call, uf_error *err)
+{
+    uf_prepared *map = &call->map->call;
+    bool is_empty = uf_size(&call->map->results) == 0;
+
+    map->place = call->place;
+    UF_TRY(check_ranges(map, is_empty, err));
+    if (is_empty)
+        return uf_run_reduce(call, err);
+    return map->job.loop->parts ? uf_run_on_parts(&map->job, fold_job, call, err)
+                                : fold_job(&map->job, call, err);
 }
 
 uf_status uf_prepare_map_reduce(uf_prepared *call, uf_map_call *map, const uf_ufunc *ufunc,

@@ -14,6 +14,8 @@ uf_status uf_check_suits(const uf_ufunc *ufunc, int least, uf_error *err)
         return uf_fail(err, UF_ERR_TYPE, "a gufunc has no such method");
     if (ufunc->strings)
         return uf_fail(err, UF_ERR_TYPE, "a ufunc that takes a string has no such method");
+    if (ufunc->loops[0].parts)
+        return uf_fail(err, UF_ERR_TYPE, "a ufunc with a struct has no method but outer");
     if (ufunc->loops[0].flags & UF_LOOP_FAULTS)
         return uf_fail(
             err, UF_ERR_TYPE,

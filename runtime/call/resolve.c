@@ -25,7 +25,7 @@ static bool numbers_are_weak(const uf_prepared *call)
         const uf_array *input = call->job.arrays[k];
         int *highest = input->flags & UF_WEAK ? &of_numbers : &of_arrays;
         int rank = input->dtype >= UF_COMPLEX64 ? UF_KIND_REAL : category(input->dtype);
-        if (rank > *highest)
+        if (rank > *highest && input->dtype != UF_RECORD)
             *highest = rank;
     }
     return of_numbers >= 0 && of_arrays >= of_numbers;
@@ -43,7 +43,8 @@ static uf_dtype demanded(const uf_prepared *call, int k)
 
     if (options->loop_dtypes && options->loop_dtypes[k])
         return options->loop_dtypes[k];
-    return k < call->ufunc->nin ? UF_NO_DTYPE : options->dtype;
+    return k < call->ufunc->nin || call->ufunc->loops[0].dtypes[k] == UF_RECORD ? UF_NO_DTYPE
+                                                                                : options->dtype;
 }
 
 static bool demands_an_output(const uf_prepared *call)
@@ -76,7 +77,8 @@ static bool input_fits(const uf_prepared *call, int k, uf_dtype to, rules by)
 
 static bool inputs_fit(const uf_prepared *call, const uf_loop *loop, rules by)
 {
-    if (by.feeds_back && loop->dtypes[0] != loop->dtypes[2])
+    if ((by.feeds_back && loop->dtypes[0] != loop->dtypes[2]) ||
+        (loop->parts && !uf_records_fit(&call->job, loop)))
         return false;
     for (int k = 0; k < call->ufunc->nin; k++)
         if (!input_fits(call, k, loop->dtypes[k], by))
@@ -177,7 +179,7 @@ static uf_status refuse_inputs(const uf_prepared *call, bool feeds_back, uf_erro
                         k == ufunc->nin ? ")->("
                         : k             ? ","
                                         : "",
-                        uf_dtype_name(ufunc->loops[i].dtypes[k]));
+                        uf_operand_type(&ufunc->loops[i], k));
         uf_say_more(err, ")");
     }
     return UF_ERR_TYPE;
@@ -226,7 +228,8 @@ static const uf_loop *exact_match(const uf_prepared *call)
     const uf_job *job = &call->job;
 
     if (call->options->dtype || call->options->loop_dtypes ||
-        call->options->casting == UF_CAST_NO || call->ufunc->nin == 0)
+        call->options->casting == UF_CAST_NO || call->ufunc->nin == 0 ||
+        call->ufunc->loops[0].parts)
         return NULL;
     const uf_loop *loop = call->ufunc->loops, *end = loop + call->ufunc->nloops;
     while (loop < end && loop->dtypes[0] != job->arrays[0]->dtype)

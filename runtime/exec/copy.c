@@ -169,8 +169,8 @@ uf_status uf_duplicate(uf_array *copy, const uf_array *src, const uf_place *home
 static uf_status check_copy(const uf_array *dst, const uf_array *src, uf_casting casting,
                             uf_error *err)
 {
-    UF_TRY(uf_check_array(dst, "dst", err));
-    UF_TRY(uf_check_array(src, "src", err));
+    UF_TRY(uf_check_any_array(dst, "dst", err));
+    UF_TRY(uf_check_any_array(src, "src", err));
     UF_TRY(uf_check_writable(dst, "dst", err));
     if (!uf_broadcasts_to(src, dst->ndim, dst->shape))
         return uf_fail(err, UF_ERR_SHAPE, "src %s does not broadcast to dst %s",
@@ -201,6 +201,21 @@ static uf_status copy_and_wait(const uf_array *dst, const uf_array *src, const u
     return uf_wait(place, uf_release(&snapshot, place, uf_move(dst, src, place, err), err), err);
 }
 
+/* Structs go as the widest integers that they are a whole number of. */
+static uf_status view_as_words(uf_array words[2], const uf_array *dst, const uf_array *src,
+                               uf_error *err)
+{
+    uf_dtype word = dst->itemsize % 8 == 0   ? UF_UINT64
+                    : dst->itemsize % 4 == 0 ? UF_UINT32
+                                             : UF_UINT8;
+
+    if (dst->itemsize != src->itemsize)
+        return uf_fail(err, UF_ERR_TYPE, "the structs in src have %u bytes, and those in dst %u",
+                       src->itemsize, dst->itemsize);
+    UF_TRY(uf_view_words(&words[0], dst, word, err));
+    return uf_view_words(&words[1], src, word, err);
+}
+
 static uf_status copy(const uf_array *dst, const uf_array *src, const uf_options *options,
                       uf_error *err)
 {
@@ -210,6 +225,11 @@ static uf_status copy(const uf_array *dst, const uf_array *src, const uf_options
 
     UF_TRY(uf_check_options(&options, err));
     UF_TRY(check_copy(dst, src, options->casting, err));
+    if (dst->dtype == UF_RECORD) {
+        uf_array words[2];
+        UF_TRY(view_as_words(words, dst, src, err));
+        return copy(&words[0], &words[1], options, err);
+    }
     UF_TRY(uf_place_call(NULL, (const uf_array *[]){dst, src}, (const char *[]){"dst", "src"}, 2,
                          &(uf_options){.stream = options->stream, .threads = options->threads},
                          &place, err));
@@ -235,7 +255,9 @@ static uf_status copy_to(uf_array *result, const uf_array *src, const uf_options
 {
     uf_array fresh;
 
-    UF_TRY(uf_empty(&fresh, src->dtype, src->ndim, src->shape, options, err));
+    UF_TRY(src->dtype == UF_RECORD
+               ? uf_empty_records(&fresh, src->itemsize, src->ndim, src->shape, options, err)
+               : uf_empty(&fresh, src->dtype, src->ndim, src->shape, options, err));
     uf_status status = uf_copy(
         &fresh, src, &(uf_options){.stream = options->stream, .threads = options->threads}, err);
     if (status == UF_OK)
@@ -251,7 +273,7 @@ static uf_status check_new_copy(const uf_array *result, const uf_array *src,
     if (!result)
         return uf_fail(err, UF_ERR_ARGUMENT, "the result is NULL");
     UF_TRY(uf_check_options(options, err));
-    return uf_check_array(src, "src", err);
+    return uf_check_any_array(src, "src", err);
 }
 
 uf_status uf_to_device(uf_array *result, const uf_array *src, const uf_options *options,

@@ -60,7 +60,7 @@ static const char *layout_of(const uf_job *job, int k)
     const uf_array *array = job->arrays[k];
     uf_array distinct = uf_unrepeated(array);
     bool repeats = uf_size(&distinct) < uf_size(array), is_ordered = true;
-    int64_t step = uf_dtypes[array->dtype].size;
+    int64_t step = uf_element_size(array);
 
     if (uf_size(&distinct) == 1 && uf_rank(job, k) == 0)
         return "scalar";

@@ -26,7 +26,7 @@ static void *allocate_host(size_t bytes)
 static int64_t lay_out(uf_array *array, const int64_t shape[], const int order[],
                        const uf_place *place)
 {
-    int64_t bytes = uf_dtypes[array->dtype].size;
+    int64_t bytes = uf_element_size(array);
 
     for (int i = 0; i < array->ndim; i++) {
         int axis = order ? order[i] : array->ndim - 1 - i;
@@ -42,11 +42,12 @@ static int64_t lay_out(uf_array *array, const int64_t shape[], const int order[]
     return uf_size(array) > 0 ? bytes : 0;
 }
 
-static uf_status allocate(uf_array *array, uf_dtype dtype, int ndim, const int64_t shape[],
-                          const int order[], uf_allocator allocator, const uf_place *place,
-                          uf_error *err)
+static uf_status allocate(uf_array *array, uf_dtype dtype, int64_t itemsize, int ndim,
+                          const int64_t shape[], const int order[], uf_allocator allocator,
+                          const uf_place *place, uf_error *err)
 {
-    uf_array fresh = {.dtype = dtype, .ndim = ndim};
+    uf_array fresh = {
+        .dtype = dtype, .ndim = ndim, .itemsize = dtype == UF_RECORD ? (uint32_t)itemsize : 0};
     int64_t bytes = lay_out(&fresh, shape, order, place);
 
     if (bytes < 0)
@@ -72,7 +73,14 @@ static uf_status allocate(uf_array *array, uf_dtype dtype, int ndim, const int64
 uf_status uf_allocate(uf_array *array, uf_dtype dtype, int ndim, const int64_t shape[],
                       const int order[], const uf_place *place, uf_error *err)
 {
-    return allocate(array, dtype, ndim, shape, order, UF_ORDINARY, place, err);
+    return allocate(array, dtype, 0, ndim, shape, order, UF_ORDINARY, place, err);
+}
+
+uf_status uf_allocate_any(uf_array *array, uf_dtype dtype, int64_t itemsize, int ndim,
+                          const int64_t shape[], const int order[], const uf_place *place,
+                          uf_error *err)
+{
+    return allocate(array, dtype, itemsize, ndim, shape, order, UF_ORDINARY, place, err);
 }
 
 static void face_like(uf_array *array, const uf_array *model)
@@ -134,16 +142,19 @@ static uf_status find_keeper(const uf_array *array, void *stream, uf_place *plac
 }
 
 /* With `waits`, any stream may use the memory afterwards. */
-static uf_status make_empty(uf_array *array, uf_dtype dtype, int ndim, const int64_t shape[],
-                            uf_allocator allocator, bool waits, const uf_options *options,
-                            uf_error *err)
+static uf_status make_empty(uf_array *array, uf_dtype dtype, size_t itemsize, int ndim,
+                            const int64_t shape[], uf_allocator allocator, bool waits,
+                            const uf_options *options, uf_error *err)
 {
     uf_place place;
     uf_array fresh = {0};
 
     if (!array)
         return uf_fail(err, UF_ERR_ARGUMENT, "the array is NULL");
-    if (!uf_is_dtype(dtype))
+    if (dtype == UF_RECORD && (itemsize == 0 || itemsize > INT32_MAX))
+        return uf_fail(err, UF_ERR_ARGUMENT,
+                       "structs come from uf_empty_records, with a size from 1 to 2^31 - 1");
+    if (!uf_is_dtype(dtype) && dtype != UF_RECORD)
         return uf_fail(err, UF_ERR_ARGUMENT, "%d is not a dtype", (int)dtype);
     UF_TRY(uf_check_shape(ndim, shape, "the array", err));
     UF_TRY(uf_check_options(&options, err));
@@ -152,7 +163,8 @@ static uf_status make_empty(uf_array *array, uf_dtype dtype, int ndim, const int
     UF_TRY(uf_enter(&place, err));
     uf_status status = waits ? uf_check_may_wait(&place, err) : UF_OK;
     if (status == UF_OK)
-        status = allocate(&fresh, dtype, ndim, shape, NULL, allocator, &place, err);
+        status =
+            allocate(&fresh, dtype, (int64_t)itemsize, ndim, shape, NULL, allocator, &place, err);
     status = uf_leave(&place, waits ? uf_wait(&place, status, err) : status, err);
     if (status == UF_OK)
         *array = fresh;
@@ -165,28 +177,37 @@ uf_status uf_empty(uf_array *array, uf_dtype dtype, int ndim, const int64_t shap
                    const uf_options *options, uf_error *err)
 {
     return uf_blame("uf_empty",
-                    make_empty(array, dtype, ndim, shape, UF_ORDINARY, true, options, err), err);
+                    make_empty(array, dtype, 0, ndim, shape, UF_ORDINARY, true, options, err), err);
+}
+
+uf_status uf_empty_records(uf_array *array, size_t size, int ndim, const int64_t shape[],
+                           const uf_options *options, uf_error *err)
+{
+    return uf_blame(
+        "uf_empty_records",
+        make_empty(array, UF_RECORD, size, ndim, shape, UF_ORDINARY, true, options, err), err);
 }
 
 uf_status uf_empty_async(uf_array *array, uf_dtype dtype, int ndim, const int64_t shape[],
                          const uf_options *options, uf_error *err)
 {
     return uf_blame("uf_empty_async",
-                    make_empty(array, dtype, ndim, shape, UF_ORDINARY, false, options, err), err);
+                    make_empty(array, dtype, 0, ndim, shape, UF_ORDINARY, false, options, err),
+                    err);
 }
 
 uf_status uf_empty_pinned(uf_array *array, uf_dtype dtype, int ndim, const int64_t shape[],
                           const uf_options *options, uf_error *err)
 {
     return uf_blame("uf_empty_pinned",
-                    make_empty(array, dtype, ndim, shape, UF_PINNED, false, options, err), err);
+                    make_empty(array, dtype, 0, ndim, shape, UF_PINNED, false, options, err), err);
 }
 
 uf_status uf_empty_managed(uf_array *array, uf_dtype dtype, int ndim, const int64_t shape[],
                            const uf_options *options, uf_error *err)
 {
     return uf_blame("uf_empty_managed",
-                    make_empty(array, dtype, ndim, shape, UF_MANAGED, false, options, err), err);
+                    make_empty(array, dtype, 0, ndim, shape, UF_MANAGED, false, options, err), err);
 }
 
 static uf_status free_array(uf_array *array, void *stream, bool waits, uf_error *err)

@@ -9,6 +9,11 @@
 uf_status uf_allocate(uf_array *array, uf_dtype dtype, int ndim, const int64_t shape[],
                       const int order[], const uf_place *place, uf_error *err);
 
+/* The same, where the dtype may be UF_RECORD. Only then does `itemsize` count. */
+uf_status uf_allocate_any(uf_array *array, uf_dtype dtype, int64_t itemsize, int ndim,
+                          const int64_t shape[], const int order[], const uf_place *place,
+                          uf_error *err);
+
 /* A dense array with the shape of `model`, and its axes in the same order and direction. */
 uf_status uf_allocate_like(uf_array *array, const uf_array *model, uf_dtype dtype,
                            const uf_place *place, uf_error *err);

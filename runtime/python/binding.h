@@ -8,6 +8,13 @@
 #define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
 #include <numpy/arrayobject.h>
 
+#if NPY_ABI_VERSION < 0x02000000
+#define PyDataType_ELSIZE(descr) ((descr)->elsize)
+#define PyDataType_FIELDS(descr) ((descr)->fields)
+#define PyDataType_NAMES(descr) ((descr)->names)
+#define PyDataType_SUBARRAY(descr) ((descr)->subarray)
+#endif
+
 #include "memory/backend.h"
 #include "memory/interop.h"
 #include "memory/memory.h"
@@ -82,6 +89,9 @@ uf_dtype py_dtype_of(const PyArray_Descr *descr);
 int py_parse_dtype(const char *who, PyObject *given, uf_dtype *dtype);
 
 PyArray_Descr *py_descr(uf_dtype dtype);
+
+/* The same where the dtype may be UF_RECORD, which `records` then describes. */
+PyArray_Descr *py_descr_of(uf_dtype dtype, PyArray_Descr *records);
 
 /* NumPy's one-letter code. */
 char py_type_code(uf_dtype dtype);

@@ -35,6 +35,7 @@ static int prepare(py_frame *frame, const py_definition *definition, const py_ke
     for (int k = 0; is_outer && k < ufunc->nin; k++)
         PY_TRY(py_make_strong(&frame->operands[k]));
     PY_TRY(py_view_all(frame));
+    PY_TRY(py_settle_records(frame, ufunc, count));
     for (int k = 0; k < count; k++)
         arrays[k] = &frame->operands[k].array;
     options->where = frame->where ? &frame->where->array : NULL;
@@ -82,7 +83,7 @@ static void zero_fresh_outputs(const py_frame *frame)
     for (int k = 0; k < frame->count; k++) {
         const uf_array *array = &frame->operands[k].array;
         if (frame->operands[k].is_fresh && uf_size(array) > 0)
-            memset(array->data, 0, (size_t)uf_size(array) * uf_dtypes[array->dtype].size);
+            memset(array->data, 0, (size_t)uf_size(array) * (size_t)uf_element_size(array));
     }
 }
 
@@ -98,7 +99,7 @@ static int compute(py_frame *frame, py_ufunc *ufunc, const py_arguments *argumen
     int skips = 0;
     uf_prepared *call = &frame->call;
 
-    if (!context_for(ufunc, is_outer))
+    if (!context_for(ufunc, is_outer) || definition->ufunc->loops[0].parts)
         PY_TRY(py_refuse_masks(frame));
     else if (must_skip_masked(definition->ufunc))
         PY_TRY(skips = py_skip_masked(frame, arguments->nin));
@@ -135,7 +136,8 @@ static bool may_be_plain(const py_ufunc *self, Py_ssize_t count, PyObject *names
 {
     const uf_ufunc *ufunc = self->definition->ufunc;
 
-    if (ufunc->nout != 1 || ufunc->signature || ufunc->strings || self->original)
+    if (ufunc->nout != 1 || ufunc->signature || ufunc->strings || ufunc->loops[0].parts ||
+        self->original)
         return false;
     if (!names)
         return count == ufunc->nin || count == ufunc->nin + 1;

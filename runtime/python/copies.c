@@ -1,6 +1,7 @@
 /* Making device arrays, and copying into and out of them. */
 #include "python/device_array.h"
 #include "python/library.h"
+#include "python/records.h"
 
 static uf_status copy_elements(void *context, uf_error *err)
 {
@@ -30,6 +31,7 @@ static int run_copy(py_frame *frame)
     uf_place place;
     uf_error err;
 
+    PY_TRY(py_need_same_records(destination, source));
     PY_TRY(
         py_check(frame->who, uf_place_call(NULL, arrays, names, 2, &options, &place, &err), &err));
     return py_run(frame, &place, copy_elements, frame, PY_ONCE_ONLY);
@@ -55,6 +57,8 @@ static int prepare_download(py_frame *frame)
     py_operand *out = &frame->operands[1];
 
     frame->model = NULL;
+    if (!out->object && frame->operands[0].records)
+        py_set_records(out, frame->operands[0].records);
     if (!out->object)
         return py_allocate(frame, out, source->dtype, source->ndim, source->shape, NULL, NULL);
     if (out->array.memory != UF_HOST_MEMORY)
@@ -97,8 +101,8 @@ int py_assign(PyObject *array, PyObject *index, PyObject *value)
 }
 
 /* An array in C order, on the target that the options name, or on cuda. */
-static PyObject *new_array_for(const char *who, uf_options options, uf_dtype dtype, int ndim,
-                               const int64_t shape[])
+static PyObject *new_array_for(const char *who, uf_options options, uf_dtype dtype,
+                               PyArray_Descr *records, int ndim, const int64_t shape[])
 {
     uf_place place;
     uf_error err;
@@ -107,7 +111,7 @@ static PyObject *new_array_for(const char *who, uf_options options, uf_dtype dty
         py_device_named(who, options, &place) < 0 ||
         py_check(who, uf_enter(&place, &err), &err) < 0)
         return NULL;
-    PyObject *array = py_new_device_array(who, dtype, ndim, shape, NULL, &place);
+    PyObject *array = py_new_device_array(who, dtype, records, ndim, shape, NULL, &place);
     uf_status left = uf_leave(&place, UF_OK, &err);
     if (array && py_check(who, left, &err) < 0)
         Py_CLEAR(array);
@@ -123,7 +127,8 @@ static int prepare_upload(py_frame *frame)
     if (source->memory != UF_HOST_MEMORY)
         options.device = source->device;
     copy->library = &py_own;
-    copy->object = new_array_for(frame->who, options, source->dtype, source->ndim, source->shape);
+    copy->object = new_array_for(frame->who, options, source->dtype, frame->operands[0].records,
+                                 source->ndim, source->shape);
     return copy->object ? py_own.view(copy) : -1;
 }
 
@@ -148,16 +153,24 @@ PyObject *py_empty(PyObject *module, PyObject *args, PyObject *kwargs)
     py_keywords given = {0};
     py_options options = {0};
     int64_t shape[UF_MAX_DIMS];
+    PyArray_Descr *records = NULL;
 
     (void)module;
     if (!PyArg_ParseTupleAndKeywords(args, kwargs, "O|OO$OO:empty", names, &lengths,
                                      &given.of[KEY_DTYPE], &given.of[KEY_TARGET],
-                                     &given.of[KEY_DEVICE], &given.of[KEY_STREAM]) ||
-        py_read_options("empty", &given, &options) < 0)
+                                     &given.of[KEY_DEVICE], &given.of[KEY_STREAM]))
         return NULL;
-    int ndim = py_read_shape(lengths, shape);
+    PyObject *dtype = given.of[KEY_DTYPE];
+    if (dtype && PyArray_DescrCheck(dtype) && py_is_record((PyArray_Descr *)dtype)) {
+        records = (PyArray_Descr *)dtype;
+        given.of[KEY_DTYPE] = NULL;
+    }
+    int ndim = py_read_options("empty", &given, &options) < 0 ? -1 : py_read_shape(lengths, shape);
     if (ndim < 0)
         return NULL;
+    if (records)
+        options.core.dtype = UF_RECORD;
     return new_array_for("empty", options.core,
-                         options.core.dtype ? options.core.dtype : UF_FLOAT64, ndim, shape);
+                         options.core.dtype ? options.core.dtype : UF_FLOAT64, records, ndim,
+                         shape);
 }

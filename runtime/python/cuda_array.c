@@ -20,11 +20,23 @@ static int hand_over(PyObject *self, void *stream, bool takes_over)
     return py_check("export", uf_leave(&place, status, &err), &err);
 }
 
+/* Takes over `interface`. */
+static PyObject *with_fields(PyObject *interface, PyArray_Descr *records)
+{
+    PyObject *fields = interface ? PyObject_GetAttrString((PyObject *)records, "descr") : NULL;
+
+    if (!fields || PyDict_SetItemString(interface, "descr", fields) < 0)
+        Py_CLEAR(interface);
+    Py_XDECREF(fields);
+    return interface;
+}
+
 /* The protocol has no name for bfloat16, so such an array does not have the attribute. */
 static PyObject *get_cuda_interface(PyObject *self, void *unused)
 {
     const uf_array *array = &((py_device_array *)self)->array;
-    int size = uf_dtypes[array->dtype].size;
+    PyArray_Descr *records = py_owner_of(self)->records;
+    int size = (int)uf_element_size(array);
 
     (void)unused;
     if (array->dtype == UF_BFLOAT16)
@@ -32,13 +44,14 @@ static PyObject *get_cuda_interface(PyObject *self, void *unused)
     if (hand_over(self, NULL, true) < 0)
         return NULL;
     py_owner_of(self)->is_exported = true;
-    return Py_BuildValue("{si sN sN sN s(NO) sL}", "version", 3, "shape",
-                         py_tuple(array->ndim, array->shape), "strides",
-                         py_tuple(array->ndim, array->strides), "typestr",
-                         PyUnicode_FromFormat("%c%c%d", size == 1 ? '|' : NPY_NATBYTE,
-                                              "buifc"[uf_dtypes[array->dtype].kind], size),
-                         "data", PyLong_FromVoidPtr(uf_size(array) > 0 ? array->data : NULL),
-                         Py_False, "stream", py_stream_number(NULL));
+    PyObject *interface = Py_BuildValue(
+        "{si sN sN sN s(NO) sL}", "version", 3, "shape", py_tuple(array->ndim, array->shape),
+        "strides", py_tuple(array->ndim, array->strides), "typestr",
+        PyUnicode_FromFormat("%c%c%d", size == 1 || records ? '|' : NPY_NATBYTE,
+                             "buifcV"[uf_dtypes[array->dtype].kind], size),
+        "data", PyLong_FromVoidPtr(uf_size(array) > 0 ? array->data : NULL), Py_False, "stream",
+        py_stream_number(NULL));
+    return records ? with_fields(interface, records) : interface;
 }
 
 static PyObject *get_dlpack_device(PyObject *self, PyObject *unused)
@@ -105,6 +118,8 @@ static PyObject *get_dlpack(PyObject *self, PyObject *args, PyObject *kwargs)
         (wanted != Py_None && !PyArg_Parse(wanted, "(ii):dl_device", &type, &device)))
         return NULL;
 
+    if (array->dtype == UF_RECORD)
+        return PyErr_Format(PyExc_BufferError, "DLPack has no records");
     int wants_copy = PyObject_IsTrue(copy);
     if (wants_copy < 0)
         return NULL;

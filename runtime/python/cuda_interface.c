@@ -8,6 +8,27 @@ static PyObject *entry(PyObject *interface, const char *key)
     return value == Py_None ? NULL : value;
 }
 
+/* The typestr of records gives only their size. Their fields are in `descr`, or else in the
+ * object's own dtype, as Numba has them. */
+static int read_typestr(py_operand *operand, PyObject *interface)
+{
+    PyObject *typestr = entry(interface, "typestr"), *fields = entry(interface, "descr");
+    PyObject *dtype = NULL;
+
+    if (!PyUnicode_Check(typestr) || PyUnicode_FindChar(typestr, 'V', 0, 2, 1) < 0)
+        return py_set_dtype(operand, typestr);
+    if (fields) {
+        PyObject *read = py_import("numpy.lib.format", "descr_to_dtype");
+        dtype = read ? PyObject_CallOneArg(read, fields) : NULL;
+        Py_XDECREF(read);
+    } else if (py_optional(operand->object, py_names.dtype, &dtype) == 0) {
+        dtype = Py_NewRef(typestr);
+    }
+    int result = dtype ? py_set_dtype(operand, dtype) : -1;
+    Py_XDECREF(dtype);
+    return result;
+}
+
 static int read_interface(py_operand *operand, PyObject *interface)
 {
     uf_array *array = &operand->array;
@@ -20,7 +41,7 @@ static int read_interface(py_operand *operand, PyObject *interface)
                          "has a __cuda_array_interface__ without data, shape or typestr");
     if (entry(interface, "mask"))
         return py_refuse(operand, PyExc_TypeError, "is a device array with a mask; use where=");
-    PY_TRY(py_set_dtype(operand, entry(interface, "typestr")));
+    PY_TRY(read_typestr(operand, interface));
     PY_TRY(array->ndim = py_read_tuple(entry(interface, "shape"), array->shape));
     py_lay_out(array, NULL);
     if ((value = entry(interface, "strides"))) {

@@ -69,7 +69,7 @@ static PyObject *output_dtypes(const uf_prepared *call)
     PyObject *dtypes = PyList_New(0);
 
     for (int k = call->ufunc->nin; dtypes && k < call->job.operands; k++)
-        if (py_append(dtypes, (PyObject *)py_descr(call->job.loop->dtypes[k])) < 0)
+        if (py_append(dtypes, (PyObject *)py_operand_descr(call->job.loop, k)) < 0)
             Py_CLEAR(dtypes);
     return dtypes;
 }

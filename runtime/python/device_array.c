@@ -1,6 +1,7 @@
 #include "python/device_array.h"
 
 #include "python/library.h"
+#include "python/records.h"
 #include "python/streams.h"
 
 /* Bytes in live arrays, on each device. */
@@ -23,7 +24,7 @@ static const uf_array *array_of(PyObject *object)
 
 static int64_t bytes_in(const uf_array *array)
 {
-    return uf_size(array) * (int64_t)uf_dtype_size(array->dtype);
+    return uf_size(array) * uf_element_size(array);
 }
 
 uf_status py_follow_array(PyObject *array, const uf_place *place, uf_error *err)
@@ -54,8 +55,8 @@ uf_status py_note_use(PyObject *array, const uf_place *place, uf_error *err)
     return UF_OK;
 }
 
-static PyObject *new_array_on_stream(const char *who, uf_dtype dtype, int ndim,
-                                     const int64_t shape[], const int order[],
+static PyObject *new_array_on_stream(const char *who, uf_dtype dtype, PyArray_Descr *records,
+                                     int ndim, const int64_t shape[], const int order[],
                                      const uf_place *place)
 {
     const uf_interop *gpu = place->backend->interop;
@@ -65,7 +66,9 @@ static PyObject *new_array_on_stream(const char *who, uf_dtype dtype, int ndim,
     if (!fresh)
         return NULL;
     uf_array *array = &((py_device_array *)fresh)->array;
-    uf_status status = uf_allocate(array, dtype, ndim, shape, order, place, &err);
+    ((py_device_array *)fresh)->records = (PyArray_Descr *)Py_XNewRef(records);
+    uf_status status = uf_allocate_any(array, dtype, records ? PyDataType_ELSIZE(records) : 0, ndim,
+                                       shape, order, place, &err);
     *account_of(array->memory, array->device) += bytes_in(array);
     if (status == UF_OK && gpu)
         status = py_note_use(fresh, place, &err);
@@ -75,17 +78,17 @@ static PyObject *new_array_on_stream(const char *who, uf_dtype dtype, int ndim,
 }
 
 /* What a captured stream allocates exists only while its graph runs, so another stream is used. */
-PyObject *py_new_device_array(const char *who, uf_dtype dtype, int ndim, const int64_t shape[],
-                              const int order[], const uf_place *place)
+PyObject *py_new_device_array(const char *who, uf_dtype dtype, PyArray_Descr *records, int ndim,
+                              const int64_t shape[], const int order[], const uf_place *place)
 {
     uf_place aside = *place;
     uf_error err;
 
     if (uf_capture_of(place) == UF_NO_CAPTURE)
-        return new_array_on_stream(who, dtype, ndim, shape, order, place);
+        return new_array_on_stream(who, dtype, records, ndim, shape, order, place);
     if (py_check(who, place->backend->open_stream(&aside.stream, &err), &err) < 0)
         return NULL;
-    PyObject *fresh = new_array_on_stream(who, dtype, ndim, shape, order, &aside);
+    PyObject *fresh = new_array_on_stream(who, dtype, records, ndim, shape, order, &aside);
     (void)place->backend->close_stream(aside.stream, NULL);
     return fresh;
 }
@@ -145,6 +148,7 @@ static void delete_array(PyObject *object)
         Py_DECREF(self->base);
     else
         release_memory(self);
+    Py_XDECREF(self->records);
     Py_TYPE(object)->tp_free(object);
 }
 
@@ -154,6 +158,8 @@ static int view_own(py_operand *operand)
 {
     operand->array = *array_of(operand->object);
     operand->array.owner = NULL;
+    if (operand->array.dtype == UF_RECORD)
+        py_set_records(operand, py_owner_of(operand->object)->records);
     return 0;
 }
 
@@ -161,8 +167,8 @@ int py_allocate_own(py_operand *result, const int order[], const uf_place *place
 {
     const uf_array *layout = &result->array;
 
-    result->object = py_new_device_array(result->frame->who, layout->dtype, layout->ndim,
-                                         layout->shape, order, place);
+    result->object = py_new_device_array(result->frame->who, layout->dtype, result->records,
+                                         layout->ndim, layout->shape, order, place);
     if (!result->object)
         return -1;
     result->library = &py_own;
@@ -187,7 +193,7 @@ static PyObject *get_array_attribute(PyObject *self, void *name)
     if (strcmp(name, "strides") == 0)
         return py_tuple(array->ndim, array->strides);
     if (strcmp(name, "dtype") == 0)
-        return (PyObject *)py_descr(array->dtype);
+        return (PyObject *)py_descr_of(array->dtype, py_owner_of(self)->records);
     if (strcmp(name, "target") == 0)
         return PyUnicode_FromString(target_holding(array));
     if (strcmp(name, "address") == 0)

@@ -8,6 +8,7 @@ typedef struct py_device_array {
     PyObject ob_base;
     struct py_device_array *base; /* of a view: the array that owns the memory */
     PyObject *weak_references;
+    PyArray_Descr *records; /* of the owner, if the dtype is UF_RECORD */
 
     /* The owner knows what may still be pending on the memory: */
     void *event;        /* the last use, if that was on a side stream, */
@@ -21,9 +22,10 @@ typedef struct py_device_array {
 /* The second is a subclass for real CUDA memory, which other libraries can use. */
 extern PyTypeObject py_device_array_type, py_cuda_array_type;
 
-/* Allocates an array in `place`, which has been entered. NULL is C order. */
-PyObject *py_new_device_array(const char *who, uf_dtype dtype, int ndim, const int64_t shape[],
-                              const int order[], const uf_place *place);
+/* Allocates an array in `place`, which has been entered. NULL is C order. `records` is for
+ * UF_RECORD, and else NULL. */
+PyObject *py_new_device_array(const char *who, uf_dtype dtype, PyArray_Descr *records, int ndim,
+                              const int64_t shape[], const int order[], const uf_place *place);
 
 /* Takes over an array that has no work pending, unless it fails. */
 PyObject *py_adopt_array(const uf_array *array);

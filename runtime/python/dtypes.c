@@ -20,6 +20,7 @@ static const struct {
     [UF_FLOAT64] = {NPY_FLOAT64, 'd'},
     [UF_COMPLEX64] = {NPY_COMPLEX64, 'F'},
     [UF_COMPLEX128] = {NPY_COMPLEX128, 'D'},
+    [UF_RECORD] = {NPY_VOID, 'V'},
 };
 
 char py_type_code(uf_dtype dtype)
@@ -61,6 +62,11 @@ PyArray_Descr *py_descr(uf_dtype dtype)
 {
     return dtype == UF_BFLOAT16 ? bfloat16_descr()
                                 : PyArray_DescrFromType(numpy_types[dtype].number);
+}
+
+PyArray_Descr *py_descr_of(uf_dtype dtype, PyArray_Descr *records)
+{
+    return dtype == UF_RECORD ? (PyArray_Descr *)Py_NewRef(records) : py_descr(dtype);
 }
 
 /* By name, bfloat16 needs no package. PyTorch's dtypes print as "torch." and our names. */

@@ -212,6 +212,7 @@ static int compute_map_reduce(py_frame *frame, const uf_ufunc *ufunc, const py_d
     PY_TRY(add_mapped_operands(frame, map, arguments));
     PY_TRY(py_read_options(frame->who, &arguments->keywords, &frame->options));
     PY_TRY(read_reduction(frame, &arguments->keywords, &r));
+    PY_TRY(py_settle_records(frame, map->ufunc, arguments->nin));
     for (int k = 0; k < arguments->nin; k++)
         inputs[k] = &frame->operands[k].array;
     uf_status status =

@@ -29,6 +29,11 @@ py_frame *py_open(const char *who, const char *loops)
 void py_close(py_frame *frame)
 {
     for (int k = 0; frame && k < frame->count; k++) {
+        if (frame->operands[k].records) {
+            Py_CLEAR(frame->operands[k].records);
+            Py_CLEAR(frame->operands[k].conversion);
+            frame->operands[k].array.itemsize = 0;
+        }
         Py_XDECREF(frame->operands[k].owner);
         Py_XDECREF(frame->operands[k].object);
     }
@@ -182,7 +187,7 @@ int py_view_all(py_frame *frame)
 static int allocate_on_device(py_frame *frame, py_operand *result, const int order[],
                               uf_place *place)
 {
-    py_allocator *allocate = frame->model->library->allocate;
+    py_allocator *allocate = result->records ? py_allocate_own : frame->model->library->allocate;
     uf_error err;
 
     PY_TRY(py_check(frame->who, uf_enter(place, &err), &err));
@@ -211,6 +216,11 @@ int py_allocate(py_frame *frame, py_operand *result, uf_dtype dtype, int ndim,
     py_lay_out(&result->array, order);
     if (frame->model)
         PY_TRY(py_refuse_masks(frame));
+    if (result->records && result->library->has_host_arrays)
+        return py_refuse(result, PyExc_TypeError,
+                         "is a struct, and the library of %s has no records; to make an output of "
+                         "each member, name it in 'fields'",
+                         frame->model->name);
     return is_on_device(frame->model) ? allocate_on_device(frame, result, order, place)
                                       : result->library->allocate(result, order, NULL);
 }

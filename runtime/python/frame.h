@@ -12,8 +12,10 @@
 typedef struct py_operand {
     const struct py_frame *frame;
     const char *name;
-    PyObject *object; /* NULL for a result that is still to be allocated */
-    PyObject *owner;  /* what keeps the memory alive, where `object` does not */
+    PyObject *object;       /* NULL for a result that is still to be allocated */
+    PyObject *owner;        /* what keeps the memory alive, where `object` does not */
+    PyArray_Descr *records; /* owned; NULL unless the dtype is UF_RECORD */
+    PyObject *conversion;   /* of records in another layout: (theirs, the copy in `array`) */
     const struct py_library *library;
     bool is_written;
     bool is_fresh;     /* this call allocated it */
@@ -61,7 +63,7 @@ int py_make_strong(py_operand *operand);
 int py_view_all(py_frame *frame);
 
 /* Allocates a result of the model's kind: in `place` if that is where the model is, else on the
- * host. `order` lists its axes from the innermost out. */
+ * host. `order` lists its axes from the innermost out. For UF_RECORD, it has its `records`. */
 int py_allocate(py_frame *frame, py_operand *result, uf_dtype dtype, int ndim,
                 const int64_t shape[], const int order[], uf_place *place);
 

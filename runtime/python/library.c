@@ -3,6 +3,7 @@
 
 #include "python/device_array.h"
 #include "python/dlpack.h"
+#include "python/records.h"
 
 static struct known_library {
     const char *module, *type_name;
@@ -120,7 +121,9 @@ int py_set_dtype(py_operand *operand, PyObject *dtype)
         descr = (PyArray_Descr *)Py_NewRef(dtype);
     else if (!PyArray_DescrConverter(dtype, &descr))
         return -1;
-    if (!(operand->array.dtype = py_dtype_of(descr)))
+    if (py_is_record(descr))
+        py_set_records(operand, descr);
+    else if (!(operand->array.dtype = py_dtype_of(descr)))
         return py_refuse_dtype(operand, (PyObject *)descr);
     if (!PyArray_ISNBO(descr->byteorder))
         operand->array.flags |= UF_BYTESWAPPED;
@@ -130,7 +133,7 @@ int py_set_dtype(py_operand *operand, PyObject *dtype)
 
 void py_lay_out(uf_array *array, const int order[])
 {
-    uint64_t bytes = uf_dtypes[array->dtype].size;
+    uint64_t bytes = (uint64_t)uf_element_size(array);
 
     for (int i = 0; i < array->ndim; i++) {
         int axis = order ? order[i] : array->ndim - 1 - i;

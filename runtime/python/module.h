@@ -26,10 +26,28 @@ typedef struct py_definition {
         void); /* gives a tuple with a value or None for each input; may be NULL */
 } py_definition;
 
+typedef struct py_member {
+    const char *name;
+    int64_t offset;
+    uf_dtype dtype;
+    const char *element; /* the name of that dtype, or of the struct */
+    int ndim;
+    const int64_t *shape;
+} py_member;
+
+/* A struct that is a dtype. */
+typedef struct py_record {
+    const char *const *names; /* up to NULL; the first is that of its uf_record */
+    int64_t size;
+    bool is_aligned;          /* it is not packed */
+    const py_member *members; /* up to one without a name */
+} py_record;
+
 typedef struct py_contents {
     const char *name;
     uint32_t targets;                 /* as in uf_ufunc */
     const py_definition *definitions; /* up to one without a ufunc */
+    const py_record *records; /* up to one without names, and each after those that are in it */
 } py_contents;
 
 /* The generated file defines this, */

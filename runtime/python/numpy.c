@@ -93,7 +93,7 @@ static int view_numpy(py_operand *operand)
 int py_allocate_numpy(py_operand *result, const int order[], const uf_place *place)
 {
     uf_array *array = &result->array;
-    PyArray_Descr *descr = py_descr(array->dtype);
+    PyArray_Descr *descr = py_descr_of(array->dtype, result->records);
     bool is_c_order = true; /* which NumPy makes faster if it is not given the strides */
 
     (void)place;

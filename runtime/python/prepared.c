@@ -35,6 +35,8 @@ int py_allocate_outputs(py_frame *frame, py_operand outputs[], uf_prepared *call
     for (int k = call->ufunc->nin; k < job->operands; k++) {
         if (job->arrays[k])
             continue;
+        if (job->loop->dtypes[k] == UF_RECORD)
+            py_set_records(&outputs[k - call->ufunc->nin], py_struct_of(job->loop, k));
         uf_output_layout(call, k, &layout);
         PY_TRY(py_allocate(frame, &outputs[k - call->ufunc->nin], job->loop->dtypes[k], layout.ndim,
                            layout.shape, layout.order, &call->place));
@@ -78,5 +80,6 @@ int py_run_prepared(py_frame *frame, uf_prepared *call, int64_t visits)
                         : uf_is_repeatable(call)   ? PY_REPEATABLE
                                                    : PY_ONCE_ONLY;
 
-    return py_run(frame, &call->place, run_prepared, call, kind);
+    PY_TRY(py_run(frame, &call->place, run_prepared, call, kind));
+    return call->job.loop->parts || call->map ? py_write_records_back(frame) : 0;
 }

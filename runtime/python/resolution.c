@@ -73,8 +73,7 @@ int py_read_signature(const char *who, const uf_ufunc *ufunc, const py_keywords 
 
 /* An operand with this dtype, whose element is never read. Python's own types stand for weak
  * numbers. None leaves the array zeroed, like an output that is to be allocated. */
-static int imagine_operand(const py_operand *operand, PyObject *given, bool may_be_none,
-                           uf_array *array)
+static int imagine_operand(py_operand *operand, PyObject *given, bool may_be_none, uf_array *array)
 {
     static uint64_t element[2];
 
@@ -97,6 +96,11 @@ static int imagine_operand(const py_operand *operand, PyObject *given, bool may_
                          may_be_none ? ", or None" : "", given);
 
     PyArray_Descr *descr = (PyArray_Descr *)given;
+    if (py_is_record(descr)) {
+        *array = uf_view(element, UF_RECORD, 0, NULL);
+        py_set_records(operand, descr);
+        return 0;
+    }
     if (!py_dtype_of(descr))
         return py_refuse_dtype(operand, Py_NewRef(given));
     *array = uf_view(element, py_dtype_of(descr), 0, NULL);
@@ -125,6 +129,7 @@ static int imagine_operands(py_frame *frame, const py_definition *definition, Py
             operand->array = uf_string("");
         else
             PY_TRY(imagine_operand(operand, PyTuple_GET_ITEM(dtypes, k), is_out, &operand->array));
+        PY_TRY(py_imagine_records(frame, ufunc, k));
         if (operand->array.data)
             operand->array.data = operand; /* outputs must be apart */
     }
@@ -168,7 +173,7 @@ static PyObject *dtypes_of(const uf_job *job)
     PyObject *dtypes = PyList_New(0);
 
     for (int k = 0; dtypes && k < job->operands; k++)
-        if (py_append(dtypes, (PyObject *)py_descr(job->loop->dtypes[k])) < 0)
+        if (py_append(dtypes, (PyObject *)py_operand_descr(job->loop, k)) < 0)
             Py_CLEAR(dtypes);
     if (dtypes)
         Py_SETREF(dtypes, PyList_AsTuple(dtypes));

@@ -148,7 +148,7 @@ uf_status py_order_after(const py_frame *frame, const uf_place *place, uf_status
         if (!must_be_kept(operand))
             continue;
         kept[count++] = operand->owner ? operand->owner : operand->object;
-        bytes += (double)uf_size(&operand->array) * uf_dtypes[operand->array.dtype].size;
+        bytes += (double)uf_size(&operand->array) * (double)uf_element_size(&operand->array);
     }
     if (status == UF_OK)
         status = join_streams(frame, place, err);

@@ -2,6 +2,7 @@
 #include "python/tools.h"
 
 #include "python/device_array.h"
+#include "python/records.h"
 #include "python/streams.h"
 
 static uf_status find_usable(const uf_options *options, uf_place *place, uf_error *err)
@@ -97,16 +98,19 @@ static PyMethodDef tool_functions[] = {
 PyObject *py_new_tools(PyObject *module_name)
 {
     PyObject *name = PyUnicode_FromFormat("%U.uf", module_name);
-    PyObject *tools = name ? PyModule_NewObject(name) : NULL;
+    PyObject *dtypes = name ? py_new_dtypes() : NULL;
+    PyObject *tools = dtypes ? PyModule_NewObject(name) : NULL;
 
     if (tools &&
         (PyModule_SetDocString(tools, "Targets, devices and device arrays.") < 0 ||
          PyModule_AddFunctions(tools, tool_functions) < 0 ||
+         PyModule_AddObjectRef(tools, "dtypes", dtypes) < 0 ||
          PyModule_AddType(tools, &py_device_array_type) < 0 ||
          PyModule_AddType(tools, &py_stream_type) < 0 ||
          PyModule_AddType(tools, &py_event_type) < 0 ||
          PyModule_AddType(tools, &py_range_type) < 0 || PyType_Ready(&py_cuda_array_type) < 0))
         Py_CLEAR(tools);
     Py_XDECREF(name);
+    Py_XDECREF(dtypes);
     return tools;
 }

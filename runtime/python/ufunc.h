@@ -2,7 +2,7 @@
 #ifndef UF_PYTHON_UFUNC_H
 #define UF_PYTHON_UFUNC_H
 
-#include "python/frame.h"
+#include "python/records.h"
 
 #include "call/methods.h"
 

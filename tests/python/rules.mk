@@ -36,7 +36,7 @@ define BUILD_MODULE
 PYTHON='$(TEST_PYTHON)' $(RUN_UFUNCC) --python -w --targets='$(1)' --cuda-arch=$(GPU_ARCH) $< -o $@
 endef
 
-PYTHON_MODULES := kernels.so gufuncs.so folds.so habits.so slow.so
+PYTHON_MODULES := kernels.so gufuncs.so folds.so habits.so records.so slow.so
 
 $(PYTHON_MODULES:%=$(PYTHON_DIR)/%): $(PYTHON_DIR)/%.so: tests/python/%.c $(PRODUCT) $(PYTHON_READY)
 	$(call BUILD_MODULE,$(TEST_TARGETS))
@@ -62,7 +62,7 @@ check-python: $(PYTHON_MODULES:%=$(PYTHON_DIR)/%) $(PYTHON_DIR)/other.so
 check-python-oldest: $(PYTHON_MODULES:%=$(PYTHON_DIR)/%) $(PYTHON_DIR)/other.so $(VENV)/oldest/ready
 	if [ -d $(VENV)/oldest/numpy-1.26.4.dist-info ]; then \
 	    PYTHONPATH='$(abspath $(VENV))/oldest:$(abspath $(PYTHON_DIR))' $(PYTEST) \
-	        $(addprefix tests/python/test_,against_numpy.py operands.py device_arrays.py methods.py); \
+	        $(addprefix tests/python/test_,against_numpy.py operands.py device_arrays.py methods.py records.py); \
 	else echo 'skipped: there is no NumPy 1.26 for this Python'; fi
 
 check-python-gpu: $(PYTHON_MODULES:%=$(PYTHON_DIR)/gpu/%) $(PYTHON_DIR)/gpu/other.so
@@ -71,7 +71,8 @@ check-python-gpu: $(PYTHON_MODULES:%=$(PYTHON_DIR)/gpu/%) $(PYTHON_DIR)/gpu/othe
 
 # For .ci/python. The tools are pinned, so that a new release of one cannot fail an old commit.
 .PHONY: lint-python
-lint-python: $(PYTHON_DIR)/kernels.so $(PYTHON_DIR)/gufuncs.so $(PYTHON_DIR)/habits.so
+lint-python: $(PYTHON_DIR)/kernels.so $(PYTHON_DIR)/gufuncs.so $(PYTHON_DIR)/habits.so \
+             $(PYTHON_DIR)/records.so
 	'$(TEST_PYTHON)' -m pip install -q --disable-pip-version-check ruff==0.17.8 mypy==2.5.0 \
 	    types-setuptools==84.2.0.20261204
 	'$(TEST_PYTHON)' -m ruff check --no-cache .

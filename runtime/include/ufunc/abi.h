@@ -187,7 +187,8 @@ typedef struct uf_loop {
     void (*running_totals)(void *totals, const void *before, const void *row, int64_t length);
 
     const struct uf_fault *faults; /* for UF_LOOP_FAULTS */
-    const void *reserved[7];
+    const struct uf_parts *parts;  /* NULL unless some dtype is UF_RECORD: see abi_records.h */
+    const void *reserved[6];
 } uf_loop;
 
 /* Bits of a role. An `inout` has both, and counts as an input. */

@@ -47,6 +47,7 @@ typedef enum uf_dtype {
     UF_FLOAT64,
     UF_COMPLEX64,
     UF_COMPLEX128,
+    UF_RECORD, /* a struct, of uf_array.itemsize bytes */
 } uf_dtype;
 
 /* Where a call runs. */
@@ -115,7 +116,7 @@ typedef struct uf_array {
     uf_memory memory;
     int32_t device; /* which GPU, in device memory */
     uint32_t flags;
-    uint32_t itemsize; /* in bytes; 0 means the dtype's own */
+    uint32_t itemsize; /* in bytes; 0 means the dtype's own, which UF_RECORD lacks */
     void *owner;       /* what uf_free releases; NULL in a view */
     union {
         int64_t integer;
@@ -193,10 +194,10 @@ typedef struct uf_ufunc uf_ufunc;
 
 /* Dtypes and targets */
 
-/* NumPy's name for `dtype`, or NULL if it is none. */
+/* NumPy's name for `dtype`, "record" for UF_RECORD, or NULL if it is none. */
 UF_API const char *uf_dtype_name(uf_dtype dtype);
 
-/* The bytes in one element, or 0 if `dtype` is none. */
+/* The bytes in one element, or 0 if `dtype` is none, or UF_RECORD. */
 UF_API size_t uf_dtype_size(uf_dtype dtype);
 
 /* "cpu", "parallel", "cuda", "cudasim" or "auto"; NULL for anything else. */
@@ -217,6 +218,10 @@ UF_API UF_NOT_READ uf_array uf_view(const void *data, uf_dtype dtype, int ndim,
 /* Host memory with any strides, in bytes. For a CUDA pointer, call uf_locate after. */
 UF_API UF_NOT_READ uf_array uf_strided_view(const void *data, uf_dtype dtype, int ndim,
                                             const int64_t shape[], const int64_t strides[]);
+
+/* Structs of `size` bytes on the host, in C order. With no axes, it is one for the whole call. */
+UF_API UF_NOT_READ uf_array uf_record_view(const void *data, size_t size, int ndim,
+                                           const int64_t shape[]);
 
 /* Numbers that act like Python's: uf_float(2) beside a float32 array keeps the call in float32. */
 UF_API uf_array uf_int(int64_t value);
@@ -258,6 +263,10 @@ UF_API int64_t uf_size(const uf_array *array);
 UF_API uf_status uf_empty(uf_array *array, uf_dtype dtype, int ndim, const int64_t shape[],
                           const uf_options *options, uf_error *err);
 
+/* The same for structs of `size` bytes. */
+UF_API uf_status uf_empty_records(uf_array *array, size_t size, int ndim, const int64_t shape[],
+                                  const uf_options *options, uf_error *err);
+
 /* Allocates `*result` in C order on options->target (by default UF_CUDA), as a copy of `src`. */
 UF_API uf_status uf_to_device(uf_array *result, const uf_array *src, const uf_options *options,
                               uf_error *err);
@@ -296,7 +305,8 @@ UF_API uf_status uf_call(const uf_ufunc *ufunc, uf_array *const operands[], int 
 
 /* NumPy's methods, for a ufunc with no core dimensions. But for uf_outer and uf_at, it has two
  * inputs and an output that can be fed back as the first. All treat `out` and streams as uf_call
- * does. A ufunc with `status` or a way to fault has only uf_outer, and one with a string has none.
+ * does. A ufunc with `status`, a way to fault or a struct has only uf_outer, and one with a
+ * string has none.
  */
 
 /* Folds `array` along `axes`, or along all for NULL. Several need `identity` or `reorderable`. */
