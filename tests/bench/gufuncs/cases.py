@@ -4,6 +4,7 @@ To add one, put its C in blocks.c, a line in CASES, and a method in each with_*.
 lacks the method sits that row out. Nothing here depends on where the arrays are.
 """
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,7 @@ from race import Run
 from rows import Row
 
 Prepare = Callable[..., list[Any]]  # takes the array module, then the random arrays
+Fetch = Callable[[Any], Any]  # makes any library's result an array of that module
 
 
 @dataclass(frozen=True)
@@ -35,13 +37,25 @@ class Case:
     def call(self, library: Any, *arrays: Any) -> Any:
         return getattr(library, self.function)(*arrays, *self.constants)
 
-    def check(self, xp: Any, runs: dict[Any, Run]) -> None:
+    def able(self, libraries: list[Any]) -> list[Any]:
+        return [library for library in libraries if hasattr(library, self.function)]
+
+    def check(self, xp: Any, runs: dict[Any, Run], fetch: Fetch | None = None) -> None:
         """Stops the program unless every run gives what the first does."""
         first, *others = runs
         expected = xp.array(runs[first]())
         for name in others:
-            if not self.row.agrees(xp, xp.asarray(runs[name]()), expected):
+            if not self.row.agrees(xp, (fetch or xp.asarray)(runs[name]()), expected):
                 raise SystemExit(f"{self.row.title}: {name} gives other results than {first}")
+
+
+def picked(cases: list[Case]) -> list[Case]:
+    """Those that the program's arguments name, or else all."""
+    words = [word for word in sys.argv[1:] if word != "--alone"] or [""]
+    found = [case for case in cases if any(word in case.row.title for word in words)]
+    if not found:
+        raise SystemExit(f"no workload has any of these in its name: {' '.join(words)}")
+    return found
 
 
 def sorted_table(xp: Any, table: Any, x: Any) -> list[Any]:

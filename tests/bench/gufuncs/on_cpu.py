@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from cases import CASES, Case
+from cases import CASES, Case, picked
 from chart import draw
 from race import Run, hold_to_one_thread
 from standings import standings
@@ -27,7 +27,7 @@ def contenders(case: Case) -> dict[str, list[Run]]:
         return partial(case.call, library, *arrays)
 
     def ways(*libraries: Any, make: Any = eager) -> list[Run]:
-        return [make(case, f, arrays) for f in libraries if hasattr(f, case.function)]
+        return [make(case, f, arrays) for f in case.able(list(libraries))]
 
     ours = {"ours": [eager(case, import_module("with_ufuncc").Ours(np, target="cpu"), arrays)]}
     if not PEERS:
@@ -42,9 +42,5 @@ def contenders(case: Case) -> dict[str, list[Run]]:
 
 
 if __name__ == "__main__":
-    words = [word for word in sys.argv[1:] if word != "--alone"] or [""]
-    picked = [case for case in CASES if any(word in case.row.title for word in words)]
-    if not picked:
-        raise SystemExit(f"no workload has any of these in its name: {' '.join(words)}")
-    rows = standings(picked, contenders, PEERS, np)
+    rows = standings(picked(CASES), contenders, PEERS, np)
     draw(Path("gufuncs.svg"), "Gufuncs and folds on one CPU thread", rows, PEERS, left=310)

@@ -3,6 +3,9 @@
 #
 # make bench-gufuncs-sweep: the speed at each core size, with the total size held constant.
 # make bench-gufuncs-scaling: one large block against many small ones, on the parallel target.
+#
+# make bench-gufuncs-gpu and bench-gufuncs-sweep-gpu: the first two on a GPU, with a TEST_PYTHON that
+# has CuPy, PyTorch and JAX.
 
 GUFUNC_WORKLOADS := $(BENCH_DIR)/gufuncs/blocks.so
 GUFUNC_PEERS := $(if $(PYTHON_READY),$(VENV)/peers)
@@ -15,7 +18,11 @@ $(GUFUNC_WORKLOADS): tests/bench/gufuncs/blocks.c $(PRODUCT) $(PYTHON_READY)
 	@mkdir -p $(@D)
 	$(BENCH_UFUNCC) --python $< -o $@
 
-.PHONY: bench-gufuncs bench-gufuncs-sweep bench-gufuncs-scaling
+$(BENCH_DIR)/gufuncs/gpu/blocks.so: tests/bench/gufuncs/blocks.c $(PRODUCT) $(PYTHON_READY)
+	@mkdir -p $(@D)
+	$(BENCH_UFUNCC) --targets=cuda --cuda-arch=$(GPU_ARCH) --python $< -o $@
+
+.PHONY: bench-gufuncs bench-gufuncs-sweep bench-gufuncs-scaling bench-gufuncs-gpu bench-gufuncs-sweep-gpu
 
 bench-gufuncs: $(GUFUNC_WORKLOADS) $(if $(ALONE),,$(GUFUNC_PEERS))
 	$(call BENCH_GUFUNCS,on_cpu.py $(if $(ALONE),--alone) $(ROWS))
@@ -25,3 +32,9 @@ bench-gufuncs-sweep: $(GUFUNC_WORKLOADS) $(GUFUNC_PEERS)
 
 bench-gufuncs-scaling: $(GUFUNC_WORKLOADS)
 	$(call BENCH_GUFUNCS,scaling.py)
+
+bench-gufuncs-gpu: $(BENCH_DIR)/gufuncs/gpu/blocks.so has-gpu
+	$(call BENCH_GUFUNCS,on_gpu.py $(if $(ALONE),--alone) $(ROWS))
+
+bench-gufuncs-sweep-gpu: $(BENCH_DIR)/gufuncs/gpu/blocks.so has-gpu
+	$(call BENCH_GUFUNCS,sweep.py --gpu $(ROWS))

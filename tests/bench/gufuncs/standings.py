@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from cases import Case
+from cases import Case, Fetch
 from race import Run, Times, figure, mean_ratio, print_head, print_row, race, ratio
 
 # Each contender, with "ours" first, has any number of ways to do a job. Its fastest counts.
@@ -11,9 +11,11 @@ Contenders = Callable[[Case], dict[str, list[Run]]]
 Wait = Callable[[Any], Any]
 
 
-def measure(case: Case, ways: dict[str, list[Run]], xp: Any, wait: Wait) -> Times:
+def measure(
+    case: Case, ways: dict[str, list[Run]], xp: Any, wait: Wait, fetch: Fetch | None
+) -> Times:
     runs = {f"{name} {k + 1}": run for name in ways for k, run in enumerate(ways[name])}
-    case.check(xp, runs)
+    case.check(xp, runs, fetch)
     seconds = race(runs, wait, batch=0.01, rounds=7)
     times = {
         name: min(seconds[f"{name} {k + 1}"] for k in range(len(ways[name])))
@@ -30,13 +32,14 @@ def standings(
     peers: list[str],
     xp: Any,
     wait: Wait = lambda result: None,
+    fetch: Fetch | None = None,
 ) -> dict[str, Times]:
     columns = [*peers, "Best"] if peers else []
     title = "Our time, then the others' as multiples of it." if peers else "Our time."
     print_head(title, ["Workload", "Ours (µs)", *columns])
     rows = {}
     for case in cases:
-        times = rows[case.row.title] = measure(case, contenders(case), xp, wait)
+        times = rows[case.row.title] = measure(case, contenders(case), xp, wait, fetch)
         print_row(case.row.title, figure(times["ours"] * 1e6), *(ratio(times, c) for c in columns))
     if peers:
         means = (

@@ -64,6 +64,10 @@ def libraries() -> list[Any]:
     return [Plain(jnp), Others()]
 
 
+def queued(case: Case, library: Any, arrays: list[Any]) -> Run:
+    return partial(jax.jit(partial(case.call, library)), *arrays)
+
+
 def jitted(case: Case, library: Any, arrays: list[Any]) -> Run:
-    function, held = jax.jit(partial(case.call, library)), jax.device_put(arrays)
-    return lambda: function(*held).block_until_ready()
+    run = queued(case, library, jax.device_put(arrays))
+    return lambda: run().block_until_ready()
