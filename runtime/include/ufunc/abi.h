@@ -94,6 +94,13 @@ typedef struct uf_grid {
     uf_kernel_operand where;
 } uf_grid;
 
+/* The striped kernel has this before its uf_grid. A row is the innermost axis, and is longer than a
+ * warp. Operands need be aligned only to their elements, and are cast unless a dtype is complex. */
+typedef struct __attribute__((aligned(16))) uf_stripes {
+    uf_extent in_row;
+    uint32_t count; /* in all the rows */
+} uf_stripes;
+
 typedef struct uf_geometry {
     uint32_t blocks, threads; /* in the grid, and in a thread block */
     uint32_t crew;            /* so many consecutive threads wait for each other at barriers */
@@ -124,10 +131,16 @@ typedef struct uf_kernels {
     uf_launcher *tree; /* `lanes` threads per task, for totals */
     uf_launcher *rows; /* `lanes` threads per UF_FOLD_ROWS plain tasks, for totals */
     uf_launcher *scan; /* `lanes` threads per task, for running totals */
-    uf_launcher *at;
+    uf_launcher *at;   /* only in libraries from before `updates` */
 
     uf_launcher *state; /* for UF_LOOP_FROZEN: it takes a uf_state_request of abi_state.h */
-    const void *reserved[8];
+
+    uf_launcher *striped;      /* a warp per stripe of a row: see uf_stripes; may be NULL */
+    int64_t stripe;            /* elements that each of its threads has */
+    uf_launcher *updates;      /* for at: it takes a uf_sorted of abi_fold.h */
+    uf_launcher *sweep;        /* it takes a uf_sweep; may be NULL */
+    uf_launcher *const *fused; /* for each of the loop's `fusions`; any may be NULL */
+    const void *reserved[3];
 } uf_kernels;
 
 /* For cudasim: runs `thread` for each number below `crew`, taking turns at uf_simulate_barrier,
@@ -186,9 +199,10 @@ typedef struct uf_loop {
     /* Of a row of contiguous elements, going on from the total `before`; may be NULL. */
     void (*running_totals)(void *totals, const void *before, const void *row, int64_t length);
 
-    const struct uf_fault *faults; /* for UF_LOOP_FAULTS */
-    const struct uf_parts *parts;  /* NULL unless some dtype is UF_RECORD: see abi_records.h */
-    const void *reserved[6];
+    const struct uf_fault *faults;   /* for UF_LOOP_FAULTS */
+    const struct uf_parts *parts;    /* NULL unless some dtype is UF_RECORD: see abi_records.h */
+    const struct uf_fusion *fusions; /* of abi_fold.h; may be NULL */
+    const void *reserved[5];
 } uf_loop;
 
 /* Bits of a role. An `inout` has both, and counts as an input. */

@@ -1,4 +1,4 @@
-/* The part of the ABI that only reduce, accumulate, reduceat and at use.
+/* The part of the ABI that only reduce, map_reduce, accumulate, reduceat and at use.
  *
  * The input's axes are either kept or folded. The folded positions are cut into segments, and a
  * task folds one segment at one kept position. */
@@ -63,5 +63,70 @@ typedef struct __attribute__((aligned(16))) uf_fold {
     int32_t kept_axes, folded_axes;     /* each at least 1 */
     uf_fold_axis axes[UF_MAX_DIMS + 2]; /* the kept, then the folded; both innermost first */
 } uf_fold;
+
+/* A batch of the updates of at, sorted by their elements and else in their order. `fold.lanes` is 1
+ * or a warp, and `fold.layout` is UF_PLAIN or UF_ANY_LAYOUT. */
+typedef struct uf_sorted {
+    uf_fold fold;
+    const void *keys;  /* each update's offset in the output, */
+    int64_t unit;      /* in so many bytes */
+    const void *order; /* its folded position, */
+    int64_t first;     /* counted from this one */
+    uint32_t count;    /* under 2^30 */
+    int32_t is_wide;   /* both lists are of uint64_t, and else of uint32_t */
+} uf_sorted;
+
+/* Running totals of rows that lie end to end, in one pass. Each thread block has a tile of up to
+ * UF_WARP * UF_WARP runs. Where rows cross tiles, those post their totals on a board. It has
+ * levels: each notice in the next is the total of UF_WARP in this one. So what is added to what
+ * does not depend on which notices happen to be there first. */
+enum { UF_SWEEP_BITS = 5, UF_SWEEP_LEVELS = 8 };
+
+/* For elements of `size` bytes: how many are in a run, and the words of a notice. */
+#define UF_SWEEP_RUN(size) ((size) <= 4 ? 4 : 16 / (size))
+#define UF_NOTICE_WORDS(size) (((size) + 3) / 4)
+
+typedef struct uf_sweep {
+    const char *in;
+    char *out;
+    uint32_t count, span; /* elements in all, under 2^31, and in a tile */
+    uf_extent row;
+    int32_t is_aligned; /* to a run */
+
+    /* Zeroed. Its first word counts the tiles that have begun. NULL if tiles have whole rows. */
+    uint64_t *board;
+    uint32_t levels, levels_at[UF_SWEEP_LEVELS]; /* the first word of each */
+} uf_sweep;
+
+/* A loop, fused with one that folds its results. Both have the same dtype for those. */
+typedef struct uf_fusion {
+    const uf_ufunc *fold; /* NULL at the end of the list */
+    int32_t loop;         /* among those of `fold` */
+    int32_t batch;        /* elements that a thread of the kernel loads at once */
+
+    /* For each uf_isa, or all NULL. Like `blocks`, but for any `count` from UF_MAX_LANES up, and it
+     * writes only their total. The output's step is 0. */
+    uf_host_loop *total[UF_ISA_SLOTS];
+    const void *reserved[4];
+} uf_fusion;
+
+/* The argument of a fused kernel is this, then a uf_fused_operand for each. It folds one axis,
+ * which is cut into segments. A task is one of them, at one position along all the other axes. */
+typedef struct __attribute__((aligned(16))) uf_fused_grid {
+    uint64_t start[2];
+    int32_t has_start;
+    int32_t is_inner;      /* the nearest neighbours in memory are folded together */
+    uint32_t tasks, lanes; /* under 2^31, and the threads in each */
+    int64_t length, span;  /* of the folded axis, and of a segment */
+    int32_t ndim;
+    uf_extent extent[UF_KERNEL_DIMS]; /* of the tasks, innermost first; the last counts segments */
+} uf_fused_grid;
+
+/* It has the loop's dtype, and is aligned. The output has an element for each task. */
+typedef struct __attribute__((aligned(16))) uf_fused_operand {
+    uint64_t value[2]; /* of a scalar, whose `data` is NULL */
+    char *data;
+    int64_t step, stride[UF_KERNEL_DIMS]; /* in bytes: along the folded axis, and the tasks' */
+} uf_fused_operand;
 
 #endif
