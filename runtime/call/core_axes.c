@@ -1,5 +1,7 @@
 #include "call/core_axes.h"
 
+#include <string.h>
+
 static bool is_missing(const uf_prepared *call, int k, int j)
 {
     return call->missing >> call->job.signature->shapes[k][j] & 1;
@@ -109,7 +111,62 @@ uf_status uf_move_cores_last(uf_prepared *call, int k, uf_error *err)
     return UF_OK;
 }
 
-/* In order K the core dimensions are innermost, so that the blocks are dense. */
+/* The least step from one number of an input's block to the next; 0 if it has none. */
+static int64_t step_in_block(const uf_job *job, int k)
+{
+    const uf_array *array = job->arrays[k];
+    int64_t least = 0;
+
+    for (int axis = array->ndim - uf_rank(job, k); axis < array->ndim; axis++) {
+        int64_t step = array->shape[axis] > 1 ? uf_magnitude(array->strides[axis]) : 0;
+        least = least == 0 || (step > 0 && step < least) ? step : least;
+    }
+    return least;
+}
+
+static bool have_same_cores(const uf_job *job, int k, int other)
+{
+    return uf_rank(job, k) == uf_rank(job, other) &&
+           memcmp(job->signature->shapes[k], job->signature->shapes[other],
+                  (size_t)uf_rank(job, k)) == 0;
+}
+
+/* Whether blocks like those of output `out` lie side by side along an axis of the loop shape, as
+ * they do in a call along axis 0. An input that is broadcast has no say. */
+static bool is_within_blocks(const uf_prepared *call, int out, int axis)
+{
+    const uf_job *job = &call->job;
+    bool is_within = false;
+
+    for (int k = 0; k < call->ufunc->nin; k++) {
+        const uf_array *array = job->arrays[k];
+        int own = axis - job->ndim + array->ndim - uf_rank(job, k);
+        int64_t step = have_same_cores(job, k, out) ? step_in_block(job, k) : 0;
+        if (step == 0 || own < 0 || array->shape[own] == 1 || array->strides[own] == 0)
+            continue;
+        if (uf_magnitude(array->strides[own]) >= step)
+            return false;
+        is_within = true;
+    }
+    return is_within;
+}
+
+/* How many of the loop shape's axes, in this order, go inside the core dimensions. */
+static int count_inner_axes(const uf_prepared *call, int k, const int order[])
+{
+    int count = 0;
+
+    for (int i = 0; i < call->job.ndim && call->options->order == UF_ORDER_K; i++) {
+        if (is_within_blocks(call, k, order[i]))
+            count = i + 1;
+        else if (call->job.shape[order[i]] > 1)
+            break;
+    }
+    return count;
+}
+
+/* In order K the blocks are dense, as in NumPy, unless the inputs with the same core dimensions
+ * have theirs side by side. */
 uf_status uf_core_layout(const uf_prepared *call, int k, uf_layout *layout, uf_error *err)
 {
     const uf_job *job = &call->job;
@@ -122,11 +179,13 @@ uf_status uf_core_layout(const uf_prepared *call, int k, uf_layout *layout, uf_e
                        UF_MAX_DIMS);
     UF_TRY(uf_list_axes(call, k, layout->ndim, list, err));
     uf_output_order(call, order);
+    int inner = count_inner_axes(call, k, order);
     for (int axis = 0; axis < layout->ndim; axis++) {
         layout->shape[list[axis]] = axis < job->ndim ? job->shape[axis] : 1;
         layout->order[axis] = wanted == UF_ORDER_F   ? axis
                               : wanted == UF_ORDER_C ? layout->ndim - 1 - axis
-                              : axis < own           ? list[layout->ndim - 1 - axis]
+                              : axis < inner         ? list[order[axis]]
+                              : axis < inner + own   ? list[layout->ndim - 1 - axis + inner]
                                                      : list[order[axis - own]];
     }
     for (int j = 0, used = job->ndim; j < uf_rank(job, k); j++)
