@@ -64,16 +64,35 @@ static void add_reads(const Finder *f, const Node *node, uint64_t *live)
             add_reads(f, kid, live);
 }
 
-static void step_over_assignment(const Finder *f, const Node *node, uint64_t *live)
+static void step_over_write(const Finder *f, const Node *target, uint64_t *live)
 {
-    const Node *target = TARGET(node);
-    int number = target->kind == N_SYMBOL ? number_of(f->liveness, target->symbol) : -1;
+    const Node *whole = target->kind == N_PART ? ARRAY(target) : target;
+    int number = whole->kind == N_SYMBOL ? number_of(f->liveness, whole->symbol) : -1;
 
     if (number >= 0)
         live[number / 64] &= ~(UINT64_C(1) << number % 64);
     else
         add_reads(f, target, live);
-    add_reads(f, VALUE(node), live);
+}
+
+/* Whether it is where a call in vectors puts its result. */
+static bool takes_result(const Node *node, int kid)
+{
+    const Symbol *callee = node->kind == N_CALL && kid > 0 ? callee_of(node) : NULL;
+
+    if (callee && callee->scalar)
+        return callee->params.items[kid - 1]->is_result;
+    return kid == 0 && (node->kind == N_ASSIGN || node->kind == N_VECTOR_MATH);
+}
+
+static void step_over(const Finder *f, const Node *node, uint64_t *live)
+{
+    EACH(kid, node->kids)
+        if (takes_result(node, kid_at))
+            step_over_write(f, kid, live);
+    EACH(kid, node->kids)
+        if (kid && !takes_result(node, kid_at))
+            add_reads(f, kid, live);
 }
 
 /* Changes `live` from what it is after a statement to what it is before. */
@@ -91,8 +110,10 @@ static void step_back(Finder *f, const Node *node, uint64_t *live)
         break;
     case N_IF:
         step_back(f, THEN(node), live);
+        unite(f, set_in(f, &all->before, THEN(node)), live);
         replace(f, live, live_after(all, node));
-        step_back(f, ELSE(node), live);
+        if (ELSE(node))
+            step_back(f, ELSE(node), live);
         unite(f, live, live_before(all, THEN(node)));
         add_reads(f, CONDITION(node), live);
         break;
@@ -107,11 +128,11 @@ static void step_back(Finder *f, const Node *node, uint64_t *live)
     case N_GOTO:
         replace(f, live, live_at_label(all, node->text));
         break;
-    case N_ASSIGN:
-        step_over_assignment(f, node, live);
+    case N_EACH_PART:
+        step_back(f, BODY(node), live);
         break;
     default:
-        add_reads(f, node, live);
+        step_over(f, node, live);
     }
 }
 

@@ -1,4 +1,5 @@
-/* Which variables of a function in normal form have a value that may still be read. */
+/* Which variables of a function in normal form, or of its vector form, have a value that may still
+ * be read. */
 #ifndef ANALYSIS_LIVENESS_H
 #define ANALYSIS_LIVENESS_H
 

@@ -109,6 +109,8 @@ static void explain_layouts(Text *text, const Layouts *layouts)
     if (each)
         putf(text, "; %s runs lane by lane", scalar_work(each));
     put(text, "\n");
+    if (layouts->state_slots > 0)
+        put(text, "        where the blocks lie side by side, the lanes sweep along the rows\n");
 }
 
 static void explain_gufunc(Text *text, const Loop *loop)

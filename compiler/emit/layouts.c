@@ -1,5 +1,5 @@
-/* Describes the forms that a gufunc has for blocks that are not dense. loops/element.h and
- * normal/spacing.h give their parameters. */
+/* Describes the forms that a gufunc has for blocks that are not dense. loops/element.h,
+ * normal/spacing.h and simd/pauses.h give their parameters. */
 #include "emit/emitter.h"
 
 static void add_sizes(const Loop *loop, Strings *arguments)
@@ -11,6 +11,8 @@ static void add_sizes(const Loop *loop, Strings *arguments)
 static const char *arguments_of(const Loop *loop, const Value *operands, bool has_lanes)
 {
     bool has_status = loop->status, has_scratch = loop->schedule.solo->scratch;
+    int slots = has_lanes ? loop->schedule.host.layouts.state_slots : 0;
+    const char *scratch = slots > 0 ? format("state + %d * width", 8 * slots) : "scratch";
     Strings arguments = {0};
 
     EACH(operand, operands->items)
@@ -19,16 +21,18 @@ static const char *arguments_of(const Loop *loop, const Value *operands, bool ha
         PUSH(arguments, "status");
     add_sizes(loop, &arguments);
     if (has_scratch)
-        PUSH(arguments, "scratch");
+        PUSH(arguments, scratch);
     EACH(operand, operands->items)
         PUSH(arguments,
              format("at_%s, spacing_%s", text_of(operand, "name"), text_of(operand, "name")));
     if (has_lanes && has_status)
         PUSH(arguments, "(char *)status, 1");
     if (has_lanes && has_scratch)
-        PUSH(arguments, "scratch, width");
+        PUSH(arguments, format("%s, width", scratch));
     if (has_lanes)
-        PUSH(arguments, "is_far, 0");
+        PUSH(arguments, "0");
+    if (slots > 0)
+        PUSH(arguments, "state, turns, &is_paused");
     return join(arguments, ", ");
 }
 
@@ -50,6 +54,8 @@ static void describe_across(Emitter *e, const Loop *loop, Value *value)
              format("UF_FOR_ISA(isa, %s)(%s)", copies_name(e->names, layouts->across),
                     arguments_of(loop, map_get(&value->fields, "operands"), true)));
     set_number(value, "operand_count", loop->operands.count);
+    set_flag(value, "can_pause", layouts->state_slots > 0);
+    set_number(value, "state_bytes", 8L * layouts->state_slots);
     set_number(value, "bits", layouts->across->shape.bits);
     set_number(value, "parts", layouts->across->shape.parts);
     set_text(value, "vector_share", format("%.3ff", layouts->vector_share));

@@ -4,16 +4,23 @@
  *     s += x[i];    =>    s += *(double *)(origin + ((char *)&x[i] - origin) * spacing + lane * 8);
  *
  * The families of analysis/aliases.h tell which block a pointer is in. A helper is copied for each
- * choice of blocks that it is called with. */
+ * choice of blocks that it is called with. So is a short loop, for each choice of the blocks that
+ * all the lanes share:
+ *
+ *     for (...) s += c[i];    =>    if (!spacing) for (...) s += c[i];
+ *                                   else for (...) s += *(the real address of c[i]);
+ */
 #include "normal/spacing.h"
 
 #include "analysis/aliases.h"
+#include "tree/tuning.h"
 
 typedef struct Spacer {
     Spaces spaces;
     bool has_lanes;
     const Space *local_arrays; /* NULL if they are dense */
     Map aliases, copies;
+    int spent; /* nodes, on copies of loops */
     bool has_failed;
 } Spacer;
 
@@ -22,13 +29,12 @@ typedef struct Copy {
     Spacer *spacer;
     Symbol *function;
     const Aliases *aliases;
-    Map space_of;          /* a family -> its Space, or ELSEWHERE */
-    Map origin, spacing;   /* a Space -> its parameter */
-    Symbol *is_far, *lane; /* NULL without lanes */
-    Nodes declarations;    /* of the new locals */
-    Node *block;           /* where statements go */
-    bool is_in_loop;
-    Map fetched; /* the spaces that this turn of it fetches ahead in */
+    Map space_of;        /* a family -> its Space, or ELSEWHERE */
+    Map origin, spacing; /* a Space -> its parameter */
+    Symbol *lane;        /* NULL without lanes */
+    Nodes declarations;  /* of the new locals */
+    Node *block;         /* where statements go */
+    Map sharing; /* a Space -> whether the lanes share it, where this copy of a loop knows */
 } Copy;
 
 static const Space ELSEWHERE;
@@ -92,17 +98,6 @@ static Node *real_address(const Copy *c, const Space *space, Node *place)
                        make_binary(OP_MULTIPLY, &long_type, offset, refer_to(spacing)));
 }
 
-/* Once for each operand in a turn of a loop. */
-static void fetch_ahead(Copy *c, const Space *space, const Node *place)
-{
-    if (!c->lane || !c->is_in_loop || space->param == LOCAL_ARRAYS || !map_add(&c->fetched, space))
-        return;
-    PUSH(c->block->kids,
-         make_helper(HELP_FETCH_AHEAD, &void_type, place->loc, refer_to(c->is_far),
-                     real_address(c, space, copy_tree(place)), refer_to(map_at(&c->spacing, space)),
-                     make_number(&int_type, place->type->size, place->loc)));
-}
-
 static Node *real_place(const Copy *c, const Space *space, Node *place)
 {
     Node *address = real_address(c, space, place);
@@ -115,18 +110,22 @@ static Node *real_place(const Copy *c, const Space *space, Node *place)
     return make_unary(OP_DEREFERENCE, place->type, convert(address, pointer_to(place->type)));
 }
 
+static Node *is_shared(const Copy *c, const Space *space)
+{
+    return make_unary(OP_NOT, &int_type, refer_to(map_at(&c->spacing, space)));
+}
+
 /* One branch for each load costs less than a copy of the function for each set of shared blocks. */
 static Node *shared_or_own(Copy *c, const Space *space, Node *place)
 {
     Loc loc = place->loc;
     Symbol *number = make_local(space->name, unqualified(place->type), loc);
-    Node *is_shared = make_unary(OP_NOT, &int_type, refer_to(map_at(&c->spacing, space)));
     Node *shared = make_assignment(refer_to(number), copy_tree(place));
     Node *own = make_assignment(refer_to(number), real_place(c, space, place));
 
     PUSH(c->declarations, make_declaration(number, NULL));
     PUSH(c->block->kids,
-         make_node(N_IF, NULL, loc, is_shared, make_node(N_BLOCK, NULL, loc, shared),
+         make_node(N_IF, NULL, loc, is_shared(c, space), make_node(N_BLOCK, NULL, loc, shared),
                    make_node(N_BLOCK, NULL, loc, own)));
     return refer_to(number);
 }
@@ -166,10 +165,8 @@ static void redirect(Copy *c, Node *call, const Space *const passed[])
     }
     if (call->kids.count == count)
         return;
-    if (c->lane) {
-        PUSH(call->kids, refer_to(c->is_far));
+    if (c->lane)
         PUSH(call->kids, refer_to(c->lane));
-    }
     Symbol *callee = copy_of(s, normal, passed, has_local_arrays);
     CALLEE(call) = make_reference(callee, call->loc);
     call->normal_callee = callee;
@@ -201,8 +198,99 @@ static Node *rewritten(Copy *c, Node *node, Use use)
     if (!space)
         return is_fresh(node) ? ARGUMENT(node, 0) : node;
     c->spacer->has_failed |= space->may_be_shared && use == WRITTEN;
-    fetch_ahead(c, space, node);
-    return space->may_be_shared ? shared_or_own(c, space, node) : real_place(c, space, node);
+    const bool *is_known_shared = map_at(&c->sharing, space);
+    if (space->may_be_shared && !is_known_shared)
+        return shared_or_own(c, space, node);
+    return is_known_shared && *is_known_shared ? node : real_place(c, space, node);
+}
+
+static void rewrite_block(Copy *c, Node *block);
+
+/* What must come before it goes in the current block. */
+static Node *rewritten_statement(Copy *c, Node *statement)
+{
+    if (statement->type) {
+        rewritten(c, statement, READ);
+        return statement;
+    }
+    EACH(kid, statement->kids) {
+        if (kid && kid->kind == N_BLOCK)
+            rewrite_block(c, kid);
+        else if (kid)
+            KID(statement, kid_at) = rewritten(c, kid, READ);
+    }
+    return statement;
+}
+
+/* Copies of a loop */
+
+typedef LIST(const Space *) Choices;
+
+/* Adds the spaces that `node` has places in, and that may be shared. */
+static void find_choices(const Copy *c, const Node *node, Choices *found)
+{
+    const Space *space = is_place(node) ? space_of(c, family_of_place(c->aliases, node)) : NULL;
+    bool is_new = space && space->may_be_shared;
+
+    EACH(other, *found)
+        is_new &= other != space;
+    if (is_new)
+        PUSH(*found, space);
+    EACH(kid, node->kids)
+        if (kid)
+            find_choices(c, kid, found);
+}
+
+/* `shared` has a bit for each of the choices. */
+static Node *copy_for(Copy *c, const Node *loop, Choices choices, unsigned shared)
+{
+    static const bool answers[] = {false, true};
+
+    EACH(space, choices)
+        map_set(&c->sharing, space, (void *)&answers[shared >> space_at & 1]);
+    Node *copy = rewritten_statement(c, copy_tree(loop));
+    c->sharing = (Map){0};
+    c->spacer->spent += count_nodes(loop);
+    return copy;
+}
+
+static Node *make_either(Node *condition, Node *yes, Node *no)
+{
+    return make_node(N_IF, NULL, yes->loc, condition, make_node(N_BLOCK, NULL, yes->loc, yes),
+                     make_node(N_BLOCK, NULL, no->loc, no));
+}
+
+/* For each way of making the choices from `next` on. */
+static Node *all_copies(Copy *c, const Node *loop, Choices choices, int next, unsigned shared)
+{
+    if (next == choices.count)
+        return copy_for(c, loop, choices, shared);
+    Node *yes = all_copies(c, loop, choices, next + 1, shared | 1U << next);
+    return make_either(is_shared(c, choices.items[next]), yes,
+                       all_copies(c, loop, choices, next + 1, shared));
+}
+
+/* One for where nothing is shared, which is the commonest, and one that asks at each load. */
+static Node *two_copies(Copy *c, Node *loop, Choices choices)
+{
+    Node *own = copy_for(c, loop, choices, 0), *any = NULL;
+
+    EACH(space, choices)
+        any = any ? make_binary(OP_OR, &int_type, any, is_shared(c, space)) : is_shared(c, space);
+    return make_either(any, rewritten_statement(c, loop), own);
+}
+
+static Node *rewritten_loop(Copy *c, Node *loop)
+{
+    int64_t nodes = count_nodes(loop);
+    Choices choices = {0};
+
+    if (!find_node(BODY(loop), is_loop) && c->spacer->spent < MOST_UNSWITCHED_NODES)
+        find_choices(c, loop, &choices);
+    if (choices.count == 0 || 2 * nodes > UNSWITCHED_NODES)
+        return rewritten_statement(c, loop);
+    return nodes << choices.count <= UNSWITCHED_NODES ? all_copies(c, loop, choices, 0, 0)
+                                                      : two_copies(c, loop, choices);
 }
 
 static void rewrite_block(Copy *c, Node *block)
@@ -211,24 +299,10 @@ static void rewrite_block(Copy *c, Node *block)
 
     block->kids = (Nodes){0};
     EACH(statement, statements) {
-        bool was_in_loop = c->is_in_loop;
         c->block = block;
-        if (statement->kind == N_LOOP) {
-            c->is_in_loop = true;
-            c->fetched = (Map){0};
-        }
-        if (statement->type) {
-            rewritten(c, statement, READ);
-        } else {
-            EACH(kid, statement->kids) {
-                if (kid && kid->kind == N_BLOCK)
-                    rewrite_block(c, kid);
-                else if (kid)
-                    KID(statement, kid_at) = rewritten(c, kid, READ);
-            }
-        }
-        c->is_in_loop = was_in_loop;
-        PUSH(block->kids, statement);
+        Node *made =
+            (statement->kind == N_LOOP ? rewritten_loop : rewritten_statement)(c, statement);
+        PUSH(block->kids, made);
     }
 }
 
@@ -248,10 +322,8 @@ static void add_parameters(Copy *c, const Symbol *normal, const Space *const pas
         map_set(&c->spacing, space,
                 new_parameter(c->function, format("spacing_%s", space->name), &long_type));
     }
-    if (c->spacer->has_lanes) {
-        c->is_far = new_parameter(c->function, "is_far", &bool_type);
+    if (c->spacer->has_lanes)
         c->lane = new_parameter(c->function, "lane", &long_type);
-    }
 }
 
 static Symbol *copy_of(Spacer *s, const Symbol *normal, const Space *const passed[],

@@ -17,7 +17,7 @@ typedef LIST(Space) Spaces;
 
 /* A copy of a normal form, which is its own. After the same parameters it takes the origin and the
  * spacing of each space. With `has_lanes`, each number of a lane's block comes right after that of
- * the lane before. It then also takes whether to fetch ahead, and the lane's number.
+ * the lane before. It then also takes the lane's number.
  *
  * NULL if some pointer may lead both into a space and elsewhere, or goes out of our sight. */
 Symbol *with_spacing(const Symbol *normal, Spaces spaces, bool has_lanes);

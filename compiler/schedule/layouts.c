@@ -5,6 +5,7 @@
 #include "normal/normal.h"
 #include "normal/spacing.h"
 #include "schedule/schedule.h"
+#include "simd/pauses.h"
 #include "simd/simd.h"
 
 /* In the order in which emit/layouts.c passes them. */
@@ -49,7 +50,9 @@ static void schedule_across(const Loop *loop, const Symbol *element, Layouts *la
         layouts->obstacle = "work that must be done lane by lane, which is most of it";
         return;
     }
-    layouts->across = made.loop.function;
+    Pausing pausing = with_pauses(made.loop.function);
+    layouts->across = pausing.function;
+    layouts->state_slots = pausing.slots;
     layouts->vector_share = made.tally.vector / scalar;
     layouts->lane_share = made.tally.each_lane / scalar;
     layouts->has_vector_math = find_through_calls(layouts->across->body, is_math_call) != NULL;

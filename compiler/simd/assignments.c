@@ -22,11 +22,6 @@ void rewrite_call(Vectoriser *v, const Node *call, const Node *target)
         call_in_vectors(v, call, target);
         return;
     }
-    if (call->helper == HELP_FETCH_AHEAD) {
-        if (is_uniform(&v->uniformity, call))
-            emit(v, scalar_of(v, call));
-        return;
-    }
     Node *each = for_one_lane(v, call);
     emit_for_lanes(v, target ? make_assignment(place_for_one_lane(v, target), each) : each);
 }

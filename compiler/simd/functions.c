@@ -77,8 +77,11 @@ static Symbol *add_result(Vectoriser *v, const Symbol *normal)
 
     if (type->kind == TY_VOID)
         return NULL;
-    if (fits_a_variable(type))
-        return add_parameter(v, make_vectors("results", register_for(type), normal->loc));
+    if (fits_a_variable(type)) {
+        Symbol *results = make_vectors("results", register_for(type), normal->loc);
+        results->is_result = true;
+        return add_parameter(v, results);
+    }
     add_parameter(v, returned ? stand_in(v, returned->symbol)
                               : make_local("whole", pointer_to(type), normal->loc));
     return NULL;

@@ -40,7 +40,6 @@ typedef enum Helper {
     HELP_HALF,        /* the conversion `text` of support/half.h */
     HELP_RUNNING,     /* the number of lanes that are */
     HELP_GIVES_UP,    /* see support/deferring.h */
-    HELP_FETCH_AHEAD, /* a hint: see support/vectors.h */
     HELP_COUNT_LANES, /* first, stride: first + stride * the lane's number, which does not wrap */
 
     /* Vectors: support/vectors.h */
@@ -83,6 +82,12 @@ typedef enum Helper {
     HELP_VSTORE_SOME,
     HELP_VSTORE_EVERY,
     HELP_VSCATTER,
+
+    /* Pauses: support/vectors/pauses.h */
+    HELP_STATE_SLOT,
+    HELP_KEEP_SCALAR,
+    HELP_KEEP_PARTS,
+    HELP_KEEP_MEMORY,
 
     /* Invariants: support/invariants.h */
     HELP_SLOT,

@@ -196,6 +196,7 @@ struct Symbol {
     /* Of locals */
     bool is_in_memory; /* in a normal form */
     bool has_parts;    /* it is an array of vectors or masks, one for each part of the lanes */
+    bool is_result;    /* a parameter with parts, which the function sets and does not read */
     bool is_given;     /* generated code has its name without declaring it */
     int dimension;     /* of a size in a formula: its number in the signature */
 };

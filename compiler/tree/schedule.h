@@ -65,6 +65,7 @@ typedef struct Layouts {
     const char *obstacle; /* why the next two are NULL, or the second alone */
     Symbol *spaced;       /* for one element */
     Symbol *across;       /* with an element in each lane */
+    int state_slots;      /* that it keeps while it pauses: see simd/pauses.c; 0 if it cannot */
     bool has_vector_math;
     double vector_share, lane_share; /* as in uf_core_forms */
 } Layouts;

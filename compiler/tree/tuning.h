@@ -51,6 +51,13 @@ enum {
     FEW_ITERATIONS = 4, /* fewer of a marked loop's are not worth a vector, */
     FEW_TERMS = 8,      /* or so many, if all that they do is to add to a sum */
 
+    /* Lanes across the loop shape. The rows of `make bench-gufuncs` show these. */
+    UNSWITCHED_NODES = 400,       /* in all the copies of a loop, for which blocks are shared, */
+    MOST_UNSWITCHED_NODES = 1200, /* and of all the loops of a gufunc */
+    UNPAUSED_TRIPS = 16,          /* a loop that is known to be no longer never pauses */
+    MOST_PAUSED_BYTES = 256,      /* of a lane's locals in memory, which every pause copies twice */
+    MOST_STOPS = 32,              /* places where a function can pause; each brings some code */
+
     /* The estimate of whether vectors pay */
     BRANCH_CYCLES = 3,        /* in scalar code, for one that is now and then mispredicted */
     GATHER_CYCLES = 1,        /* for each lane */

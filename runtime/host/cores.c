@@ -21,7 +21,7 @@ typedef struct feeder {
 
     /* As the loop gets them */
     int64_t step[UF_MAX_CORE_OPERANDS];
-    int64_t spacing[UF_MAX_CORE_OPERANDS + 1];
+    int64_t spacing[UF_MAX_CORE_OPERANDS + 2];
 
     atomic_bool lacks_memory;
 } feeder;
@@ -97,7 +97,7 @@ static uf_failure run_chunks(const feeder *f, int64_t first, int64_t end, char *
     uf_seek(&cursor, f->plan, first);
     while (first < end) {
         int64_t count = uf_min(uf_min(end - first, part->chunk), uf_left_in_row(&cursor, f->plan));
-        count = uf_allow(pace, count, part->width);
+        count = uf_allow(pace, count, part->strip);
         if (count == 0)
             break;
         for (int k = 0; k < job->operands; k++)
@@ -147,7 +147,19 @@ static bool should_spread(const feeder *f, const uf_core_work *work, int threads
            (double)uf_divide_up(f->plan->count, threads) * work->dense_cycles;
 }
 
-static uf_work work_of(feeder *f)
+/* A task has a whole strip, unless that would leave a thread idle. */
+static int64_t grain_of(const feeder *f, int threads)
+{
+    int64_t grain = f->part->strip;
+
+    if (grain > f->part->width && threads == 0)
+        threads = uf_available_threads();
+    while (grain > f->part->width && grain / 2 * threads >= f->plan->count)
+        grain /= 2;
+    return grain;
+}
+
+static uf_work work_of(feeder *f, int threads)
 {
     const uf_loop *loop = f->job->loop;
     const uf_core_forms *forms = loop->cores->forms;
@@ -156,7 +168,7 @@ static uf_work work_of(feeder *f)
 
     if (is_even || f->part->picoseconds > each)
         each = f->part->picoseconds;
-    uf_work work = {run_range, f, f->plan->count, f->part->width, each, loop->flags, {0}};
+    uf_work work = {run_range, f, f->plan->count, grain_of(f, threads), each, loop->flags, {0}};
     if (is_even)
         work.flags &= ~(uint32_t)UF_LOOP_UNEVEN;
     work.pace = uf_pace_of(&(uf_loop){.flags = work.flags}, each);
@@ -178,8 +190,10 @@ static void note_way(const uf_core_part *part, bool spreads)
     static const char *const names[][2] = {[UF_DENSE_WAY] = {"dense", "dense,tiled"},
                                            [UF_SPACED_WAY] = {"spaced", "spaced,tiled"},
                                            [UF_ACROSS_WAY] = {"across", "across,tiled"}};
+    static const char *const sweeps[] = {"across,swept", "across,swept,tiled"};
 
-    last_way = spreads ? "dense,spread" : names[part->way][part->tile > 0];
+    last_way =
+        spreads ? "dense,spread" : (part->turns > 0 ? sweeps : names[part->way])[part->tile > 0];
 }
 
 static uf_status run_part(const uf_job *job, const uf_plan *plan, const uf_core_plan *cores,
@@ -195,9 +209,10 @@ static uf_status run_part(const uf_job *job, const uf_plan *plan, const uf_core_
     f.lacks_memory = false;
     for (int k = 0; k < job->operands; k++)
         find_steps(&f, k);
-    f.spacing[job->operands] = part->is_far;
+    f.spacing[job->operands] = part->turns;
+    f.spacing[job->operands + 1] = part->turns > 0 ? part->own_bytes : 0;
 
-    uf_work work = work_of(&f);
+    uf_work work = work_of(&f, threads);
     bool spreads = should_spread(&f, &cores->work, threads);
     bool is_bulky = part->way == UF_ACROSS_WAY && part->scratch > UF_MOST_THREAD_BYTES;
     int before = uf_spread_over(spreads ? threads : 1);

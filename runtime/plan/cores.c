@@ -90,7 +90,16 @@ static void lay_out(const planner *p, uf_core_part *part)
         if (!feed->repeats)
             copied += (feed->is_packed + feed->is_turned) * p->cores->blocks[k].bytes;
     }
-    part->chunk = copied > 0 ? uf_min(UF_PACKED_BYTES / copied, part->length) : part->length;
+    part->own_bytes = p->locals;
+    if (part->way == UF_ACROSS_WAY)
+        part->own_bytes += p->forms->state_bytes;
+    if (part->turns > 0) {
+        part->own_bytes = (part->own_bytes + 15) & -16; /* so that each state is aligned */
+        part->chunk = uf_min(UF_SWEPT_BYTES / (copied + part->own_bytes), UF_WIDEST_SWEEP);
+    } else {
+        part->chunk = copied > 0 ? UF_PACKED_BYTES / copied : part->length;
+    }
+    part->chunk = uf_min(part->chunk, part->length);
     part->chunk = uf_max(part->chunk & -part->width, part->width);
     part->scratch = 0;
     for (int k = 0; k < p->job->operands; k++) {
@@ -99,7 +108,7 @@ static void lay_out(const planner *p, uf_core_part *part)
         feed->packed = feed->is_packed ? take(part, blocks * bytes) : 0;
         feed->turned = feed->is_turned ? take(part, blocks * bytes) : 0;
     }
-    part->locals = take(part, p->locals * part->width);
+    part->locals = take(part, part->own_bytes * (part->turns > 0 ? part->chunk : part->width));
 }
 
 /* Time */
@@ -174,12 +183,46 @@ static double time_to_run(const planner *p, const uf_core_part *part)
            work->accesses * worst_miss;
 }
 
-static bool is_far(const planner *p, int k, const uf_feed *feed)
+static bool is_forced(const planner *p)
 {
-    const uf_block *block = &p->cores->blocks[k];
+    return p->forms->flags & UF_FORMS_FORCED;
+}
 
-    return !feed->repeats && !feed->is_packed && !feed->is_turned &&
-           (double)uf_magnitude(block->stride[0]) * (double)block->elements > UF_FAR_BYTES;
+/* How many turns of a loop some lanes are to run before the next ones do; 0 for all. Each turn
+ * takes a row of every block that is used where it lies, and only so many rows can be read at once.
+ */
+static int64_t turns_for(const planner *p, const uf_core_part *part)
+{
+    int64_t blocks = 0;
+    double bytes = 0;
+
+    if (part->way != UF_ACROSS_WAY || p->forms->state_bytes == 0 || part->length < part->width)
+        return 0;
+    if (is_forced(p))
+        return 1 + p->plan->count % 2;
+    for (int k = 0; k < p->job->operands; k++) {
+        const uf_feed *feed = &part->feeds[k];
+        const uf_block *block = &p->cores->blocks[k];
+        if (feed->repeats || feed->is_packed || feed->is_turned ||
+            block->elements <= UF_SWEPT_TURNS)
+            continue;
+        blocks++;
+        bytes += (double)uf_magnitude(block->stride[0]) * (double)block->elements;
+    }
+    if (part->length == part->width || bytes < UF_WORTH_SWEEPING)
+        return 0;
+    return uf_max(uf_min(UF_SWEPT_ROWS / blocks, UF_SWEPT_TURNS), UF_FEWEST_TURNS);
+}
+
+/* As wide as a chunk, unless an interrupt would then have to wait. */
+static int64_t strip_of(const uf_core_part *part)
+{
+    int64_t strip = part->width;
+
+    while (part->turns > 0 && strip < part->chunk &&
+           2 * (double)strip * part->picoseconds < UF_STRIP_SECONDS * 1e12)
+        strip *= 2;
+    return strip;
 }
 
 /* The first `length` elements along the axis, run in one way. */
@@ -189,11 +232,9 @@ static void weigh(const planner *p, uf_core_way way, int64_t length, uf_core_par
     part->length = length;
     part->way = way;
     part->width = way == UF_ACROSS_WAY ? uf_width_of(p->isa, p->forms->bits, p->forms->parts) : 1;
-    part->is_far = false;
-    for (int k = 0; k < p->job->operands; k++) {
+    for (int k = 0; k < p->job->operands; k++)
         part->feeds[k] = feed_for(p, k, way, length >= part->width);
-        part->is_far |= way == UF_ACROSS_WAY && is_far(p, k, &part->feeds[k]);
-    }
+    part->turns = turns_for(p, part);
     lay_out(p, part);
 
     part->picoseconds = time_to_run(p, part);
@@ -201,14 +242,10 @@ static void weigh(const planner *p, uf_core_way way, int64_t length, uf_core_par
         part->picoseconds *= (double)part->width / (double)length;
     for (int k = 0; k < p->job->operands; k++)
         part->picoseconds += time_to_feed(p, k, part);
+    part->strip = strip_of(part);
 }
 
 /* Choosing */
-
-static bool is_forced(const planner *p)
-{
-    return p->forms->flags & UF_FORMS_FORCED;
-}
 
 /* One element at a time. */
 static void plan_alone(const planner *p, uf_core_part *part)

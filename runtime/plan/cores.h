@@ -21,11 +21,14 @@ typedef struct uf_core_part {
     int64_t first, length;
     int64_t tile; /* if not 0, so many meet all of the second axis before the next ones start */
     uf_core_way way;
-    bool is_far; /* lanes use a block where it lies, which is beyond the cache */
+    int64_t
+        turns; /* if not 0, lanes sweep: after so many turns of a loop they pause for the next */
+    int64_t strip; /* elements that had best sweep together; or else the width */
     uf_feed feeds[UF_MAX_CORE_OPERANDS];
     int64_t width;           /* elements that the loop takes at once */
     int64_t chunk;           /* the most for one call of it */
     int64_t locals, scratch; /* where the function's own scratch starts, and the size of it all */
+    int64_t own_bytes;       /* of the former, for each element */
     double picoseconds;      /* for an element */
 } uf_core_part;
 

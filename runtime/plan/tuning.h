@@ -85,8 +85,22 @@ enum { UF_PACKED_BYTES = 16 << 10 };
 /* Of the blocks that every row has again, so many stay in the second-level cache. */
 enum { UF_TILE_BYTES = 128 << 10 };
 
-/* A block that is spread over more is unlikely to be in the cache. */
-enum { UF_FAR_BYTES = 1 << 20 };
+/* Blocks that lie side by side, and are spread over more, repay the pauses of a sweep. */
+enum { UF_WORTH_SWEEPING = 512 << 10 };
+
+/* A processor fetches ahead along so many rows at once, and twice as many take twice the time. Each
+ * block has its share of those, within the limits; fewer turns do not repay their pause. */
+enum { UF_SWEPT_ROWS = 16 };
+enum { UF_SWEPT_TURNS = 8 };
+enum { UF_FEWEST_TURNS = 3 };
+
+/* The elements that sweep together, and their scratch. Their states stay in the second-level cache.
+ */
+enum { UF_WIDEST_SWEEP = 4096 };
+enum { UF_SWEPT_BYTES = 2 << 20 };
+
+/* No interrupt is seen during a sweep. */
+static const double UF_STRIP_SECONDS = 0.02;
 
 /* The copies that each thread may have; and the most for a single block, or for the few elements
  * that do not fill a vector, which are on one thread then. */

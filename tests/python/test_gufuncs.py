@@ -212,6 +212,7 @@ def has_avx2():
         ("norm(np.ones(3))", "dense"),
         ("rowsum(np.ones((50, 5000)))", "dense"),
         ("rowsum(np.ones((50, 640)), axis=0)", "across"),
+        ("rowsum(np.ones((500, 640)), axis=0)", "across,swept"),
         ("dot(np.ones((9, 1, 4)), np.ones((6400, 4)))", "across,tiled"),
         ("dot(np.ones((9, 1, 5000)), np.ones((64, 5000)))", "dense,tiled"),
         ("rowsum(np.broadcast_to(1.0, 2**23))", "spaced"),

@@ -50,27 +50,22 @@ static const struct {
     const uf_ufunc *ufunc;
 } functions[] = {EACH_OF_THREE_ROWS(LIST_OF_THREE_ROWS)};
 
-static void compare_rows(const Way *way, int which, int seed)
+enum { LONGEST = 67 };
+
+/* Frees the rows. */
+static void compare_with_c(const Way *way, int which, int seed, Rows a, Rows b, Rows y)
 {
-    static const int counts[] = {1, 3, 4, 16, 31, 32, 33, 64, 100, 301},
-                     lengths[] = {0, 1, 2, 3, 7, 67};
     Random random = {(uint64_t)seed};
-    int count = counts[random_below(&random, LENGTH(counts))];
-    int n = lengths[random_below(&random, LENGTH(lengths))];
-    Layout same = (Layout)random_below(&random, ONE_ROW);
-    Rows a =
-        rows_in(seed % 2 ? same : (Layout)random_below(&random, LAYOUTS), UF_FLOAT64, count, n);
-    Rows b =
-        rows_in(seed % 2 ? same : (Layout)random_below(&random, LAYOUTS), UF_FLOAT64, count, n);
-    Rows y = rows_in(same, UF_FLOAT64, count, n);
-    double own_a[67], own_b[67];
+    int64_t count = y.view.shape[0];
+    int n = (int)y.view.shape[1];
+    double own_a[LONGEST], own_b[LONGEST];
 
     fill(&random, &a.view);
     fill(&random, &b.view);
     assert_ok(call_list(way, functions[which].ufunc, (uf_options){0},
                         (uf_array *[]){&a.view, &b.view, &y.view, NULL}));
     for (int64_t row = 0; row < count; row++) {
-        double right[67] = {0};
+        double right[LONGEST] = {0};
         for (int i = 0; i < n; i++) {
             own_a[i] = get(&a.view, row * n + i);
             own_b[i] = get(&b.view, row * n + i);
@@ -89,10 +84,41 @@ static void compare_rows(const Way *way, int which, int seed)
     uf_free(&y.memory);
 }
 
+static void compare_rows(const Way *way, int which, int seed)
+{
+    static const int counts[] = {1, 3, 4, 16, 31, 32, 33, 64, 100, 301},
+                     lengths[] = {0, 1, 2, 3, 7, LONGEST};
+    Random random = {(uint64_t)seed};
+    int count = counts[random_below(&random, LENGTH(counts))];
+    int n = lengths[random_below(&random, LENGTH(lengths))];
+    Layout same = (Layout)random_below(&random, ONE_ROW);
+    Rows a =
+        rows_in(seed % 2 ? same : (Layout)random_below(&random, LAYOUTS), UF_FLOAT64, count, n);
+    Rows b =
+        rows_in(seed % 2 ? same : (Layout)random_below(&random, LAYOUTS), UF_FLOAT64, count, n);
+    Rows y = rows_in(same, UF_FLOAT64, count, n);
+
+    compare_with_c(way, which, seed, a, b, y);
+}
+
 TEST_TIMES(every_layout_gives_the_values_of_plain_c, HOST_WAYS *LENGTH(functions))
 {
     for (int seed = 0; seed < 200; seed++)
         compare_rows(&host_ways[_i % HOST_WAYS], _i / HOST_WAYS, seed);
+}
+
+/* These are large enough for lanes to sweep, in more than one strip, and some blocks are copied. */
+TEST_TIMES(lanes_that_pause_give_the_values_of_plain_c, HOST_WAYS *LENGTH(functions))
+{
+    enum { COUNT = 4200, N = 19 };
+    static const Layout layouts[][3] = {
+        {COLUMNS, COLUMNS, COLUMNS}, {COLUMNS, ONE_ROW, ROWS}, {OTHER_DTYPE, BACKWARDS, COLUMNS}};
+
+    for (int i = 0; i < LENGTH(layouts); i++)
+        compare_with_c(&host_ways[_i % HOST_WAYS], _i / HOST_WAYS, i,
+                       rows_in(layouts[i][0], UF_FLOAT64, COUNT, N),
+                       rows_in(layouts[i][1], UF_FLOAT64, COUNT, N),
+                       rows_in(layouts[i][2], UF_FLOAT64, COUNT, N));
 }
 
 /* Lanes go along whichever axis is long, and tiles reorder the rest. */
@@ -188,6 +214,39 @@ TEST_TIMES(the_first_failure_is_found_among_lanes, HOST_WAYS)
         assert_contains(err.message, where);
         ck_assert_int_eq(err.code, 105 - f);
         uf_free(&all);
+        uf_free(&y);
+    }
+}
+
+/* All of the later elements fail long before the first does. */
+TEST_TIMES(the_first_failure_is_found_where_lanes_end_out_of_order, HOST_WAYS * 2)
+{
+    enum { COUNT = 640, N = 200, FIRST = 70 };
+    const Way *way = &host_ways[_i % HOST_WAYS];
+    Layout layout = _i / HOST_WAYS ? COLUMNS : ROWS;
+    Rows x = rows_in(layout, UF_FLOAT64, COUNT, N), y = rows_in(layout, UF_FLOAT64, COUNT, N);
+
+    put(&x.view, FIRST * N + 150, -1);
+    for (int later = FIRST + 1; later < COUNT; later++)
+        put(&x.view, later * N + 2, -1);
+    assert_fails(call(running_roots, &x.view, &y.view), UF_ERR_STATUS, "running_roots");
+    assert_contains(err.message, "(70,)");
+    ck_assert_int_eq(err.code, 250);
+    uf_free(&x.memory);
+    uf_free(&y.memory);
+}
+
+TEST(an_output_lies_as_the_inputs_with_its_core_dimensions_do)
+{
+    for (Layout layout = ROWS; layout < LAYOUTS; layout++) {
+        Rows a = rows_in(COLUMNS, UF_FLOAT64, 5, 3), b = rows_in(layout, UF_FLOAT64, 5, 3);
+        bool is_dense = layout == ROWS || layout == GAPS;
+        uf_array y = {0};
+        assert_ok(smoothed_ufunc(&a.view, &b.view, &y, &(uf_options){.target = UF_CPU}, &err));
+        ck_assert_int_eq(y.strides[0], is_dense ? 3 * 8 : 8);
+        ck_assert_int_eq(y.strides[1], is_dense ? 8 : 5 * 8);
+        uf_free(&a.memory);
+        uf_free(&b.memory);
         uf_free(&y);
     }
 }

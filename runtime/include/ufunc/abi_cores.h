@@ -73,14 +73,18 @@ typedef struct uf_core_forms {
 
     /* An element in each lane. `count` is a multiple of uf_width_of, and `scratch` is so many times
      * as large. A step is the size of one number. Or else an input has a step and a spacing of 0,
-     * and is one dense block for all the lanes. After the spacings comes 1 if it pays to fetch
-     * ahead, and else 0. */
+     * and is one dense block for all the lanes. After the spacings come two more numbers, which are
+     * 0 unless the lanes are to sweep: after how many turns of a loop they pause, and the bytes of
+     * scratch that each of the `count` elements then has. */
     uf_host_spaced_loop *across[UF_ISA_SLOTS];
     int32_t bits, parts; /* of a lane, and the registers that a variable has */
 
     /* The time for one register of elements, and for each element besides, over scalar_cycles. */
     float vector_share, lane_share;
-    const void *reserved[6];
+
+    /* Of scratch for each lane, before its local arrays. 0 if the lanes cannot pause. */
+    int64_t state_bytes;
+    const void *reserved[5];
 } uf_core_forms;
 
 static inline int uf_lanes_in_register(uf_isa isa, int bits)

@@ -98,12 +98,12 @@ UF_INLINE int uf_first_failed(const int32_t codes[], int32_t *code)
         name##_avx512 __attribute__((alias(#name "_base")));
 
 /* The same for a uf_host_spaced_loop. */
-#define UF_SPACED_VARIANT(name, suffix, isa)                                              \
-    static UF_TARGET_##suffix int64_t name##_##suffix(                                    \
-        char *const data[], const int64_t step[], const int64_t spacing[], int64_t count, \
-        const int64_t size[], char *scratch, int32_t *code)                               \
-    {                                                                                     \
-        return name(isa, data, step, spacing, count, size, scratch, code);                \
+#define UF_SPACED_VARIANT(name, suffix, isa)                                                   \
+    static UF_TARGET_##suffix __attribute__((flatten))                                         \
+    int64_t name##_##suffix(char *const data[], const int64_t step[], const int64_t spacing[], \
+                            int64_t count, const int64_t size[], char *scratch, int32_t *code) \
+    {                                                                                          \
+        return name(isa, data, step, spacing, count, size, scratch, code);                     \
     }
 #define UF_SPACED_VARIANTS(name)               \
     UF_SPACED_VARIANT(name, base, UF_ISA_BASE) \

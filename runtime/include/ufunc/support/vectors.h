@@ -14,6 +14,8 @@
 
 #include "divisor.h"
 #include "half.h"
+#include "released/fetching.h"
+#include "vectors/pauses.h"
 
 /* A function that has no arithmetic of its own takes gcc's flags for that from what is inlined in
  * it. So none of these may have the flags of --fp=fast: see vector_math.h. */
@@ -226,18 +228,6 @@ typedef double uf_c_float64;
     UF_FOR_TYPE(uf_vstore_every, type)((char *)(at), p, stride, x)
 #define uf_vscatter(type, index_type, at, index, unit, on, x) \
     UF_FOR_TYPES(uf_vscatter, type, index_type)((char *)(at), index, unit, on, x)
-
-/* For blocks that lie side by side in a large array, where each of their numbers is in other cache
- * lines than the last, and the processor does not see the pattern. It fetches some numbers on from
- * the one `at`. */
-#define uf_fetch_ahead(is_far, at, spacing, size)                                       \
-    do {                                                                                \
-        if (uf_unlikely(is_far)) {                                                      \
-            uintptr_t uf_ahead = (uintptr_t)(at) + (uintptr_t)(spacing) * (size)*16;    \
-            UF_EACH_OF(uf_line, (size)*UF_WIDTH / 64 + 1)                               \
-                __builtin_prefetch((void *)(uf_ahead + (uintptr_t)uf_line * 64), 0, 2); \
-        }                                                                               \
-    } while (0)
 
 /* Keeps the compiler from reasoning about a value, but for what depends on `other`. */
 #ifdef __x86_64__
