@@ -37,7 +37,8 @@ typedef struct Pauser {
     Map *made; /* a function -> its Pausing */
     Symbol *function;
     LIST(Stop) stops;
-    Symbols storage; /* its locals in memory */
+    Symbols copied; /* its locals in memory that a pause puts aside, */
+    Nodes resident; /* and the declarations of those that lie in the state all along */
     Map labels;
     Symbol *state, *turns, *is_paused, *left;
     int slots;
@@ -52,7 +53,8 @@ static bool moves_vectors(const Node *node)
     return node->helper >= HELP_VLOAD && node->helper <= HELP_VSCATTER;
 }
 
-/* Whether the address of `local` is used but to load and store. It may be another after a pause. */
+/* Whether the address of `local` is used but to load and store. On the stack, that might
+ * be another after a pause. */
 static bool lets_out(const Node *node, const Symbol *local)
 {
     if (!node || node->kind == N_SYMBOL)
@@ -63,21 +65,30 @@ static bool lets_out(const Node *node, const Symbol *local)
     return false;
 }
 
-/* False if they cannot be put aside, or not cheaply. */
-static bool find_storage(Pauser *p)
+/* On the stack, the C compiler may still find registers for one. */
+static void find_storage(Pauser *p)
 {
-    int64_t bytes = 0;
-
     EACH(statement, p->function->body->kids) {
         if (statement->kind != N_DECLARE || !INITIALISER(statement) ||
             INITIALISER(statement)->kind != N_STORAGE)
             continue;
-        PUSH(p->storage, statement->symbol);
-        bytes += statement->symbol->type->base->size;
-        if (bytes > MOST_PAUSED_BYTES || lets_out(p->function->body, statement->symbol))
-            return false;
+        if (statement->symbol->type->base->size > MOST_COPIED_BYTES ||
+            lets_out(p->function->body, statement->symbol))
+            PUSH(p->resident, statement);
+        else
+            PUSH(p->copied, statement->symbol);
     }
-    return true;
+}
+
+static int slots_for(const Symbol *storage)
+{
+    return (int)((storage->type->base->size + SLOT_BYTES - 1) / SLOT_BYTES);
+}
+
+/* Two slots are aligned for anything. */
+static int aligned(int slots)
+{
+    return slots + slots % 2;
 }
 
 /* Where to pause */
@@ -161,13 +172,22 @@ static void keep(Kept *k, const Pauser *p, Helper helper, Symbol *local, int pla
                          refer_to(p->state), number(place), refer_to(local)));
 }
 
+/* Whether each call has it anyway. */
+static bool is_given_again(const Pauser *p, const Symbol *variable)
+{
+    EACH(declaration, p->resident)
+        if (declaration->symbol == variable)
+            return true;
+    return has_symbol(p->function->params, variable) || has_symbol(p->copied, variable);
+}
+
 static Symbols live_locals(const Pauser *p, const Liveness *liveness, const Stop *stop)
 {
     Symbols live = {0};
 
     EACH(variable, liveness->variables)
         if (has_number(live_before(liveness, stop->block), variable_at) &&
-            !has_symbol(p->function->params, variable) && !has_symbol(p->storage, variable))
+            !is_given_again(p, variable))
             PUSH(live, variable);
     return live;
 }
@@ -185,10 +205,11 @@ static Kept kept_at(const Pauser *p, const Liveness *liveness, const Stop *stop)
     EACH(variable, live)
         if (variable->has_parts)
             keep(&k, p, HELP_KEEP_PARTS, variable, k.slots++);
-    EACH(local, p->storage) {
+    EACH(local, p->copied) {
         keep(&k, p, HELP_KEEP_MEMORY, local, k.slots);
-        k.slots += (int)((local->type->base->size + SLOT_BYTES - 1) / SLOT_BYTES);
+        k.slots += slots_for(local);
     }
+    k.slots = stop->callee.function ? aligned(k.slots) : k.slots;
     return k;
 }
 
@@ -197,6 +218,12 @@ static Kept kept_at(const Pauser *p, const Liveness *liveness, const Stop *stop)
 static Node *number_of_stop(const Pauser *p)
 {
     return make_pointee(convert(refer_to(p->state), pointer_to(&int_type)));
+}
+
+static Node *slot_of_state(const Pauser *p, int slot)
+{
+    return make_helper(HELP_STATE_SLOT, p->state->type, p->state->loc, refer_to(p->state),
+                       number(slot));
 }
 
 static Node *paused(const Pauser *p)
@@ -241,8 +268,7 @@ static void pause_in_call(const Pauser *p, const Stop *stop, const Kept *k)
     Node *call = KID(stop->block, 0);
 
     CALLEE(call) = refer_to(stop->callee.function);
-    PUSH(call->kids, make_helper(HELP_STATE_SLOT, p->state->type, call->loc, refer_to(p->state),
-                                 number(k->slots)));
+    PUSH(call->kids, slot_of_state(p, k->slots));
     PUSH(call->kids, refer_to(p->turns));
     PUSH(call->kids, refer_to(p->is_paused));
     PUSH(stop->block->kids, rarely(paused(p), k->putting));
@@ -299,6 +325,7 @@ static void add_pauses(Pauser *p)
     Liveness liveness = find_liveness(function->body, locals_of(function));
     Node *resuming = make_leaf(N_BLOCK, NULL, function->loc);
 
+    find_storage(p);
     walk(function->body, note_label, &p->labels);
     p->state = new_parameter(function, "state", pointer_to(&char_type));
     p->turns = new_parameter(function, "turns", &long_type);
@@ -307,6 +334,11 @@ static void add_pauses(Pauser *p)
     EACH(stop, p->stops)
         PUSH(resuming->kids, rewrite_stop(p, &stop, kept_at(p, &liveness, &stop), stop_at));
     add_entry(p, resuming);
+    EACH(declaration, p->resident) {
+        p->slots = aligned(p->slots);
+        INITIALISER(declaration) = convert(slot_of_state(p, p->slots), declaration->symbol->type);
+        p->slots += slots_for(declaration->symbol);
+    }
 }
 
 static Pausing pausing_of(Symbol *function, Map *made)
@@ -319,8 +351,7 @@ static Pausing pausing_of(Symbol *function, Map *made)
     Pauser p = {.made = made, .function = clone_function(function, function->name, (Symbols){0})};
     p.function->scalar = function->scalar;
     p.function->shape = function->shape;
-    if (find_storage(&p))
-        find_stops(&p, p.function->body);
+    find_stops(&p, p.function->body);
     if (p.stops.count > 0 && p.stops.count <= MOST_STOPS)
         add_pauses(&p);
     return *pausing = (Pausing){p.slots > 0 ? p.function : function, p.slots};

@@ -55,7 +55,7 @@ enum {
     UNSWITCHED_NODES = 400,       /* in all the copies of a loop, for which blocks are shared, */
     MOST_UNSWITCHED_NODES = 1200, /* and of all the loops of a gufunc */
     UNPAUSED_TRIPS = 16,          /* a loop that is known to be no longer never pauses */
-    MOST_PAUSED_BYTES = 256,      /* of a lane's locals in memory, which every pause copies twice */
+    MOST_COPIED_BYTES = 64,       /* of a local in memory that a pause copies out and in again */
     MOST_STOPS = 32,              /* places where a function can pause; each brings some code */
 
     /* The estimate of whether vectors pay */
