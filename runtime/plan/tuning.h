@@ -13,6 +13,21 @@
 enum { UF_HOST_PIECE_BYTES = 256 << 10 };
 enum { UF_DEVICE_PIECE_BYTES = 16 << 20 };
 
+/* A fused loop on the host gives a total for about so many elements, to lose little to rounding. */
+enum { UF_FUSED_RUN = 2048 };
+
+/* A fused kernel passes over a shorter axis than this, if it can fold a longer one. */
+enum { UF_FUSED_AXIS = 256 };
+
+/* at on a device */
+
+/* For the keys and positions of a batch of updates, and the sort's copies of them. */
+enum { UF_SORTED_BYTES = 48 << 20 };
+
+/* From so many elements for each index, neighbouring threads take neighbouring elements. With
+ * fewer, a warp shares the updates of each. */
+enum { UF_WIDE_SORTED_UPDATE = 16 };
+
 /* at on the host */
 
 /* Saving an array is quicker than checking the indices first, if it has no more bytes than this for
@@ -165,6 +180,12 @@ enum { UF_LEAST_SEGMENT = 1 << 15 };
 /* From so many elements, packs gain more than a second launch for the rest costs. */
 enum { UF_TWO_LAUNCHES = 1 << 16 };
 
+/* In a shorter row, a thread of the striped kernel has no more elements than in the general one. */
+enum { UF_STRIPED_ROW = 64 };
+
+/* With so many inputs whose rows are contiguous but not aligned, stripes beat packs. */
+enum { UF_UNALIGNED_INPUTS = 2 };
+
 /* Each column of a tile costs a warp a cache line of the transposed operand. */
 enum { UF_WIDEST_TILE = 64 };
 
@@ -201,6 +222,12 @@ enum { UF_LONG_RUN = 64 };
 /* The longest row, and column, for the rows kernel, where a thread then adds up to 32 batches. */
 enum { UF_ROWS_KERNEL_ROW = 4096 };
 enum { UF_ROWS_KERNEL_COLUMN = 128 };
+
+/* Fewer running totals leave most of a sweep's one thread block idle. */
+enum { UF_LEAST_SWEPT = 256 };
+
+/* A tile of a sweep has whole rows if that leaves at most one of so many parts of it idle. */
+enum { UF_IDLE_TILE_PARTS = 3 };
 
 /* Host arrays that travel to a device */
 
