@@ -141,6 +141,7 @@ static void describe_host(Emitter *e, const Loop *loop, Value *value)
     set_flag(value, "has_scalar", on_host && has_methods(loop));
     set_flag(value, "has_element", host->has_element);
     set_flag(value, "has_isa_variants", host->has_isa_variants);
+    set_flag(value, "is_scalar_on_sse2", is_scalar_on_sse2(loop));
     set_flag(value, "has_blocks", host->has_blocks);
     set_flag(value, "has_totals", host->has_totals);
     set_flag(value, "is_one_operation", host->has_strided_totals);

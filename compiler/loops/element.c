@@ -52,12 +52,52 @@ static Node *zeroing(const Builder *b, Operand operand, Symbol *block)
     return make_counted_loop(i, count, make_assignment(number, make_zero(number->type)));
 }
 
+/* Helpers then get the same pointers as from any other caller, and need no copies of their own
+ * that know where the block's numbers lie. */
+static bool keeps_in_local(const Loop *loop, Operand operand)
+{
+    return loop->is_thrifty && !loop->schedule.cost.is_light && has_small_blocks(loop) &&
+           operand.words == 0;
+}
+
+static Node *copying(Node *to, Node *from, int64_t count)
+{
+    Symbol *i = make_local("i", &long_type, to->loc);
+    const Type *type = to->type->base;
+
+    return make_counted_loop(
+        i, make_number(&long_type, count, to->loc),
+        make_assignment(make_node(N_INDEX, type, to->loc, to, refer_to(i)),
+                        make_node(N_INDEX, type, to->loc, from, refer_to(i))));
+}
+
+/* Gives a pointer to the local. */
+static Node *local_block(Builder *b, Operand operand, Symbol *block)
+{
+    int64_t count = 1;
+
+    EACH(dimension, operand.shape)
+        count *= b->loop->signature->dimensions.items[dimension].fixed;
+    Symbol *local = make_local(operand.name, array_of(block->type->base, count), block->loc);
+    Node *first = convert(refer_to(local), block->type);
+    Node *zeros = operand.needs_zeroing ? make_zero_initialiser(local->type, local->loc) : NULL;
+
+    PUSH(b->before->kids, make_declaration(local, zeros));
+    if (operand.role & UF_READS)
+        PUSH(b->before->kids, copying(copy_tree(first), refer_to(block), count));
+    if (operand.role & UF_WRITES)
+        PUSH(b->after->kids, copying(refer_to(block), copy_tree(first), count));
+    return first;
+}
+
 /* Returns what the function is given for the operand; for its result, where that goes. An operand
  * that is one number is kept in a variable meanwhile. */
 static Node *add_operand(Builder *b, Operand operand, Symbol *block)
 {
     const Type *declared = declared_type(b->loop, operand), *type = number_type(b->loop, operand);
 
+    if (operand.shape.count > 0 && keeps_in_local(b->loop, operand))
+        return convert(local_block(b, operand, block), declared);
     if (operand.shape.count > 0) {
         if (operand.needs_zeroing)
             PUSH(b->before->kids, zeroing(b, operand, block));

@@ -39,6 +39,13 @@ static bool is_as_good_scalar(const Loop *loop)
            !find_through_calls(vectors->function->body, is_math_call);
 }
 
+/* Whether a thrifty gufunc's loop on dense blocks has nothing for wider registers to do. */
+static bool stays_scalar(const Loop *loop)
+{
+    return loop->is_thrifty && loop->signature && has_small_blocks(loop) &&
+           loop->schedule.host.simd == loop->schedule.solo;
+}
+
 static void choose_for_host(const Loop *loop, HostSchedule *host)
 {
     Cost cost = loop->schedule.cost;
@@ -48,12 +55,12 @@ static void choose_for_host(const Loop *loop, HostSchedule *host)
 
     host->has_strided = is_elementwise && (host->strategy != BY_VECTORS || is_as_good_scalar(loop));
     host->has_element = host->has_strided || (is_elementwise && has_methods(loop)) ||
-                        host->vectors.extra == DEFERS_EFFECTS;
+                        host->vectors.extra == DEFERS_EFFECTS || is_scalar_on_sse2(loop);
     host->has_blocks = is_elementwise && host->strategy != BY_ELEMENT;
     host->has_long_blocks = host->strategy == BY_BLOCK && widest_operand(loop) <= 2;
     host->has_totals = is_elementwise && reorders(loop) && is_plain && cost.is_light;
     host->has_strided_totals = cost.cycles <= 1;
-    host->has_isa_variants = !cost.is_heavy && !(loop->flags & UF_LOOP_IN_ORDER);
+    host->has_isa_variants = !cost.is_heavy && !(loop->flags & UF_LOOP_IN_ORDER) && !stays_scalar(loop);
     host->picoseconds = picoseconds_of(loop, cost.cycles, host->obstacle || loop->signature);
     host->spared = (int64_t)((double)host->picoseconds * host->spared_share);
 }

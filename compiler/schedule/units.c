@@ -39,7 +39,7 @@ static bool is_single(const Symbol *symbol)
                is_pointer(symbol->type) || symbol->own.bits & ~USE_READ;
     if (symbol->is_inlined || symbol->shape.bits || symbol->variant == VARIANT_SIMD)
         return false;
-    return count_nodes(symbol->body) > SHARED_NODES || find_node(symbol->body, is_text);
+    return symbol->is_outlined[0] || count_nodes(symbol->body) > SHARED_NODES || find_node(symbol->body, is_text);
 }
 
 static void add(Cutter *c, Symbol *symbol);
@@ -109,13 +109,17 @@ static int64_t size_of_loops(const Ufunc *ufunc)
 static void find_needs_of_sse2(Program *program)
 {
     Symbols roots = {0};
-    Map across = {0};
+    Map only_wide = {0};
 
-    EACH(loop, program->loops)
-        if (loop->schedule.host.layouts.across && !loop->schedule.host.layouts.is_forced)
-            map_add(&across, loop->schedule.host.layouts.across);
+    EACH(loop, program->loops) {
+        const HostSchedule *host = &loop->schedule.host;
+        if (host->layouts.across && !host->layouts.is_forced)
+            map_add(&only_wide, host->layouts.across);
+        if (is_scalar_on_sse2(loop))
+            map_add(&only_wide, host->vectors.function);
+    }
     EACH(root, program->host_roots)
-        if (!map_at(&across, root))
+        if (!map_at(&only_wide, root))
             PUSH(roots, root);
     Symbols reached = reachable(roots);
     EACH(symbol, reached)

@@ -91,6 +91,28 @@ bool reorders(const Loop *loop)
            loop->flags & UF_LOOP_REORDERABLE && !(loop->flags & UF_LOOP_IN_ORDER);
 }
 
+bool has_small_blocks(const Loop *loop)
+{
+    enum { MOST_NUMBERS = 100 };
+    double numbers = 0;
+
+    EACH(operand, loop->operands) {
+        double own = 1;
+        EACH(i, operand.shape)
+            own *= (double)loop->signature->dimensions.items[i].fixed;
+        numbers += own > 0 ? own : MOST_NUMBERS + 1;
+    }
+    return numbers <= MOST_NUMBERS;
+}
+
+bool is_scalar_on_sse2(const Loop *loop)
+{
+    const HostSchedule *host = &loop->schedule.host;
+
+    return loop->is_thrifty && host->strategy == BY_VECTORS &&
+           host->vectors.extra != DEFERS_EFFECTS;
+}
+
 void blame(const Loop *loop, const Diag *diag, int errors)
 {
     if (diag->errors == errors || loop->annotation->is_faulty)

@@ -145,6 +145,7 @@ typedef struct Loop {
     Signature *signature; /* of a gufunc; NULL if no operand has a core dimension */
     LIST(SizeParameter) sizes;
 
+    bool is_thrifty; /* its program is large: see schedule/thrift.c */
     Schedule schedule;
 } Loop;
 
@@ -218,6 +219,7 @@ typedef struct Program {
     Symbols host_roots, device_roots; /* what the schedules call, in each generated file */
     Links links;
 
+    bool is_large;          /* see schedule/thrift.c */
     int64_t unit_size;      /* in weighted nodes; 0 for the usual */
     LIST(CodeUnit *) units; /* none if the code is small enough for one */
     Map needs_sse2;         /* with units: the definitions that run without AVX2 too */
@@ -231,6 +233,12 @@ Symbols roots_of(const Program *program);
 bool has_methods(const Loop *loop);
 bool folds(const Loop *loop);
 bool reorders(const Loop *loop);
+
+/* Whether its blocks all have fixed sizes, and are small enough together to be kept in locals. */
+bool has_small_blocks(const Loop *loop);
+
+/* Whether an x86 processor without AVX2 runs its scalar loop in place of its vectors. */
+bool is_scalar_on_sse2(const Loop *loop);
 
 /* Marks the loop's annotation as faulty, if there have been errors since the first so many. */
 void blame(const Loop *loop, const Diag *diag, int errors);
