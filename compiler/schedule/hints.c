@@ -102,7 +102,7 @@ static bool may_outline(const Symbol *function, bool on_device)
     return on_device || function->scalar || !is_plain_arithmetic(function->body);
 }
 
-static void outline_long_helpers(Symbols definitions, bool on_device)
+static void outline_long_helpers(Symbols definitions, bool on_device, int64_t longest)
 {
     Outliner o = {0};
 
@@ -116,7 +116,7 @@ static void outline_long_helpers(Symbols definitions, bool on_device)
         o.size = 0;
         walk(symbol->body, add_size, &o);
         *size = o.size;
-        bool is_costly = *calls > 1 && *size > OUTLINED_NODES && may_outline(symbol, on_device);
+        bool is_costly = *calls > 1 && *size > longest && may_outline(symbol, on_device);
         symbol->is_outlined[on_device] =
             is_costly || (symbol->is_piece && symbol->variant == VARIANT_SOLO);
         map_set(&o.sizes, symbol, symbol->is_outlined[on_device] ? NULL : size);
@@ -129,12 +129,13 @@ void give_hints(Program *program)
     Map sizes = {0};
 
     EACH(symbol, on_host) {
-        walk(symbol->body, outline, &(int){0});
+        walk(symbol->body, outline, &(int){program->is_large ? INLINED_MATH_CALLS : 0});
         if (symbol->scalar && !symbol->shape.bits)
             inline_if_short(symbol, &sizes);
     }
     EACH(symbol, on_device)
         walk(symbol->body, unroll, NULL);
-    outline_long_helpers(on_host, false);
-    outline_long_helpers(on_device, true);
+    outline_long_helpers(on_host, false,
+                         program->is_large ? THRIFTY_OUTLINED_NODES : OUTLINED_NODES);
+    outline_long_helpers(on_device, true, OUTLINED_NODES);
 }
