@@ -17,6 +17,12 @@ static void forget(void *event)
         (void)cudaGetLastError();
 }
 
+static uf_status record_again(void *event, void *stream, uf_error *err)
+{
+    UF_TRY(uf_cuda_check_stream(stream, err));
+    return uf_cuda_status(cudaEventRecord(event, stream), "cudaEventRecord", err);
+}
+
 static uf_status record_with(unsigned flags, void **event, void *stream, uf_error *err)
 {
     cudaEvent_t fresh;
@@ -59,6 +65,15 @@ static uf_status follow(void *stream, void *event, uf_error *err)
 {
     UF_TRY(uf_cuda_check_stream(stream, err));
     return uf_cuda_status(cudaStreamWaitEvent(stream, event, 0), "cudaStreamWaitEvent", err);
+}
+
+static bool number_of(void *stream, uint64_t *number)
+{
+    unsigned long long id = 0;
+    uf_status status = uf_cuda_status(cudaStreamGetId(stream, &id), "cudaStreamGetId", NULL);
+
+    *number = id;
+    return status == UF_OK;
 }
 
 static cudaError_t find_capture(void *stream, unsigned long long *id, cudaGraph_t *graph)
@@ -137,10 +152,12 @@ const uf_interop uf_cuda_interop = {
     .locate = locate,
     .record = record,
     .record_timed = record_timed,
+    .record_again = record_again,
     .finish = finish,
     .elapsed = elapsed,
     .follow = follow,
     .default_stream_is_idle = default_stream_is_idle,
+    .number_of = number_of,
     .capture_of = capture_of,
     .outlive_graph = outlive_graph,
     .is_done = is_done,

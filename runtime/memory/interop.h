@@ -29,10 +29,15 @@ typedef struct uf_interop {
     /* These use the device that has been entered. An event marks all that is queued on `stream`. */
     uf_status (*record)(void **event, void *stream, uf_error *err);
     uf_status (*record_timed)(void **event, void *stream, uf_error *err);
+    uf_status (*record_again)(void *event, void *stream, uf_error *err);
     uf_status (*finish)(void *event, uf_error *err);
     uf_status (*elapsed)(double *seconds, void *start, void *end, uf_error *err);
     uf_status (*follow)(void *stream, void *event, uf_error *err);
     bool (*default_stream_is_idle)(void);
+
+    /* No two streams ever have the same number, though one may get the handle of another that has
+     * been destroyed. False if it cannot be found. */
+    bool (*number_of)(void *stream, uint64_t *number);
 
     uf_capture (*capture_of)(void *stream);
 

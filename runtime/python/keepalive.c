@@ -1,6 +1,7 @@
 /* Operands wait in parcels, each behind an event. An event costs a good part of a small call, so
  * small calls on the default stream share a parcel, which stays open until it is full or the stream
- * is idle. Any other stream may be destroyed at any time, so it gets its event at once.
+ * is idle. Any other stream may be destroyed at any time, so it gets its event at once, which the
+ * next small calls on that stream only move along.
  *
  * Calls let go of the parcels that are done. When calls stop, a thread of ours does the rest. It
  * also lets go of what was kept for a CUDA graph, once the graph is gone.
@@ -30,11 +31,14 @@ typedef struct parcel {
     double bytes;
     uf_place place;
     void *event; /* NULL while it is open */
+    bool has_number;
+    uint64_t number; /* of a stream other than the default */
 } parcel;
 
 static struct {
     parcel *open;
     parcel *oldest, **end; /* those with an event */
+    parcel *newest;        /* of those; NULL once it has left */
     int count;
     double bytes;
 } kept = {.end = &kept.oldest};
@@ -64,6 +68,8 @@ static parcel *unlink_parcel(parcel **link)
 
     if (!(*link = taken->next))
         kept.end = link;
+    if (taken == kept.newest)
+        kept.newest = NULL;
     taken->next = NULL;
     kept.count--;
     kept.bytes -= taken->bytes;
@@ -200,8 +206,11 @@ static parcel *new_parcel(const uf_place *place)
 {
     parcel *fresh = PyMem_Malloc(sizeof *fresh);
 
-    if (fresh)
-        *fresh = (parcel){.objects = PyList_New(0), .place = *place};
+    if (!fresh)
+        return NULL;
+    *fresh = (parcel){.objects = PyList_New(0), .place = *place};
+    fresh->has_number =
+        place->stream && place->backend->interop->number_of(place->stream, &fresh->number);
     return fresh;
 }
 
@@ -219,7 +228,7 @@ static bool seal(parcel *full)
 {
     if (full->place.backend->interop->record(&full->event, full->place.stream, NULL) != UF_OK)
         return false;
-    *kept.end = full;
+    *kept.end = kept.newest = full;
     kept.end = &full->next;
     kept.count++;
     kept.bytes += full->bytes;
@@ -232,9 +241,33 @@ static bool seal(parcel *full)
     return true;
 }
 
+static bool has_room(const parcel *some, double bytes)
+{
+    return some->bytes + bytes < FULL_BYTES && PyList_GET_SIZE(some->objects) < FULL_OBJECTS;
+}
+
+/* Making, asking and destroying an event cost more than recording it. If this fails half way, the
+ * objects are only kept twice. */
+static bool join_newest(PyObject *const objects[], int count, double bytes, const uf_place *place)
+{
+    const uf_interop *gpu = place->backend->interop;
+    parcel *newest = kept.newest;
+    uint64_t number;
+
+    if (!newest || !newest->has_number || newest->place.stream != place->stream ||
+        newest->place.device != place->device || !has_room(newest, bytes) ||
+        !gpu->number_of(place->stream, &number) || number != newest->number)
+        return false;
+    kept.bytes += bytes;
+    bool has_joined = pack(newest, objects, count, bytes) &&
+                      gpu->record_again(newest->event, place->stream, NULL) == UF_OK;
+    PyErr_Clear();
+    return has_joined;
+}
+
 bool py_keep_alive(PyObject *const objects[], int count, double bytes, const uf_place *place)
 {
-    if (count == 0)
+    if (count == 0 || join_newest(objects, count, bytes, place))
         return true;
     if (!sweeper.started && !start_sweeper())
         return false;
@@ -242,8 +275,7 @@ bool py_keep_alive(PyObject *const objects[], int count, double bytes, const uf_
     bool shares = !place->stream && kept.open && kept.open->place.device == place->device;
     parcel *filling = shares ? take_open() : new_parcel(place);
     bool held = filling && pack(filling, objects, count, bytes);
-    if (held && !place->stream && !kept.open && filling->bytes < FULL_BYTES &&
-        PyList_GET_SIZE(filling->objects) < FULL_OBJECTS) {
+    if (held && !place->stream && !kept.open && has_room(filling, 0)) {
         kept.open = filling;
     } else if (!held || !seal(filling)) {
         PyErr_Clear();

@@ -126,28 +126,56 @@ static int view_torch(py_operand *operand)
     return is_plain ? 0 : refuse_lack_of_memory(operand);
 }
 
-static int allocate_torch(py_operand *result, const int order[], const uf_place *place)
+static bool is_laid_out_like(const uf_array *array, const uf_array *model)
+{
+    size_t bytes = (size_t)array->ndim * sizeof array->shape[0];
+
+    return array->dtype == model->dtype && array->ndim == model->ndim &&
+           memcmp(array->shape, model->shape, bytes) == 0 &&
+           memcmp(array->strides, model->strides, bytes) == 0;
+}
+
+/* With one argument to parse, this is the quickest way to a new tensor. */
+static PyObject *new_tensor_like(PyObject *model)
+{
+    static PyObject *empty_like;
+
+    if (!empty_like && !(empty_like = py_import("torch", "empty_like")))
+        return NULL;
+    return PyObject_CallOneArg(empty_like, model);
+}
+
+static PyObject *new_strided_tensor(PyObject *model, const uf_array *array)
 {
     static PyObject *dtypes[UF_COMPLEX128 + 1], *keywords;
-    const py_operand *model = result->frame->model;
-    uf_array *array = &result->array;
-    PyObject **dtype = &dtypes[array->dtype];
+    PyObject **dtype = &dtypes[array->dtype], *tensor = NULL;
     int64_t steps[UF_MAX_DIMS];
 
-    (void)order;
-    (void)place;
     if ((!*dtype && !(*dtype = py_import("torch", uf_dtype_name(array->dtype)))) ||
         (!keywords && !(keywords = PyTuple_Pack(1, py_names.dtype))))
-        return -1;
+        return NULL;
     for (int axis = 0; axis < array->ndim; axis++)
         steps[axis] = array->strides[axis] / uf_dtypes[array->dtype].size;
 
-    PyObject *args[] = {model->object, py_tuple(array->ndim, array->shape),
-                        py_tuple(array->ndim, steps), *dtype};
+    PyObject *args[] = {model, py_tuple(array->ndim, array->shape), py_tuple(array->ndim, steps),
+                        *dtype};
     if (args[1] && args[2])
-        result->object = PyObject_VectorcallMethod(py_names.new_empty_strided, args, 3, keywords);
+        tensor = PyObject_VectorcallMethod(py_names.new_empty_strided, args, 3, keywords);
     Py_XDECREF(args[1]);
     Py_XDECREF(args[2]);
+    return tensor;
+}
+
+static int allocate_torch(py_operand *result, const int order[], const uf_place *place)
+{
+    const py_operand *model = result->frame->model;
+    uf_array *array = &result->array;
+
+    (void)order;
+    (void)place;
+    result->object = is_laid_out_like(array, &model->array)
+                         ? new_tensor_like(model->object)
+                         : new_strided_tensor(model->object, array);
     if (!result->object)
         return -1;
     result->has_stream = model->has_stream;
