@@ -20,7 +20,8 @@ BINDING_FILES := $(wildcard $(addprefix runtime/,base/*.h plan/*.h memory/*.h ca
 BINDING := $(LIB)/ufunc/binding.c $(BINDING_FILES:runtime/%=$(LIB)/ufunc/%)
 # So are the runtime's kernels, for a --cuda-arch that is not among those it was built for.
 ARCHITECTURES := $(LIB)/ufunc/cuda/architectures
-KERNELS := $(if $(NVCC),$(ARCHITECTURES) $(LIB)/ufunc/device/builtin.cu $(LIB)/ufunc/cuda/sort.cu)
+KERNELS := $(if $(NVCC),$(ARCHITECTURES) $(LIB)/ufunc/device/builtin.cu $(LIB)/ufunc/device/builtin.h \
+                        $(LIB)/ufunc/cuda/sort.cu)
 RUNTIME := $(LINKED) $(if $(CROSS),,$(HEADERS) $(BINDING) $(KERNELS))
 
 $(BUILD)/include/%: runtime/include/%
@@ -70,7 +71,7 @@ $(OBJ)/runtime/cuda/builtin.o: runtime/device/builtin.cu
 $(OBJ)/runtime/cuda/sort.o: runtime/cuda/sort.cu
 $(OBJ)/runtime/cuda/builtin.o $(OBJ)/runtime/cuda/sort.o: $(ARCHITECTURES)
 	@mkdir -p $(@D)
-	$(call BRIEFLY,NVCC)$(NVCC) -Iruntime/include -Xcompiler -fPIC,-fvisibility=hidden --threads 0 -MMD -MP -Wno-deprecated-gpu-targets \
+	$(call BRIEFLY,NVCC)$(NVCC) -Iruntime -Iruntime/include -Xcompiler -fPIC,-fvisibility=hidden --threads 0 -MMD -MP -Wno-deprecated-gpu-targets \
 	    $$(sed -E 's/[a-z]+_([^ ]+)/-gencode=arch=compute_\1,code=&/g' $(ARCHITECTURES)) -c $(filter %.cu,$^) -o $@ || \
 	    { $(WITHOUT_NVCC); }
 

@@ -145,6 +145,7 @@ static bool fit_runtime(const Build *build, Device *cuda)
         const char *object =
             in_scratch(build, format("%s.o", without_suffix(base_name(KERNELS[i]))));
         PUSH(words, "-Xcompiler=-fvisibility=hidden");
+        PUSH(words, format("-I%s", build->tools.binding));
         push_files(&words, format("%s/%s", build->tools.binding, KERNELS[i]), object);
         PUSH(commands, {.words = words});
         PUSH(replacing, object);

@@ -1,77 +1,9 @@
-/* at. On a device the indices become byte offsets, and are all checked before anything is written.
- * They are then sorted, so that one thread makes all the updates of an element, in their order. */
+/* at. */
 #include "call/methods.h"
-#include "device/launch.h"
 #include "exec/execute.h"
-#include "exec/fold.h"
 #include "exec/update.h"
-#include "memory/memory.h"
 
 enum { ARRAY, VALUES, INDICES }; /* the arrays of the job that is run */
-
-static uf_status refuse_element(const uf_array *indices, const uf_array *offsets, int64_t element,
-                                int axis, int64_t length, const uf_place *place, uf_error *err)
-{
-    int64_t index = 0;
-    uf_array bad = {0}, fetched = uf_view(&index, UF_INT64, 0, NULL);
-
-    uf_view_strongly(&bad, indices);
-    bad = uf_broadcast_to(bad, offsets->ndim, offsets->shape);
-    for (int i = offsets->ndim - 1; i >= 0; element /= offsets->shape[i--])
-        bad = uf_pick(bad, i, element % offsets->shape[i]);
-    UF_TRY(uf_move(&fetched, &bad, place, err));
-    return uf_refuse_index(index, axis, length, err);
-}
-
-static uf_status find_offsets(const uf_job *whole, const uf_array *offsets, int64_t origin,
-                              const uf_place *place, uf_error *err)
-{
-    static const uint8_t dtypes[] = {UF_INT64, UF_INT64, UF_INT64, UF_INT64};
-    static const uint8_t roles[] = {UF_READS | UF_WRITES, UF_READS, UF_READS, UF_READS};
-    uf_loop loop = {.dtypes = dtypes, .flags = UF_LOOP_STATUS, .cost = 1000, .lanes = 1};
-    const uf_array *array = whole->arrays[ARRAY];
-    uf_array first = uf_int(origin);
-    uf_failure failure;
-
-    uf_use_builtin(&loop, UF_BUILTIN_ADD_OFFSET, place);
-    UF_TRY(uf_move(offsets, &first, place, err));
-    for (int axis = 0; axis < whole->operands - INDICES; axis++) {
-        const uf_array *indices = whole->arrays[INDICES + axis];
-        uf_array length = uf_int(array->shape[axis]),
-                 stride = uf_int(uf_size(array) > 0 ? array->strides[axis] : 0);
-        uf_job job = {.loop = &loop,
-                      .roles = roles,
-                      .operands = 4,
-                      .arrays = {offsets, indices, &length, &stride},
-                      .ndim = offsets->ndim,
-                      .shape = offsets->shape};
-        UF_TRY(uf_execute(&job, place, &failure, err));
-        if (failure.code != 0)
-            return refuse_element(indices, offsets, failure.element, axis, array->shape[axis],
-                                  place, err);
-    }
-    return UF_OK;
-}
-
-static uf_status sort_and_run(uf_folding *f, int64_t span, uf_error *err)
-{
-    const uf_place *place = f->place;
-    int64_t count = f->fold.folded;
-    int bits = 64 - __builtin_clzll((uint64_t)span);
-    size_t bytes = 0;
-    uf_array memory;
-
-    /* The sort's scratch follows its two results. */
-    UF_TRY(place->backend->sort(NULL, &bytes, NULL, NULL, NULL, count, bits, place->stream, err));
-    int64_t length = 2 * count + uf_divide_up((int64_t)bytes, sizeof(int64_t));
-    UF_TRY(uf_allocate(&memory, UF_INT64, 1, &length, NULL, place, err));
-    int64_t *sorted = memory.data, *order = sorted + count;
-    uf_status status = place->backend->sort(order + count, &bytes, sorted, order, f->fold.offsets,
-                                            count, bits, place->stream, err);
-    f->fold.offsets = sorted;
-    f->fold.order = order;
-    return uf_release(&memory, place, status ? status : uf_run_fold(f, err), err);
-}
 
 /* The axes of the indices are folded, and the array's other axes kept. The output starts at the
  * array's lowest byte. */
@@ -97,22 +29,6 @@ static void plan_updates(uf_folding *f, const uf_job *job, int index_ndim)
     f->fold.is_inner = false;
 }
 
-static uf_status update_on_device(const uf_job *job, uf_folding *f, int index_ndim, uf_error *err)
-{
-    const uf_array *array = job->arrays[ARRAY];
-    int64_t low = 0, high = 0;
-    uf_array offsets;
-
-    if (uf_size(array) > 0)
-        uf_byte_range(array, &low, &high);
-    UF_TRY(uf_allocate(&offsets, UF_INT64, index_ndim, job->shape, NULL, f->place, err));
-    f->fold.offsets = offsets.data;
-    uf_status status = find_offsets(job, &offsets, -low, f->place, err);
-    if (status == UF_OK && uf_size(array) > 0)
-        status = sort_and_run(f, high - low, err);
-    return uf_release(&offsets, f->place, status, err);
-}
-
 static uf_status update_arrays(const uf_job *job, const uf_place *place, uf_error *err)
 {
     const uf_prepared *call = job->context;
@@ -135,9 +51,7 @@ static uf_status update_arrays(const uf_job *job, const uf_place *place, uf_erro
     f.place = place;
     if (uf_size(array) > 0)
         plan_updates(&f, job, u.index_ndim);
-    if (place->backend)
-        return update_on_device(job, &f, u.index_ndim, err);
-    UF_TRY(uf_update_on_host(&u, &bad, err));
+    UF_TRY((place->backend ? uf_update_on_device : uf_update_on_host)(&u, &bad, err));
     return bad.axis < 0 ? UF_OK : uf_refuse_index(bad.index, bad.axis, array->shape[bad.axis], err);
 }
 

@@ -63,14 +63,11 @@ static int64_t shared_limit(int device)
 }
 
 /* In sort.cu. */
-cudaError_t uf_radix_sort(void *scratch, size_t *bytes, int64_t *sorted, int64_t *order,
-                          const int64_t *keys, int64_t count, int bits, cudaStream_t stream);
+cudaError_t uf_radix_sort(uf_sorting *sorting, cudaStream_t stream);
 
-static uf_status sort(void *scratch, size_t *bytes, int64_t *sorted, int64_t *order,
-                      const int64_t *keys, int64_t count, int bits, void *stream, uf_error *err)
+static uf_status sort(uf_sorting *sorting, void *stream, uf_error *err)
 {
-    return uf_cuda_status(uf_radix_sort(scratch, bytes, sorted, order, keys, count, bits, stream),
-                          "the sort", err);
+    return uf_cuda_status(uf_radix_sort(sorting, stream), "the sort", err);
 }
 
 static uf_status open_stream(void **stream, uf_error *err)

@@ -1,31 +1,24 @@
 /* The toolkit's radix sort, for the back end's `sort`. */
-#include <cub/device/device_radix_sort.cuh>
-#include <stdint.h>
+#include "memory/sorting.h"
 
-static __global__ void number(int64_t *positions, int64_t count)
+#include <cub/device/device_radix_sort.cuh>
+
+template <typename word> static cudaError_t sort_words(uf_sorting *s, cudaStream_t stream)
 {
-    int64_t i = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < count)
-        positions[i] = i;
+    cub::DoubleBuffer<word> keys((word *)s->keys[0], (word *)s->keys[1]);
+    cub::DoubleBuffer<word> order((word *)s->order[0], (word *)s->order[1]);
+    cudaError_t result = cub::DeviceRadixSort::SortPairs(s->scratch, s->scratch_bytes, keys, order,
+                                                         (int)s->count, 0, s->bits, stream);
+
+    s->keys[0] = keys.Current();
+    s->keys[1] = keys.Alternate();
+    s->order[0] = order.Current();
+    s->order[1] = order.Alternate();
+    return result;
 }
 
-/* The scratch starts with the keys' positions, and the rest is CUB's. */
-extern "C" cudaError_t uf_radix_sort(void *scratch, size_t *bytes, int64_t *sorted, int64_t *order,
-                                     const int64_t *keys, int64_t count, int bits,
-                                     cudaStream_t stream)
+extern "C" cudaError_t uf_radix_sort(uf_sorting *sorting, cudaStream_t stream)
 {
-    int64_t *positions = (int64_t *)scratch;
-    size_t own = (size_t)count * sizeof *positions, rest = scratch ? *bytes - own : 0;
-    void *arguments[] = {&positions, &count};
-    cudaError_t result = cudaSuccess;
-
-    if (scratch)
-        result = cudaLaunchKernel((const void *)number, dim3((unsigned)((count + 255) / 256)),
-                                  dim3(256), arguments, 0, stream);
-    if (result == cudaSuccess)
-        result = cub::DeviceRadixSort::SortPairs(scratch ? positions + count : NULL, rest,
-                                                 (const uint64_t *)keys, (uint64_t *)sorted,
-                                                 positions, order, count, 0, bits, stream);
-    *bytes = own + rest;
-    return result;
+    return sorting->is_wide ? sort_words<uint64_t>(sorting, stream)
+                            : sort_words<uint32_t>(sorting, stream);
 }

@@ -183,27 +183,48 @@ static uf_status launch(uf_launcher *kernel, const uf_geometry *geometry, const 
                : uf_fail(err, UF_ERR_MEMORY, "no host memory for the threads of cudasim");
 }
 
-static int by_key(const void *a, const void *b, void *keys)
+static uint64_t key_at(const uf_sorting *s, int64_t i)
 {
-    int64_t i = *(const int64_t *)a, j = *(const int64_t *)b, *key = keys;
-    return key[i] != key[j] ? (key[i] > key[j]) - (key[i] < key[j]) : (i > j) - (i < j);
+    return s->is_wide ? ((const uint64_t *)s->keys[0])[i] : ((const uint32_t *)s->keys[0])[i];
 }
 
-static uf_status sort(void *scratch, size_t *bytes, int64_t *sorted, int64_t *order,
-                      const int64_t *keys, int64_t count, int bits, void *stream, uf_error *err)
+static void exchange(void *two[2])
+{
+    void *first = two[0];
+
+    two[0] = two[1];
+    two[1] = first;
+}
+
+/* One pass of a radix sort, on the byte from bit `shift` up. */
+static void sort_by_byte(uf_sorting *s, int shift)
+{
+    int64_t starts[UINT8_MAX + 2] = {0}, size = s->is_wide ? 8 : 4;
+
+    for (int64_t i = 0; i < s->count; i++)
+        starts[(key_at(s, i) >> shift & UINT8_MAX) + 1]++;
+    for (int byte = 0; byte < UINT8_MAX; byte++)
+        starts[byte + 1] += starts[byte];
+    for (int64_t i = 0; i < s->count; i++) {
+        int64_t to = starts[key_at(s, i) >> shift & UINT8_MAX]++;
+        memcpy((char *)s->keys[1] + to * size, (char *)s->keys[0] + i * size, (size_t)size);
+        memcpy((char *)s->order[1] + to * size, (char *)s->order[0] + i * size, (size_t)size);
+    }
+    exchange(s->keys);
+    exchange(s->order);
+}
+
+static uf_status sort(uf_sorting *sorting, void *stream, uf_error *err)
 {
     (void)stream;
-    *bytes = 0;
-    if (!scratch)
+    sorting->scratch_bytes = 0;
+    if (!sorting->scratch)
         return UF_OK;
-    for (int64_t i = 0; i < count; i++) {
-        if (keys[i] >> bits != 0)
-            return uf_fail(err, UF_ERR_DEVICE, "a key has more than %d bits", bits);
-        order[i] = i;
-    }
-    qsort_r(order, (size_t)count, sizeof *order, by_key, (void *)keys);
-    for (int64_t i = 0; i < count; i++)
-        sorted[i] = keys[order[i]];
+    for (int64_t i = 0; i < sorting->count; i++)
+        if (key_at(sorting, i) >> sorting->bits != 0)
+            return uf_fail(err, UF_ERR_DEVICE, "a key has more than %d bits", sorting->bits);
+    for (int shift = 0; shift < sorting->bits; shift += 8)
+        sort_by_byte(sorting, shift);
     return UF_OK;
 }
 

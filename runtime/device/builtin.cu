@@ -1,4 +1,6 @@
 /* The runtime's own kernels. nvcc builds this file for cuda, and the C compiler for cudasim. */
+#include "device/builtin.h"
+
 #include <ufunc/support/fold_kernel.h>
 
 typedef struct copy_arguments {
@@ -52,27 +54,48 @@ UF_KERNEL in_range(UF_ARGUMENTS in_range_arguments args)
 }
 UF_LAUNCHER(in_range, in_range_arguments, 0)
 
-typedef struct add_offset_arguments {
-    uf_grid grid;
-    uf_kernel_operand offset, index, length, stride;
-} add_offset_arguments;
-
-UF_KERNEL add_offset(UF_ARGUMENTS add_offset_arguments args)
+/* The index is in bounds. */
+UF_INLINE int64_t part_of_key(const uf_keying *keying, int64_t i)
 {
-    uint32_t i = args.grid.first + uf_thread();
-    if (i >= args.grid.end)
-        return;
+    const char *at = keying->indices + uf_fold_offset(keying->axes, keying->ndim, UF_FOLD_IN, i);
     int64_t index;
-    uf_load(&index, UF_INT64, sizeof index, &args.grid, &args.index, i);
-    uf_report(&args.grid, i,
-              !uf_add_offset((int64_t *)uf_address(&args.grid, &args.offset, i), index,
-                             (int64_t)args.length.value[0], (int64_t)args.stride.value[0]));
+
+    if (keying->is_plain)
+        uf_read_chunk(&index, at, sizeof index);
+    else
+        index = uf_number_integer(uf_read_any(at, keying->dtype));
+    return (index < 0 ? index + keying->length : index) * keying->scale;
 }
-UF_LAUNCHER(add_offset, add_offset_arguments, 0)
+
+UF_KERNEL add_to_keys(UF_ARGUMENTS uf_keying keying)
+{
+    uint32_t i = uf_thread();
+    if (i >= keying.count)
+        return;
+    int64_t part = keying.indices ? part_of_key(&keying, keying.first + i) : 0;
+    if (keying.is_wide) {
+        int64_t *key = (int64_t *)keying.keys + i;
+        *key = (keying.is_first ? keying.origin : *key) + part;
+        ((int64_t *)keying.order)[i] = keying.first_number + i;
+    } else {
+        uint32_t *key = (uint32_t *)keying.keys + i;
+        *key = (uint32_t)((keying.is_first ? keying.origin : *key) + part);
+        ((uint32_t *)keying.order)[i] = i;
+    }
+}
+UF_LAUNCHER(add_to_keys, uf_keying, 0)
+
+UF_KERNEL clear(UF_ARGUMENTS uf_words words)
+{
+    if (uf_thread() < words.count)
+        words.first[uf_thread()] = 0;
+}
+UF_LAUNCHER(clear, uf_words, 0)
 
 /* In the order of UF_BUILTIN_COPY and the rest. */
 UF_KERNEL_TABLE(uf_builtins) = {
     {.general = copy_launch, .pack = 1},
     {.general = in_range_launch, .pack = 1},
-    {.general = add_offset_launch, .pack = 1},
+    {.general = add_to_keys_launch, .pack = 1},
+    {.general = clear_launch, .pack = 1},
 };

@@ -4,6 +4,7 @@
 
 /* A kernel reads as many operands as it has. */
 typedef struct arguments {
+    uf_stripes stripes; /* only the striped kernel starts from here */
     uf_grid grid;
     uf_kernel_operand operands[UF_MAX_OPERANDS];
 } arguments;
@@ -68,6 +69,35 @@ static bool suits_packs(const uf_piece *p, const arguments *launch)
     return true;
 }
 
+static bool suits_stripes(const uf_piece *p, const uf_grid *grid)
+{
+    if (!p->kernels->striped || grid->extent[0].length < UF_STRIPED_ROW)
+        return false;
+    for (int k = 0; k < p->job->operands; k++) {
+        const uf_array *array = p->job->arrays[k];
+        uf_dtype own = p->job->loop->dtypes[k];
+        if (array->memory != UF_HOST_MEMORY &&
+            (!uf_is_aligned(&p->plan, k, 0, uf_dtypes[array->dtype].size) ||
+             (array->dtype != own && uf_max(array->dtype, own) > UF_FLOAT64)))
+            return false;
+    }
+    return true;
+}
+
+/* A pack takes such an input element by element, and each of those loads has a warp go through all
+ * of its cache lines. */
+static bool has_many_unaligned_inputs(const uf_piece *p, const arguments *launch)
+{
+    int count = 0;
+
+    for (int k = 0; k < p->job->operands; k++) {
+        const uf_kernel_operand *operand = &launch->operands[k];
+        count += operand->access >= UF_ACCESS_SPACED && operand->access <= UF_ACCESS_STRIDED &&
+                 uf_magnitude(operand->stride[0]) == uf_dtypes[operand->dtype].size;
+    }
+    return count >= UF_UNALIGNED_INPUTS;
+}
+
 /* Launches `kernel` on elements [first, end), of which each thread takes `pack`. */
 static uf_status launch_range(const uf_piece *p, uf_launcher *kernel, arguments *launch,
                               int64_t first, int64_t end, int64_t pack)
@@ -78,7 +108,19 @@ static uf_status launch_range(const uf_piece *p, uf_launcher *kernel, arguments 
         return UF_OK;
     launch->grid.first = (uint32_t)first;
     launch->grid.end = (uint32_t)end;
-    return p->place->backend->launch(kernel, &geometry, launch, p->place->stream, p->err);
+    return p->place->backend->launch(kernel, &geometry, &launch->grid, p->place->stream, p->err);
+}
+
+static uf_status launch_stripes(const uf_piece *p, arguments *launch)
+{
+    int64_t row = launch->grid.extent[0].length;
+    int64_t in_row = uf_divide_up(row, p->kernels->stripe * UF_WARP);
+    int64_t count = p->plan.count / row * in_row;
+    uf_geometry geometry = uf_geometry_for(count * UF_WARP, 1);
+
+    launch->stripes = (uf_stripes){uf_make_extent(in_row), (uint32_t)count};
+    return p->place->backend->launch(p->kernels->striped, &geometry, launch, p->place->stream,
+                                     p->err);
 }
 
 uf_status uf_launch_elements(const uf_piece *p, const uf_grid *grid)
@@ -94,6 +136,8 @@ uf_status uf_launch_elements(const uf_piece *p, const uf_grid *grid)
             uf_piece_operand(p, k, choose_access(p, grid, k, dtype), dtype);
     }
     int64_t packed = suits_packs(p, &launch) ? count - count % pack : 0;
+    if ((packed == 0 || has_many_unaligned_inputs(p, &launch)) && suits_stripes(p, grid))
+        return launch_stripes(p, &launch);
     UF_TRY(launch_range(p, p->kernels->packed, &launch, 0, packed, pack));
     return launch_range(p, p->kernels->general, &launch, packed, count, 1);
 }

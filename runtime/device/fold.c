@@ -77,7 +77,7 @@ static int64_t lanes_of(const uf_folding *f)
 {
     const uf_fold *fold = &f->fold;
 
-    if (!f->reorders || fold->goal == UF_UPDATES)
+    if (!f->reorders)
         return 1;
     if (fold->goal == UF_RUNNING || suits_rows_kernel(f))
         return fold->is_inner ? uf_power_of_two(uf_divide_up(fold->span, UF_FOLD_RUN), UF_WARP) : 1;
@@ -97,6 +97,15 @@ int64_t uf_device_span(const uf_folding *f)
     return uf_divide_up(uf_divide_up(fold->folded, segments), lanes * BATCH) * lanes * BATCH;
 }
 
+static uf_status launch(const uf_folding *f, uf_launcher *kernel, const void *arguments,
+                        double threads, uint32_t crew, uf_error *err)
+{
+    if (threads / UF_KERNEL_THREADS >= INT32_MAX)
+        return uf_fail(err, UF_ERR_MEMORY, "there are too many results for one launch");
+    uf_geometry geometry = uf_geometry_for((int64_t)threads, crew);
+    return f->place->backend->launch(kernel, &geometry, arguments, f->place->stream, err);
+}
+
 uf_status uf_device_fold(const uf_folding *f, uf_error *err)
 {
     const uf_kernels *kernels = uf_kernels_of(f->loop, f->place);
@@ -106,11 +115,7 @@ uf_status uf_device_fold(const uf_folding *f, uf_error *err)
     int64_t tasks = fold.kept;
 
     fold.lanes = (int32_t)lanes_of(f);
-    if (fold.goal == UF_UPDATES) {
-        kernel = kernels->at;
-        fold.segments = fold.folded;
-        fold.span = 1;
-    } else if (suits_rows_kernel(f)) {
+    if (suits_rows_kernel(f)) {
         kernel = kernels->rows;
         crew = UF_WARP;
         fold.sheet_blocks =
@@ -127,8 +132,32 @@ uf_status uf_device_fold(const uf_folding *f, uf_error *err)
         kernel = kernels->scan;
         crew = UF_WARP;
     }
-    if ((double)fold.kept * (double)fold.segments * fold.lanes / UF_KERNEL_THREADS >= INT32_MAX)
-        return uf_fail(err, UF_ERR_MEMORY, "there are too many results for one launch");
-    uf_geometry geometry = uf_geometry_for(tasks * fold.segments * fold.lanes, crew);
-    return f->place->backend->launch(kernel, &geometry, &fold, f->place->stream, err);
+    return launch(f, kernel, &fold, (double)tasks * (double)fold.segments * fold.lanes, crew, err);
+}
+
+/* The kernel of a released library has a thread for each update of each kept position. */
+static uf_status update_as_released(const uf_folding *f, uf_sorted *sorted, uf_error *err)
+{
+    uf_fold *fold = &sorted->fold;
+
+    fold->offsets = sorted->keys;
+    fold->order = sorted->order;
+    fold->segments = fold->folded = sorted->count;
+    fold->span = fold->lanes = 1;
+    return launch(f, uf_kernels_of(f->loop, f->place)->at, fold, (double)fold->kept * sorted->count,
+                  1, err);
+}
+
+uf_status uf_device_update(const uf_folding *f, uf_sorted *sorted, uf_error *err)
+{
+    uf_launcher *kernel = uf_kernels_of(f->loop, f->place)->updates;
+    uf_fold *fold = &sorted->fold;
+
+    if (!kernel)
+        return update_as_released(f, sorted, err);
+    fold->lanes = fold->kept < UF_WIDE_SORTED_UPDATE ? UF_WARP : 1;
+    fold->layout =
+        fold->folded_axes == 1 && !fold->converted[UF_FOLD_IN] ? UF_PLAIN : UF_ANY_LAYOUT;
+    int64_t each = uf_divide_up(sorted->count, fold->lanes) * fold->lanes;
+    return launch(f, kernel, sorted, (double)fold->kept * (double)each, (uint32_t)fold->lanes, err);
 }

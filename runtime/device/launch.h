@@ -2,6 +2,7 @@
 #ifndef UF_DEVICE_LAUNCH_H
 #define UF_DEVICE_LAUNCH_H
 
+#include "device/builtin.h"
 #include "memory/place.h"
 #include "plan/fold.h"
 
@@ -18,6 +19,13 @@ int64_t uf_device_span(const uf_folding *f);
 
 /* One pass over all the tasks of a fold. */
 uf_status uf_device_fold(const uf_folding *f, uf_error *err);
+
+/* Makes a batch of the updates of at. It fills in the lanes and the layout of `sorted`. */
+uf_status uf_device_update(const uf_folding *f, uf_sorted *sorted, uf_error *err);
+
+/* All of a fold, in one pass, if it is for the running totals of dense rows. */
+bool uf_suits_sweep(const uf_folding *f);
+uf_status uf_device_sweep(const uf_folding *f, uf_error *err);
 
 /* Refuses arrays that claim to be on the device but are not, where the back end can tell. */
 uf_status uf_check_reach(const uf_job *job, const uf_place *place, uf_error *err);
@@ -49,6 +57,16 @@ static inline uf_geometry uf_geometry_for(int64_t threads, uint32_t crew)
 {
     return (uf_geometry){(uint32_t)uf_divide_up(threads, UF_KERNEL_THREADS), UF_KERNEL_THREADS,
                          crew, 0, 0};
+}
+
+/* Queues one of the kernels whose arguments are in builtin.h. */
+static inline uf_status uf_launch_builtin(int builtin, int64_t threads, const void *arguments,
+                                          const uf_place *place, uf_error *err)
+{
+    uf_geometry geometry = uf_geometry_for(threads, 1);
+
+    return place->backend->launch(place->backend->builtins[builtin].general, &geometry, arguments,
+                                  place->stream, err);
 }
 
 #endif

@@ -88,13 +88,15 @@ uf_status uf_run_fold(uf_folding *f, uf_error *err)
 
     if (f->carries && f->place->backend)
         return carry_on_device(f, err);
+    if (f->place->backend && uf_suits_sweep(f))
+        return uf_device_sweep(f, err);
     if (fold->starts) {
         fold->span = uf_divide_up(fold->folded, fold->segments);
         return run_pass(f, err);
     }
     fold->segments = 1;
     fold->span = fold->folded;
-    if (f->reorders && fold->goal != UF_UPDATES)
+    if (f->reorders)
         fold->span = f->place->backend ? uf_device_span(f) : uf_host_span(f);
     return fold->span >= fold->folded ? run_pass(f, err) : cut_and_run(f, err);
 }

@@ -7,7 +7,9 @@
 #include "base/overlap.h"
 #include "device/launch.h"
 #include "exec/execute.h"
+#include "exec/fused.h"
 #include "exec/mapper.h"
+#include "exec/trace.h"
 #include "host/share.h"
 #include "host/thread_pool.h"
 #include "memory/memory.h"
@@ -310,6 +312,7 @@ static void make_schedule(schedule *s, const uf_map_request *request, const uf_p
 
     s->mapping.request = request;
     s->mapping.place = *place;
+    s->mapping.fusion = NULL;
     s->mapping.fold_pace = (uf_pace){0};
     atomic_init(&s->mapping.failed_at, INT64_MAX);
     atomic_init(&s->mapping.overflows, false);
@@ -325,18 +328,17 @@ static void make_schedule(schedule *s, const uf_map_request *request, const uf_p
     lay_out_workspace(s, result_size);
 }
 
-/* Whether totals cannot go to the output until the end. */
-static bool needs_stand_in(const schedule *s)
+static bool overwrites_inputs(const uf_map_request *request)
 {
-    const uf_map_request *request = s->mapping.request;
     const uf_job *map = request->map;
-    bool needs = s->interleaves && request->out->dtype != request->fold->folding.loop->dtypes[0];
 
     for (int k = 0; k < uf_array_count(map); k++)
-        needs |= map->arrays[k] && uf_may_share(request->out, map->arrays[k]);
-    return needs;
+        if (map->arrays[k] && uf_may_share(request->out, map->arrays[k]))
+            return true;
+    return false;
 }
 
+/* For totals that cannot go to the output until the end. */
 static uf_status run_with_stand_in(const uf_map_request *request, const uf_place *place,
                                    uf_map_outcome *outcome, uf_error *err)
 {
@@ -362,15 +364,40 @@ static uf_status run_on_device(schedule *s, uf_failure *failure, uf_error *err)
     return work_on(s, run_task, 0, s->mapping.pieces.strips, NULL, failure, err);
 }
 
+/* Each piece on the host is fused if its own rows allow. The first is a full one. */
+static bool fuses_pieces(const schedule *s)
+{
+    const uf_pieces *pieces = &s->mapping.pieces;
+    uf_job first = *s->mapping.request->map;
+    uf_fused_rows rows;
+
+    first.shape = pieces->chunks.extent;
+    uf_find_fused_rows(&rows, &first, pieces->chunks.order, pieces->folded);
+    return rows.axes != 0;
+}
+
 uf_status uf_execute_map_reduce(const uf_map_request *request, const uf_place *place,
                                 uf_map_outcome *outcome, uf_error *err)
 {
+    const uf_fusion *fusion = uf_find_fusion(request, place);
+    bool is_done = false;
     schedule s;
 
-    make_schedule(&s, request, place);
-    if (needs_stand_in(&s))
+    *outcome = (uf_map_outcome){0};
+    if (overwrites_inputs(request))
         return run_with_stand_in(request, place, outcome, err);
-    outcome->failure = (uf_failure){0};
+    uf_trace_way(place, "fused");
+    if (fusion && place->backend)
+        UF_TRY(uf_fuse_on_device(request, fusion, place, &is_done, err));
+    if (is_done)
+        return UF_OK;
+    make_schedule(&s, request, place);
+    if (s.interleaves && request->out->dtype != request->fold->folding.loop->dtypes[0])
+        return run_with_stand_in(request, place, outcome, err);
+    if (fusion && !place->backend && fuses_pieces(&s))
+        s.mapping.fusion = fusion;
+    else
+        uf_trace_way(place, "pieces");
     uf_status status = place->backend ? run_on_device(&s, &outcome->failure, err)
                                       : run_on_host(&s, place->threads, &outcome->failure, err);
     outcome->overflows = s.mapping.overflows;

@@ -1,6 +1,7 @@
 #include "exec/mapper.h"
 
 #include "exec/execute.h"
+#include "exec/fused.h"
 #include "exec/range.h"
 #include "host/run.h"
 #include "memory/memory.h"
@@ -160,6 +161,20 @@ static uf_status map_then_fold(uf_mapper *m, uf_sink sink, uf_error *err)
     return fold(m, results, m->job.masked ? m->job.arrays[m->job.operands] : NULL, sink, err);
 }
 
+static uf_status fuse_then_fold(uf_mapper *m, const uf_fused_rows *rows, uf_sink sink,
+                                uf_error *err)
+{
+    uf_array *results = &m->parts[m->job.operands - 1];
+
+    /* A fused loop is cheap, so a piece need not be cut to keep the pace. */
+    for (int64_t left = uf_size(results), allowed = 1; left > 0 && allowed > 0; left -= allowed)
+        allowed = uf_allow(m->pace, left, 1);
+    UF_TRY(uf_check_finished(m->pace->interrupt, err));
+    uf_total_fused_rows(&m->job, m->mapping->fusion, rows, m->mapping->pieces.chunks.order,
+                        results);
+    return fold(m, results, NULL, sink, err);
+}
+
 /* The map and the fold share one copy of a mask that has to travel. */
 static uf_status with_copied_mask(uf_mapper *m, uf_sink sink, uf_error *err)
 {
@@ -194,6 +209,13 @@ uf_status uf_map_and_fold(uf_mapper *m, uf_sink sink, uf_error *err)
         if (k != result)
             uf_take_piece(&m->parts[k], map->arrays[k], map->ndim, &m->piece);
     view_densely(m, &m->parts[result], m->results, map->loop->dtypes[result], 0);
+    if (m->mapping->fusion) {
+        const uf_pieces *pieces = &m->mapping->pieces;
+        uf_fused_rows rows;
+        uf_find_fused_rows(&rows, &m->job, pieces->chunks.order, pieces->folded);
+        if (rows.axes != 0)
+            return fuse_then_fold(m, &rows, sink, err);
+    }
     if (map->masked && map->arrays[map->operands]->memory != m->row.memory)
         return with_copied_mask(m, sink, err);
     return map_then_fold(m, sink, err);

@@ -12,6 +12,7 @@ typedef struct uf_mapping {
     const uf_map_request *request;
     uf_place place; /* on the host, of one thread */
     uf_pieces pieces;
+    const uf_fusion *fusion;   /* on the host; may be NULL */
     uf_pace fold_pace;         /* that each thread starts with */
     _Atomic int64_t failed_at; /* some element whose status failed, or INT64_MAX */
     atomic_bool overflows;

@@ -15,15 +15,12 @@ static int64_t in_range(char *const data[], const int64_t step[], int64_t count,
     return count;
 }
 
-/* A uint64 above INT64_MAX is read as a negative int64, and so is out of range as it should be. */
-uf_status uf_all_fit(bool *fit, const uf_array *input, uf_dtype dtype, const uf_job *job,
-                     const uf_place *place, uf_error *err)
+uf_status uf_find_outside(uf_failure *failure, const uf_array *input, int64_t least, int64_t most,
+                          const uf_job *job, const uf_place *place, uf_error *err)
 {
     static const uint8_t dtypes[] = {UF_INT64, UF_INT64, UF_INT64};
     static const uint8_t roles[] = {UF_READS, UF_READS, UF_READS};
-    int64_t least, most;
-
-    uf_common_range(input->dtype, dtype, &least, &most);
+    bool masked = job && job->masked;
     uf_loop loop = {
         .dtypes = dtypes, .flags = UF_LOOP_STATUS, .cost = 1000, .lanes = 1, .strided = in_range};
     uf_array bounds[] = {uf_int(least), uf_int(most)};
@@ -31,14 +28,24 @@ uf_status uf_all_fit(bool *fit, const uf_array *input, uf_dtype dtype, const uf_
         .loop = &loop,
         .roles = roles,
         .operands = 3,
-        .masked = job->masked,
-        .arrays = {input, &bounds[0], &bounds[1], job->masked ? job->arrays[job->operands] : NULL},
-        .ndim = job->masked ? job->ndim : input->ndim,
-        .shape = job->masked ? job->shape : input->shape};
-    uf_failure failure;
+        .masked = masked,
+        .arrays = {input, &bounds[0], &bounds[1], masked ? job->arrays[job->operands] : NULL},
+        .ndim = masked ? job->ndim : input->ndim,
+        .shape = masked ? job->shape : input->shape};
 
     uf_use_builtin(&loop, UF_BUILTIN_IN_RANGE, place);
-    UF_TRY(uf_execute(&check, place, &failure, err));
+    return uf_execute(&check, place, failure, err);
+}
+
+/* A uint64 above INT64_MAX is read as a negative int64, and so is out of range as it should be. */
+uf_status uf_all_fit(bool *fit, const uf_array *input, uf_dtype dtype, const uf_job *job,
+                     const uf_place *place, uf_error *err)
+{
+    int64_t least, most;
+    uf_failure failure;
+
+    uf_common_range(input->dtype, dtype, &least, &most);
+    UF_TRY(uf_find_outside(&failure, input, least, most, job, place, err));
     *fit = failure.code == 0;
     return UF_OK;
 }

@@ -10,4 +10,8 @@
 uf_status uf_all_fit(bool *fit, const uf_array *input, uf_dtype dtype, const uf_job *job,
                      const uf_place *place, uf_error *err);
 
+/* Finds the first element that is not from `least` to `most`, likewise. `job` may be NULL. */
+uf_status uf_find_outside(uf_failure *failure, const uf_array *input, int64_t least, int64_t most,
+                          const uf_job *job, const uf_place *place, uf_error *err);
+
 #endif

@@ -10,7 +10,14 @@
 /* The bytes that a call has moved, for each uf_direction. */
 typedef struct uf_traffic {
     _Atomic int64_t bytes[2];
+    const char *way; /* in which map_reduce ran, or NULL */
 } uf_traffic;
+
+static inline void uf_trace_way(const uf_place *place, const char *way)
+{
+    if (place->traffic)
+        place->traffic->way = way;
+}
 
 typedef struct uf_trace {
     const char *name;

@@ -1,4 +1,4 @@
-/* at, on the host. */
+/* at, on the host and on a device. */
 #ifndef UF_EXEC_UPDATE_H
 #define UF_EXEC_UPDATE_H
 
@@ -23,5 +23,8 @@ typedef struct uf_bad_index {
 /* There is at least one index. If any is out of bounds, the array is left as it was, and *bad is
  * the first of the first axis that has one. */
 uf_status uf_update_on_host(const uf_updating *updating, uf_bad_index *bad, uf_error *err);
+
+/* The same in the place of `folding`, which is a device that has all the arrays. */
+uf_status uf_update_on_device(const uf_updating *updating, uf_bad_index *bad, uf_error *err);
 
 #endif

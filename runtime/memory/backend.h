@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/targets.h"
+#include "memory/sorting.h"
 
 #include <ufunc/device.h>
 
@@ -15,7 +16,7 @@ typedef enum uf_direction { UF_UPLOAD, UF_DOWNLOAD } uf_direction;
 typedef enum uf_allocator { UF_ORDINARY, UF_PINNED, UF_MANAGED } uf_allocator;
 
 /* The kernels in device/builtin.cu. */
-enum { UF_BUILTIN_COPY, UF_BUILTIN_IN_RANGE, UF_BUILTIN_ADD_OFFSET };
+enum { UF_BUILTIN_COPY, UF_BUILTIN_IN_RANGE, UF_BUILTIN_ADD_TO_KEYS, UF_BUILTIN_CLEAR };
 
 /* How a thread stood before it entered a device. */
 typedef struct uf_visit {
@@ -57,10 +58,7 @@ typedef struct uf_backend {
     /* The most shared memory that a kernel can ask for; 0 if that is not known. */
     int64_t (*shared_limit)(int device);
 
-    /* A stable sort of `count` keys from 0 to 2^bits - 1, and where each of them was. With no
-     * `scratch`, it only says how many bytes of that it needs. */
-    uf_status (*sort)(void *scratch, size_t *bytes, int64_t *sorted, int64_t *order,
-                      const int64_t *keys, int64_t count, int bits, void *stream, uf_error *err);
+    uf_status (*sort)(uf_sorting *sorting, void *stream, uf_error *err);
 
     /* The pool gives back its idle memory now, and from here on whenever it holds above `most`. */
     uf_status (*trim)(int device, uint64_t most, uf_error *err);

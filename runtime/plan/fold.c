@@ -48,7 +48,7 @@ static int64_t list_axes(uf_fold_axis axes[], int32_t *count, const uf_array *co
     return positions;
 }
 
-static bool needs_converting(const uf_array *array, uf_dtype dtype)
+bool uf_needs_converting(const uf_array *array, uf_dtype dtype)
 {
     uintptr_t bits = (uintptr_t)uf_data(array);
 
@@ -84,7 +84,7 @@ void uf_plan_fold(uf_folding *f, const uf_array *const arrays[UF_FOLD_ARRAYS], i
             continue;
         fold->data[k] = uf_data(arrays[k]);
         fold->dtype[k] = arrays[k]->dtype;
-        fold->converted[k] = needs_converting(arrays[k], dtypes[k]);
+        fold->converted[k] = uf_needs_converting(arrays[k], dtypes[k]);
         f->swapped[k] = arrays[k]->flags & UF_BYTESWAPPED;
     }
     fold->converted[UF_FOLD_OUT] |=

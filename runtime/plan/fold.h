@@ -32,6 +32,9 @@ void uf_copy_folding(uf_folding *f, const uf_folding *model);
 void uf_plan_fold(uf_folding *f, const uf_array *const arrays[UF_FOLD_ARRAYS], int ndim,
                   const int64_t shape[], uint64_t folded);
 
+/* Whether the array has another dtype or byte order, or is not aligned. */
+bool uf_needs_converting(const uf_array *array, uf_dtype dtype);
+
 /* Sets `is_inner`, from the strides of the input. */
 void uf_find_fold_direction(uf_fold *fold);
 

@@ -122,10 +122,9 @@ static uf_status launch(uf_launcher *kernel, const uf_geometry *geometry, const 
     return real->launch(kernel, geometry, arguments, stream, err);
 }
 
-static uf_status sort(void *scratch, size_t *bytes, int64_t *sorted, int64_t *order,
-                      const int64_t *keys, int64_t count, int bits, void *stream, uf_error *err)
+static uf_status sort(uf_sorting *sorting, void *stream, uf_error *err)
 {
-    return verdict(real->sort(scratch, bytes, sorted, order, keys, count, bits, stream, err), err);
+    return verdict(real->sort(sorting, stream, err), err);
 }
 
 static uf_status trim(int device, uint64_t most, uf_error *err)

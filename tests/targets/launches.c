@@ -82,6 +82,91 @@ TEST_EVERY_WAY(a_pack_may_span_rows_and_a_tile_may_be_tall)
     }
 }
 
+/* Small whole numbers, which every dtype holds. The mask leaves some of `out` as it was. */
+TEST_EVERY_WAY(a_stripe_is_masked_and_cast_from_and_to_any_dtype)
+{
+    Random random = {7};
+    uf_array mask = RANDOM(UF_BOOL, 2, 2, 591);
+
+    for (int pair = 0; pair < UF_COMPLEX128 * UF_COMPLEX128; pair++) {
+        uf_dtype stored = UF_BOOL + pair % UF_COMPLEX128, own = UF_BOOL + pair / UF_COMPLEX128;
+        uf_array a = RANDOM(stored, 30, 2, 591), b = RANDOM(own, 30, 591);
+        uf_array got = FILLED(1, stored, 2, 591), wanted = FILLED(1, stored, 2, 591);
+        uf_options options = {.dtype = own, .casting = UF_CAST_UNSAFE, .where = &mask};
+
+        assert_ok(call_with(options, mix, &a, &b, &got));
+        options.target = UF_CPU;
+        assert_ok(mix_ufunc(&a, &b, &wanted, &options, &err));
+        for (int64_t i = 0; i < uf_size(&wanted); i++)
+            require(get(&got, i) == get(&wanted, i), "%s as %s is %g, not %g",
+                    uf_dtype_name(stored), uf_dtype_name(own), get(&got, i), get(&wanted, i));
+        uf_free(&a);
+        uf_free(&b);
+        uf_free(&got);
+        uf_free(&wanted);
+    }
+    uf_free(&mask);
+}
+
+TEST_EVERY_WAY(shifted_views_are_read_and_written)
+{
+    static const uf_dtype dtypes[] = {UF_UINT8, UF_BFLOAT16, UF_FLOAT32, UF_COMPLEX64};
+    Random random = {8};
+
+    for (const uf_dtype *t = dtypes; t < dtypes + LENGTH(dtypes); t++) {
+        uf_array x = RANDOM(*t, 80, 12, 300), memory = FILLED(7, *t, 10, 300), fresh = {0};
+        uf_array a = uf_slice(uf_slice(x, 0, 0, 10, 1), 1, 1, 298, 1),
+                 out = uf_slice(memory, 1, 1, 298, 1);
+        uf_array b = uf_slice(uf_slice(x, 0, 2, 12, 1), 1, 3, 300, 1);
+
+        assert_ok(call(mix, &a, &b, &out));
+        assert_ok(call(mix, &a, &b, &fresh));
+        for (int64_t i = 0; i < uf_size(&a); i++)
+            require(get(&out, i) == 2 * get(&a, i) + get(&b, i) && get(&fresh, i) == get(&out, i),
+                    "%s: element %d is wrong", uf_dtype_name(*t), (int)i);
+        for (int64_t i = 0; i < uf_size(&memory); i += 300)
+            require(get(&memory, i) == 7 && get(&memory, i + 298) == 7,
+                    "it wrote outside its view");
+        uf_free(&x);
+        uf_free(&memory);
+        uf_free(&fresh);
+    }
+}
+
+/* Of a dense matrix, which starts `shift` elements into its memory. Sums of int8 wrap. */
+static void check_running_sums(const Way *way, uf_dtype dtype, int64_t rows, int64_t length,
+                               int shift)
+{
+    Random random = {(uint64_t)length};
+    uf_array memory = RANDOM(dtype, 8, rows * length + shift), out = FILLED(0, dtype, rows, length);
+    uf_array x = VIEW((char *)memory.data + shift * memory.strides[0], dtype, rows, length);
+    int64_t sum = 0;
+
+    assert_ok(accumulate_with(way, &add_ufunc_info, (uf_options){0}, x, 1, &out));
+    for (int64_t i = 0; i < rows * length; i++) {
+        sum = (i % length > 0 ? sum : 0) + (int64_t)get(&x, i);
+        require(get(&out, i) == (double)(dtype == UF_INT8 ? (int8_t)sum : sum),
+                "%s, rows of %d: running sum %d is wrong", uf_dtype_name(dtype), (int)length,
+                (int)i);
+    }
+    uf_free(&memory);
+    uf_free(&out);
+}
+
+/* Rows end inside runs, stretches, tiles and groups of tiles, and at the ends of those. */
+TEST_EVERY_WAY(dense_rows_of_any_length_are_swept)
+{
+    static const int lengths[] = {2, 3, 8, 63, 100, 128, 777, 1025, 2048, 2049, 4096, 5000, 8192};
+    static const uf_dtype dtypes[] = {UF_INT8, UF_FLOAT32, UF_FLOAT64};
+
+    for (int i = 0; i < LENGTH(lengths) * LENGTH(dtypes); i++)
+        check_running_sums(way, dtypes[i % 3], 2 + 9000 / lengths[i / 3], lengths[i / 3], i % 2);
+    check_running_sums(way, UF_INT64, 1, 150001, 0);
+    check_running_sums(way, UF_INT64, 3, 64000, 1);
+    if (way->on_device)
+        check_running_sums(way, UF_INT64, 1, (1 << 21) + 70001, 0);
+}
+
 /* Of a matrix. The loop is int8, whose sums wrap, or one that is wide enough. */
 static void check_sums(const Way *way, uf_array x, int axis, uf_dtype dtype)
 {

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <ufunc/abi.h>
+#include <ufunc/device.h>
 
 enum { COUNT = 1500 };
 
@@ -67,6 +68,43 @@ TEST_EVERY_WAY(rows_of_any_width_are_updated_in_order)
         for (int variant = 0; variant < 16; variant++)
             require(rows_agree(way, variant & 8 ? &older : &mix_ufunc_info, widths[i], variant),
                     "width %d, variant %d. %s", widths[i], variant, err.message);
+}
+
+static void limit_memory(const Way *way, uint64_t bytes)
+{
+    if (way->target == (uf_target)DEVICE)
+        assert_ok(uf_set_memory_limit(bytes, &(uf_options){.target = way->target}, &err));
+}
+
+/* The limit makes a device sort in several batches. A float32 array takes the float64 loop, and
+ * each step's rounding shows both the order and any update that is lost. */
+TEST_EVERY_WAY(runs_of_any_length_are_updated_in_order)
+{
+    enum { MANY = 20001 };
+    static const int lengths[] = {1, 3, 70, 600, 30000};
+    Random random = {2};
+
+    limit_memory(way, 1 << 20);
+    for (int i = 0; i < 2 * LENGTH(lengths); i++) {
+        int length = lengths[i / 2];
+        uf_array indices = random_indices(&random, UF_INT32, 1, SHAPE(MANY), length);
+        uf_array memory = FILLED(1, i % 2 ? UF_FLOAT32 : UF_FLOAT64, length),
+                 array = stepped(memory, 0, -1);
+        uf_array values = FILLED(0, UF_FLOAT64, MANY), expected = FILLED(1, UF_FLOAT64, length);
+        for (int64_t j = 0; j < MANY; j++) {
+            double *element = (double *)expected.data + wrapped(&indices, j, length);
+            put(&values, j, 1.0 / (1 + random_below(&random, 1000)));
+            *element = i % 2 ? (float)(*element + get(&values, j)) : *element + get(&values, j);
+        }
+        assert_ok(at_with(way, &add_ufunc_info, array, &indices, 1, &values));
+        for (int64_t j = 0; j < length; j++)
+            require(get(&array, j) == get(&expected, j), "case %d, element %d", i, (int)j);
+        uf_free(&indices);
+        uf_free(&memory);
+        uf_free(&values);
+        uf_free(&expected);
+    }
+    limit_memory(way, 0);
 }
 
 TEST_EVERY_WAY(indices_and_values_with_short_rows_broadcast)

@@ -85,6 +85,7 @@ FAILS(cudaDeviceGetAttribute, int *value, enum cudaDeviceAttr which, int device)
 FAILS(cudaPointerGetAttributes, struct cudaPointerAttributes *found, const void *pointer)
 FAILS(cudaMallocManaged, void **memory, size_t bytes, unsigned flags)
 FAILS(cudaStreamQuery, cudaStream_t stream)
+FAILS(cudaStreamGetId, cudaStream_t stream, unsigned long long *id)
 FAILS(cudaStreamWaitEvent, cudaStream_t stream, cudaEvent_t event, unsigned flags)
 FAILS(cudaEventCreateWithFlags, cudaEvent_t *event, unsigned flags)
 FAILS(cudaEventRecord, cudaEvent_t event, cudaStream_t stream)
@@ -97,8 +98,7 @@ FAILS(cudaUserObjectCreate, cudaUserObject_t *object, void *context, cudaHostFn_
 FAILS(cudaUserObjectRelease, cudaUserObject_t object, unsigned count)
 FAILS(cudaGraphRetainUserObject, cudaGraph_t graph, cudaUserObject_t object, unsigned count,
       unsigned flags)
-FAILS(uf_radix_sort, void *scratch, size_t *bytes, int64_t *sorted, int64_t *order,
-      const int64_t *keys, int64_t count, int bits, cudaStream_t stream)
+FAILS(uf_radix_sort, void *sorting, cudaStream_t stream)
 #if CUDART_VERSION >= 13000
 FAILS(cudaStreamGetCaptureInfo, cudaStream_t stream, enum cudaStreamCaptureStatus *status,
       unsigned long long *id, cudaGraph_t *graph, const cudaGraphNode_t **last,

@@ -21,6 +21,7 @@
                          */
 #define UF_UNROLL _Pragma("unroll")
 #define UF_UNROLL_BY_4 _Pragma("unroll 4")
+#define UF_UNROLL_BY_8 _Pragma("unroll 8")
 #define UF_KEEP_ROLLED _Pragma("unroll 1")
 #else
 #define UF_FUNCTION static inline
@@ -30,6 +31,7 @@
 #define UF_TERMS static const
 #define UF_UNROLL
 #define UF_UNROLL_BY_4
+#define UF_UNROLL_BY_8
 #define UF_KEEP_ROLLED
 #endif
 

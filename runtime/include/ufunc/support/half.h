@@ -62,10 +62,18 @@ UF_INLINE float uf_from_bfloat16(uint16_t half)
 
 UF_INLINE uint16_t uf_to_bfloat16(float value)
 {
+#if defined __CUDA_ARCH__ && __CUDA_ARCH__ >= 800
+    uint32_t pair;
+    asm("{.reg .b32 twice; cvt.rn.bf16x2.f32 twice, %1, %1; shr.u32 %0, twice, 16;}"
+        : "=r"(pair)
+        : "f"(value));
+    return (uint16_t)pair;
+#else
     uint32_t bits = uf_float_bits(value);
     uint32_t rounded = bits + 0x7fff + (bits >> 16 & 1);
     bool nan = (bits & 0x7fffffff) > 255u << 23;
     return (uint16_t)((nan ? bits | 0x400000 : rounded) >> 16);
+#endif
 }
 
 /* Rounds to odd, after which rounding to a half gives what rounding directly would. */

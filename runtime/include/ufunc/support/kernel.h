@@ -17,6 +17,15 @@ UF_INLINE uint32_t uf_quotient(uint32_t i, uf_extent extent)
     return ((uint32_t)((uint64_t)i * extent.magic >> 32) + i) >> extent.shift;
 }
 
+/* Takes the coordinate along the innermost axis out of a number. */
+UF_INLINE uint32_t uf_peel(uint32_t *number, uf_extent extent)
+{
+    const uint32_t outer = uf_quotient(*number, extent), along = *number - outer * extent.length;
+
+    *number = outer;
+    return along;
+}
+
 /* The address of element `i`. Dividing by each axis length in turn peels off one coordinate. */
 UF_INLINE char *uf_address(const uf_grid *grid, const uf_kernel_operand *operand, uint32_t i)
 {
