@@ -66,6 +66,7 @@ typedef struct Annotation {
     unsigned targets; /* 0 if it does not say */
     Directions directions;
     Mentions fields, strings;
+    Mentions folds; /* the ufuncs of `reduce` */
     LIST(WrittenDefault) defaults;
     bool is_generalized; /* UF_GUVECTORIZE */
     WrittenSignature signature;
