@@ -26,25 +26,25 @@
 
 /* The loop around it, which gives each vector of elements some turns, and starts again from the
  * first until all have ended. */
-typedef struct uf_sweep {
+typedef struct uf_rounds {
     int64_t turns;
     int64_t
         pitch; /* of the scratch, for each element; 0 if none pauses, so that all use the same */
     char *scratch;
     bool has_begun, goes_on;
-} uf_sweep;
+} uf_rounds;
 
 enum { UF_ENDED = -1 }; /* in place of the number of the stop, with which a state begins */
 
 /* `given` is what comes after the spacings. */
-UF_INLINE uf_sweep uf_begin_sweep(const int64_t given[], char *scratch)
+UF_INLINE uf_rounds uf_begin_rounds(const int64_t given[], char *scratch)
 {
-    return (uf_sweep){given[0] > 0 ? given[0] : INT64_MAX, given[1], scratch, false, false};
+    return (uf_rounds){given[0] > 0 ? given[0] : INT64_MAX, given[1], scratch, false, false};
 }
 
-UF_INLINE char *uf_state_at(const uf_sweep *sweep, int64_t first)
+UF_INLINE char *uf_state_at(const uf_rounds *rounds, int64_t first)
 {
-    return sweep->scratch + first * sweep->pitch;
+    return rounds->scratch + first * rounds->pitch;
 }
 
 UF_INLINE bool uf_has_ended(const char *state)
@@ -52,21 +52,21 @@ UF_INLINE bool uf_has_ended(const char *state)
     return *(const int *)state == UF_ENDED;
 }
 
-UF_INLINE bool uf_note_pause(uf_sweep *sweep, char *state, bool is_paused)
+UF_INLINE bool uf_note_pause(uf_rounds *rounds, char *state, bool is_paused)
 {
     if (is_paused)
-        sweep->goes_on = true;
+        rounds->goes_on = true;
     else
         *(int *)state = UF_ENDED;
     return is_paused;
 }
 
-UF_INLINE int64_t uf_next_lanes(uf_sweep *sweep, int64_t next, int64_t count)
+UF_INLINE int64_t uf_next_lanes(uf_rounds *rounds, int64_t next, int64_t count)
 {
-    if (next < count || !sweep->goes_on)
+    if (next < count || !rounds->goes_on)
         return next;
-    sweep->has_begun = true;
-    sweep->goes_on = false;
+    rounds->has_begun = true;
+    rounds->goes_on = false;
     return 0;
 }
 
