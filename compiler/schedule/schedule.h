@@ -31,6 +31,10 @@ void schedule_layouts(Loop *loop);
 /* Chooses each loop's inner loops and kernels, and lists the functions that they call. */
 void choose_kernels(Program *program);
 
+/* fusions.c */
+
+void choose_fusions(Program *program, Diag *diag);
+
 /* hints.c */
 
 /* Tells the C compiler and nvcc what to inline and to unroll. */
