@@ -82,6 +82,7 @@ static Node *local_block(Builder *b, Operand operand, Symbol *block)
     Node *first = convert(refer_to(local), block->type);
     Node *zeros = operand.needs_zeroing ? make_zero_initialiser(local->type, local->loc) : NULL;
 
+    local->own.bits = USE_READ | USE_WRITE; /* so that it is not taken for a table of zeros */
     PUSH(b->before->kids, make_declaration(local, zeros));
     if (operand.role & UF_READS)
         PUSH(b->before->kids, copying(copy_tree(first), refer_to(block), count));
