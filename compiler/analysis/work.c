@@ -17,6 +17,7 @@ typedef struct Estimator {
     Vectors vectors;
     bool is_certain;
     bool waits; /* each turn of the loop in hand may need what the last one computed */
+    Locs waiting;
 } Estimator;
 
 /* A call of a function. */
@@ -237,12 +238,23 @@ static Node *in_vectors(const Frame *frame, Node *trips, Node *each, double lane
                        refer_to(frame->estimator->vectors.gain), real(lane_share));
 }
 
+/* Whether it has waits that the processor cannot fill with what comes after the loop. */
+static bool is_worth_filling(Flow flow, const Node *trips)
+{
+    return (flow == RECURRENT || flow == ORDERED_SUM) &&
+           (trips->kind != N_FLOAT || trips->real > SHORT_LOOP_TRIPS);
+}
+
 static Node *dense_work_in_loop(Frame *frame, Node *loop, Node *trips)
 {
     const Marked *shared = map_at(&frame->shared, loop);
     Flow flow = shared ? INDEPENDENT : flow_of(frame, loop);
     bool waited = frame->estimator->waits;
 
+    if (frame->estimator->measure == ABREAST_CYCLES && is_worth_filling(flow, trips)) {
+        PUSH(frame->estimator->waiting, loop->loc);
+        flow = INDEPENDENT;
+    }
     frame->estimator->waits =
         flow == RECURRENT || (shared && is_marked(loop) && loop->marking->reductions.count > 0);
     Node *each = plus(work_in(frame, BODY(loop)), real(OVERLAPPED_SHARE));
@@ -270,7 +282,7 @@ static Node *work_in_loop(Frame *frame, Node *loop)
     if (fate && !fate->obstacle)
         map_set(&frame->shared, nested_loop(loop, loop->marking->collapse), (void *)fate);
     Node *trips = trips_of(frame, loop);
-    if (measure == DENSE_CYCLES || measure == SERIAL_CYCLES)
+    if (measure != SCALAR_CYCLES && measure != ACCESSES)
         return dense_work_in_loop(frame, loop, trips);
     return times(trips, plus(work_in(frame, BODY(loop)), real(measure == SCALAR_CYCLES)));
 }
@@ -344,7 +356,7 @@ static Node *work_in(Frame *frame, Node *node)
 
 Work work_of(const Symbol *function, Node *code, Symbols known, Measure measure, Vectors vectors)
 {
-    Estimator estimator = {measure, vectors, true, false};
+    Estimator estimator = {.measure = measure, .vectors = vectors, .is_certain = true};
     Frame frame = {.estimator = &estimator, .function = function};
 
     EACH(param, function->params)
@@ -353,5 +365,5 @@ Work work_of(const Symbol *function, Node *code, Symbols known, Measure measure,
     EACH(variable, known)
         define(&frame, variable, convert(refer_to(variable), &double_type));
     Node *formula = work_in(&frame, code);
-    return (Work){formula, estimator.is_certain};
+    return (Work){formula, estimator.is_certain, estimator.waiting};
 }

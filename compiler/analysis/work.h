@@ -6,15 +6,17 @@
 #include "tree/schedule.h"
 
 typedef enum Measure {
-    SCALAR_CYCLES, /* with every loop in order */
-    DENSE_CYCLES,  /* on dense blocks, where some loops run in vectors */
-    SERIAL_CYCLES, /* of those, the ones that threads cannot share */
-    ACCESSES,      /* how many loads and stores there are */
+    SCALAR_CYCLES,  /* with every loop in order */
+    DENSE_CYCLES,   /* on dense blocks, where some loops run in vectors */
+    SERIAL_CYCLES,  /* of those, the ones that threads cannot share */
+    ACCESSES,       /* how many loads and stores there are */
+    ABREAST_CYCLES, /* on dense blocks, where other elements fill the waits of its loops */
 } Measure;
 
 typedef struct Work {
     Node *formula;   /* a double */
     bool is_certain; /* no loop turns more often than it assumes */
+    Locs waiting;    /* for ABREAST_CYCLES: the long loops whose turns wait for each other */
 } Work;
 
 /* What it takes to tell which loops run in vectors, and how fast. */

@@ -35,6 +35,16 @@ static inline bool same_loc(Loc a, Loc b)
     return a.source == b.source && a.offset == b.offset;
 }
 
+typedef LIST(Loc) Locs;
+
+static inline bool is_listed(Locs locs, Loc loc)
+{
+    EACH(other, locs)
+        if (same_loc(other, loc))
+            return true;
+    return false;
+}
+
 typedef struct Position {
     const char *file;
     int line;

@@ -110,7 +110,10 @@ static void explain_layouts(Text *text, const Layouts *layouts)
         putf(text, "; %s runs lane by lane", scalar_work(each));
     put(text, "\n");
     if (layouts->state_slots > 0)
-        put(text, "        where the blocks lie side by side, the lanes sweep along the rows\n");
+        put(text, "        where the blocks lie side by side, all the lanes do a band of rows at a "
+                  "time\n");
+    if (layouts->abreast)
+        put(text, "      abreast: a few elements share each loop that waits, on dense blocks\n");
 }
 
 static void explain_gufunc(Text *text, const Loop *loop)

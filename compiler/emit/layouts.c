@@ -2,6 +2,8 @@
  * normal/spacing.h and simd/pauses.h give their parameters. */
 #include "emit/emitter.h"
 
+#include <ufunc/support/widths.h>
+
 static void add_sizes(const Loop *loop, Strings *arguments)
 {
     for (int i = 0; i < loop->signature->dimensions.count; i++)
@@ -62,6 +64,36 @@ static void describe_across(Emitter *e, const Loop *loop, Value *value)
     set_text(value, "lane_share", format("%.3ff", layouts->lane_share));
 }
 
+/* An argument for each element, whose number goes between the two texts. */
+static void add_for_each(Strings *arguments, const char *before, const char *after)
+{
+    for (int i = 0; i < UF_ABREAST; i++)
+        PUSH(*arguments, format("%s%d%s", before, i, after));
+}
+
+static void describe_abreast(Emitter *e, const Loop *loop, Value *value)
+{
+    const Layouts *layouts = &loop->schedule.host.layouts;
+    const Value *operands = map_get(&value->fields, "operands");
+    Strings arguments = {0}, sizes = {0};
+
+    EACH(operand, operands->items) {
+        const char *name = text_of(operand, "name");
+        add_for_each(&arguments, format("(void *)(at_%s + ", name), format(" * step_%s)", name));
+    }
+    if (loop->status)
+        add_for_each(&arguments, "status + ", "");
+    add_sizes(loop, &arguments);
+    if (loop->schedule.solo->scratch)
+        add_for_each(&arguments, "scratch + ", format(" * spacing[%d]", loop->operands.count + 1));
+    add_sizes(loop, &sizes);
+    set_text(value, "abreast_call",
+             format("%s(%s)", global_name(e->names, layouts->abreast), join(arguments, ", ")));
+    set_text(
+        value, "abreast_estimate",
+        format("%s(%s, gain)", global_name(e->names, layouts->abreast_cycles), join(sizes, ", ")));
+}
+
 static const char *flags_of(const Layouts *layouts, FloatMode fp)
 {
     Strings flags = {0};
@@ -83,6 +115,7 @@ void describe_layouts(Emitter *e, const Loop *loop, Value *value)
     set_flag(value, "has_forms", layouts->estimates.count > 0);
     set_flag(value, "has_spaced", layouts->spaced != NULL);
     set_flag(value, "has_across", layouts->across != NULL);
+    set_flag(value, "has_abreast", layouts->abreast != NULL);
     set_flag(value, "is_forced", layouts->is_forced);
     set_text(value, "form_flags", flags_of(layouts, e->options->fp));
     describe_estimates(e, loop, value);
@@ -92,5 +125,7 @@ void describe_layouts(Emitter *e, const Loop *loop, Value *value)
                         arguments_of(loop, map_get(&value->fields, "operands"), false)));
     if (layouts->across)
         describe_across(e, loop, value);
+    if (layouts->abreast)
+        describe_abreast(e, loop, value);
     e->has_normal_forms |= layouts->spaced != NULL;
 }

@@ -60,7 +60,8 @@ static void choose_for_host(const Loop *loop, HostSchedule *host)
     host->has_long_blocks = host->strategy == BY_BLOCK && widest_operand(loop) <= 2;
     host->has_totals = is_elementwise && reorders(loop) && is_plain && cost.is_light;
     host->has_strided_totals = cost.cycles <= 1;
-    host->has_isa_variants = !cost.is_heavy && !(loop->flags & UF_LOOP_IN_ORDER) && !stays_scalar(loop);
+    host->has_isa_variants =
+        !cost.is_heavy && !(loop->flags & UF_LOOP_IN_ORDER) && !stays_scalar(loop);
     host->picoseconds = picoseconds_of(loop, cost.cycles, host->obstacle || loop->signature);
     host->spared = (int64_t)((double)host->picoseconds * host->spared_share);
 }
@@ -99,6 +100,8 @@ static void add_roots(Program *program, Ufunc *ufunc, const Loop *loop)
         add_root(&ufunc->host_roots, schedule->small_sizes.count > 0 ? schedule->solo : NULL);
         add_root(&ufunc->host_roots, schedule->host.layouts.spaced);
         add_root(&ufunc->host_roots, schedule->host.layouts.across);
+        add_root(&ufunc->host_roots, schedule->host.layouts.abreast);
+        add_root(&ufunc->host_roots, schedule->host.layouts.abreast_cycles);
         EACH(estimate, schedule->host.layouts.estimates)
             PUSH(ufunc->host_roots, estimate);
         add_root(&ufunc->host_roots, schedule->host.vectors.function);

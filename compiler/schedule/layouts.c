@@ -1,12 +1,15 @@
 /* Gives a gufunc the forms for blocks that are not dense, and the estimates by which the runtime
  * chooses among its forms. */
+#include "analysis/cost.h"
 #include "analysis/work.h"
 #include "loops/element.h"
+#include "normal/abreast.h"
 #include "normal/normal.h"
 #include "normal/spacing.h"
 #include "schedule/schedule.h"
 #include "simd/pauses.h"
 #include "simd/simd.h"
+#include "tree/tuning.h"
 
 /* In the order in which emit/layouts.c passes them. */
 static Spaces spaces_of(const Loop *loop, bool has_lanes)
@@ -59,13 +62,14 @@ static void schedule_across(const Loop *loop, const Symbol *element, Layouts *la
 }
 
 /* A function of the element's sizes and of the gain from vectors, which returns the formula. */
-static Symbol *estimate(const Loop *loop, Symbol *element, Measure measure, bool *is_certain)
+static Symbol *estimate(const Loop *loop, Symbol *element, Measure measure, Work *work)
 {
     static const Type type = {.kind = TY_FUNCTION, .size = 1, .base = &double_type};
     static const char *const names[] = {[SCALAR_CYCLES] = "scalar_cycles",
                                         [DENSE_CYCLES] = "dense_cycles",
                                         [SERIAL_CYCLES] = "serial_cycles",
-                                        [ACCESSES] = "accesses"};
+                                        [ACCESSES] = "accesses",
+                                        [ABREAST_CYCLES] = "abreast_cycles"};
     Loc loc = element->loc;
     Symbol *function = function_like(&(Symbol){.type = &type, .loc = loc},
                                      format("%s_%s", loop->function->name, names[measure]));
@@ -74,11 +78,36 @@ static Symbol *estimate(const Loop *loop, Symbol *element, Measure measure, bool
         if (is_integer(param->type))
             PUSH(function->params, param);
     Vectors vectors = {loop->schedule.host.marked, make_local("gain", &double_type, loc)};
-    Work work = work_of(element, element->body, function->params, measure, vectors);
+    *work = work_of(element, element->body, function->params, measure, vectors);
     PUSH(function->params, vectors.gain);
-    function->body = make_node(N_BLOCK, NULL, loc, make_node(N_RETURN, NULL, loc, work.formula));
-    *is_certain = work.is_certain;
+    function->body = make_node(N_BLOCK, NULL, loc, make_node(N_RETURN, NULL, loc, work->formula));
     return function;
+}
+
+static bool shares_a_loop(const Loop *loop)
+{
+    EACH(marked, loop->schedule.host.marked)
+        if (!marked.obstacle || marked.is_spread)
+            return true;
+    return false;
+}
+
+/* The elements that are left over run dense, so that must keep the order of every loop too. The
+ * tests' reductions are exact in any order. */
+static void schedule_abreast(const Loop *loop, Symbol *element, Layouts *layouts)
+{
+    bool suits =
+        !shares_a_loop(loop) && estimate_function(loop->function).nodes <= MOST_ABREAST_NODES;
+    Work work;
+
+    if (loop->flags & UF_LOOP_HEAP || !(suits || layouts->is_forced))
+        return;
+    Symbol *cycles = estimate(loop, element, ABREAST_CYCLES, &work);
+    Abreast made = put_abreast(element->normal, work.waiting);
+    if (!made.function || (made.is_partial && !layouts->is_forced))
+        return;
+    layouts->abreast = made.function;
+    layouts->abreast_cycles = cycles;
 }
 
 void schedule_layouts(Loop *loop)
@@ -92,8 +121,11 @@ void schedule_layouts(Loop *loop)
         return;
     Symbol *element = whole_element(loop);
     layouts->is_forced = loop->schedule.vector_forms->is_forced;
-    for (Measure measure = SCALAR_CYCLES; measure <= ACCESSES; measure++)
-        PUSH(layouts->estimates, estimate(loop, element, measure, &layouts->is_certain));
+    for (Measure measure = SCALAR_CYCLES; measure <= ACCESSES; measure++) {
+        Work work;
+        PUSH(layouts->estimates, estimate(loop, element, measure, &work));
+        layouts->is_certain = work.is_certain;
+    }
     layouts->obstacle = obstacle_to_normal_form(loop->schedule.solo);
     if (layouts->obstacle)
         return;
@@ -104,4 +136,6 @@ void schedule_layouts(Loop *loop)
         schedule_across(loop, element, layouts);
     else
         layouts->obstacle = "a pointer into a block that we cannot follow";
+    if (layouts->across)
+        schedule_abreast(loop, element, layouts);
 }

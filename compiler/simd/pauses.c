@@ -108,7 +108,7 @@ static bool is_short(const Node *loop)
         return false;
     const Node *test = OPERAND(CONDITION(first));
     return is_binary(test, OP_LESS | OP_AT_MOST) && RIGHT(test)->kind == N_INT &&
-           RIGHT(test)->integer <= UNPAUSED_TRIPS;
+           RIGHT(test)->integer <= SHORT_LOOP_TRIPS;
 }
 
 /* Whether it loads or stores other than in a loop. */
@@ -299,7 +299,7 @@ static Node *rewrite_stop(Pauser *p, const Stop *stop, Kept k, int which)
 static void note_label(Node *node, void *labels)
 {
     if (node->kind == N_REGION)
-        map_put(labels, node->text, node);
+        (void)unique_name(labels, node->text);
 }
 
 /* Puts the way back in after the declarations. */

@@ -23,16 +23,6 @@ typedef struct Tally {
     double each_lane; /* and for each of them besides */
 } Tally;
 
-typedef LIST(Loc) Locs;
-
-static inline bool is_listed(Locs locs, Loc loc)
-{
-    EACH(other, locs)
-        if (same_loc(other, loc))
-            return true;
-    return false;
-}
-
 typedef struct Vectorised {
     VectorLoop loop;
     Tally tally;

@@ -54,6 +54,8 @@ Symbols roots_of(const Program *program)
                            schedule->host.simd,
                            schedule->host.layouts.spaced,
                            schedule->host.layouts.across,
+                           schedule->host.layouts.abreast,
+                           schedule->host.layouts.abreast_cycles,
                            schedule->device.team};
         for (int i = 0; i < COUNT_OF(forms); i++)
             if (forms[i])

@@ -68,6 +68,8 @@ typedef struct Layouts {
     int state_slots;      /* that it keeps while it pauses: see simd/pauses.c; 0 if it cannot */
     bool has_vector_math;
     double vector_share, lane_share; /* as in uf_core_forms */
+
+    Symbol *abreast, *abreast_cycles; /* for a few in scalar code, and its estimate; or NULL */
 } Layouts;
 
 /* For cpu and parallel. */

@@ -51,11 +51,12 @@ enum {
     FEW_ITERATIONS = 4, /* fewer of a marked loop's are not worth a vector, */
     FEW_TERMS = 8,      /* or so many, if all that they do is to add to a sum */
 
-    /* Lanes across the loop shape. The rows of `make bench-gufuncs` show these. */
+    /* Several elements of a gufunc at once. The rows of `make bench-gufuncs` show these. */
     UNSWITCHED_NODES = 400,       /* in all the copies of a loop, for which blocks are shared, */
     MOST_UNSWITCHED_NODES = 1200, /* and of all the loops of a gufunc */
-    UNPAUSED_TRIPS = 16,          /* a loop that is known to be no longer never pauses */
+    SHORT_LOOP_TRIPS = 16,        /* a loop must be longer to pause or run abreast */
     MOST_COPIED_BYTES = 64,       /* of a local in memory that a pause copies out and in again */
+    MOST_ABREAST_NODES = 300,     /* a longer function has work to fill its own waits */
     MOST_STOPS = 32,              /* places where a function can pause; each brings some code */
 
     /* The estimate of whether vectors pay */

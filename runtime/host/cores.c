@@ -52,8 +52,9 @@ static int64_t call_loop(const feeder *f, char *const data[], int64_t count, cha
     scratch += f->part->locals;
     if (f->part->way == UF_DENSE_WAY)
         return loops->host[uf_host_isa()](data, f->step, count, sizes, scratch, code);
-    uf_host_spaced_loop *loop =
-        f->part->way == UF_SPACED_WAY ? loops->forms->spaced : loops->forms->across[uf_host_isa()];
+    uf_host_spaced_loop *loop = loops->forms->across[uf_host_isa()];
+    if (f->part->way != UF_ACROSS_WAY)
+        loop = f->part->way == UF_SPACED_WAY ? loops->forms->spaced : loops->forms->abreast;
     return loop(data, f->step, f->spacing, count, sizes, scratch, code);
 }
 
@@ -189,11 +190,12 @@ static void note_way(const uf_core_part *part, bool spreads)
 {
     static const char *const names[][2] = {[UF_DENSE_WAY] = {"dense", "dense,tiled"},
                                            [UF_SPACED_WAY] = {"spaced", "spaced,tiled"},
-                                           [UF_ACROSS_WAY] = {"across", "across,tiled"}};
-    static const char *const sweeps[] = {"across,swept", "across,swept,tiled"};
+                                           [UF_ACROSS_WAY] = {"across", "across,tiled"},
+                                           [UF_ABREAST_WAY] = {"abreast", "abreast,tiled"}};
+    static const char *const banded[] = {"across,banded", "across,banded,tiled"};
 
     last_way =
-        spreads ? "dense,spread" : (part->turns > 0 ? sweeps : names[part->way])[part->tile > 0];
+        spreads ? "dense,spread" : (part->turns > 0 ? banded : names[part->way])[part->tile > 0];
 }
 
 static uf_status run_part(const uf_job *job, const uf_plan *plan, const uf_core_plan *cores,
@@ -210,7 +212,8 @@ static uf_status run_part(const uf_job *job, const uf_plan *plan, const uf_core_
     for (int k = 0; k < job->operands; k++)
         find_steps(&f, k);
     f.spacing[job->operands] = part->turns;
-    f.spacing[job->operands + 1] = part->turns > 0 ? part->own_bytes : 0;
+    f.spacing[job->operands + 1] =
+        part->turns > 0 || part->way == UF_ABREAST_WAY ? part->own_bytes : 0;
 
     uf_work work = work_of(&f, threads);
     bool spreads = should_spread(&f, &cores->work, threads);

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+_Static_assert((int)UF_FEWEST_ACROSS >= (int)UF_ABREAST, "plan_abreast needs a whole group");
+
 /* A call, with one of its axes taken for the first. */
 typedef struct planner {
     const uf_job *job;
@@ -95,7 +97,7 @@ static void lay_out(const planner *p, uf_core_part *part)
         part->own_bytes += p->forms->state_bytes;
     if (part->turns > 0) {
         part->own_bytes = (part->own_bytes + 15) & -16; /* so that each state is aligned */
-        part->chunk = uf_min(UF_SWEPT_BYTES / (copied + part->own_bytes), UF_WIDEST_SWEEP);
+        part->chunk = uf_min(UF_STRIP_BYTES / (copied + part->own_bytes), UF_WIDEST_STRIP);
     } else {
         part->chunk = copied > 0 ? UF_PACKED_BYTES / copied : part->length;
     }
@@ -176,6 +178,9 @@ static double time_to_run(const planner *p, const uf_core_part *part)
         return (work->dense_cycles + UF_ELEMENT_CYCLES) * UF_PICOSECONDS_PER_CYCLE;
     if (part->way == UF_ACROSS_WAY)
         return time_across(p, part);
+    if (part->way == UF_ABREAST_WAY)
+        return (p->forms->abreast_cycles(p->job->sizes, gain_of(p)) + UF_ELEMENT_CYCLES) *
+               UF_PICOSECONDS_PER_CYCLE;
     for (int k = 0; k < p->job->operands; k++)
         if (!part->feeds[k].is_packed && missing(&p->cores->blocks[k]) > worst_miss)
             worst_miss = missing(&p->cores->blocks[k]);
@@ -199,19 +204,18 @@ static int64_t turns_for(const planner *p, const uf_core_part *part)
     if (part->way != UF_ACROSS_WAY || p->forms->state_bytes == 0 || part->length < part->width)
         return 0;
     if (is_forced(p))
-        return 1 + p->plan->count % 2;
+        return 1 + p->plan->count / 2 % 2;
     for (int k = 0; k < p->job->operands; k++) {
         const uf_feed *feed = &part->feeds[k];
         const uf_block *block = &p->cores->blocks[k];
-        if (feed->repeats || feed->is_packed || feed->is_turned ||
-            block->elements <= UF_SWEPT_TURNS)
+        if (feed->repeats || feed->is_packed || feed->is_turned || block->elements <= UF_MOST_TURNS)
             continue;
         blocks++;
         bytes += (double)uf_magnitude(block->stride[0]) * (double)block->elements;
     }
-    if (part->length == part->width || bytes < UF_WORTH_SWEEPING)
+    if (part->length == part->width || bytes < UF_WORTH_PAUSING)
         return 0;
-    return uf_max(uf_min(UF_SWEPT_ROWS / blocks, UF_SWEPT_TURNS), UF_FEWEST_TURNS);
+    return uf_max(uf_min(UF_ROWS_AT_ONCE / blocks, UF_MOST_TURNS), UF_FEWEST_TURNS);
 }
 
 /* As wide as a chunk, unless an interrupt would then have to wait. */
@@ -225,13 +229,20 @@ static int64_t strip_of(const uf_core_part *part)
     return strip;
 }
 
+static int64_t width_of(const planner *p, uf_core_way way)
+{
+    if (way == UF_ACROSS_WAY)
+        return uf_width_of(p->isa, p->forms->bits, p->forms->parts);
+    return way == UF_ABREAST_WAY ? UF_ABREAST : 1;
+}
+
 /* The first `length` elements along the axis, run in one way. */
 static void weigh(const planner *p, uf_core_way way, int64_t length, uf_core_part *part)
 {
     part->first = part->tile = 0;
     part->length = length;
     part->way = way;
-    part->width = way == UF_ACROSS_WAY ? uf_width_of(p->isa, p->forms->bits, p->forms->parts) : 1;
+    part->width = width_of(p, way);
     for (int k = 0; k < p->job->operands; k++)
         part->feeds[k] = feed_for(p, k, way, length >= part->width);
     part->turns = turns_for(p, part);
@@ -284,7 +295,7 @@ static bool plan_rest(const planner *p, int64_t length, uf_core_part *part)
 static int plan_across(const planner *p, uf_core_part parts[2])
 {
     int64_t length = p->plan->length[p->axis];
-    int64_t whole = length & -(int64_t)uf_width_of(p->isa, p->forms->bits, p->forms->parts);
+    int64_t whole = length & -width_of(p, UF_ACROSS_WAY);
     int count = 0;
 
     if (whole > 0) {
@@ -300,6 +311,21 @@ static int plan_across(const planner *p, uf_core_part parts[2])
     return parts[0].way == UF_ACROSS_WAY ? count : 0;
 }
 
+/* The same for elements abreast. The rest run dense, which must give them the same bits. */
+static int plan_abreast(const planner *p, uf_core_part parts[2])
+{
+    int64_t length = p->plan->length[p->axis], whole = length & -UF_ABREAST;
+
+    weigh(p, UF_ABREAST_WAY, whole, &parts[0]);
+    if (parts[0].scratch > UF_MOST_THREAD_BYTES)
+        return 0;
+    if (whole == length)
+        return 1;
+    weigh(p, UF_DENSE_WAY, length - whole, &parts[1]);
+    parts[1].first = whole;
+    return p->forms->flags & UF_FORMS_OWN_BITS ? 0 : 2;
+}
+
 static double mean_time(const uf_core_part parts[], int count)
 {
     double time = 0, length = 0;
@@ -311,16 +337,16 @@ static double mean_time(const uf_core_part parts[], int count)
     return time / length;
 }
 
-static void try_lanes(planner p, uf_core_plan *cores)
+/* Takes a way for several elements at once, if along some axis it is faster than `best`. Returns
+ * the lesser time. */
+static double try_together(planner p, int (*plan)(const planner *, uf_core_part[2]), double best,
+                           uf_core_plan *cores)
 {
     bool keeps_order = p.job->loop->flags & UF_LOOP_STATUS;
-    double best = is_forced(&p) ? INFINITY : cores->parts[0].picoseconds / UF_ACROSS_MARGIN;
     uf_core_part parts[2];
 
-    if (p.locals > UF_MOST_THREAD_BYTES)
-        return;
     for (p.axis = 0; p.axis < (keeps_order ? 1 : p.plan->ndim); p.axis++) {
-        int count = p.plan->length[p.axis] >= UF_FEWEST_ACROSS ? plan_across(&p, parts) : 0;
+        int count = p.plan->length[p.axis] >= UF_FEWEST_ACROSS ? plan(&p, parts) : 0;
         if (count == 0 || mean_time(parts, count) >= best)
             continue;
         best = mean_time(parts, count);
@@ -328,6 +354,31 @@ static void try_lanes(planner p, uf_core_plan *cores)
         cores->count = count;
         memcpy(cores->parts, parts, (size_t)count * sizeof *parts);
     }
+    return best;
+}
+
+static bool can_go_abreast(const planner *p)
+{
+#ifdef __x86_64__
+    if (p->isa == UF_ISA_BASE)
+        return false;
+#endif
+    return p->forms->abreast != NULL;
+}
+
+/* Where the ways are forced, an even number of elements goes abreast. */
+static void plan_together(const planner *p, uf_core_plan *cores)
+{
+    double best = is_forced(p) ? INFINITY : cores->parts[0].picoseconds / UF_ACROSS_MARGIN;
+
+    if (p->locals > UF_MOST_THREAD_BYTES)
+        return;
+    if (p->forms->across[p->isa])
+        best = try_together(*p, plan_across, best, cores);
+    if (is_forced(p))
+        best = p->plan->count % 2 == 0 ? INFINITY : 0;
+    if (can_go_abreast(p))
+        (void)try_together(*p, plan_abreast, best, cores);
 }
 
 /* Where every row has the same blocks of an input, a tile of those stays in the cache for them all.
@@ -391,8 +442,8 @@ void uf_plan_cores(const uf_job *job, const uf_plan *plan, uf_isa isa, int64_t l
         return;
     }
     plan_alone(&p, &cores->parts[0]);
-    if (p.forms && p.forms->across[isa] && plan->count >= UF_FEWEST_ACROSS)
-        try_lanes(p, cores);
+    if (p.forms && plan->count >= UF_FEWEST_ACROSS)
+        plan_together(&p, cores);
     p.axis = cores->axis;
     cut_into_tiles(&p, cores);
 }

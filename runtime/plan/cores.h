@@ -6,7 +6,7 @@
 #include "plan/plan.h"
 
 /* The loop of a uf_core_loop or its uf_core_forms that runs. */
-typedef enum uf_core_way { UF_DENSE_WAY, UF_SPACED_WAY, UF_ACROSS_WAY } uf_core_way;
+typedef enum uf_core_way { UF_DENSE_WAY, UF_SPACED_WAY, UF_ACROSS_WAY, UF_ABREAST_WAY } uf_core_way;
 
 /* How an operand gets to that loop. With neither step, it is used where it lies. */
 typedef struct uf_feed {
@@ -22,8 +22,8 @@ typedef struct uf_core_part {
     int64_t tile; /* if not 0, so many meet all of the second axis before the next ones start */
     uf_core_way way;
     int64_t
-        turns; /* if not 0, lanes sweep: after so many turns of a loop they pause for the next */
-    int64_t strip; /* elements that had best sweep together; or else the width */
+        turns; /* if not 0, lanes do a band of so many turns of a loop, and pause for the next */
+    int64_t strip; /* elements that had best do each band together; or else the width */
     uf_feed feeds[UF_MAX_CORE_OPERANDS];
     int64_t width;           /* elements that the loop takes at once */
     int64_t chunk;           /* the most for one call of it */

@@ -100,21 +100,22 @@ enum { UF_PACKED_BYTES = 16 << 10 };
 /* Of the blocks that every row has again, so many stay in the second-level cache. */
 enum { UF_TILE_BYTES = 128 << 10 };
 
-/* Blocks that lie side by side, and are spread over more, repay the pauses of a sweep. */
-enum { UF_WORTH_SWEEPING = 512 << 10 };
+/* Blocks that lie side by side, and are spread over more, repay going a band of rows at a time. */
+enum { UF_WORTH_PAUSING = 512 << 10 };
 
 /* A processor fetches ahead along so many rows at once, and twice as many take twice the time. Each
  * block has its share of those, within the limits; fewer turns do not repay their pause. */
-enum { UF_SWEPT_ROWS = 16 };
-enum { UF_SWEPT_TURNS = 8 };
+enum { UF_ROWS_AT_ONCE = 16 };
+enum { UF_MOST_TURNS = 8 };
 enum { UF_FEWEST_TURNS = 3 };
 
-/* The elements that sweep together, and their scratch. Their states stay in the second-level cache.
+/* A strip is the elements that do each band together. This limits them, and their scratch. Their
+ * states stay in the second-level cache.
  */
-enum { UF_WIDEST_SWEEP = 4096 };
-enum { UF_SWEPT_BYTES = 2 << 20 };
+enum { UF_WIDEST_STRIP = 4096 };
+enum { UF_STRIP_BYTES = 2 << 20 };
 
-/* No interrupt is seen during a sweep. */
+/* No interrupt is seen during a strip. */
 static const double UF_STRIP_SECONDS = 0.02;
 
 /* The copies that each thread may have; and the most for a single block, or for the few elements

@@ -112,3 +112,12 @@ int substitute(int n, const double a[n][n], const double b[n], double x[n])
     }
     return 0;
 }
+
+UF_GUVECTORIZE(targets = (cpu))
+void running(size_t n, const double x[n], double y[n])
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < n; i++)
+        y[i] = sum += x[i];
+}

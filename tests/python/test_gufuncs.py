@@ -212,7 +212,8 @@ def has_avx2():
         ("norm(np.ones(3))", "dense"),
         ("rowsum(np.ones((50, 5000)))", "dense"),
         ("rowsum(np.ones((50, 640)), axis=0)", "across"),
-        ("rowsum(np.ones((500, 640)), axis=0)", "across,swept"),
+        ("rowsum(np.ones((500, 640)), axis=0)", "across,banded"),
+        ("running(np.ones((50, 5000)))", "abreast"),
         ("dot(np.ones((9, 1, 4)), np.ones((6400, 4)))", "across,tiled"),
         ("dot(np.ones((9, 1, 5000)), np.ones((64, 5000)))", "dense,tiled"),
         ("rowsum(np.broadcast_to(1.0, 2**23))", "spaced"),
@@ -220,8 +221,8 @@ def has_avx2():
     ],
 )
 def test_a_trace_says_which_way_a_call_got(call, way):
-    if way.startswith("across") and not has_avx2():
-        pytest.skip("these shapes get lanes only with AVX2")
+    if way.startswith(("across", "abreast")) and not has_avx2():
+        pytest.skip("these shapes get that way only with AVX2")
     code = f"""
         import os
         os.dup2(1, 2)

@@ -107,7 +107,8 @@ TEST_TIMES(every_layout_gives_the_values_of_plain_c, HOST_WAYS *LENGTH(functions
         compare_rows(&host_ways[_i % HOST_WAYS], _i / HOST_WAYS, seed);
 }
 
-/* These are large enough for lanes to sweep, in more than one strip, and some blocks are copied. */
+/* These are large enough for lanes to go in bands, in more than one strip, and some blocks are
+ * copied. */
 TEST_TIMES(lanes_that_pause_give_the_values_of_plain_c, HOST_WAYS *LENGTH(functions))
 {
     enum { COUNT = 4200, N = 19 };
@@ -119,6 +120,19 @@ TEST_TIMES(lanes_that_pause_give_the_values_of_plain_c, HOST_WAYS *LENGTH(functi
                        rows_in(layouts[i][0], UF_FLOAT64, COUNT, N),
                        rows_in(layouts[i][1], UF_FLOAT64, COUNT, N),
                        rows_in(layouts[i][2], UF_FLOAT64, COUNT, N));
+}
+
+/* These are long enough to run abreast, with some left over. */
+TEST_TIMES(elements_abreast_give_the_values_of_plain_c, HOST_WAYS *LENGTH(functions))
+{
+    static const Layout layouts[][3] = {
+        {ROWS, ROWS, ROWS}, {ROWS, ONE_ROW, ROWS}, {GAPS, ROWS, ROWS}};
+
+    for (int i = 0; i < LENGTH(layouts); i++)
+        compare_with_c(&host_ways[_i % HOST_WAYS], _i / HOST_WAYS, i,
+                       rows_in(layouts[i][0], UF_FLOAT64, 9 + i, LONGEST),
+                       rows_in(layouts[i][1], UF_FLOAT64, 9 + i, LONGEST),
+                       rows_in(layouts[i][2], UF_FLOAT64, 9 + i, LONGEST));
 }
 
 /* Lanes go along whichever axis is long, and tiles reorder the rest. */
@@ -234,6 +248,25 @@ TEST_TIMES(the_first_failure_is_found_where_lanes_end_out_of_order, HOST_WAYS * 
     ck_assert_int_eq(err.code, 250);
     uf_free(&x.memory);
     uf_free(&y.memory);
+}
+
+TEST_TIMES(the_first_failure_is_found_among_elements_abreast, HOST_WAYS)
+{
+    enum { COUNT = 10, N = 300 };
+    const Way *way = &host_ways[_i];
+
+    for (int first = 0; first < COUNT; first++) {
+        uf_array x = FILLED(1, UF_FLOAT64, COUNT, N), y = FILLED(0, UF_FLOAT64, COUNT, N);
+        char where[20];
+        for (int row = first; row < COUNT; row++)
+            put(&x, row * N, -1000 - row);
+        assert_fails(call(balances, &x, &y), UF_ERR_STATUS, "balances");
+        snprintf(where, sizeof where, "(%d,)", first);
+        assert_contains(err.message, where);
+        ck_assert_int_eq(err.code, 1000 + first - (N - 1));
+        uf_free(&x);
+        uf_free(&y);
+    }
 }
 
 TEST(an_output_lies_as_the_inputs_with_its_core_dimensions_do)

@@ -74,8 +74,8 @@ typedef struct uf_core_forms {
     /* An element in each lane. `count` is a multiple of uf_width_of, and `scratch` is so many times
      * as large. A step is the size of one number. Or else an input has a step and a spacing of 0,
      * and is one dense block for all the lanes. After the spacings come two more numbers, which are
-     * 0 unless the lanes are to sweep: after how many turns of a loop they pause, and the bytes of
-     * scratch that each of the `count` elements then has. */
+     * 0 unless the lanes are to go in bands: after how many turns of a loop they pause, and the
+     * bytes of scratch that each of the `count` elements then has. */
     uf_host_spaced_loop *across[UF_ISA_SLOTS];
     int32_t bits, parts; /* of a lane, and the registers that a variable has */
 
@@ -84,7 +84,12 @@ typedef struct uf_core_forms {
 
     /* Of scratch for each lane, before its local arrays. 0 if the lanes cannot pause. */
     int64_t state_bytes;
-    const void *reserved[5];
+
+    /* UF_ABREAST elements together, on dense blocks; `count` is a multiple of that. The second
+     * number after the spacings is the bytes of scratch that each has. On x86-64 it needs AVX2. */
+    uf_host_spaced_loop *abreast;
+    double (*abreast_cycles)(const int64_t size[], double gain); /* for each of them */
+    const void *reserved[3];
 } uf_core_forms;
 
 static inline int uf_lanes_in_register(uf_isa isa, int bits)

@@ -130,6 +130,24 @@ void with_helpers(int n, const double *a, const double *b, double *y)
         y[0] = inner(n, a, b) + inner(two, table, y) + mirrored(n, a) + *middle(n, b);
 }
 
+/* Two recurrences, with a local array between them. Its label has a name that pauses use too. */
+OF_THREE_ROWS
+void both_ways(int n, const double *a, const double *b, double *y)
+{
+    double forward[n + 1], level = 0, last[2] = {0};
+
+    for (int i = 0; i < n; i++) {
+        if (a[i] < b[i])
+            goto resume;
+        level = level / 2 + a[i];
+    resume:
+        forward[i] = level + last[i & 1];
+        last[i & 1] = b[i];
+    }
+    for (int i = n - 1; i >= 0; i--)
+        y[i] = level = level / 4 + forward[i];
+}
+
 OF_THREE_ROWS
 void one_end(int n, const double *a, const double *b, double *y)
 {
@@ -173,6 +191,16 @@ int running_roots(int n, const double x[n], double y[n])
         y[i] = sum = sqrt(sum + x[i]);
     }
     return 0;
+}
+
+UF_GUVECTORIZE(targets = (cpu, parallel), status)
+int balances(int n, const double x[n], double y[n])
+{
+    double sum = 0;
+
+    for (int i = 0; i < n; i++)
+        y[i] = sum += x[i];
+    return sum < 0 ? (int)-sum : 0;
 }
 
 UF_GUVECTORIZE(targets = (cpu, parallel))

@@ -12,6 +12,7 @@
     X(sparse)                 \
     X(alternating)            \
     X(with_helpers)           \
+    X(both_ways)              \
     X(one_end)                \
     X(either)
 

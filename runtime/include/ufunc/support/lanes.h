@@ -110,6 +110,15 @@ UF_INLINE int uf_first_failed(const int32_t codes[], int32_t *code)
     UF_SPACED_VARIANT(name, avx2, UF_ISA_AVX2) \
     UF_SPACED_VARIANT(name, avx512, UF_ISA_AVX512)
 
+/* The one copy of a loop that is mostly scalar code. On x86-64 it needs AVX2. */
+#ifdef __x86_64__
+#define UF_SCALAR_VARIANT(name) UF_SPACED_VARIANT(name, avx2, UF_ISA_AVX2)
+#define UF_FOR_SCALARS(name) name##_avx2
+#else
+#define UF_SCALAR_VARIANT(name) UF_SPACED_VARIANT(name, base, UF_ISA_BASE)
+#define UF_FOR_SCALARS(name) name##_base
+#endif
+
 /* Defines NAME_totals, the uf_host_totals of each instruction set. */
 #define UF_TOTALS_VARIANT(name, suffix)                                                 \
     static UF_TARGET_##suffix __attribute__((flatten)) void name##_of_rows_##suffix(    \

@@ -5,7 +5,8 @@
 enum {
     UF_LANES = 32,     /* elements in a block; vectorised code takes that many at most */
     UF_MOST_PARTS = 4, /* registers that a variable of vectorised code can have */
-    UF_MEMO_KEYS = 4,  /* values that an invariant may depend on: see invariants.h */
+    UF_ABREAST = 4,   /* elements of a gufunc that scalar code runs together; eight are no faster */
+    UF_MEMO_KEYS = 4, /* values that an invariant may depend on: see invariants.h */
 };
 
 #endif
