@@ -108,6 +108,9 @@ typedef struct DeviceSchedule {
     int pack; /* a thread's elements, so that the widest operand moves 16 bytes; 1 for no such
                  kernel */
 
+    int stripe;        /* the same for the striped kernel; 0 for no such kernel */
+    int stripe_blocks; /* of threads that it leaves room for on a multiprocessor */
+
     /* Of the folds */
     bool inlines_folds; /* the function is inlined in their kernels */
     bool is_narrow;     /* its elements are two bytes at most */
@@ -123,10 +126,21 @@ typedef struct DeviceSchedule {
     int widest_team;
 } DeviceSchedule;
 
+/* What became of a name in `reduce`: see schedule/fusions.c. */
+typedef struct Fusion {
+    const char *ufunc;
+    const struct Loop *fold; /* its loop for this one's results, or NULL */
+    int index;               /* of that, among its loops */
+    const char *obstacle;    /* NULL if the two can be fused */
+    bool on_host, on_device;
+    int batch; /* elements that a GPU thread loads at once */
+} Fusion;
+
 typedef struct Schedule {
     Cost cost;
     HostSchedule host;
     DeviceSchedule device;
+    LIST(Fusion) fusions;
     struct VectorForms *vector_forms; /* which all loops share: see simd/simd.h */
 
     /* Of a gufunc, on every target */
