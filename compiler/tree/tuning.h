@@ -1,5 +1,6 @@
-/* The compiler's thresholds. None changes a result. Each says what it weighs, and where that shows:
- * the rows are those of `make bench` and `make bench-gpu`, on the machines of docs/performance.md.
+/* The compiler's thresholds. None changes an elementwise result. Each says what it weighs, and
+ * where that shows: the rows are those of `make bench` and `make bench-gpu`, on the machines of
+ * docs/performance.md.
  */
 #ifndef TREE_TUNING_H
 #define TREE_TUNING_H
@@ -11,6 +12,13 @@ enum {
     HEAVY_NODES = 6000,     /* more is compiled once, and not for each instruction set or kernel */
     LIGHT_NODES = 400,      /* less is copied freely: into folds, and for each small size */
     INLINED_MATH_CALLS = 6, /* in one function; each takes long to compile */
+
+    /* The inputs that a thread of a fused kernel has in flight. Fewer leave the memory bus idle,
+     * and more take too many registers. This one decides the order of a sum. */
+    FUSED_BATCH_BYTES = 96,
+
+    /* Likewise for the striped kernel. The stencils of `make bench-gpu` show it. */
+    STRIPE_REGISTERS = 40,
 
     /* Large programs. `make bench-build` shows these. */
     UNIT_NODES = 250000, /* in a unit, with each copy counted: some ten seconds of compiling */
