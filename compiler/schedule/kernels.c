@@ -66,6 +66,19 @@ static void choose_for_host(const Loop *loop, HostSchedule *host)
     host->spared = (int64_t)((double)host->picoseconds * host->spared_share);
 }
 
+/* A thread holds all of its inputs at once, each in a register or two. */
+static void choose_stripe(const Loop *loop, DeviceSchedule *device)
+{
+    int registers = 0;
+
+    for (int k = 0; k < loop->nin; k++)
+        registers += stored_size(loop->operands.items[k].dtype) > 4 ? 2 : 1;
+    device->stripe = device->pack >= 8 ? 16 : 8;
+    while (device->stripe > 4 && device->stripe * registers > STRIPE_REGISTERS)
+        device->stripe /= 2;
+    device->stripe_blocks = device->stripe * registers > STRIPE_REGISTERS ? 1 : 3;
+}
+
 static void choose_for_device(const Loop *loop, DeviceSchedule *device)
 {
     Cost cost = loop->schedule.cost;
@@ -74,6 +87,8 @@ static void choose_for_device(const Loop *loop, DeviceSchedule *device)
     bool is_single = cost.is_heavy || loop->flags & (UF_LOOP_IN_ORDER | UF_LOOP_HEAP);
 
     device->pack = is_single ? 1 : 16 / widest_operand(loop);
+    if (device->pack > 1 && cost.is_light && !loop->signature)
+        choose_stripe(loop, device);
     device->inlines_folds = reorders(loop) && cost.is_light;
     device->is_narrow = cost.is_light && widest_operand(loop) <= 2;
     device->loads_ahead = reorders(loop) ? 4 : 1;
