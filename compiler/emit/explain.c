@@ -76,8 +76,29 @@ static const char *device_strategy(const Loop *loop)
 {
     if (loop->schedule.device.pack == 1)
         return "a thread for each element";
-    return format("a thread for each %d elements, in 16-byte accesses, where the layout allows",
-                  loop->schedule.device.pack);
+    return format("a thread for each %d elements, in 16-byte accesses, where the layout allows%s",
+                  loop->schedule.device.pack,
+                  loop->schedule.device.stripe ? "; else for a few that are a warp apart" : "");
+}
+
+static void explain_fusions(Text *text, const Loop *loop)
+{
+    EACH(fusion, loop->schedule.fusions) {
+        unsigned fused =
+            (fusion.on_host ? HOST_TARGETS : 0) | (fusion.on_device ? DEVICE_TARGETS : 0);
+        putf(text, "    %s.map_reduce: ", fusion.ufunc);
+        if (fusion.obstacle) {
+            putf(text, "not fused, because %s\n", fusion.obstacle);
+            continue;
+        }
+        if (fused)
+            putf(text, "fused on %s, where the operands allow", target_list(loop->targets & fused));
+        else
+            put(text, "not fused");
+        if (loop->targets & fusion.fold->targets & HOST_TARGETS && !fusion.on_host)
+            put(text, "; the CPU fuses only plain arithmetic, and folds the rest from its cache");
+        put(text, "\n");
+    }
 }
 
 /* `how` is what is said of a loop that is shared. */
@@ -162,6 +183,7 @@ const char *explain_program(const Program *program)
             if (ufunc->targets & DEVICE_TARGETS)
                 putf(&text, "    %s: %s\n", target_list(ufunc->targets & DEVICE_TARGETS),
                      device_strategy(loop));
+            explain_fusions(&text, loop);
         }
     }
     return string_of(&text);
