@@ -1,5 +1,6 @@
 /* Describes the ufuncs and their schedules to the templates. */
 #include "emit/emitter.h"
+#include "emit/fusions.h"
 
 #include <ctype.h>
 
@@ -208,6 +209,9 @@ static void describe_device(Emitter *e, const Loop *loop, Value *value)
 {
     list_devices(e, loop->targets, value);
     set_flag(value, "has_packed", loop->schedule.device.pack > 1);
+    set_flag(value, "has_striped", loop->schedule.device.stripe > 0);
+    set_number(value, "stripe", loop->schedule.device.stripe);
+    set_number(value, "stripe_blocks", loop->schedule.device.stripe_blocks);
     set_text(value, "stack", loop->may_recurse ? "UF_RECURSION_STACK" : "0");
     set_number(value, "pack", loop->schedule.device.pack);
     set_number(value, "kernel_index", e->kernels->items.count);
@@ -402,6 +406,7 @@ bool emit_program(const Program *program, const EmitOptions *options, Emitted *e
 
     EACH(ufunc, program->ufuncs)
         describe_ufunc(&e, ufunc);
+    describe_fusions(&e, program);
     describe_state(&e, program);
 
     set_text(&e.values, "id", ascii_name(options->name));

@@ -7,16 +7,6 @@ static const Value *operand_of(const Value *loop, int k)
     return ((const Value *)map_get(&loop->fields, "operands"))->items.items[k];
 }
 
-static Value *add_copy(Value *list, const Value *record)
-{
-    Value *copy = add_item(list);
-
-    for (size_t i = 0; i < record->fields.capacity; i++)
-        if (record->fields.entries[i].value)
-            map_put(&copy->fields, record->fields.entries[i].key, record->fields.entries[i].value);
-    return copy;
-}
-
 /* Of the element function that calls the fast path. `more` follows the arguments of that call. */
 static void describe_quick_element(Emitter *e, const Loop *loop, Value *value, const char *more)
 {

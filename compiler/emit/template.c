@@ -60,6 +60,16 @@ Value *add_item(Value *list)
     return list->items.items[list->items.count - 1];
 }
 
+Value *add_copy(Value *list, const Value *record)
+{
+    Value *copy = add_item(list);
+
+    for (size_t i = 0; i < record->fields.capacity; i++)
+        if (record->fields.entries[i].value)
+            map_put(&copy->fields, record->fields.entries[i].key, record->fields.entries[i].value);
+    return copy;
+}
+
 const char *text_of(const Value *record, const char *name)
 {
     return ((const Value *)map_get(&record->fields, name))->text;

@@ -40,6 +40,9 @@ Value *set_list(Value *record, const char *name);
 /* Appends an empty record to a list, and returns it. */
 Value *add_item(Value *list);
 
+/* Appends a record that starts with the fields of another, and returns it. */
+Value *add_copy(Value *list, const Value *record);
+
 /* What set_text gave the field. */
 const char *text_of(const Value *record, const char *name);
 
