@@ -108,6 +108,8 @@ static void explain_marked(Text *text, MarkedLoops loops, const char *how)
         Position position = position_of(marked.loc);
         putf(text, "        the marked loop at %s:%d %s\n", position.file, position.line,
              marked.obstacle ? format("runs in order, because %s", marked.obstacle) : how);
+        if (marked.has_copies)
+            put(text, "          where it is long, its neighbouring iterations count in copies\n");
         if (marked.is_spread)
             put(text, "          where it is long and the elements are few, threads share it\n");
     }

@@ -87,7 +87,7 @@ static Symbol *estimate(const Loop *loop, Symbol *element, Measure measure, Work
 static bool shares_a_loop(const Loop *loop)
 {
     EACH(marked, loop->schedule.host.marked)
-        if (!marked.obstacle || marked.is_spread)
+        if (!marked.obstacle || marked.is_spread || marked.has_copies)
             return true;
     return false;
 }

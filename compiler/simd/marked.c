@@ -8,6 +8,7 @@
  */
 #include "analysis/vectors.h"
 #include "normal/normal.h"
+#include "simd/copies.h"
 #include "simd/iterations.h"
 #include "simd/spread.h"
 #include "simd/unroll_and_jam.h"
@@ -220,6 +221,20 @@ static Node *in_tiles(Builder *rows, const Node *outer, Builder *b, const Node *
     return whole;
 }
 
+/* For a loop that reduces arrays, which lanes cannot share. */
+static Node *in_copies(Builder *b, const Node *loop)
+{
+    Node *whole = begin(b);
+    Copies copies = make_copies(&b->partition, b->iterations.trips, b->iterations.done,
+                                b->iterations.forms->is_forced);
+
+    PUSH(copies.before->kids, repeated(b, copies.body));
+    PUSH(copies.before->kids, copies.after);
+    PUSH(whole->kids, make_node(N_IF, NULL, b->loc, copies.is_worth_it, copies.before, NULL));
+    PUSH(whole->kids, rest_of(b, loop, b->partition.body));
+    return whole;
+}
+
 /* Whether the lanes would be a distance apart that is not known until the call. Where it is,
  * shuffles can bring them together. */
 static bool strides_by_rows(const Partition *s)
@@ -293,12 +308,19 @@ static void try_sharing(const Walk *w, Node *marked, Node *around)
     if (!obstacle)
         obstacle = obstacle_to_vectors(&b.partition);
     Marked *note = note_marked(w->specialiser, marked->loc, VARIANT_SIMD, obstacle);
+    Builder counting = new_builder(b.iterations, loop->loc);
+    bool has_copies = loop == marked &&
+                      !partition_for_threads(w->function, loop, &counting.partition) &&
+                      suits_copies(&counting.partition);
     marked->marking = NULL;
     for (Node *each = marked; each != loop; each = nested_loop(each, 2))
         around = each;
     if (!obstacle) {
         share(w, &b, loop, around, marking);
         note->lane_share = b.iterations.lane_share;
+    } else if (has_copies) {
+        *loop = *in_copies(&counting, loop);
+        note->has_copies = true;
     } else if (is_marked(inner) && !marking->obstacle) {
         try_sharing(w, inner, loop);
     }

@@ -72,7 +72,7 @@ static void find_storage(Pauser *p)
         if (statement->kind != N_DECLARE || !INITIALISER(statement) ||
             INITIALISER(statement)->kind != N_STORAGE)
             continue;
-        if (statement->symbol->type->base->size > MOST_COPIED_BYTES ||
+        if (statement->symbol->type->base->size > MOST_PAUSED_BYTES ||
             lets_out(p->function->body, statement->symbol))
             PUSH(p->resident, statement);
         else

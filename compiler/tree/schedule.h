@@ -25,6 +25,7 @@ typedef struct Marked {
     Loc loc;
     const char *obstacle; /* NULL if it is shared */
     bool is_spread;       /* over the threads of `parallel`, where it is long */
+    bool has_copies;      /* of the arrays that it reduces: see simd/copies.c */
     double lane_share;    /* of its time in scalar code, what vectors do not shorten */
 } Marked;
 

@@ -63,7 +63,7 @@ enum {
     UNSWITCHED_NODES = 400,       /* in all the copies of a loop, for which blocks are shared, */
     MOST_UNSWITCHED_NODES = 1200, /* and of all the loops of a gufunc */
     SHORT_LOOP_TRIPS = 16,        /* a loop must be longer to pause or run abreast */
-    MOST_COPIED_BYTES = 64,       /* of a local in memory that a pause copies out and in again */
+    MOST_PAUSED_BYTES = 64,       /* of a local in memory that a pause copies out and in again */
     MOST_ABREAST_NODES = 300,     /* a longer function has work to fill its own waits */
     MOST_STOPS = 32,              /* places where a function can pause; each brings some code */
 
@@ -77,6 +77,11 @@ enum {
     JAMMED = 4,             /* iterations whose sums fill each other's waits */
     TILE_PARTS = 2,         /* registers for each of those, so that all the sums take eight */
     MAX_JAMMED_NODES = 200, /* a longer body has work enough to fill its own */
+
+    /* Copies of the arrays that a loop reduces. A histogram shows these. */
+    COPIED_ARRAY_BYTES = 4096, /* so that all JAMMED stay in the first-level cache */
+    MOST_COPIED_ARRAYS = 3,    /* their copies are on the stack */
+    TURNS_PER_COPIED_BYTE = 2, /* fewer do not repay clearing and folding them */
 
     /* A gufunc gets a copy for each of these sizes, whose loops unroll. 3x3 products show it. */
     SMALLEST_SIZE = 2,

@@ -179,7 +179,7 @@ uf_status uf_core_layout(const uf_prepared *call, int k, uf_layout *layout, uf_e
                        UF_MAX_DIMS);
     UF_TRY(uf_list_axes(call, k, layout->ndim, list, err));
     uf_output_order(call, order);
-    int inner = count_inner_axes(call, k, order);
+    int inner = own > 0 ? count_inner_axes(call, k, order) : 0;
     for (int axis = 0; axis < layout->ndim; axis++) {
         layout->shape[list[axis]] = axis < job->ndim ? job->shape[axis] : 1;
         layout->order[axis] = wanted == UF_ORDER_F   ? axis

@@ -37,6 +37,47 @@ static void fold_partials(uf_folding *f, const uf_fold *whole)
     uf_find_fold_direction(fold);
 }
 
+/* Whether it is the running totals of one vector, by a light function on the host. */
+static bool is_plain_scan(const uf_folding *f)
+{
+    return !f->place->backend && f->fold.goal == UF_RUNNING && f->fold.kept == 1 &&
+           !f->fold.has_start && !f->carries && f->loop->running_totals &&
+           !(f->loop->flags & UF_LOOP_EXCLUSIVE);
+}
+
+/* Makes a segment's partial the total of all up to its end. */
+static void carry_into(const uf_folding *f, int64_t segment)
+{
+    int64_t size = uf_dtypes[f->loop->dtypes[0]].size;
+    char *partial = f->fold.partials + segment * size;
+
+    if (segment > 0)
+        f->loop->running_totals(partial, partial - size, partial, 1);
+}
+
+/* One thread does all for a segment while that is in the cache, so it reads the array once. The
+ * slower pass goes first, to hide the wait for memory, unless it overwrites the input. */
+static uf_status scan_alone(const uf_folding *f, const uf_folding *partials, uf_error *err)
+{
+    bool is_in_place = f->fold.data[UF_FOLD_IN] == f->fold.data[UF_FOLD_OUT];
+
+    for (int64_t segment = 0; segment < f->fold.segments; segment++) {
+        UF_TRY(uf_host_fold_segment(is_in_place ? partials : f, segment, err));
+        UF_TRY(uf_host_fold_segment(is_in_place ? f : partials, segment, err));
+        carry_into(f, segment);
+    }
+    return UF_OK;
+}
+
+/* The same operations, and so the same bits, with the threads sharing each pass. */
+static uf_status scan_together(const uf_folding *f, const uf_folding *partials, uf_error *err)
+{
+    UF_TRY(uf_host_fold(partials, err));
+    for (int64_t segment = 0; segment < f->fold.segments; segment++)
+        carry_into(f, segment);
+    return uf_host_fold(f, err);
+}
+
 /* Each segment is folded by itself, and then the segments' partials are. Running totals need a
  * third pass, in which each segment carries on from the running total of those before it. */
 static uf_status run_in_segments(const uf_folding *whole, const uf_folding *f, uf_error *err)
@@ -45,6 +86,8 @@ static uf_status run_in_segments(const uf_folding *whole, const uf_folding *f, u
 
     pass.fold.goal = UF_PARTIALS;
     pass.fold.has_start = false;
+    if (is_plain_scan(f))
+        return (f->place->threads == 1 ? scan_alone : scan_together)(f, &pass, err);
     UF_TRY(run_pass(&pass, err));
     pass = *whole;
     fold_partials(&pass, &f->fold);

@@ -489,6 +489,15 @@ void uf_host_fold_here(uf_folding *f, uf_pace *pace)
     (void)run_until_stopped(&t, 0, t.tiles, pace);
 }
 
+uf_status uf_host_fold_segment(const uf_folding *f, int64_t segment, uf_error *err)
+{
+    tiling t = tiling_of(f);
+    uf_pace pace = uf_pace_of(f->loop, f->loop->cost);
+
+    (void)run_until_stopped(&t, segment, segment + 1, &pace);
+    return uf_check_interrupt(pace.interrupt, err);
+}
+
 uf_status uf_host_fold(const uf_folding *f, uf_error *err)
 {
     tiling t = tiling_of(f);

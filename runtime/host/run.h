@@ -29,6 +29,9 @@ int64_t uf_host_span(const uf_folding *f);
 /* One pass over all the tasks of a fold. */
 uf_status uf_host_fold(const uf_folding *f, uf_error *err);
 
+/* One segment of a fold that has one task, on this thread. */
+uf_status uf_host_fold_segment(const uf_folding *f, int64_t segment, uf_error *err);
+
 /* All of a fold in one segment, on this thread, which has any lock that the loop needs. After an
  * interrupt some is left out, which uf_check_finished tells. */
 void uf_host_fold_here(uf_folding *f, uf_pace *pace);

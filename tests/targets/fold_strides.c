@@ -1,6 +1,8 @@
 /* Folds of arrays with gaps, at the lengths where the host changes its way. */
 #include "methods.h"
 
+#include <math.h>
+
 static const int64_t lengths[] = {1,   3,   8,   9,   15,  16,   23,   127, 128,
                                   256, 257, 264, 511, 513, 1024, 1025, 2600};
 
@@ -142,4 +144,28 @@ TEST_EVERY_WAY(running_totals_go_on_across_stretches_and_runs)
         uf_free(&x);
         uf_free(&out);
     }
+}
+
+/* One thread goes through the segments once, and several go twice. */
+TEST(a_long_scan_has_the_same_bits_on_any_threads_and_in_place)
+{
+    enum { COUNT = 600001 };
+    uf_array x = FILLED(0, UF_FLOAT32, COUNT), alone = {0}, shared = {0};
+    uf_options one = {.target = UF_CPU}, three = {.target = UF_PARALLEL, .threads = 3};
+    double total = 0;
+
+    for (int i = 0; i < COUNT; i++)
+        ((float *)x.data)[i] = 1.0F / (float)(1 + i % 77);
+    assert_ok(uf_accumulate(&add_ufunc_info, &x, 0, &alone, &one, &err));
+    assert_ok(uf_accumulate(&add_ufunc_info, &x, 0, &shared, &three, &err));
+    for (int i = 0; i < COUNT; i++) {
+        total += ((float *)x.data)[i];
+        require(fabs(((float *)alone.data)[i] / total - 1) < 1e-4, "total %d", i);
+    }
+    assert_ok(uf_accumulate(&add_ufunc_info, &x, 0, &x, &one, &err));
+    ck_assert(memcmp(alone.data, shared.data, COUNT * sizeof(float)) == 0);
+    ck_assert(memcmp(alone.data, x.data, COUNT * sizeof(float)) == 0);
+    uf_free(&x);
+    uf_free(&alone);
+    uf_free(&shared);
 }

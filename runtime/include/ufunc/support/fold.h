@@ -70,6 +70,25 @@ UF_INLINE bool uf_wrap_index(int64_t *index, int64_t length)
     return (uint64_t)*index < (uint64_t)length;
 }
 
+#ifndef __CUDACC__
+
+enum { UF_UPDATE_BATCH = 8 }; /* whose indices fill a cache line */
+
+/* Over a batch of updates, which moves `i` past them. */
+#define UF_EACH_UPDATE(i) \
+    _Pragma("GCC unroll 8") for (int uf_k = 0; uf_k < UF_UPDATE_BATCH; uf_k++, (i)++)
+
+/* The indices and values some way on from number `i`, which may lie beyond their arrays. */
+UF_INLINE void uf_fetch_updates(const uf_updates u, int64_t i)
+{
+    enum { AHEAD = 256 };
+
+    __builtin_prefetch((void *)((uintptr_t)u.indices + (uintptr_t)(i + AHEAD) * sizeof *u.indices));
+    __builtin_prefetch((void *)((uintptr_t)u.values + (uintptr_t)(i + AHEAD) * (uintptr_t)u.step));
+}
+
+#endif
+
 /* For at: moves *offset to `index` along an axis, unless that is out of bounds. */
 UF_INLINE bool uf_add_offset(int64_t *offset, int64_t index, int64_t length, int64_t stride)
 {
