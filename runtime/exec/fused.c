@@ -58,7 +58,7 @@ void uf_find_fused_rows(uf_fused_rows *rows, const uf_job *job, const int order[
         rows->axes |= (uint64_t)1 << axis;
         rows->length *= job->shape[axis];
     }
-    if (rows->length < UF_MAX_LANES)
+    if (rows->length < UF_FUSED_ROW)
         rows->axes = 0;
 }
 

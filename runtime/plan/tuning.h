@@ -16,6 +16,10 @@ enum { UF_DEVICE_PIECE_BYTES = 16 << 20 };
 /* A fused loop on the host gives a total for about so many elements, to lose little to rounding. */
 enum { UF_FUSED_RUN = 2048 };
 
+/* In a shorter row, joining the lanes costs more than storing the results. It is at least
+ * UF_MAX_LANES. */
+enum { UF_FUSED_ROW = 192 };
+
 /* A fused kernel passes over a shorter axis than this, if it can fold a longer one. */
 enum { UF_FUSED_AXIS = 256 };
 
