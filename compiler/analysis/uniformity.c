@@ -2,6 +2,8 @@
  * that is not. */
 #include "analysis/uniformity.h"
 
+#include "analysis/vectors.h"
+
 enum { LONGEST_STRIDE = 1 << 20 }; /* so that the strides of all lanes add up to an int */
 
 bool is_interleaved(const Uniformity *u, const Family *family)
@@ -107,6 +109,9 @@ static Form form_of_operands(const Uniformity *u, const Node *node)
     bool is_call = node->kind == N_CALL || node->kind == N_BUILTIN;
     Form form = {0};
 
+    if (u->math_varies && is_call &&
+        (is_vector_math(node) || (node->normal_callee && find_through_calls(node, is_vector_math))))
+        return varying(EVERY_INPUT);
     EACH(kid, node->kids) {
         form = not_linear(sum(form, form_of(u, kid), 1));
         if (is_call && is_pointer(kid->type) &&
@@ -270,10 +275,11 @@ static void visit(Finder *f, const Node *node, const Frame *frame)
 }
 
 Uniformity find_uniformity(const Symbol *function, const Aliases *aliases, const Passing passings[],
-                           bool wraps)
+                           bool wraps, bool math_varies)
 {
     Uniformity u = {.aliases = aliases,
                     .wraps = wraps,
+                    .math_varies = math_varies,
                     .liveness = find_liveness(function->body, locals_of(function))};
     Finder f = {&u, true};
 

@@ -33,6 +33,7 @@ typedef struct Uniformity {
     const Aliases *aliases;
     Liveness liveness;
     bool wraps;         /* signed arithmetic does, as under -fwrapv */
+    bool math_varies;   /* long math is done in vectors even if it is uniform, to have their bits */
     Map forms;          /* of the variables */
     Map plain_families; /* that the caller has made so */
     Map divergent;      /* the `if`s where lanes part, and the regions that some leave early */
@@ -43,7 +44,7 @@ typedef struct Uniformity {
 
 /* `passings` has one for each parameter, and then one for the result. */
 Uniformity find_uniformity(const Symbol *function, const Aliases *aliases, const Passing passings[],
-                           bool wraps);
+                           bool wraps, bool math_varies);
 
 Form form_of(const Uniformity *u, const Node *expression);
 Form form_of_address(const Uniformity *u, const Node *place);

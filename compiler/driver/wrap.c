@@ -160,7 +160,11 @@ static bool learn_from(Candidate *candidate, const Loop *loop)
         return false;
 
     Setback setback = setback_from(annotation->refusal, annotation->loc.source);
-    if (is_one_of(annotation->refused_by, "fields operands group")) {
+    if (is_one_of(annotation->refused_by, "fields operands") && candidate->fields) {
+        candidate->fields = NULL; /* a struct may still be a dtype, and then is one operand */
+        return true;
+    }
+    if (is_one_of(annotation->refused_by, "fields operands group records")) {
         setback.cause = "the parameters or the result cannot be operands";
         candidate->reach = LEFT_OUT;
     } else if (++candidate->reach == CPU_ONLY) {

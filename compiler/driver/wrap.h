@@ -22,7 +22,9 @@ typedef struct Candidate {
     Prototype prototype;
     bool is_macro; /* its name is one too, and so needs parentheses */
     bool is_generalized;
-    Strings options; /* of its annotation, but for `targets` */
+    Strings options;    /* of its annotation, but for `fields` and `targets` */
+    const char *fields; /* that option, unless its structs are to be dtypes; may be NULL */
+    bool fields_need_blocks;
     Reach reach;
     Setback setback;
 } Candidate;

@@ -28,7 +28,7 @@ static void take_apart(Guess *g, const char *name, const Type *type)
     if (!is_struct(type))
         return;
     PUSH(g->fields, name);
-    g->candidate->is_generalized |= has_array(type);
+    g->candidate->fields_need_blocks |= has_array(type);
 }
 
 static void guess_pointer(Guess *g, const Loop *loop, int i, const Type *declared)
@@ -40,21 +40,25 @@ static void guess_pointer(Guess *g, const Loop *loop, int i, const Type *declare
     int uses = param->pointee.bits & ~(is_pointer(loop->function->type->base) ? USE_ESCAPE : 0);
     bool is_written = !innermost(pointee)->is_const && uses & (USE_WRITE | USE_ESCAPE);
     bool has_bounds = declared->kind == TY_ARRAY && (declared->length >= 0 || declared->bound);
-    bool goes_on = declared->kind == TY_ARRAY || pointee->kind == TY_ARRAY ||
-                   (!is_struct(pointee) && uses & (USE_OFFSET | USE_ESCAPE | USE_LOST));
+    int steps = is_struct(pointee) ? USE_NEXT_RECORD : USE_OFFSET | USE_ESCAPE | USE_LOST;
+    bool goes_on = declared->kind == TY_ARRAY || pointee->kind == TY_ARRAY || uses & steps;
+    bool has_dtype = dtype_of(innermost(pointee)) || is_struct(innermost(pointee));
 
     if (pointee->is_char && !is_written && !has_bounds) {
         PUSH(g->strings, name);
         return;
     }
-    if (!has_bounds && goes_on && dtype_of(innermost(pointee)))
+    if (!has_bounds && goes_on && has_dtype)
         leave_out(
             g->candidate, "the length of an array is not known",
             format("'%s' seems to be an array, and nothing says how long; give it a bound, as "
                    "in %s[n], or a signature, in UF_GUVECTORIZE",
                    name, name));
-    g->candidate->is_generalized |= has_bounds && dtype_of(innermost(pointee));
-    take_apart(g, name, pointee);
+    /* An array of one struct is how some libraries pass it by reference. */
+    if (is_struct(pointee) && (!goes_on || declared->length == 1))
+        take_apart(g, name, pointee);
+    else
+        g->candidate->is_generalized |= has_bounds && has_dtype;
     if (innermost(pointee)->is_const)
         return;
 
@@ -106,7 +110,7 @@ void guess_annotation(Candidate *candidate, const Loop *loop)
         else
             take_apart(&g, param_name(loop, param_at), param->type);
     }
-    add_option(candidate, "fields", g.fields);
+    candidate->fields = g.fields.count > 0 ? format("fields = (%s)", join(g.fields, ", ")) : NULL;
     add_option(candidate, "string", g.strings);
     add_option(candidate, "in", g.in);
     add_option(candidate, "inout", g.inout);

@@ -26,13 +26,17 @@ static const char *folded(const char *start, const char *words, const char *inde
 
 static const char *annotation_of(const Candidate *candidate)
 {
+    bool is_generalized =
+        candidate->is_generalized || (candidate->fields && candidate->fields_need_blocks);
     Strings options = {0};
 
+    if (candidate->fields)
+        PUSH(options, candidate->fields);
     push_all(&options, candidate->options);
     if (candidate->reach == HOST_ONLY || candidate->reach == CPU_ONLY)
         PUSH(options,
              candidate->reach == CPU_ONLY ? "targets = (cpu)" : "targets = (cpu, parallel)");
-    return format("UF_%sVECTORIZE(%s)", candidate->is_generalized ? "GU" : "", join(options, ", "));
+    return format("UF_%sVECTORIZE(%s)", is_generalized ? "GU" : "", join(options, ", "));
 }
 
 static const char *declaration_of(const Candidate *candidate)

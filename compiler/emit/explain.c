@@ -168,11 +168,12 @@ const char *explain_program(const Program *program)
 
     EACH(ufunc, program->ufuncs) {
         Strings inputs = {0}, outputs = {0};
-        EACH(operand, ufunc->loops.items[0]->operands)
+        const Loop *first = loop_as_called(ufunc->loops.items[0]);
+        EACH(operand, first->operands)
             PUSH(*(operand.role & UF_READS ? &inputs : &outputs), operand.name);
         putf(&text, "%s(%s) -> (%s)\n", ufunc->name, join(inputs, ", "), join(outputs, ", "));
-        if (ufunc->loops.items[0]->signature)
-            putf(&text, "  signature %s\n", ufunc->loops.items[0]->signature->text);
+        if (first->signature)
+            putf(&text, "  signature %s\n", first->signature->text);
         EACH(loop, ufunc->loops) {
             putf(&text, "  %s\n", loop_signature(loop));
             if (loop->signature) {

@@ -49,5 +49,6 @@ void describe_records(const Loop *loop, Value *value)
     }
     set_text(value, "dtypes", join(dtypes, ", "));
     set_text(value, "records", join(records, ", "));
+    set_number(value, "is_elementwise", !called->signature);
     describe_parts(loop, value);
 }

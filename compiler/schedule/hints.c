@@ -41,6 +41,19 @@ static void outline(Node *node, void *calls)
         node->is_outlined = (*(int *)calls)++ >= INLINED_MATH_CALLS;
 }
 
+static void outline_outside_loops(Node *node)
+{
+    if (node->kind == N_VECTOR_MATH)
+        node->is_outlined = true;
+    if (node->kind == N_LOOP) {
+        walk(node, outline, &(int){0});
+        return;
+    }
+    EACH(kid, node->kids)
+        if (kid)
+            outline_outside_loops(kid);
+}
+
 /* With the helpers that are inlined in it, whose sizes are known. */
 static int inlined_size(const Node *node, const Map *sizes)
 {
@@ -129,7 +142,10 @@ void give_hints(Program *program)
     Map sizes = {0};
 
     EACH(symbol, on_host) {
-        walk(symbol->body, outline, &(int){program->is_large ? INLINED_MATH_CALLS : 0});
+        if (program->is_large && symbol->scalar)
+            outline_outside_loops(symbol->body);
+        else
+            walk(symbol->body, outline, &(int){0});
         if (symbol->scalar && !symbol->shape.bits)
             inline_if_short(symbol, &sizes);
     }

@@ -9,6 +9,7 @@
 #include "schedule/schedule.h"
 #include "simd/pauses.h"
 #include "simd/simd.h"
+#include "simd/wholes.h"
 #include "tree/tuning.h"
 
 /* In the order in which emit/layouts.c passes them. */
@@ -41,13 +42,15 @@ static bool is_math_call(const Node *node)
 
 static void schedule_across(const Loop *loop, const Symbol *element, Layouts *layouts)
 {
-    Symbol *spaced = with_spacing(element->normal, spaces_of(loop, true), true);
+    Symbol *spaced = with_whole_structs(loop, element->normal, spaces_of(loop, true), true);
 
     if (!spaced) {
         layouts->obstacle = "a pointer to a local array that we cannot follow";
         return;
     }
-    Vectorised made = vectorise_across(loop->schedule.vector_forms, spaced);
+    /* An elementwise ufunc must get the same bits whether or not its struct is shared. */
+    bool math_varies = !loop_as_called(loop)->signature;
+    Vectorised made = vectorise_across(loop->schedule.vector_forms, spaced, math_varies);
     double scalar = made.tally.scalar > 0 ? made.tally.scalar : 1;
     if (made.tally.each_lane >= scalar && !loop->schedule.vector_forms->is_forced) {
         layouts->obstacle = "work that must be done lane by lane, which is most of it";
@@ -131,11 +134,11 @@ void schedule_layouts(Loop *loop)
         return;
     normalise(element);
     if (element->normal)
-        layouts->spaced = with_spacing(element->normal, spaces_of(loop, false), false);
+        layouts->spaced = with_whole_structs(loop, element->normal, spaces_of(loop, false), false);
     if (layouts->spaced)
         schedule_across(loop, element, layouts);
     else
         layouts->obstacle = "a pointer into a block that we cannot follow";
-    if (layouts->across)
+    if (layouts->across && (!loop->is_thrifty || loop->schedule.cost.is_light))
         schedule_abreast(loop, element, layouts);
 }

@@ -24,8 +24,9 @@ void weigh_program(Program *program)
     EACH(loop, program->loops)
         weight += weight_of(loop);
     program->is_large = weight >= (program->unit_size ? program->unit_size : LARGE_NODES);
+    /* For the tests, every third loop is, whatever the size. */
     EACH(loop, program->loops)
-        loop->is_thrifty = program->is_large;
+        loop->is_thrifty = program->is_tested ? loop_at % 3 == 2 : program->is_large;
 }
 
 static void use_fewer_parts(Symbol *function)

@@ -6,10 +6,10 @@
  */
 #include "simd/vectoriser.h"
 
-Vectorised vectorise_across(VectorForms *forms, Symbol *spaced)
+Vectorised vectorise_across(VectorForms *forms, Symbol *spaced, bool math_varies)
 {
     int count = spaced->params.count;
-    Calling calling = {.passings = NEW_ARRAY(Passing, count + 1)};
+    Calling calling = {.math_varies = math_varies, .passings = NEW_ARRAY(Passing, count + 1)};
 
     calling.passings[count - 1].form = (Form){LINEAR, 1, 0};
     const VectorForm *form = outermost_form(forms, spaced, calling);

@@ -105,6 +105,7 @@ static Calling calling_for(const Vectoriser *v, const Node *call, const Node *ta
 {
     int count = call->kids.count - 1;
     Calling calling = {.is_masked = v->running != ALL_LANES,
+                       .math_varies = v->uniformity.math_varies,
                        .passings = NEW_ARRAY(Passing, count + 1)};
     bool remembers = v->memo && v->form->slots < MOST_INVARIANTS;
 

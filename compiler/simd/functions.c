@@ -148,7 +148,7 @@ static const char *key_of(const Symbol *normal, const Calling *calling)
 {
     Text key = {0};
 
-    putf(&key, "%p %d %llx", (const void *)normal, calling->is_masked,
+    putf(&key, "%p %d %d %llx", (const void *)normal, calling->is_masked, calling->math_varies,
          (unsigned long long)calling->all_inputs);
     for (int i = 0; i <= normal->params.count; i++) {
         Passing p = calling->passings[i];
@@ -197,7 +197,8 @@ const VectorForm *vector_form(VectorForms *forms, const Symbol *normal, Calling 
     const Aliases *aliases = find_aliases(normal, &forms->aliases);
     Vectoriser v = {.forms = forms,
                     .form = form,
-                    .uniformity = find_uniformity(normal, aliases, calling->passings, forms->wraps),
+                    .uniformity = find_uniformity(normal, aliases, calling->passings, forms->wraps,
+                                                  calling->math_varies),
                     .block = make_leaf(N_BLOCK, NULL, normal->loc),
                     .all_inputs = calling->all_inputs,
                     .turns = 1,

@@ -35,8 +35,9 @@ typedef struct Vectorised {
  * patience. */
 Vectorised vectorise_elements(const Loop *loop, Symbol *function, Extra extra);
 
-/* across.c: a gufunc's function with lanes, as normal/spacing.h gives it. */
-Vectorised vectorise_across(VectorForms *forms, Symbol *spaced);
+/* across.c: a gufunc's function with lanes, as normal/spacing.h gives it. For `math_varies`, see
+ * analysis/uniformity.h. */
+Vectorised vectorise_across(VectorForms *forms, Symbol *spaced, bool math_varies);
 
 /* The next two each give a faster copy of a loop's function that is right only for some blocks; or
  * NULL if they have none to offer. The function is not recursive. */

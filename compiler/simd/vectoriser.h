@@ -191,6 +191,7 @@ void require_a_lane(Vectoriser *v);
 /* How a function is called. */
 typedef struct Calling {
     bool is_masked;
+    bool math_varies;    /* see analysis/uniformity.h */
     uint64_t all_inputs; /* 0 if it is to remember nothing */
     Passing *passings;   /* for each parameter, and then the result */
 } Calling;

@@ -105,7 +105,6 @@ uf_status uf_run_on_parts(const uf_job *whole, uf_job_runner *run, void *context
 
     p.loop = *whole->loop;
     p.loop.dtypes = p.dtypes;
-    p.loop.parts = NULL;
     p.job = *whole;
     p.job.loop = &p.loop;
     p.job.roles = p.roles;

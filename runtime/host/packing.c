@@ -78,11 +78,22 @@ static inline void pad_rows(const uf_blocks *b, int64_t padded, int64_t grain)
     }
 }
 
+static void pad_whole_blocks(const uf_blocks *b, int64_t padded)
+{
+    char *first = b->scratch + b->feed->packed;
+    int64_t bytes = b->block->bytes;
+
+    for (int64_t lane = b->count; lane < padded; lane++)
+        memcpy(first + lane * bytes, first + (b->count - 1) * bytes, (size_t)bytes);
+}
+
 static void pad(const uf_blocks *b, int64_t padded)
 {
     int64_t grain = uf_grain_of(b->block);
 
-    if (grain == 8)
+    if (!b->feed->is_turned && b->block->bytes > grain)
+        pad_whole_blocks(b, padded);
+    else if (grain == 8)
         pad_rows(b, padded, 8);
     else if (grain == 4)
         pad_rows(b, padded, 4);

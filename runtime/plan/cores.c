@@ -1,6 +1,7 @@
 #include "plan/cores.h"
 
 #include "base/overlap.h"
+#include "plan/records.h"
 #include "plan/tuning.h"
 
 #include <math.h>
@@ -63,6 +64,12 @@ static uf_feed feed_for(const planner *p, int k, uf_core_way way, bool fills_lan
 
     if (block->bytes == 0)
         return feed;
+    if (uf_is_whole(p->job, k)) {
+        bool is_a_run = fills_lanes && step_of(p, k) == block->bytes;
+        feed.is_packed = !has_spacing(p, k) || !block->is_dense ||
+                         (way == UF_ACROSS_WAY && !feed.repeats && !is_a_run);
+        return feed;
+    }
     if (way != UF_ACROSS_WAY || feed.repeats) {
         feed.is_packed = !has_spacing(p, k) || (way != UF_SPACED_WAY && !block->is_dense);
         return feed;
@@ -284,7 +291,7 @@ static bool plan_rest(const planner *p, int64_t length, uf_core_part *part)
     weigh(p, UF_ACROSS_WAY, length, part);
     bool fits = part->scratch <= UF_MOST_COPIED_BYTES;
     if (p->forms->flags & UF_FORMS_OWN_BITS)
-        return fits;
+        return fits || uf_needs_lanes(p->job, p->isa);
     weigh(p, UF_SPACED_WAY, length, &spaced);
     if (!fits || (spaced.picoseconds < part->picoseconds && !is_forced(p)))
         *part = spaced;
@@ -300,7 +307,7 @@ static int plan_across(const planner *p, uf_core_part parts[2])
 
     if (whole > 0) {
         weigh(p, UF_ACROSS_WAY, whole, &parts[count++]);
-        if (parts[0].scratch > UF_MOST_THREAD_BYTES)
+        if (parts[0].scratch > UF_MOST_THREAD_BYTES && !uf_needs_lanes(p->job, p->isa))
             return 0;
     }
     if (whole < length) {
@@ -343,10 +350,11 @@ static double try_together(planner p, int (*plan)(const planner *, uf_core_part[
                            uf_core_plan *cores)
 {
     bool keeps_order = p.job->loop->flags & UF_LOOP_STATUS;
+    int64_t fewest = uf_needs_lanes(p.job, p.isa) ? 1 : UF_FEWEST_ACROSS;
     uf_core_part parts[2];
 
     for (p.axis = 0; p.axis < (keeps_order ? 1 : p.plan->ndim); p.axis++) {
-        int count = p.plan->length[p.axis] >= UF_FEWEST_ACROSS ? plan(&p, parts) : 0;
+        int count = p.plan->length[p.axis] >= fewest ? plan(&p, parts) : 0;
         if (count == 0 || mean_time(parts, count) >= best)
             continue;
         best = mean_time(parts, count);
@@ -442,7 +450,9 @@ void uf_plan_cores(const uf_job *job, const uf_plan *plan, uf_isa isa, int64_t l
         return;
     }
     plan_alone(&p, &cores->parts[0]);
-    if (p.forms && plan->count >= UF_FEWEST_ACROSS)
+    if (uf_needs_lanes(job, isa))
+        (void)try_together(p, plan_across, INFINITY, cores);
+    else if (p.forms && plan->count >= UF_FEWEST_ACROSS)
         plan_together(&p, cores);
     p.axis = cores->axis;
     cut_into_tiles(&p, cores);

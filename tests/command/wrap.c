@@ -23,6 +23,7 @@ static const char *wrapped(const char *before, const char *function)
 
 static const char HELPERS[] =
     "typedef struct { double val, err; } pair; struct box { int at[2]; };\n"
+    "struct tree { struct box boxes[2]; };\n"
     "static inline __attribute__((unused)) void uf_clear(double p[3]) { p[0] = p[1] = p[2] = 0; "
     "}\n";
 
@@ -57,6 +58,8 @@ static const struct {
      "VECTORIZE(fields = (out, a, b))"},
     {"void f(pair *a) { a->err = a->val; }", "(fields = (a), inout = (a))"},
     {"int f(const struct box *b, int i) { return b->at[i]; }", "UF_GUVECTORIZE(fields = (b))"},
+    {"double f(int n, pair a[n]) { return a[n - 1].val; }", "UF_GUVECTORIZE(in = (a))"},
+    {"int f(const struct tree *t, int i) { return t->boxes[i].at[0]; }", "UF_VECTORIZE()"},
     {"int f(char *name, const char *unit) { return name[1] + *unit; }", "(string = (name, unit))"},
     {"double *f(double x, double *y) { *y = x; return y; }", ")\ndouble *f(double x, double *y);"},
     {"double f(int n) { return n / 3.0L * n; }", "(targets = (cpu, parallel))"},
@@ -78,6 +81,7 @@ static const struct {
 } setbacks[] = {
     {"double f(const double *x, int n) { return x[n]; }", "give it a bound, as in x[n]"},
     {"double f(const double x[]) { return *x; }", "'x' seems to be an array"},
+    {"struct s { int a; }; int f(const struct s b[], int n) { return b[n].a; }", "as in b[n]"},
     {"void f(char *text) { strcpy(text, \"*/\"); }", "'text' points to one element"},
     {"int f(int (*g)(int)) { return g(1); }", "points to a function"},
     {"int f(int n, ...) { return n; }", "a fixed number of parameters"},

@@ -2,7 +2,7 @@
  * on today's runtime. */
 #include "install.h"
 
-static const char *const frozen[] = {"abi-1.txt", "abi-1-additions.txt"};
+static const char *const frozen[] = {"abi-1.txt", "abi-1-additions.txt", "abi-1-records.txt"};
 
 static void unpack(const char *file)
 {

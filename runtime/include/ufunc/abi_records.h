@@ -23,10 +23,13 @@ typedef struct uf_part {
 typedef struct uf_parts {
     const uf_record *records; /* for each operand; zero unless it is UF_RECORD */
     int32_t count;
-    const uf_part *parts; /* in the order of their operands */
+    int32_t is_elementwise; /* the ufunc is, so no result may depend on the way that it is run */
+    const uf_part *parts;   /* in the order of their operands */
 
     /* Of the parts. It starts with the ufunc's own dimensions, and the others are fixed. With
-     * `words`, even an elementwise ufunc has one, and its loop is that of a gufunc. */
+     * `words`, even an elementwise ufunc has one, and its loop is that of a gufunc. In each of
+     * its forms, such a part's blocks are dense. In `across` they follow each other, unless the
+     * step and the spacing are 0. */
     const uf_signature *signature;
     const void *reserved[4];
 } uf_parts;
