@@ -124,16 +124,22 @@ static int64_t step_in_block(const uf_job *job, int k)
     return least;
 }
 
-static bool have_same_cores(const uf_job *job, int k, int other)
+/* Whether output `k` has one core dimension, or those of some input. A product of matrices has
+ * neither. */
+static bool follows_inputs(const uf_prepared *call, int k)
 {
-    return uf_rank(job, k) == uf_rank(job, other) &&
-           memcmp(job->signature->shapes[k], job->signature->shapes[other],
-                  (size_t)uf_rank(job, k)) == 0;
+    const uf_signature *signature = call->job.signature;
+    bool follows = signature->ranks[k] == 1;
+
+    for (int in = 0; in < call->ufunc->nin; in++)
+        follows |= signature->ranks[in] == signature->ranks[k] &&
+                   memcmp(signature->shapes[in], signature->shapes[k], signature->ranks[k]) == 0;
+    return follows;
 }
 
-/* Whether blocks like those of output `out` lie side by side along an axis of the loop shape, as
- * they do in a call along axis 0. An input that is broadcast has no say. */
-static bool is_within_blocks(const uf_prepared *call, int out, int axis)
+/* Whether the inputs' blocks lie side by side along an axis of the loop shape, as they do in a call
+ * along axis 0. One that is broadcast has no say. */
+static bool is_within_blocks(const uf_prepared *call, int axis)
 {
     const uf_job *job = &call->job;
     bool is_within = false;
@@ -141,7 +147,7 @@ static bool is_within_blocks(const uf_prepared *call, int out, int axis)
     for (int k = 0; k < call->ufunc->nin; k++) {
         const uf_array *array = job->arrays[k];
         int own = axis - job->ndim + array->ndim - uf_rank(job, k);
-        int64_t step = have_same_cores(job, k, out) ? step_in_block(job, k) : 0;
+        int64_t step = step_in_block(job, k);
         if (step == 0 || own < 0 || array->shape[own] == 1 || array->strides[own] == 0)
             continue;
         if (uf_magnitude(array->strides[own]) >= step)
@@ -152,12 +158,12 @@ static bool is_within_blocks(const uf_prepared *call, int out, int axis)
 }
 
 /* How many of the loop shape's axes, in this order, go inside the core dimensions. */
-static int count_inner_axes(const uf_prepared *call, int k, const int order[])
+static int count_inner_axes(const uf_prepared *call, const int order[])
 {
     int count = 0;
 
     for (int i = 0; i < call->job.ndim && call->options->order == UF_ORDER_K; i++) {
-        if (is_within_blocks(call, k, order[i]))
+        if (is_within_blocks(call, order[i]))
             count = i + 1;
         else if (call->job.shape[order[i]] > 1)
             break;
@@ -165,8 +171,7 @@ static int count_inner_axes(const uf_prepared *call, int k, const int order[])
     return count;
 }
 
-/* In order K the blocks are dense, as in NumPy, unless the inputs with the same core dimensions
- * have theirs side by side. */
+/* In order K the blocks are dense, as in NumPy, unless they follow inputs that lie side by side. */
 uf_status uf_core_layout(const uf_prepared *call, int k, uf_layout *layout, uf_error *err)
 {
     const uf_job *job = &call->job;
@@ -179,7 +184,7 @@ uf_status uf_core_layout(const uf_prepared *call, int k, uf_layout *layout, uf_e
                        UF_MAX_DIMS);
     UF_TRY(uf_list_axes(call, k, layout->ndim, list, err));
     uf_output_order(call, order);
-    int inner = own > 0 ? count_inner_axes(call, k, order) : 0;
+    int inner = own > 0 && follows_inputs(call, k) ? count_inner_axes(call, order) : 0;
     for (int axis = 0; axis < layout->ndim; axis++) {
         layout->shape[list[axis]] = axis < job->ndim ? job->shape[axis] : 1;
         layout->order[axis] = wanted == UF_ORDER_F   ? axis

@@ -200,6 +200,20 @@ static bool is_forced(const planner *p)
     return p->forms->flags & UF_FORMS_FORCED;
 }
 
+/* Whether it goes through matrices again and again, as their product does. They had better stay in
+ * the cache until it has done. */
+static bool reuses_matrices(const planner *p)
+{
+    bool has_matrix = false;
+    double numbers = 0;
+
+    for (int k = 0; k < p->job->operands; k++) {
+        has_matrix |= uf_rank(p->job, k) > 1;
+        numbers += (double)p->cores->blocks[k].elements;
+    }
+    return has_matrix && p->cores->work.accesses > UF_MUCH_REUSE * numbers;
+}
+
 /* How many turns of a loop some lanes are to run before the next ones do; 0 for all. Each turn
  * takes a row of every block that is used where it lies, and only so many rows can be read at once.
  */
@@ -220,18 +234,22 @@ static int64_t turns_for(const planner *p, const uf_core_part *part)
         blocks++;
         bytes += (double)uf_magnitude(block->stride[0]) * (double)block->elements;
     }
-    if (part->length == part->width || bytes < UF_WORTH_PAUSING)
+    if (part->length == part->width || bytes < UF_WORTH_PAUSING || reuses_matrices(p))
         return 0;
+    if (bytes < UF_CACHED_BYTES)
+        return UF_CACHED_TURNS;
     return uf_max(uf_min(UF_ROWS_AT_ONCE / blocks, UF_MOST_TURNS), UF_FEWEST_TURNS);
 }
 
 /* As wide as a chunk, unless an interrupt would then have to wait. */
-static int64_t strip_of(const uf_core_part *part)
+static int64_t strip_of(const planner *p, const uf_core_part *part)
 {
     int64_t strip = part->width;
 
-    while (part->turns > 0 && strip < part->chunk &&
-           2 * (double)strip * part->picoseconds < UF_STRIP_SECONDS * 1e12)
+    if (part->turns == 0)
+        return strip;
+    int64_t most = p->forms->flags & UF_FORMS_EVEN ? part->chunk : UF_UNEVEN_STRIP;
+    while (strip < most && 2 * (double)strip * part->picoseconds < UF_STRIP_SECONDS * 1e12)
         strip *= 2;
     return strip;
 }
@@ -260,7 +278,7 @@ static void weigh(const planner *p, uf_core_way way, int64_t length, uf_core_par
         part->picoseconds *= (double)part->width / (double)length;
     for (int k = 0; k < p->job->operands; k++)
         part->picoseconds += time_to_feed(p, k, part);
-    part->strip = strip_of(part);
+    part->strip = strip_of(p, part);
 }
 
 /* Choosing */

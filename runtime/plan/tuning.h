@@ -105,7 +105,14 @@ enum { UF_PACKED_BYTES = 16 << 10 };
 enum { UF_TILE_BYTES = 128 << 10 };
 
 /* Blocks that lie side by side, and are spread over more, repay going a band of rows at a time. */
-enum { UF_WORTH_PAUSING = 512 << 10 };
+enum { UF_WORTH_PAUSING = 128 << 10 };
+
+/* Not so if each number is used more often than this. Products of 8x8 matrices show it. */
+enum { UF_MUCH_REUSE = 4 };
+
+/* Less than this is likely to be in a cache, and then a band can be deeper. */
+enum { UF_CACHED_BYTES = 1 << 20 };
+enum { UF_CACHED_TURNS = 24 };
 
 /* A processor fetches ahead along so many rows at once, and twice as many take twice the time. Each
  * block has its share of those, within the limits; fewer turns do not repay their pause. */
@@ -113,13 +120,12 @@ enum { UF_ROWS_AT_ONCE = 16 };
 enum { UF_MOST_TURNS = 8 };
 enum { UF_FEWEST_TURNS = 3 };
 
-/* A strip is the elements that do each band together. This limits them, and their scratch. Their
- * states stay in the second-level cache.
- */
+/* For a strip: the elements that do each band together, and their scratch. */
 enum { UF_WIDEST_STRIP = 4096 };
 enum { UF_STRIP_BYTES = 2 << 20 };
 
-/* No interrupt is seen during a strip. */
+/* No interrupt is seen during a strip. So it is narrow where the estimate may be far too low. */
+enum { UF_UNEVEN_STRIP = 64 };
 static const double UF_STRIP_SECONDS = 0.02;
 
 /* The copies that each thread may have; and the most for a single block, or for the few elements

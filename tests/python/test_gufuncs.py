@@ -65,6 +65,16 @@ def test_a_status(place):
     assert (caught.value.code, caught.value.index) == (2, (1,))
 
 
+def test_an_output_follows_the_layout_of_blocks_that_lie_side_by_side():
+    x = np.arange(60.0).reshape(3, 4, 5)
+    for axis in range(3):
+        result = gufuncs.convolve(x, [1.0, 1.0], axes=[axis, 0, axis])
+        assert result.flags.c_contiguous
+        assert_same(result, np.apply_along_axis(np.convolve, axis, x, [1.0, 1.0]))
+    assert reverse(x.T).flags.f_contiguous
+    assert reverse(x.T, order="C").flags.c_contiguous
+
+
 def test_any_strides(place):
     b = place.put(np.arange(1.0, 9))
     repeated = b[:1][:, None] if place.memory else np.broadcast_to(b[0], 4)
@@ -211,7 +221,7 @@ def has_avx2():
     [
         ("norm(np.ones(3))", "dense"),
         ("rowsum(np.ones((50, 5000)))", "dense"),
-        ("rowsum(np.ones((50, 640)), axis=0)", "across"),
+        ("rowsum(np.ones((50, 64)), axis=0)", "across"),
         ("rowsum(np.ones((500, 640)), axis=0)", "across,banded"),
         ("running(np.ones((50, 5000)))", "abreast"),
         ("dot(np.ones((9, 1, 4)), np.ones((6400, 4)))", "across,tiled"),
