@@ -4,8 +4,6 @@
 
 #include <ufunc/abi.h>
 
-enum { THRIFTY_KERNEL_CYCLES = 200 };
-
 static int stored_size(uf_dtype dtype)
 {
     return is_half(dtype) ? 2 : (int)type_of_dtype(dtype)->size;
@@ -86,8 +84,8 @@ static void choose_for_device(const Loop *loop, DeviceSchedule *device)
     Cost cost = loop->schedule.cost;
     bool has_small_totals =
         has_methods(loop) && stored_size(loop->operands.items[loop->nin].dtype) <= 4;
-    bool is_spared = loop->is_thrifty && (!cost.is_light || cost.cycles > THRIFTY_KERNEL_CYCLES);
-    bool is_single = cost.is_heavy || is_spared || loop->flags & (UF_LOOP_IN_ORDER | UF_LOOP_HEAP);
+    bool is_single =
+        cost.is_heavy || is_spared(loop) || loop->flags & (UF_LOOP_IN_ORDER | UF_LOOP_HEAP);
 
     device->pack = is_single ? 1 : 16 / widest_operand(loop);
     if (device->pack > 1 && cost.is_light && !loop->signature)
@@ -98,7 +96,7 @@ static void choose_for_device(const Loop *loop, DeviceSchedule *device)
     /* Wider totals need the registers that more blocks of threads would take. */
     device->tree_blocks = has_small_totals ? 4 : 2;
     device->rows_blocks = has_small_totals ? 6 : 2;
-    device->has_staged = !cost.is_heavy && !is_spared;
+    device->has_staged = !cost.is_heavy && !is_spared(loop);
     device->widest_team = cost.is_heavy ? UF_KERNEL_THREADS : 1024;
 }
 

@@ -56,7 +56,9 @@ static void schedule_across(const Loop *loop, const Symbol *element, Layouts *la
         layouts->obstacle = "work that must be done lane by lane, which is most of it";
         return;
     }
-    Pausing pausing = with_pauses(made.loop.function);
+    bool never_pauses = loop->is_thrifty && has_small_blocks(loop);
+    Pausing pausing =
+        never_pauses ? (Pausing){.function = made.loop.function} : with_pauses(made.loop.function);
     layouts->across = pausing.function;
     layouts->state_slots = pausing.slots;
     layouts->vector_share = made.tally.vector / scalar;

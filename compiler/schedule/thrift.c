@@ -1,10 +1,11 @@
 /* A whole library would take minutes to build with all that a few functions get. So the loops of a
  * large program are thrifty: they go without what costs much to compile, and gains little.
  *
- * - Vectors have two parts, and x86 processors without AVX2 get the scalar loop (here).
- * - Shorter helpers are called and not inlined, and so is vector math (hints.c).
+ * - Vectors have two parts, but in a short and cheap elementwise function (here).
+ * - Shorter helpers are called and not inlined, and so is vector math outside loops (hints.c).
  * - A gufunc copies small blocks to locals, and so shares its helpers (loops/element.c).
- * - A function that is not light gets fewer kernels (kernels.c). */
+ * - On x86 without AVX2, the scalar loop stands in for vectors (kernels.c).
+ * - On a GPU, a long or costly function has only the kernel that takes any call (kernels.c). */
 #include "analysis/cost.h"
 #include "schedule/schedule.h"
 #include "tree/tuning.h"
@@ -41,6 +42,7 @@ void economise_on_vectors(Loop *loop)
 
     if (!loop->is_thrifty)
         return;
-    use_fewer_parts(host->vectors.function);
+    if (is_spared(loop))
+        use_fewer_parts(host->vectors.function);
     use_fewer_parts(host->layouts.across);
 }

@@ -1,5 +1,7 @@
 #include "tree/program.h"
 
+#include "tree/tuning.h"
+
 bool takes_records(const Loop *loop)
 {
     EACH(operand, loop_as_called(loop)->operands)
@@ -95,16 +97,22 @@ bool reorders(const Loop *loop)
 
 bool has_small_blocks(const Loop *loop)
 {
-    enum { MOST_NUMBERS = 100 };
     double numbers = 0;
 
     EACH(operand, loop->operands) {
         double own = 1;
         EACH(i, operand.shape)
             own *= (double)loop->signature->dimensions.items[i].fixed;
-        numbers += own > 0 ? own : MOST_NUMBERS + 1;
+        numbers += own > 0 ? own : SMALL_BLOCKS_NUMBERS + 1;
     }
-    return numbers <= MOST_NUMBERS;
+    return numbers <= SMALL_BLOCKS_NUMBERS;
+}
+
+bool is_spared(const Loop *loop)
+{
+    Cost cost = loop->schedule.cost;
+
+    return loop->is_thrifty && (!cost.is_light || cost.cycles > SPARED_CYCLES);
 }
 
 bool is_scalar_on_sse2(const Loop *loop)

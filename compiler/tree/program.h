@@ -238,6 +238,9 @@ bool reorders(const Loop *loop);
 /* Whether its blocks all have fixed sizes, and are small enough together to be kept in locals. */
 bool has_small_blocks(const Loop *loop);
 
+/* Whether it is thrifty, and so long or costly that how it gets its operands matters little. */
+bool is_spared(const Loop *loop);
+
 /* Whether an x86 processor without AVX2 runs its scalar loop in place of its vectors. */
 bool is_scalar_on_sse2(const Loop *loop);
 

@@ -29,6 +29,10 @@ enum {
     NODES_PER_MATH_CYCLE = 4, /* what a math function brings on a GPU, by its cost, */
     VECTOR_MATH_NODES = 200,  /* and in vectors */
 
+    /* Thrift: see schedule/thrift.c. All of ERFA shows these, and has 260,000 nodes. */
+    SPARED_CYCLES = 200,        /* more hide the time that it takes to fetch the operands */
+    SMALL_BLOCKS_NUMBERS = 100, /* in all the operands of a gufunc, which are copied to locals */
+
     /* The estimate of an element's time, by which the runtime chooses threads and targets. */
     ASSUMED_TRIPS = 24,     /* of a loop, whose real count is unknown */
     HALVING_TRIPS = 8,      /* of one like a binary search, in a gufunc */
