@@ -183,3 +183,20 @@ Accesses accesses_in(Scope *scope, Node *node)
     find_accesses(scope, node, READ, &found);
     return found;
 }
+
+const Node *row_around(const Node *element)
+{
+    const Node *row = element->kind == N_INDEX || element->is_row ? KID(element, 0) : NULL;
+
+    if (row && row->kind == N_CAST && takes_address(row))
+        row = OPERAND(row);
+    return row && (row->is_row || (row->kind == N_INDEX && row->type->kind == TY_ARRAY)) ? row
+                                                                                         : NULL;
+}
+
+const Node *subscript_of(const Node *element)
+{
+    if (!element->is_row)
+        return INDEX(element);
+    return is_binary(RIGHT(element), OP_MULTIPLY) ? LEFT(RIGHT(element)) : RIGHT(element);
+}

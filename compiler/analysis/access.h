@@ -32,4 +32,11 @@ typedef LIST(Access) Accesses;
 /* Every access to memory in `node`. Plain variables are not memory. */
 Accesses accesses_in(Scope *scope, Node *node);
 
+/* The `a[i]` of `a[i][j]`, which may be a row itself; NULL if the user wrote nothing like that. In
+ * C, a subscript cannot lead out of its row. */
+const Node *row_around(const Node *element);
+
+/* The `j`. */
+const Node *subscript_of(const Node *element);
+
 #endif

@@ -98,12 +98,22 @@ static int times_exposed(const Node *node, const Symbol *variable)
     return times;
 }
 
-/* Whether it is an object, or a parameter that still points where the caller said. */
-static bool is_fixed_base(const Symbol *function, const Symbol *base)
+static bool declares_storage(const Node *node, const Symbol *pointer)
+{
+    if (node && node->kind == N_DECLARE && node->symbol == pointer)
+        return INITIALISER(node) && INITIALISER(node)->kind == N_STORAGE;
+    for (int i = 0; node && i < node->kids.count; i++)
+        if (declares_storage(KID(node, i), pointer))
+            return true;
+    return false;
+}
+
+bool is_fixed_base(const Symbol *function, const Symbol *base)
 {
     if (!base || !is_pointer(base->type))
         return base != NULL;
-    return has_symbol(function->params, base) && !changes(function->body, base);
+    return (has_symbol(function->params, base) || declares_storage(function->body, base)) &&
+           !changes(function->body, base);
 }
 
 /* Each lane or thread has its own copy of the counters, the privates and the reductions. A pointer
@@ -159,11 +169,33 @@ static bool tells_apart(const Partition *s, Access write)
     return true;
 }
 
+/* As `a[i][0]` and `a[i][n - 1]` are. */
+static bool are_in_own_row(const Partition *s, Access write, Access other)
+{
+    const Node *row = row_around(write.node), *others = row_around(other.node);
+
+    if (!row || !others || write.is_lent || other.is_lent || !are_alike(row, others))
+        return false;
+    EACH(count, s->counts)
+        if (!mentions(row, count.counter))
+            return false;
+    EACH(variable, s->scope.varying) {
+        bool is_counter = false;
+        EACH(count, s->counts)
+            is_counter |= count.counter == variable;
+        if (!is_counter && mentions(row, variable))
+            return false;
+    }
+    return true;
+}
+
 /* Whether `other` could be what another iteration writes. */
 static bool may_meet(const Partition *s, Access write, Access other)
 {
     Polynomial gap = difference(write.bytes, other.bytes);
 
+    if (are_in_own_row(s, write, other))
+        return false;
     EACH(count, s->counts) {
         Polynomial step = coefficient_of(write.bytes, count.counter);
         if (!other.is_known || !same_polynomial(step, coefficient_of(other.bytes, count.counter)))
@@ -344,8 +376,8 @@ static void read_counts(Node *loop, int64_t depth, Partition *s)
     }
 }
 
-static const char *partition(const Symbol *function, Node *loop, const Marking *marking,
-                             int64_t depth, Partition *s)
+const char *partition_with_arrays(const Symbol *function, Node *loop, const Marking *marking,
+                                  int64_t depth, Partition *s)
 {
     *s = (Partition){.scope = scope_of(function, loop)};
     read_counts(loop, depth, s);
@@ -381,7 +413,7 @@ static const char *partition(const Symbol *function, Node *loop, const Marking *
 const char *partition_loop(const Symbol *function, Node *loop, const Marking *marking,
                            int64_t depth, Partition *s)
 {
-    const char *obstacle = partition(function, loop, marking, depth, s);
+    const char *obstacle = partition_with_arrays(function, loop, marking, depth, s);
 
     if (obstacle || s->arrays.count == 0)
         return obstacle;
@@ -390,5 +422,10 @@ const char *partition_loop(const Symbol *function, Node *loop, const Marking *ma
 
 const char *partition_for_threads(const Symbol *function, Node *loop, Partition *s)
 {
-    return partition(function, loop, loop->marking, 1, s);
+    return partition_with_arrays(function, loop, loop->marking, 1, s);
+}
+
+const char *partition_for_team(const Symbol *function, Node *loop, Partition *s)
+{
+    return partition_with_arrays(function, loop, loop->marking, loop->marking->collapse, s);
 }

@@ -36,8 +36,16 @@ typedef struct Partition {
 const char *partition_loop(const Symbol *function, Node *loop, const Marking *marking,
                            int64_t depth, Partition *partition);
 
-/* The same for the threads of a CPU, which share one marked loop. */
+/* The same for threads, which can reduce arrays too. Those of a CPU share one marked loop, and a
+ * team of a GPU's shares all that it collapses. */
+const char *partition_with_arrays(const Symbol *function, Node *loop, const Marking *marking,
+                                  int64_t depth, Partition *partition);
 const char *partition_for_threads(const Symbol *function, Node *loop, Partition *partition);
+const char *partition_for_team(const Symbol *function, Node *loop, Partition *partition);
+
+/* Whether it is an object, a local array of variable length, or a parameter that still points where
+ * the caller said. */
+bool is_fixed_base(const Symbol *function, const Symbol *base);
 
 /* Whether a function, or one that it calls by name, has a marked loop; and has a local array of
  * variable length. */

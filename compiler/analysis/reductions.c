@@ -232,7 +232,8 @@ const Symbol *array_indexed_by(const Node *node)
 {
     if (node->kind != N_INDEX)
         return NULL;
-    while (node->kind == N_INDEX || (node->kind == N_CAST && takes_address(node)))
+    while (node->kind == N_INDEX || (node->kind == N_CAST && takes_address(node)) ||
+           (is_unary(node, OP_DEREFERENCE) && node->type->kind == TY_ARRAY))
         node = KID(node, 0);
     return node->kind == N_SYMBOL ? node->symbol : NULL;
 }

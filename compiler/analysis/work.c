@@ -28,6 +28,17 @@ typedef struct Frame {
     Map shared; /* the loops that have a marked loop's lanes, each with what became of that */
 } Frame;
 
+static bool counts_cycles(Measure measure)
+{
+    return measure != ACCESSES && measure != SHARED_LOOPS && measure != SHARED_TURNS;
+}
+
+/* With none hidden behind others. */
+static bool counts_all_cycles(Measure measure)
+{
+    return measure == SCALAR_CYCLES || measure == UNSHARED_CYCLES;
+}
+
 /* Formulas */
 
 static Node *real(double value)
@@ -191,7 +202,7 @@ static const Marked *fate_of(const Frame *frame, const Node *loop)
 {
     MarkedLoops marked = frame->estimator->vectors.marked;
 
-    for (int i = 0; is_marked(loop) && i < marked.count; i++)
+    for (int i = 0; i < marked.count; i++)
         if (same_loc(marked.items[i].loc, loop->loc))
             return &marked.items[i];
     return NULL;
@@ -268,23 +279,36 @@ static Node *dense_work_in_loop(Frame *frame, Node *loop, Node *trips)
     return times(trips, each);
 }
 
+/* For the measures of a team's work. */
+static Node *work_in_shared_loop(Frame *frame, Node *loop)
+{
+    Measure measure = frame->estimator->measure;
+
+    if (measure != SHARED_TURNS)
+        return real(measure == SHARED_LOOPS);
+    Node *trips = trips_of(frame, loop), *inner = work_in(frame, BODY(loop));
+    return is(inner, 0) ? trips : times(trips, inner);
+}
+
 static Node *work_in_loop(Frame *frame, Node *loop)
 {
     Measure measure = frame->estimator->measure;
     const Marked *fate = fate_of(frame, loop);
 
+    if (measure >= UNSHARED_CYCLES && fate && !fate->obstacle)
+        return work_in_shared_loop(frame, loop);
     if (measure == SERIAL_CYCLES && fate && fate->is_spread) {
         frame->estimator->measure = DENSE_CYCLES;
         Node *whole = work_in_loop(frame, loop);
         frame->estimator->measure = measure;
         return make_helper(HELP_UNLESS_SPREAD, &double_type, NOWHERE, whole);
     }
-    if (fate && !fate->obstacle)
+    if (fate && !fate->obstacle && is_marked(loop))
         map_set(&frame->shared, nested_loop(loop, loop->marking->collapse), (void *)fate);
     Node *trips = trips_of(frame, loop);
-    if (measure != SCALAR_CYCLES && measure != ACCESSES)
+    if (counts_cycles(measure) && !counts_all_cycles(measure))
         return dense_work_in_loop(frame, loop, trips);
-    return times(trips, plus(work_in(frame, BODY(loop)), real(measure == SCALAR_CYCLES)));
+    return times(trips, plus(work_in(frame, BODY(loop)), real(counts_all_cycles(measure))));
 }
 
 /* The rest */
@@ -296,7 +320,7 @@ static Node *work_in_call(const Frame *frame, const Node *call)
 
     if (!callee || !callee->body) {
         frame->estimator->is_certain = false;
-        return real(frame->estimator->measure == ACCESSES ? 0 : UNKNOWN_CYCLES);
+        return real(counts_cycles(frame->estimator->measure) ? UNKNOWN_CYCLES : 0);
     }
     EACH(param, callee->params)
         if (never_changes(param) || is_pointer(param->type))
@@ -318,9 +342,9 @@ static bool hides_loop(const Node *node)
  * clearly the faster. */
 static double own_work(const Estimator *e, const Node *node)
 {
-    if (e->measure == ACCESSES)
-        return node->kind == N_INDEX || is_unary(node, OP_DEREFERENCE);
-    bool overlaps = e->measure != SCALAR_CYCLES && !e->waits && !is_slow(node);
+    if (!counts_cycles(e->measure))
+        return e->measure == ACCESSES && (node->kind == N_INDEX || is_unary(node, OP_DEREFERENCE));
+    bool overlaps = !counts_all_cycles(e->measure) && !e->waits && !is_slow(node);
     return (double)own_cycles(node) * (overlaps ? OVERLAPPED_SHARE : 1);
 }
 

@@ -11,6 +11,11 @@ typedef enum Measure {
     SERIAL_CYCLES,  /* of those, the ones that threads cannot share */
     ACCESSES,       /* how many loads and stores there are */
     ABREAST_CYCLES, /* on dense blocks, where other elements fill the waits of its loops */
+
+    /* For a team of GPU threads, where `marked` has the loops that it shares */
+    UNSHARED_CYCLES, /* outside those */
+    SHARED_LOOPS,    /* how often it comes to one that is in no other */
+    SHARED_TURNS,    /* how many iterations it can deal out */
 } Measure;
 
 typedef struct Work {

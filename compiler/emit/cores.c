@@ -104,8 +104,7 @@ static void describe_signature(Emitter *e, const Loop *loop, Value *value)
     set_text(value, "limits", join(limits, ", "));
 }
 
-/* Dimension i, where each size is `constant` unless that is 0. */
-static const char *length_of(const Loop *loop, int i, int constant)
+const char *length_of(const Loop *loop, int i, int constant)
 {
     const Dimension *dimension = &loop->signature->dimensions.items[i];
 
@@ -243,4 +242,5 @@ void describe_cores(Emitter *e, const Loop *loop, Value *value)
     set_flag(value, "avoids_avx512", loop->schedule.host.avoids_avx512);
     set_flag(value, "has_staged", loop->schedule.device.has_staged);
     set_number(value, "widest_team", loop->schedule.device.widest_team);
+    describe_device_ways(e, loop, value);
 }

@@ -27,8 +27,12 @@ void describe_shapes(const Loop *loop, Value *value);
 /* records.c: what a loop has if it takes structs. `value` already has its cores. */
 void describe_records(const Loop *loop, Value *value);
 
-/* layouts.c: a part of that. */
+/* Dimension i in C, where each size is `constant` unless that is 0. */
+const char *length_of(const Loop *loop, int i, int constant);
+
+/* layouts.c and device_ways.c: parts of that. */
 void describe_layouts(Emitter *e, const Loop *loop, Value *value);
+void describe_device_ways(Emitter *e, const Loop *loop, Value *value);
 
 /* state.c: what the whole program has of faults, heaps and UF_INIT. */
 void describe_state(Emitter *e, const Program *program);

@@ -106,7 +106,8 @@ static void explain_marked(Text *text, MarkedLoops loops, const char *how)
 {
     EACH(marked, loops) {
         Position position = position_of(marked.loc);
-        putf(text, "        the marked loop at %s:%d %s\n", position.file, position.line,
+        putf(text, "        the %s loop at %s:%d %s\n", marked.is_implied ? "inner" : "marked",
+             position.file, position.line,
              marked.obstacle ? format("runs in order, because %s", marked.obstacle) : how);
         if (marked.has_copies)
             put(text, "          where it is long, its neighbouring iterations count in copies\n");
@@ -139,6 +140,23 @@ static void explain_layouts(Text *text, const Layouts *layouts)
         put(text, "      abreast: a few elements share each loop that waits, on dense blocks\n");
 }
 
+static void explain_device_ways(Text *text, const DeviceSchedule *device)
+{
+    bool has_small_teams = device->team && !device->counts && !device->copies;
+
+    putf(text,
+         "      staged: a thread%s for each element of the loop shape, with small blocks in shared "
+         "memory\n",
+         has_small_teams ? ", or by the core size a warp or a thread block," : "");
+    if (device->team)
+        put(text, "      spread: one or many thread blocks for each element, on large blocks\n");
+    explain_marked(text, device->marked, "is shared by the team");
+    if (device->direct)
+        put(text, "      direct: a thread for each element, on blocks where they lie\n");
+    else
+        putf(text, "      not direct, because of %s\n", device->obstacle);
+}
+
 static void explain_gufunc(Text *text, const Loop *loop)
 {
     EACH(operand, loop->operands)
@@ -153,12 +171,9 @@ static void explain_gufunc(Text *text, const Loop *loop)
         explain_layouts(text, &loop->schedule.host.layouts);
     }
     if (loop->targets & DEVICE_TARGETS) {
-        putf(text,
-             "    %s: a thread%s for each element of the loop shape, with small blocks staged in "
-             "shared memory\n",
-             target_list(loop->targets & DEVICE_TARGETS),
-             loop->schedule.device.team ? ", or by the core size a warp or a thread block," : "");
-        explain_marked(text, loop->schedule.device.marked, "is shared by the team");
+        putf(text, "    %s: each call gets one of these ways, by its shapes and strides\n",
+             target_list(loop->targets & DEVICE_TARGETS));
+        explain_device_ways(text, &loop->schedule.device);
     }
 }
 

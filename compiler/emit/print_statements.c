@@ -135,7 +135,9 @@ static void print_loop(Printer *p, const Node *node)
     const Node *start = START(node), *condition = CONDITION(node), *step = STEP(node);
     int scope = p->scope.count;
 
-    if (p->is_device && node->is_unrolled)
+    if (p->is_device && node->is_streamed)
+        put(&p->out, "UF_UNROLL_BY_8 ");
+    else if (p->is_device && node->is_unrolled)
         put(&p->out, "UF_UNROLL_BY_4 ");
     if (!start && condition && !step) {
         print_head(p, "while", condition);

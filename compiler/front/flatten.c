@@ -71,8 +71,11 @@ static Node *flatten_steps(Node *node, int side, Node *count)
 {
     Node *pointer = KID(node, side);
 
-    if (node->kind == N_INDEX)
-        return make_binary(OP_ADD, node->type, pointer, times(INDEX(node), count));
+    if (node->kind == N_INDEX) {
+        Node *row = make_binary(OP_ADD, node->type, pointer, times(INDEX(node), count));
+        row->is_row = true;
+        return row;
+    }
     if (node->kids.count == 1 && is_update(node)) {
         bool up = node->op == OP_INCREMENT;
         Node *update = make_node(N_ASSIGN, node->type, node->loc, pointer, count);

@@ -7,4 +7,10 @@
 /* Lets a team of threads share the marked loops of a gufunc. */
 Rewrite rewrite_for_team;
 
+/* For the variant of the loop's own function. */
+void mark_inputs(const Loop *loop, Symbol *variant);
+
+/* Whether the threads of a team ever wait for each other in one of those. */
+bool waits_for_team(const Symbol *variant);
+
 #endif

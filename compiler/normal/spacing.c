@@ -91,6 +91,10 @@ static void claim_all(Copy *c, const Symbol *normal, const Space *const passed[]
 static Node *real_address(const Copy *c, const Space *space, Node *place)
 {
     Symbol *origin = map_at(&c->origin, space), *spacing = map_at(&c->spacing, space);
+
+    if (space->finder)
+        return make_helper(space->finder, origin->type, place->loc, refer_to(origin),
+                           convert(make_address(place), origin->type), refer_to(spacing));
     Node *offset = make_binary(OP_SUBTRACT, &long_type, convert(make_address(place), origin->type),
                                refer_to(origin));
 
@@ -198,6 +202,9 @@ static Node *rewritten(Copy *c, Node *node, Use use)
     if (!space)
         return is_fresh(node) ? ARGUMENT(node, 0) : node;
     c->spacer->has_failed |= space->may_be_shared && use == WRITTEN;
+    if (space->is_read_only && use == READ && is_real(node->type))
+        return make_helper(HELP_READ_ONLY, unqualified(node->type), node->loc,
+                           OPERAND(real_place(c, space, node)));
     const bool *is_known_shared = map_at(&c->sharing, space);
     if (space->may_be_shared && !is_known_shared)
         return shared_or_own(c, space, node);

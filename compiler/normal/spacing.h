@@ -11,6 +11,10 @@ typedef struct Space {
     const char *name;
     int param;          /* that points to it; or LOCAL_ARRAYS, for those in scratch memory */
     bool may_be_shared; /* where its spacing is 0, it is one dense block for all the lanes */
+
+    /* For a GPU */
+    Helper finder;     /* gives the real address, from the origin, the dense one and the spacing */
+    bool is_read_only; /* nothing writes it while the kernel runs */
 } Space;
 
 typedef LIST(Space) Spaces;

@@ -105,6 +105,16 @@ void schedule_marked_lanes(Loop *loop)
     refuse_rest(loop, VARIANT_SIMD, obstacle ? obstacle : "it is inside another that is shared");
 }
 
+static bool opens_counts(const Node *node)
+{
+    return node->helper == HELP_OPEN_COUNTS;
+}
+
+static bool takes_copies(const Node *node)
+{
+    return node->helper == HELP_TEAM_COPIES;
+}
+
 void schedule_teams(Loop *loop)
 {
     DeviceSchedule *device = &loop->schedule.device;
@@ -119,6 +129,10 @@ void schedule_teams(Loop *loop)
             obstacle = "its function's local arrays cannot be shared";
         } else {
             device->team = team;
+            mark_inputs(loop, team);
+            device->waits = waits_for_team(team);
+            device->counts = find_through_calls(team->body, opens_counts) != NULL;
+            device->copies = find_through_calls(team->body, takes_copies) != NULL;
         }
     }
     refuse_rest(loop, VARIANT_TEAM,

@@ -18,15 +18,16 @@ static Spaces spaces_of(const Loop *loop, bool has_lanes)
     Spaces spaces = {0};
 
     EACH(operand, loop->operands)
-        PUSH(spaces, {operand.name, operand_at, has_lanes && operand.role == UF_READS});
+        PUSH(spaces,
+             {operand.name, operand_at, .may_be_shared = has_lanes && operand.role == UF_READS});
     if (has_lanes && loop->status)
-        PUSH(spaces, {"status", loop->operands.count, false});
+        PUSH(spaces, {"status", loop->operands.count, .may_be_shared = false});
     if (has_lanes && loop->schedule.solo->scratch)
-        PUSH(spaces, {"scratch", LOCAL_ARRAYS, false});
+        PUSH(spaces, {"scratch", LOCAL_ARRAYS, .may_be_shared = false});
     return spaces;
 }
 
-static const char *obstacle_to_estimates(const Loop *loop)
+const char *obstacle_to_estimates(const Loop *loop)
 {
     if (loop->flags & UF_LOOP_IN_ORDER)
         return "effects";
@@ -66,15 +67,14 @@ static void schedule_across(const Loop *loop, const Symbol *element, Layouts *la
     layouts->has_vector_math = find_through_calls(layouts->across->body, is_math_call) != NULL;
 }
 
-/* A function of the element's sizes and of the gain from vectors, which returns the formula. */
-static Symbol *estimate(const Loop *loop, Symbol *element, Measure measure, Work *work)
+Symbol *estimate(const Loop *loop, Symbol *element, Measure measure, MarkedLoops marked, Work *work)
 {
     static const Type type = {.kind = TY_FUNCTION, .size = 1, .base = &double_type};
-    static const char *const names[] = {[SCALAR_CYCLES] = "scalar_cycles",
-                                        [DENSE_CYCLES] = "dense_cycles",
-                                        [SERIAL_CYCLES] = "serial_cycles",
-                                        [ACCESSES] = "accesses",
-                                        [ABREAST_CYCLES] = "abreast_cycles"};
+    static const char *const names[] = {
+        [SCALAR_CYCLES] = "scalar_cycles",     [DENSE_CYCLES] = "dense_cycles",
+        [SERIAL_CYCLES] = "serial_cycles",     [ACCESSES] = "accesses",
+        [UNSHARED_CYCLES] = "unshared_cycles", [SHARED_LOOPS] = "shared_loops",
+        [SHARED_TURNS] = "shared_turns",       [ABREAST_CYCLES] = "abreast_cycles"};
     Loc loc = element->loc;
     Symbol *function = function_like(&(Symbol){.type = &type, .loc = loc},
                                      format("%s_%s", loop->function->name, names[measure]));
@@ -82,7 +82,7 @@ static Symbol *estimate(const Loop *loop, Symbol *element, Measure measure, Work
     EACH(param, element->params)
         if (is_integer(param->type))
             PUSH(function->params, param);
-    Vectors vectors = {loop->schedule.host.marked, make_local("gain", &double_type, loc)};
+    Vectors vectors = {marked, make_local("gain", &double_type, loc)};
     *work = work_of(element, element->body, function->params, measure, vectors);
     PUSH(function->params, vectors.gain);
     function->body = make_node(N_BLOCK, NULL, loc, make_node(N_RETURN, NULL, loc, work->formula));
@@ -107,7 +107,7 @@ static void schedule_abreast(const Loop *loop, Symbol *element, Layouts *layouts
 
     if (loop->flags & UF_LOOP_HEAP || !(suits || layouts->is_forced))
         return;
-    Symbol *cycles = estimate(loop, element, ABREAST_CYCLES, &work);
+    Symbol *cycles = estimate(loop, element, ABREAST_CYCLES, loop->schedule.host.marked, &work);
     Abreast made = put_abreast(element->normal, work.waiting);
     if (!made.function || (made.is_partial && !layouts->is_forced))
         return;
@@ -128,7 +128,8 @@ void schedule_layouts(Loop *loop)
     layouts->is_forced = loop->schedule.vector_forms->is_forced;
     for (Measure measure = SCALAR_CYCLES; measure <= ACCESSES; measure++) {
         Work work;
-        PUSH(layouts->estimates, estimate(loop, element, measure, &work));
+        PUSH(layouts->estimates,
+             estimate(loop, element, measure, loop->schedule.host.marked, &work));
         layouts->is_certain = work.is_certain;
     }
     layouts->obstacle = obstacle_to_normal_form(loop->schedule.solo);

@@ -60,6 +60,7 @@ static const Pass passes[] = {
     {"teams", .on_gufunc = schedule_teams},
     {"zeroing", .on_gufunc = schedule_zeroing},
     {"layouts", .on_gufunc = schedule_layouts}, /* with lanes across the loop shape */
+    {"direct", .on_gufunc = schedule_device_ways},
     {"unmarked", .checks_gufunc = warn_of_unmarked},
 
     /* What is emitted */

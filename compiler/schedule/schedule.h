@@ -3,6 +3,7 @@
 #ifndef SCHEDULE_SCHEDULE_H
 #define SCHEDULE_SCHEDULE_H
 
+#include "analysis/work.h"
 #include "base/diag.h"
 #include "tree/program.h"
 
@@ -25,6 +26,18 @@ void schedule_zeroing(Loop *loop);
 /* layouts.c */
 
 void schedule_layouts(Loop *loop);
+
+/* Why the time of a gufunc is beyond estimating, or NULL. */
+const char *obstacle_to_estimates(const Loop *loop);
+
+/* A function of the sizes of a whole `element`, and of the gain from vectors, that gives a measure.
+ */
+Symbol *estimate(const Loop *loop, Symbol *element, Measure measure, MarkedLoops marked,
+                 Work *work);
+
+/* device_ways.c */
+
+void schedule_device_ways(Loop *loop);
 
 /* kernels.c */
 

@@ -96,16 +96,31 @@ typedef enum Helper {
     HELP_VRECALL,
     HELP_VREMEMBER,
 
-    /* Teams of GPU threads: support/team.h */
+    /* Teams of GPU threads: support/team.h and array_totals.h */
     HELP_BARRIER,
     HELP_TEAM_RANK,
-    HELP_TEAM_SHARE,
-    HELP_TEAM_LANES,
-    HELP_TEAM_WARPS,
+    HELP_TEAM_INPUT,
+    HELP_SUBTEAM,
+    HELP_TEAM_PLACES,
+    HELP_TEAM_PLACE,
+    HELP_TEAM_TURNS,
     HELP_TEAM_SWAP,
     HELP_TEAM_AGREE,
-    HELP_TEAM_REGROUP,
     HELP_TEAM_BROADCAST,
+    HELP_TEAM_LEVELS,
+    HELP_TEAM_GATHER,
+    HELP_TEAM_FOLDED,
+    HELP_COUNT,
+    HELP_OPEN_COUNTS,
+    HELP_CLOSE_COUNTS,
+    HELP_TEAM_COPIES,
+    HELP_TEAM_ROOM,
+    HELP_OWN_COPY,
+
+    /* A GPU thread's blocks, where they lie: support/direct.h */
+    HELP_SPACED,
+    HELP_INTERLEAVED,
+    HELP_READ_ONLY,
 
     /* Local arrays: support/sizes.h */
     HELP_TAKE,

@@ -66,6 +66,7 @@ typedef struct Marking {
     Strings privates;
     const char *obstacle;  /* a clause that keeps it in order */
     bool keeps_some_order; /* a clause may leave neighbouring iterations to one thread */
+    bool is_implied;       /* it is ours, on a loop that we have shown to be independent */
 } Marking;
 
 /* The forms of a gufunc's function. All take their local arrays from scratch memory. */
@@ -85,8 +86,10 @@ struct Node {
     Op op;
     Helper helper;
     bool is_implicit;  /* a cast that the user did not write */
+    bool is_row;       /* a sum that stands for the `a[i]` of a variable-length array */
     bool is_scopeless; /* a block that only groups, as the declarators of `int a, b;` are grouped */
     bool is_unrolled;  /* an N_LOOP that nvcc is to unroll */
+    bool is_streamed;  /* one that it is to unroll further, so as to have many loads in flight */
     bool is_outlined;  /* an N_VECTOR_MATH that calls a shared copy of its function */
     const Symbol *normal_callee; /* of an N_CALL in a normal form; NULL if the callee has none */
     const Type *element, *other_element; /* that a helper for vectors works on */

@@ -26,6 +26,7 @@ typedef struct Marked {
     const char *obstacle; /* NULL if it is shared */
     bool is_spread;       /* over the threads of `parallel`, where it is long */
     bool has_copies;      /* of the arrays that it reduces: see simd/copies.c */
+    bool is_implied;      /* it has no mark, and is shared with a loop around it that has */
     double lane_share;    /* of its time in scalar code, what vectors do not shorten */
 } Marked;
 
@@ -123,7 +124,13 @@ typedef struct DeviceSchedule {
     Symbol *team; /* the function, with threads sharing its marked loops; NULL if they share none */
     ScratchArrays arrays; /* of `team` */
     MarkedLoops marked;
-    bool has_staged; /* kernels for blocks that are all in shared memory */
+    bool waits;           /* its threads do, for each other */
+    bool counts, copies;  /* it reduces an array, with a copy for each thread block or thread */
+    Symbol *direct;       /* for one element, on blocks where they lie */
+    const char *obstacle; /* why that is NULL */
+    Symbols estimates;    /* for each field of a uf_device_work, a function of the sizes; or none */
+    bool is_forced;       /* for tests, as in Layouts */
+    bool has_staged;      /* kernels for blocks that are all in shared memory */
     int widest_team;
 } DeviceSchedule;
 

@@ -92,8 +92,9 @@ enum {
     LARGEST_SIZE = 4,
 
     /* The GPU */
-    SHORT_LOOP_NODES = 80, /* in a shorter loop, counting is much of the time: see Mandelbrot */
-    LONG_LOOP_TRIPS = 256, /* a loop that is known to be shorter brings no warning to mark it */
+    SHORT_LOOP_NODES = 80,     /* in a shorter loop, counting is much of the time: see Mandelbrot */
+    STREAMED_LOOP_NODES = 200, /* a longer loop has enough to do while it waits for memory */
+    LONG_LOOP_TRIPS = 256,     /* a loop that is known to be shorter brings no warning to mark it */
 };
 
 /* Of its cycles, what a quick step takes where the processor has others to do meanwhile. */

@@ -51,15 +51,29 @@ static uf_status launch(uf_launcher *kernel, const uf_geometry *geometry, const 
                           err);
 }
 
+/* 0 if it is not known. */
+static int64_t attribute_of(int device, enum cudaDeviceAttr which)
+{
+    int value;
+
+    return uf_cuda_status(cudaDeviceGetAttribute(&value, which, device), "cudaDeviceGetAttribute",
+                          NULL)
+               ? 0
+               : value;
+}
+
 static int64_t shared_limit(int device)
 {
-    int bytes;
+    return attribute_of(device, cudaDevAttrMaxSharedMemoryPerBlockOptin);
+}
 
-    return uf_cuda_status(
-               cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
-               "cudaDeviceGetAttribute", NULL)
-               ? 0
-               : bytes;
+/* A multiprocessor has room for one block of any kernel. */
+static uf_residency residency(int device)
+{
+    bool cooperates = attribute_of(device, cudaDevAttrCooperativeLaunch);
+
+    return (uf_residency){cooperates ? attribute_of(device, cudaDevAttrMultiProcessorCount) : 0,
+                          UF_BLOCK_TEAM};
 }
 
 /* In sort.cu. */
@@ -107,6 +121,7 @@ const uf_backend uf_cuda_backend = {
     .transfer = uf_cuda_transfer,
     .launch = launch,
     .shared_limit = shared_limit,
+    .residency = residency,
     .sort = sort,
     .trim = uf_cuda_trim,
     .measure = uf_cuda_measure,

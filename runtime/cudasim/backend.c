@@ -171,6 +171,13 @@ static int64_t shared_limit(int device)
     return 163 << 10; /* as on an A100 */
 }
 
+/* Each thread that waits needs a stack. So the blocks are small, and yet many, as on a GPU. */
+static uf_residency residency(int device)
+{
+    (void)device;
+    return (uf_residency){UF_SIMULATED_BLOCKS, UF_SIMULATED_THREADS / UF_SIMULATED_BLOCKS};
+}
+
 static uf_status launch(uf_launcher *kernel, const uf_geometry *geometry, const void *arguments,
                         void *stream, uf_error *err)
 {
@@ -269,6 +276,7 @@ const uf_backend uf_cudasim_backend = {
     .transfer = transfer,
     .launch = launch,
     .shared_limit = shared_limit,
+    .residency = residency,
     .sort = sort,
     .trim = trim,
     .measure = measure,

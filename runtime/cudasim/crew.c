@@ -3,9 +3,14 @@
 #include "base/lock.h"
 
 #include <sys/mman.h>
-#include <ufunc/abi.h>
+#include <ufunc/abi_ways.h>
 
-enum { MAX_CREW = 1024, DONE = 2 * MAX_CREW, STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 16 };
+enum {
+    MAX_CREW = UF_SIMULATED_THREADS,
+    DONE = 2 * MAX_CREW,
+    STACK_BYTES = 1 << 20,
+    GUARD_BYTES = 1 << 16
+};
 
 static void begin_fiber(void);
 

@@ -1,290 +1,162 @@
-/* Launches the kernels of a gufunc: chooses how many threads share an element of the loop shape,
- * and lays out the workspace in which a crew stages its blocks. */
-#include "device/piece.h"
+/* Launches a gufunc in the way that was planned, on packed copies of the blocks that need them. */
+#include "device/cores.h"
+
 #include "memory/memory.h"
 #include "plan/tuning.h"
 
-enum {
-    STATIC_BYTES = 1 << 10,                   /* of shared memory, through which teams talk */
-    SHARED_BYTES = (48 << 10) - STATIC_BYTES, /* what every GPU gives a thread block unasked */
-    GLOBAL_BYTES = 128 << 20, /* of all workspaces in global memory, unless one alone needs more */
-    WARPS = 4,                /* in a thread block, at most, where each is a crew */
-    ALL_BANKS = 128,          /* bytes */
-};
+static _Thread_local const char *last_way;
 
-typedef struct arguments {
-    uf_core_grid cores;
-    uf_core_operand operands[UF_MAX_CORE_OPERANDS];
-} arguments;
-
-typedef struct layout {
-    const uf_piece *piece;
-    uf_block blocks[UF_MAX_CORE_OPERANDS];
-    int64_t scratch; /* bytes for each element */
-    arguments launch;
-} layout;
-
-/* Under a limit, each of the threads that copy for a call may have workspaces at once. */
-static int64_t global_bytes(const uf_piece *piece)
+const char *uf_last_device_way(void)
 {
-    return uf_budget(piece->place, GLOBAL_BYTES, 64);
+    const char *way = last_way;
+
+    last_way = NULL;
+    return way;
 }
 
-static int64_t round_up(int64_t bytes, int64_t multiple)
+static void note_way(const uf_device_plan *chosen)
 {
-    return (bytes + multiple - 1) & -multiple;
+    static const char *const names[][2] = {[UF_STAGED_WAY] = {"staged", "staged,packed"},
+                                           [UF_DIRECT_WAY] = {"direct", "direct,packed"},
+                                           [UF_SPREAD_WAY] = {"spread", "spread,packed"}};
+
+    last_way = names[chosen->way][chosen->packed != 0];
 }
 
-/* The threads of a warp read their blocks in step, so blocks a multiple of many banks apart would
- * make them queue. A team is best kept its own width from the next, but padding by less than the
- * `unit` in which they are copied would cost more. */
-static int64_t pitch_for(const uf_core_grid *cores, const uf_block *block, int64_t unit)
+/* Under a limit, each of the threads that copy for a call may have this much at once. */
+static int64_t room_for(const uf_place *place)
 {
-    int64_t pad = uf_max(uf_max(unit, 4), cores->team * block->size);
-    bool collides = cores->shift > 1 && pad < ALL_BANKS && block->bytes % uf_max(2 * pad, 16) == 0;
-    return collides ? block->bytes + pad : block->bytes;
+    return uf_budget(place, UF_DEVICE_ROOM, 64);
 }
 
-/* The widest chunk that all of these are multiples of. */
-static int32_t unit_of(uint64_t bits)
+void uf_plan_piece(const uf_piece *piece, uf_device_plan *chosen)
 {
-    bits |= 16;
-    return (int32_t)(bits & -bits);
-}
-
-static uint64_t start_bits(const uf_kernel_operand *start)
-{
-    uint64_t bits = (uintptr_t)start->data;
-
-    for (int axis = 0; axis < UF_KERNEL_DIMS; axis++)
-        bits |= (uint32_t)start->stride[axis];
-    return bits;
-}
-
-static uf_core_operand describe(const uf_piece *piece, int k, const uf_block *block)
-{
-    bool by_value = piece->job->arrays[k]->memory == UF_HOST_MEMORY;
-    uf_core_operand operand = {
-        .start = uf_piece_operand(piece, k, by_value ? UF_ACCESS_VALUE : UF_ACCESS_STRIDED,
-                                  block->dtype),
-        .bytes = block->bytes,
-        .dtype = (int16_t)block->dtype,
-        .through = (int16_t)block->through,
-        .ndim = block->ndim};
-    uint64_t bits = start_bits(&operand.start);
-
-    for (int axis = 0; axis < block->ndim; axis++) {
-        operand.length[axis] = block->length[axis];
-        operand.stride[axis] = block->stride[axis];
-        bits |= (uint64_t)block->stride[axis];
-    }
-    if (!by_value && block->bytes > 0 && (!block->is_exact || unit_of(bits) < block->size))
-        operand.start.access = UF_ACCESS_CONVERTED;
-    return operand;
-}
-
-/* Whether each block is a run of halves, which need only be widened. */
-static bool holds_halves(const layout *l, int k)
-{
-    const uf_block *block = &l->blocks[k];
-    const uf_kernel_operand *start = &l->launch.operands[k].start;
-
-    return block->dtype == UF_FLOAT32 && block->through != UF_FLOAT32 &&
-           start->dtype == (int32_t)block->through && start->access != UF_ACCESS_VALUE &&
-           l->launch.cores.grid.ndim == 1 && start_bits(start) % 2 == 0 && block->ndim == 1 &&
-           (block->elements == 1 || block->stride[0] == 2);
-}
-
-/* For UF_STAGED_BLOCKS and UF_STAGED_HALVES. */
-static void stage_by_block(uf_core_operand *operand, uf_staging staging, int32_t unit)
-{
-    operand->staging = staging;
-    operand->unit = unit;
-    operand->units = uf_make_extent(uf_min(operand->bytes, INT32_MAX) / unit);
-}
-
-/* Sets how an operand is staged. With `if_needed`, one that the function can use stays put. */
-static void choose_staging(layout *l, int k, bool if_needed)
-{
-    uf_core_operand *operand = &l->launch.operands[k];
-    const uf_core_grid *cores = &l->launch.cores;
-    const uf_block *block = &l->blocks[k];
-    const uf_plan *plan = &l->piece->plan;
-    bool usable = block->is_dense && operand->start.access == UF_ACCESS_STRIDED;
-    bool halves = holds_halves(l, k);
-    bool repeats = l->piece->job->roles[k] == UF_READS && uf_run_length(plan, k, 0) == plan->count;
-    uint64_t bits = start_bits(&operand->start) * (halves ? 2 : 1) | (uint64_t)block->bytes;
-
-    operand->pitch =
-        repeats ? 0 : pitch_for(cores, block, usable || halves ? unit_of(bits) : block->size);
-    bits |= (uint64_t)operand->pitch;
-    if (block->bytes == 0 || (usable && if_needed)) {
-        operand->staging = UF_NOT_STAGED;
-        operand->pitch = 0;
-        operand->unit = unit_of(bits);
-    } else if (halves) {
-        stage_by_block(operand, UF_STAGED_HALVES, unit_of(bits) == 16 ? 16 : 4);
-    } else if (!usable) {
-        bool across = uf_magnitude(operand->start.stride[0]) < uf_magnitude(block->stride[0]);
-        operand->staging = across ? UF_STAGED_ACROSS : UF_STAGED_ELEMENTS;
-    } else if (repeats || cores->shift == 1) {
-        operand->staging = UF_STAGED_RUN;
-        operand->unit = unit_of(start_bits(&operand->start));
-    } else if (operand->pitch == block->bytes &&
-               uf_run_length(plan, k, block->bytes) == plan->count) {
-        operand->staging = UF_STAGED_RUN;
-        operand->unit =
-            unit_of((uintptr_t)operand->start.data | (uint64_t)(block->bytes * cores->shift));
-    } else {
-        stage_by_block(operand, UF_STAGED_BLOCKS, unit_of(bits));
-    }
-}
-
-/* Lays out the workspace for shifts of so many elements, and gives its size. */
-static int64_t lay_out(layout *l, uint32_t shift, bool if_needed)
-{
-    uf_core_grid *cores = &l->launch.cores;
-    int64_t used = 0;
-
-    cores->shift = shift;
-    for (int k = 0; k < l->piece->job->operands; k++) {
-        uf_core_operand *operand = &l->launch.operands[k];
-        choose_staging(l, k, if_needed);
-        operand->offset = used;
-        if (operand->staging != UF_NOT_STAGED)
-            used += round_up(uf_max(operand->bytes, shift * operand->pitch), 16);
-    }
-    cores->scratch_offset = used;
-    cores->scratch_pitch = l->scratch > 0 ? l->scratch | 8 : 0;
-    return cores->workspace_bytes = used + round_up(shift * cores->scratch_pitch, 16);
-}
-
-static int64_t bytes_each(const layout *l)
-{
-    int64_t bytes = 0;
-
-    for (int k = 0; k < l->piece->job->operands; k++)
-        bytes += l->blocks[k].bytes;
-    return bytes;
-}
-
-/* It depends on the core sizes alone, so that results do too. */
-static uint32_t team_size(const layout *l)
-{
-    const uf_kernels *kernels = l->piece->kernels;
-    int64_t largest = 0;
-
-    for (int k = 0; k < l->piece->job->operands; k++)
-        largest = uf_max(largest, l->blocks[k].elements);
-    if (!kernels->team || largest < UF_TEAM_ELEMENTS)
-        return 1;
-    int64_t team =
-        uf_power_of_two(uf_divide_up(bytes_each(l), UF_TEAM_THREAD_BYTES), kernels->widest_team);
-    return team == UF_WARP / 2 ? UF_WARP
-                               : (uint32_t)uf_max(team, 2); /* a warp has a leaner kernel */
-}
-
-static uint32_t full_shift(const layout *l)
-{
-    const uf_core_grid *cores = &l->launch.cores;
-    uint32_t shift = cores->crew / cores->team;
-    int64_t bytes = uf_max(bytes_each(l) + l->scratch, 1);
-
-    while (cores->team == 1 && shift * bytes < UF_SHIFT_BYTES &&
-           l->piece->plan.count / shift > UF_MAX_CREWS)
-        shift *= 2;
-    return shift;
-}
-
-/* A team that is a whole thread block may ask for more than the usual, as long as a second one fits
- * beside it: the one computes while the other copies. */
-static int64_t shared_limit(const layout *l)
-{
-    const uf_place *place = l->piece->place;
-
-    if (l->piece->job->loop->flags & UF_LOOP_HEAP) /* support/device_heap.h takes this much */
-        return SHARED_BYTES - (int64_t)sizeof(char *) * 2 * UF_KERNEL_THREADS;
-    if (l->launch.cores.team <= UF_WARP)
-        return SHARED_BYTES;
-    return uf_max(place->backend->shared_limit(place->device) / 2 - STATIC_BYTES, SHARED_BYTES);
-}
-
-/* NULL if there is none for this team, these sizes and this layout. */
-static uf_launcher *staged_kernel(const layout *l)
-{
-    const uf_kernels *kernels = l->piece->kernels;
-    uint32_t team = l->launch.cores.team;
-
-    for (int i = 0; i < l->piece->job->signature->count; i++)
-        if (l->launch.cores.size[i] > UF_MAX_STAGED_SIZE)
-            return NULL;
-    for (int k = 0; k < l->piece->job->operands; k++) {
-        const uf_core_operand *operand = &l->launch.operands[k];
-        if (operand->staging >= UF_STAGED_ELEMENTS && operand->start.access != UF_ACCESS_VALUE)
-            return NULL;
-    }
-    return team == 1         ? kernels->solo_staged
-           : team < UF_WARP  ? kernels->lanes_staged
-           : team == UF_WARP ? kernels->warp_staged
-                             : kernels->block_staged;
-}
-
-/* Stages everything in shared memory if it fits, and otherwise only what the function cannot use as
- * it lies. */
-static uf_launcher *choose_kernel(layout *l, int64_t limit)
-{
-    const uf_kernels *kernels = l->piece->kernels;
-    uf_launcher *any = l->launch.cores.team == 1 ? kernels->solo : kernels->team;
-    uint32_t shift = full_shift(l);
-
-    if (lay_out(l, shift, false) <= limit) {
-        uf_launcher *staged = staged_kernel(l);
-        return staged ? staged : any;
-    }
-    shift = (uint32_t)uf_min(shift, l->piece->plan.count);
-    while (lay_out(l, shift, true) > global_bytes(l->piece) && shift > 1)
-        shift /= 2;
-    return any;
-}
-
-uf_status uf_launch_cores(const uf_piece *piece, const uf_grid *grid)
-{
-    const uf_job *job = piece->job;
     const uf_place *place = piece->place;
-    layout l = {.piece = piece, .launch.cores.grid = *grid};
-    uf_core_grid *cores = &l.launch.cores;
 
-    for (int i = 0; i < job->signature->count; i++)
-        cores->size[i] = job->sizes[i];
+    uf_plan_device_cores(piece->job, &piece->plan, piece->kernels,
+                         place->backend->residency(place->device), room_for(place) / 2, chosen);
+    note_way(chosen);
+}
+
+/* The different blocks that a piece has of operand k. */
+static uf_array blocks_in(const uf_core_piece *c, int k, uf_dtype dtype)
+{
+    const uf_plan *plan = &c->piece.plan;
+    const uf_block *block = &c->chosen.blocks[k];
+    int64_t shape[UF_MAX_DIMS], strides[UF_MAX_DIMS];
+    int ndim = 0;
+
+    for (int axis = plan->ndim - 1; axis >= 0; axis--, ndim++) {
+        strides[ndim] = plan->stride[axis][k];
+        shape[ndim] = strides[ndim] != 0 ? plan->length[axis] : 1;
+    }
+    for (int axis = block->ndim - 1; axis >= 0; axis--, ndim++) {
+        strides[ndim] = block->stride[axis];
+        shape[ndim] = block->length[axis];
+    }
+    uf_array view = uf_strided_view(plan->data[k], dtype, ndim, shape, strides);
+    view.memory = c->piece.job->arrays[k]->memory;
+    view.device = c->piece.job->arrays[k]->device;
+    return view;
+}
+
+/* Points the piece at a copy of operand k, whose blocks keep their axes. */
+static void redirect(uf_core_piece *c, int k, char *copy)
+{
+    uf_plan *plan = &c->piece.plan;
+    uf_block *block = &c->chosen.blocks[k];
+    bool is_turned = c->chosen.way == UF_DIRECT_WAY;
+    int64_t within = block->size * (is_turned ? uf_distinct_blocks(plan, k) : 1);
+    int64_t between = is_turned ? block->size : block->bytes;
+
+    plan->data[k] = copy;
+    for (int axis = 0; axis < plan->ndim; axis++) {
+        if (plan->stride[axis][k] == 0)
+            continue;
+        plan->stride[axis][k] = between;
+        between *= plan->length[axis];
+    }
+    for (int axis = 0; axis < block->ndim; axis++) {
+        block->stride[axis] = within;
+        within *= block->length[axis];
+    }
+}
+
+static uf_status copy_blocks(const uf_core_piece *to, const uf_core_piece *from, int k, bool inward)
+{
+    static const uint8_t roles[] = {UF_READS, UF_WRITES};
+    const uf_piece *piece = &to->piece;
+    uf_dtype stored = piece->job->arrays[k]->dtype, taken = to->chosen.blocks[k].dtype;
+    uf_array source = blocks_in(from, k, inward ? stored : taken);
+    uf_array copy = blocks_in(to, k, inward ? taken : stored);
+    uint8_t dtypes[] = {source.dtype, copy.dtype};
+    uf_loop loop = {.dtypes = dtypes};
+    uf_job job = {.loop = &loop,
+                  .roles = roles,
+                  .operands = 2,
+                  .arrays = {&source, &copy},
+                  .ndim = copy.ndim,
+                  .shape = copy.shape};
+
+    uf_use_builtin(&loop, UF_BUILTIN_COPY, piece->place);
+    return uf_device_run(&job, piece->place, &(uf_failure){0}, piece->err);
+}
+
+static uf_status launch(const uf_core_piece *c)
+{
+    if (c->chosen.way == UF_DIRECT_WAY)
+        return uf_launch_direct(c);
+    return c->chosen.way == UF_SPREAD_WAY ? uf_launch_spread(c) : uf_launch_staged(c);
+}
+
+static int64_t packed_bytes(const uf_core_piece *c, int k)
+{
+    int64_t bytes = uf_distinct_blocks(&c->piece.plan, k) * c->chosen.blocks[k].bytes;
+
+    return c->chosen.packed >> k & 1 ? uf_round_up(bytes, UF_CACHE_LINE) : 0;
+}
+
+static uf_status launch_on_copies(const uf_core_piece *c, char *memory)
+{
+    const uf_job *job = c->piece.job;
+    uf_core_piece copies = *c;
+
+    for (int k = 0; k < job->operands; memory += packed_bytes(c, k++)) {
+        if (!(c->chosen.packed >> k & 1))
+            continue;
+        redirect(&copies, k, memory);
+        if (job->roles[k] & UF_READS)
+            UF_TRY(copy_blocks(&copies, c, k, true));
+    }
+    uf_core_piece ready = copies;
     for (int k = 0; k < job->operands; k++) {
-        l.blocks[k] = uf_block_of(job, k);
-        l.launch.operands[k] = describe(piece, k, &l.blocks[k]);
+        uf_block *block = &ready.chosen.blocks[k];
+        if (!(c->chosen.packed >> k & 1))
+            continue;
+        block->through = block->dtype;
+        block->is_exact = true;
+        block->is_dense = block->stride[0] == block->size;
+        block->length[0] = block->elements;
+        block->ndim = 1;
     }
-    uint32_t team = team_size(&l);
-    l.scratch = uf_scratch_bytes(job, team > 1 ? job->loop->cores->team_scratch
-                                               : job->loop->cores->scratch);
-    if (l.scratch < 0)
-        return uf_fail(piece->err, UF_ERR_MEMORY, "the local arrays are too large");
-    cores->team = team;
-    cores->crew = (uint32_t)uf_max(team, UF_WARP);
-    int64_t limit = shared_limit(&l);
-    uf_launcher *kernel = choose_kernel(&l, limit);
+    UF_TRY(launch(&ready));
+    for (int k = 0; k < job->operands; k++)
+        if (c->chosen.packed >> k & 1 && job->roles[k] & UF_WRITES)
+            UF_TRY(copy_blocks(c, &copies, k, false));
+    return UF_OK;
+}
 
-    int64_t bytes = cores->workspace_bytes, crews = uf_divide_up(piece->plan.count, cores->shift);
-    bool is_shared = bytes <= limit;
-    int64_t together =
-        team > UF_WARP || !is_shared
-            ? 1
-            : uf_min(uf_min(WARPS, crews), uf_max(UF_JOINT_BYTES / uf_max(bytes, 1), 1));
-    if (!is_shared) {
-        crews = uf_min(crews, uf_min(UF_MAX_CREWS, uf_max(global_bytes(piece) / bytes, 1)));
-        UF_TRY(uf_take_bytes((void **)&cores->global, crews * bytes, place, piece->err));
-    }
-    uf_geometry geometry = {(uint32_t)uf_divide_up(crews, together),
-                            (uint32_t)together * cores->crew, cores->crew,
-                            is_shared ? (uint32_t)(together * bytes) : 0,
-                            is_shared && bytes > SHARED_BYTES ? (uint32_t)limit : 0};
-    uf_status status =
-        place->backend->launch(kernel, &geometry, &l.launch, place->stream, piece->err);
-    return uf_release_bytes(cores->global, crews * bytes, place, status, piece->err);
+uf_status uf_launch_cores(const uf_piece *piece, const uf_device_plan *chosen, const uf_grid *grid)
+{
+    uf_core_piece c = {*piece, *chosen, grid, room_for(piece->place)};
+    int64_t bytes = 0;
+    void *memory;
+
+    if (!chosen->packed)
+        return launch(&c);
+    for (int k = 0; k < piece->job->operands; k++)
+        bytes += packed_bytes(&c, k);
+    c.room /= 2;
+    UF_TRY(uf_take_bytes(&memory, bytes, piece->place, piece->err));
+    return uf_release_bytes(memory, bytes, piece->place, launch_on_copies(&c, memory), piece->err);
 }

@@ -20,6 +20,7 @@ typedef struct run {
     uf_heaps heaps;             /* what that starts as */
     int64_t most;               /* elements in a launch */
     uf_failure *failure;
+    uf_device_plan chosen; /* for a gufunc */
 } run;
 
 /* For n below 2^31, n / length == (mulhi(n, magic) + n) >> shift (Granlund and Montgomery, 1994).
@@ -62,7 +63,8 @@ static uf_status launch_piece(const run *r)
         if (plan->length[axis] > 1)
             grid.extent[grid.ndim++] = uf_make_extent(plan->length[axis]);
     grid.ndim += grid.ndim == 0;
-    return (r->piece.job->signature ? uf_launch_cores : uf_launch_elements)(&r->piece, &grid);
+    return r->piece.job->signature ? uf_launch_cores(&r->piece, &r->chosen, &grid)
+                                   : uf_launch_elements(&r->piece, &grid);
 }
 
 static uf_status launch_and_watch(const run *r)
@@ -233,7 +235,7 @@ static uf_status launch_with_heaps(run *r)
     const uf_place *place = r->piece.place;
 
     r->heaps.bytes = uf_heap_bytes(place);
-    r->most = uf_max(uf_budget(place, UF_ALL_HEAPS, 64) / r->heaps.bytes, 1);
+    r->most = uf_min(r->most, uf_max(uf_budget(place, UF_ALL_HEAPS, 64) / r->heaps.bytes, 1));
 
     int64_t bytes = uf_min(r->most, r->piece.plan.count) * r->heaps.bytes;
     UF_TRY(uf_take_bytes((void **)&r->heaps.memory, bytes, place, r->piece.err));
@@ -258,6 +260,10 @@ uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *fa
     r.most = INT32_MAX;
     r.failure = failure;
     uf_make_plan(job, &r.piece.plan);
+    if (job->signature) {
+        uf_plan_piece(&r.piece, &r.chosen);
+        r.most = r.chosen.most;
+    }
     memset(r.pitch, 0, sizeof r.pitch);
     for (int axis = 0; slot && axis < r.piece.plan.ndim; axis++)
         r.pitch[axis] = axis == 0 ? 1 : r.pitch[axis - 1] * r.piece.plan.length[axis - 1];

@@ -30,6 +30,9 @@ uf_status uf_device_sweep(const uf_folding *f, uf_error *err);
 /* Refuses arrays that claim to be on the device but are not, where the back end can tell. */
 uf_status uf_check_reach(const uf_job *job, const uf_place *place, uf_error *err);
 
+/* For the trace: how this thread's last gufunc ran on a device, if it has not been asked since. */
+const char *uf_last_device_way(void);
+
 uf_extent uf_make_extent(int64_t length);
 
 static inline const uf_kernels *uf_kernels_of(const uf_loop *loop, const uf_place *place)

@@ -16,6 +16,9 @@ typedef struct uf_piece {
 uf_kernel_operand uf_piece_operand(const uf_piece *piece, int k, uf_access access, uf_dtype dtype);
 
 uf_status uf_launch_elements(const uf_piece *piece, const uf_grid *grid);
-uf_status uf_launch_cores(const uf_piece *piece, const uf_grid *grid);
+
+/* A gufunc's way is chosen for the whole job, before that is cut. */
+void uf_plan_piece(const uf_piece *piece, uf_device_plan *chosen);
+uf_status uf_launch_cores(const uf_piece *piece, const uf_device_plan *chosen, const uf_grid *grid);
 
 #endif

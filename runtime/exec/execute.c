@@ -113,8 +113,8 @@ static bool fills_device(const uf_chunks *chunks, const uf_place *place)
         return !job->method || job->extent;
     for (int axis = 0; axis < job->ndim; axis++)
         elements *= chunks->extent[axis];
-    return elements >=
-           (uf_kernels_of(job->loop, place)->team ? UF_FEW_FOR_TEAMS : UF_FEW_FOR_THREADS);
+    const uf_kernels *kernels = uf_kernels_of(job->loop, place);
+    return elements >= (kernels->team || kernels->spread ? UF_FEW_FOR_TEAMS : UF_FEW_FOR_THREADS);
 }
 
 /* Cuts the job, and says whether the chunks suit a pipeline. */

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/lock.h"
+#include "device/launch.h"
 #include "host/run.h"
 
 #include <inttypes.h>
@@ -99,7 +100,7 @@ static void print_line(const uf_trace *trace, const uf_job *job, const uf_place 
     uf_say_more(&line, " shape=%s layout=", uf_tuple(job->ndim, job->shape).text);
     for (int k = 0; k < uf_array_count(job); k++)
         uf_say_more(&line, "%s%s", k > 0 ? "," : "", job->arrays[k] ? layout_of(job, k) : "none");
-    const char *way = uf_last_core_way();
+    const char *way = place->backend ? uf_last_device_way() : uf_last_core_way();
     if (way && job->signature)
         uf_say_more(&line, " way=%s", way);
     fprintf(stderr, "ufunc: %s up=%" PRId64 " down=%" PRId64 " time=%.1fus%s\n", line.message,

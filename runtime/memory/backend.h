@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/targets.h"
 #include "memory/sorting.h"
+#include "plan/device_cores.h"
 
 #include <ufunc/device.h>
 
@@ -57,6 +58,9 @@ typedef struct uf_backend {
 
     /* The most shared memory that a kernel can ask for; 0 if that is not known. */
     int64_t (*shared_limit)(int device);
+
+    /* No blocks, if the device cannot promise to run several at once. */
+    uf_residency (*residency)(int device);
 
     uf_status (*sort)(uf_sorting *sorting, void *stream, uf_error *err);
 

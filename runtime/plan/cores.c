@@ -1,6 +1,5 @@
 #include "plan/cores.h"
 
-#include "base/overlap.h"
 #include "plan/records.h"
 #include "plan/tuning.h"
 
@@ -437,22 +436,6 @@ static void cut_into_tiles(const planner *p, uf_core_plan *cores)
     part->tile = tile;
 }
 
-/* Whether a number may be written twice. The function would see that in any way but the dense one.
- */
-static bool outputs_overlap(const uf_job *job)
-{
-    for (int k = 0; k < job->operands; k++) {
-        if (!(job->roles[k] & UF_WRITES) || job->fresh >> k & 1)
-            continue;
-        if (uf_may_overlap_itself(job->arrays[k]))
-            return true;
-        for (int other = 0; other < k; other++)
-            if (job->roles[other] & UF_WRITES && uf_may_share(job->arrays[k], job->arrays[other]))
-                return true;
-    }
-    return false;
-}
-
 void uf_plan_cores(const uf_job *job, const uf_plan *plan, uf_isa isa, int64_t locals,
                    uf_core_plan *cores)
 {
@@ -463,7 +446,7 @@ void uf_plan_cores(const uf_job *job, const uf_plan *plan, uf_isa isa, int64_t l
     cores->work = p.forms ? p.forms->work(job->sizes, gain_of(&p)) : (uf_core_work){0};
     cores->axis = 0;
     cores->count = 1;
-    if (outputs_overlap(job)) {
+    if (uf_outputs_overlap(job)) {
         weigh(&p, UF_DENSE_WAY, plan->length[0], &cores->parts[0]);
         return;
     }

@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include "base/overlap.h"
 #include "plan/tuning.h"
 
 typedef enum verdict { UNDECIDED, STAYS_OUTSIDE, GOES_INSIDE } verdict;
@@ -172,6 +173,20 @@ uf_block uf_block_of(const uf_job *job, int k)
     block.is_exact = array->dtype == block.dtype && block.through == block.dtype &&
                      !(array->flags & UF_BYTESWAPPED);
     return block;
+}
+
+bool uf_outputs_overlap(const uf_job *job)
+{
+    for (int k = 0; k < job->operands; k++) {
+        if (!(job->roles[k] & UF_WRITES) || job->fresh >> k & 1)
+            continue;
+        if (uf_may_overlap_itself(job->arrays[k]))
+            return true;
+        for (int other = 0; other < k; other++)
+            if (job->roles[other] & UF_WRITES && uf_may_share(job->arrays[k], job->arrays[other]))
+                return true;
+    }
+    return false;
 }
 
 int64_t uf_scratch_bytes(const uf_job *job, uf_formula *formula)

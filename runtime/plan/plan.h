@@ -60,6 +60,9 @@ typedef struct uf_block {
 
 uf_block uf_block_of(const uf_job *job, int k);
 
+/* Whether a number may be written twice. A gufunc would see that, unless it has dense copies. */
+bool uf_outputs_overlap(const uf_job *job);
+
 /* The bytes that one of a loop's formulas gives, or -1 if there are too many to allocate. */
 int64_t uf_scratch_bytes(const uf_job *job, uf_formula *formula);
 

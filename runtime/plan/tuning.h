@@ -215,6 +215,36 @@ enum { UF_MAX_CREWS = 1 << 14 };
 /* A smaller shift does not repay its setting up. */
 enum { UF_SHIFT_BYTES = 4 << 10 };
 
+/* With fewer lanes at work than this, staging a warp's blocks no longer pays. */
+enum { UF_FEWEST_IN_SHIFT = 4 };
+
+/* So a thread whose blocks are larger uses them where they lie. */
+enum { UF_LONE_BLOCK_BYTES = (46 << 10) / UF_FEWEST_IN_SHIFT };
+
+/* What a gufunc may take on a device for its copies and its local arrays. */
+enum { UF_DEVICE_ROOM = 60 << 20 };
+
+/* Memory moves in sectors. Blocks this near to each other share most of those that they use. */
+enum { UF_SECTOR_BYTES = 32, UF_NEIGHBOURING_BYTES = 16 };
+
+/* A larger block that is the same for all elements is better left to the cache than staged. */
+enum { UF_REPEATED_BYTES = 4 << 10 };
+
+/* A block that meets so many others is worth keeping at hand. */
+enum { UF_FEWEST_REUSES = 8 };
+
+/* These fill any GPU. Beyond them, a thread takes up to so many elements. */
+enum { UF_MANY_BLOCKS = 256, UF_MANY_THREADS = 1 << 19, UF_THREAD_ELEMENTS = 16 };
+
+/* Of a shared loop: what repays a thread's setting up, and a meeting of thread blocks. */
+enum { UF_THREAD_CYCLES = 100, UF_MEETING_CYCLES = 200000 };
+
+/* Beside so much, its setting up no longer counts. */
+enum { UF_BUSY_THREAD_CYCLES = 500 };
+
+/* Of shared memory, for a thread block's copy of a histogram. */
+enum { UF_COUNTED_BYTES = 40 << 10 };
+
 /* Folds on a device
  *
  * These decide the order of a sum too. They are not read off the GPU, so that a result is the

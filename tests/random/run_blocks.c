@@ -173,7 +173,7 @@ static void compare_in(Trial *trial, struct Shape shape)
     if (trial->test->y_is_output)
         zero_output(trial, &operands[Y], shape);
     call_reference(trial->test, operands, shape);
-    trial->threads = shape.threads;
+    trial->threads = trial->target == UF_CPU ? shape.threads : 0;
     if (call_ufunc(trial, arrays, OPERANDS, WHICH))
         for (int k = Z; k < OPERANDS; k++)
             compare_operand(trial, &operands[k], shape);
@@ -186,7 +186,7 @@ static void compare_in(Trial *trial, struct Shape shape)
 void compare_blocks(Trial *trial)
 {
     for (int i = 0; i < LENGTH(SHAPES) && !trial->failure[0]; i++)
-        if (trial->target == UF_CPU || (SHAPES[i].threads == 0 && SHAPES[i].count == 2))
+        if (trial->target == UF_CPU || SHAPES[i].threads == 0 || SHAPES[i].count == 1)
             compare_in(trial, SHAPES[i]);
     trial->threads = 0;
 }

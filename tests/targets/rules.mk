@@ -20,7 +20,7 @@ $(TARGETS_DIR)/lib%.a: tests/targets/kernels/%.c $(PRODUCT)
 	$(RUN_UFUNCC) -Werror --targets=$(TEST_TARGETS) $(TARGETS_EFFORT) $< -o $@
 
 # Optimising so much sanitized code would take longer than it saves.
-$(addprefix $(TARGETS_DIR)/,libblocks.a libmarked.a libcounting.a libways.a): private TARGETS_EFFORT = $(if $(SANITIZE),-O0)
+$(addprefix $(TARGETS_DIR)/,libblocks.a libmarked.a libcounting.a libnests.a libways.a): private TARGETS_EFFORT = $(if $(SANITIZE),-O0)
 $(TARGETS_DIR)/libelementwise.a: private TARGETS_EFFORT = $(if $(SANITIZE),-O1)
 
 $(TARGETS_DIR)/gpu/lib%.a: tests/targets/kernels/%.c $(PRODUCT)

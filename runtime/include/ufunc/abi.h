@@ -140,7 +140,10 @@ typedef struct uf_kernels {
     uf_launcher *updates;      /* for at: it takes a uf_sorted of abi_fold.h */
     uf_launcher *sweep;        /* it takes a uf_sweep; may be NULL */
     uf_launcher *const *fused; /* for each of the loop's `fusions`; any may be NULL */
-    const void *reserved[3];
+
+    /* More for a gufunc, which take the arguments of abi_ways.h. Either may be NULL. */
+    uf_launcher *direct, *spread;
+    const void *reserved[1];
 } uf_kernels;
 
 /* For cudasim: runs `thread` for each number below `crew`, taking turns at uf_simulate_barrier,

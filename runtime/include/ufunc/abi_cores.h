@@ -111,7 +111,8 @@ typedef struct uf_core_loop {
     uf_formula *scratch;        /* bytes of local arrays; NULL for none */
     uf_formula *team_scratch;   /* the same, when a team of GPU threads runs it */
     const uf_core_forms *forms; /* may be NULL */
-    const void *reserved[3];
+    const struct uf_device_traits *device; /* see abi_ways.h; may be NULL */
+    const void *reserved[2];
 } uf_core_loop;
 
 /* A marked loop that threads may share, in segments. */

@@ -22,6 +22,7 @@
 #define UF_UNROLL _Pragma("unroll")
 #define UF_UNROLL_BY_4 _Pragma("unroll 4")
 #define UF_UNROLL_BY_8 _Pragma("unroll 8")
+#define UF_UNROLL_BY_8 _Pragma("unroll 8")
 #define UF_KEEP_ROLLED _Pragma("unroll 1")
 #else
 #define UF_FUNCTION static inline
@@ -31,6 +32,7 @@
 #define UF_TERMS static const
 #define UF_UNROLL
 #define UF_UNROLL_BY_4
+#define UF_UNROLL_BY_8
 #define UF_UNROLL_BY_8
 #define UF_KEEP_ROLLED
 #endif

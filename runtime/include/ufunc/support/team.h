@@ -1,33 +1,101 @@
 /* How a team of GPU threads shares an element of a gufunc.
  *
  * Every thread of a team runs the function, with its own copy of each variable. They share
- * out the marked loops, and leave any other statement that writes to memory to thread 0. */
+ * out the marked loops, and leave any other statement that writes to memory to thread 0.
+ *
+ * A team is a power of two of consecutive threads: some or all of a warp, a thread block, or, if it
+ * has more than UF_BLOCK_TEAM threads, several thread blocks. */
 #ifndef UFUNC_SUPPORT_TEAM_H
 #define UFUNC_SUPPORT_TEAM_H
 
-#include "kernel.h"
+#include "post.h"
+#include "released/team.h"
+
+UF_INLINE bool uf_is_spread(uint32_t team)
+{
+    return team > UF_BLOCK_TEAM;
+}
 
 UF_INLINE uint32_t uf_team_rank(uint32_t team)
 {
-    return threadIdx.x & (team - 1);
+    return (uf_is_spread(team) ? blockIdx.x * blockDim.x + threadIdx.x : threadIdx.x) & (team - 1);
 }
 
-/* How many of a marked loop's iterations fall to this thread. Given a count, nvcc can unroll. */
-UF_INLINE int64_t uf_team_share(uint32_t team, int64_t trips)
-{
-    return ((trips - 1 - uf_team_rank(team)) >> uf_log2(team)) + 1;
-}
-
-/* The team's threads in one warp. */
+/* The team's threads in one warp, and in one thread block. */
 UF_INLINE uint32_t uf_team_lanes(uint32_t team)
 {
     return team < UF_WARP ? team : UF_WARP;
 }
 
-UF_INLINE uint32_t uf_team_warps(uint32_t team)
+UF_INLINE uint32_t uf_team_in_block(uint32_t team)
 {
-    return team / UF_WARP;
+    return uf_is_spread(team) ? blockDim.x : team;
 }
+
+UF_INLINE uint32_t uf_team_blocks(uint32_t team)
+{
+    return uf_is_spread(team) ? team >> uf_log2(blockDim.x) : 1;
+}
+
+UF_INLINE void uf_team_barrier(uint32_t team)
+{
+    if (uf_is_spread(team))
+        uf_meet(uf_team_blocks(team));
+    else
+        uf_barrier(team);
+}
+
+/* Loads a number of an input. A team that is spread never has those in shared memory. */
+#ifdef __CUDACC__
+template <typename Number> UF_INLINE Number uf_team_input(uint32_t team, const Number *number)
+{
+    return uf_is_spread(team) ? uf_read_only(number) : *number;
+}
+#else
+#define uf_team_input(team, number) (*(number))
+#endif
+
+/* Dealing out a loop. Its iterations go in turn to the places, each of which has `width` threads.
+ */
+
+/* The width that leaves few threads idle. Only lanes and whole blocks have a barrier of their own.
+ */
+UF_INLINE uint32_t uf_subteam(uint32_t team, int64_t trips)
+{
+    uint32_t width = uf_team_lanes(team);
+
+    if (team > UF_WARP && trips * (uf_team_in_block(team) / 4) <= team)
+        return uf_team_in_block(team);
+    while (width > 1 && trips * width > team)
+        width /= 2;
+    return width;
+}
+
+/* With at most `threads` at work. */
+UF_INLINE uint32_t uf_team_places(uint32_t team, uint32_t width, uint32_t threads)
+{
+    return (threads < team ? threads : team) >> uf_log2(width);
+}
+
+/* The first few places have a turn more than the others, or the only ones. Where that matters, the
+ * thread blocks take places a warp at a time, so that all have their share of those. */
+UF_INLINE uint32_t uf_team_place(uint32_t team, uint32_t width, int64_t turns)
+{
+    uint32_t rank = uf_team_rank(team), blocks = uf_team_blocks(team);
+
+    if (uf_is_spread(team) && width <= UF_WARP && turns * width < 2 * (int64_t)team)
+        rank = (threadIdx.x / UF_WARP * blocks + (blockIdx.x & (blocks - 1))) * UF_WARP +
+               threadIdx.x % UF_WARP;
+    return rank >> uf_log2(width);
+}
+
+/* How many iterations fall to a place. Given a count, nvcc can unroll. */
+UF_INLINE int64_t uf_team_turns(uint32_t place, uint32_t places, int64_t trips)
+{
+    return place < places ? ((trips - 1 - place) >> uf_log2(places)) + 1 : 0;
+}
+
+/* Passing values */
 
 /* Gives each thread the `size` bytes at `local` of a partner in its warp. */
 UF_INLINE void uf_team_swap(uint32_t team, void *local, size_t size, uint32_t distance)
@@ -41,26 +109,60 @@ UF_INLINE void uf_team_agree(uint32_t team, void *local, size_t size)
     uf_shuffle(uf_team_lanes(team), local, size, 0);
 }
 
-/* Where a team has several warps, gives lane k of each the bytes of the first thread of warp k. */
+/* Where a team has several warps, gives lane k of each the bytes of the first thread of warp k in
+ * its thread block. */
 UF_INLINE void uf_team_regroup(uint32_t team, void *local, size_t size)
 {
-    UF_SHARED uf_chunk16 of_warps[1024 / UF_WARP];
+    UF_IN_EACH_BLOCK(uf_chunk16, of_warps, UF_BLOCK_TEAM / UF_WARP);
+    const uint32_t threads = uf_team_in_block(team);
 
     for (size_t at = 0; team > UF_WARP && at < size; at += 16) {
         size_t bytes = size - at < 16 ? size - at : 16;
         if (threadIdx.x % UF_WARP == 0)
             memcpy(&of_warps[threadIdx.x / UF_WARP], (char *)local + at, bytes);
-        uf_barrier(team);
-        memcpy((char *)local + at, &of_warps[threadIdx.x & (uf_team_warps(team) - 1)], bytes);
-        uf_barrier(team);
+        uf_block_barrier();
+        memcpy((char *)local + at, &of_warps[threadIdx.x & (threads / UF_WARP - 1)], bytes);
+        uf_block_barrier();
     }
 }
 
 /* Gives every thread the bytes of thread 0. */
 UF_INLINE void uf_team_broadcast(uint32_t team, void *local, size_t size)
 {
-    uf_team_regroup(team, local, size);
-    uf_team_agree(team, local, size);
+    if (uf_is_spread(team)) {
+        uf_post_bytes(uf_team_blocks(team), local, size, 0);
+    } else {
+        uf_team_regroup(team, local, size);
+        uf_team_agree(team, local, size);
+    }
+}
+
+/* A reduction goes up in levels, at each of which the lanes of every warp fold what they have:
+ * their own parts; those of the block's warps; those of up to 32 blocks; and those of all blocks.
+ */
+
+UF_INLINE uint32_t uf_team_levels(uint32_t team)
+{
+    if (!uf_is_spread(team))
+        return team > UF_WARP ? 2 : 1;
+    return uf_team_blocks(team) > UF_WARP ? 4 : 3;
+}
+
+/* Gives the lanes their parts for a level, from what the first lanes had after the one before. */
+UF_INLINE void uf_team_gather(uint32_t team, void *local, size_t size, uint32_t level)
+{
+    if (level % 2 == 1)
+        uf_team_regroup(team, local, size);
+    else if (level == 2 && uf_is_spread(team))
+        uf_post_bytes(uf_team_blocks(team), local, size, threadIdx.x);
+}
+
+/* How many lanes have a part. */
+UF_INLINE uint32_t uf_team_folded(uint32_t team, uint32_t level)
+{
+    uint32_t parts = level < 2 ? uf_team_in_block(team) : uf_team_blocks(team);
+
+    return level % 2 == 0 ? uf_team_lanes(parts) : parts / UF_WARP;
 }
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef UFUNC_SUPPORT_THREADS_H
 #define UFUNC_SUPPORT_THREADS_H
 
+#include "../abi_ways.h"
 #include "base.h"
 
 #define UF_KERNEL UF_KERNEL_OF(UF_KERNEL_THREADS)
@@ -17,6 +18,7 @@
 #define UF_ARGUMENTS const __grid_constant__
 #endif
 #define UF_SHARED __shared__
+#define UF_IN_EACH_BLOCK(type, name, count) __shared__ type name[count]
 #define UF_KERNEL_TABLE(name) \
     extern "C" __attribute__((visibility("hidden"))) const uf_kernels name##_cuda[]
 
@@ -43,6 +45,20 @@ UF_INLINE void uf_barrier(uint32_t group)
         __syncthreads();
 }
 
+UF_INLINE void uf_block_barrier(void)
+{
+    __syncthreads();
+}
+
+/* One instruction, where nvcc might otherwise widen the factors first. */
+UF_INLINE int64_t uf_wide_product(int32_t a, int32_t b)
+{
+    int64_t product;
+
+    asm("mul.wide.s32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+    return product;
+}
+
 UF_INLINE uint32_t uf_shuffle_word(uint32_t group, uint32_t word, uint32_t lane)
 {
     return __shfl_sync(uf_lanes_of(group), word, (int)lane, (int)group);
@@ -57,6 +73,23 @@ static inline cudaError_t uf_reserve_stack(size_t bytes)
     size_t limit = 0;
     cudaError_t result = bytes ? cudaDeviceGetLimit(&limit, cudaLimitStackSize) : cudaSuccess;
     return result || limit >= bytes ? result : cudaDeviceSetLimit(cudaLimitStackSize, bytes);
+}
+
+/* Where a crew is several thread blocks, they must all run at once. Each such crew has a counter
+ * that starts at 0, `pitch` bytes after that of the one before. */
+static inline int uf_launch_together(const void *kernel, const uf_geometry *geometry,
+                                     const void *arguments, void *counters, size_t pitch,
+                                     void *stream)
+{
+    void *list[] = {(void *)arguments};
+    size_t crews = (size_t)geometry->blocks * geometry->threads / geometry->crew;
+    cudaError_t result =
+        cudaMemsetAsync(counters, 0, (crews - 1) * pitch + sizeof(uint32_t), (cudaStream_t)stream);
+
+    return result ? result
+                  : cudaLaunchCooperativeKernel(kernel, dim3(geometry->blocks),
+                                                dim3(geometry->threads), list,
+                                                geometry->shared_bytes, (cudaStream_t)stream);
 }
 
 static inline int uf_launch(const void *kernel, size_t stack, const uf_geometry *geometry,
@@ -79,6 +112,16 @@ static inline int uf_launch(const void *kernel, size_t stack, const uf_geometry 
         return uf_launch((const void *)kernel, stack, geometry, arguments, stream);              \
     }
 
+/* For a kernel whose argument starts with a uf_spread_grid. */
+#define UF_SPREAD_LAUNCHER(kernel, type)                                                         \
+    static int kernel##_launch(const uf_geometry *geometry, const void *arguments, void *stream) \
+    {                                                                                            \
+        uf_post *posts = ((const type *)arguments)->spread.posts;                                \
+        return posts ? uf_launch_together((const void *)kernel, geometry, arguments, posts,      \
+                                          sizeof *posts, stream)                                 \
+                     : uf_launch((const void *)kernel, 0, geometry, arguments, stream);          \
+    }
+
 #else /* cudasim: the threads of a launch take turns on the calling thread. */
 
 #include <stdlib.h>
@@ -94,6 +137,9 @@ static _Thread_local char *uf_shared;
 #define UF_KERNEL_OF(...) static inline void
 #define UF_ARGUMENTS const
 #define UF_SHARED static _Thread_local
+#define UF_IN_EACH_BLOCK(type, name, count)                                 \
+    static _Thread_local type name##_of_blocks[UF_SIMULATED_BLOCKS][count]; \
+    type *const name = name##_of_blocks[blockIdx.x % UF_SIMULATED_BLOCKS]
 #define UF_KERNEL_TABLE(name) \
     __attribute__((visibility("hidden"))) const uf_kernels name##_cudasim[]
 
@@ -110,19 +156,33 @@ static inline uint32_t uf_log2(uint32_t power)
 
 static inline void uf_barrier(uint32_t group)
 {
-    uint32_t me = threadIdx.x;
+    uint32_t thread = threadIdx.x, block = blockIdx.x;
+    char *shared = uf_shared;
 
     uf_simulate_barrier(group);
-    threadIdx.x = me;
+    threadIdx.x = thread;
+    blockIdx.x = block;
+    uf_shared = shared;
+}
+
+static inline void uf_block_barrier(void)
+{
+    uf_barrier(blockDim.x);
+}
+
+static inline int64_t uf_wide_product(int32_t a, int32_t b)
+{
+    return (int64_t)a * b;
 }
 
 static inline uint32_t uf_shuffle_word(uint32_t group, uint32_t word, uint32_t lane)
 {
-    static _Thread_local uint32_t words[1024];
+    static _Thread_local uint32_t words[UF_SIMULATED_THREADS];
+    const uint32_t own = (blockIdx.x * blockDim.x + threadIdx.x) % UF_SIMULATED_THREADS;
 
-    words[threadIdx.x] = word;
+    words[own] = word;
     uf_barrier(group);
-    word = words[(threadIdx.x & -group) + (lane & (group - 1))];
+    word = words[(own & -group) + (lane & (group - 1))];
     uf_barrier(group);
     return word;
 }
@@ -130,27 +190,35 @@ static inline uint32_t uf_shuffle_word(uint32_t group, uint32_t word, uint32_t l
 typedef struct uf_simulation {
     void (*kernel)(const void *arguments);
     const void *arguments;
-    uint32_t first_thread;
+    uint32_t first_block, first_thread; /* of the crew that is running */
+    char *shared;
+    size_t shared_bytes; /* for each of its blocks */
 } uf_simulation;
 
 static inline void uf_simulate_thread(void *simulation, uint32_t rank)
 {
     const uf_simulation *s = simulation;
+    uint32_t block = (s->first_thread + rank) / blockDim.x;
 
-    threadIdx.x = s->first_thread + rank;
+    threadIdx.x = s->first_thread + rank - block * blockDim.x;
+    blockIdx.x = s->first_block + block;
+    uf_shared = s->shared + block * s->shared_bytes;
     s->kernel(s->arguments);
 }
 
 /* Last block first, and with garbage in shared memory, so that a kernel that counts on either
- * shows it. */
+ * shows it. Blocks run at once only if they are one crew. */
 static inline int uf_simulate(const uf_geometry *geometry, uf_simulation s)
 {
-    int failed = !(uf_shared = malloc(geometry->shared_bytes + !geometry->shared_bytes));
+    const uint32_t at_once = (geometry->crew + geometry->threads - 1) / geometry->threads;
+    const size_t bytes = at_once * (s.shared_bytes = geometry->shared_bytes);
+    int failed = !(s.shared = malloc(bytes + !bytes));
 
     gridDim.x = geometry->blocks;
     blockDim.x = geometry->threads;
-    for (blockIdx.x = gridDim.x; !failed && blockIdx.x-- > 0;) {
-        memset(uf_shared, 0xA5, geometry->shared_bytes);
+    for (s.first_block = gridDim.x; !failed && s.first_block > 0;) {
+        s.first_block -= at_once;
+        memset(s.shared, 0xA5, bytes);
         for (s.first_thread = 0; s.first_thread < blockDim.x; s.first_thread += geometry->crew) {
             if (geometry->crew == 1)
                 uf_simulate_thread(&s, 0);
@@ -158,21 +226,39 @@ static inline int uf_simulate(const uf_geometry *geometry, uf_simulation s)
                 failed |= uf_simulate_crew(geometry->crew, uf_simulate_thread, &s);
         }
     }
-    free(uf_shared);
+    free(s.shared);
     return failed;
 }
 
-#define UF_LAUNCHER(kernel, type, stack)                                                         \
-    static void kernel##_thread(const void *arguments)                                           \
-    {                                                                                            \
-        kernel(*(const type *)arguments);                                                        \
-    }                                                                                            \
-    static int kernel##_launch(const uf_geometry *geometry, const void *arguments, void *stream) \
-    {                                                                                            \
-        (void)stream;                                                                            \
-        return uf_simulate(geometry, (uf_simulation){kernel##_thread, arguments, 0});            \
+#define UF_SPREAD_LAUNCHER(kernel, type) UF_LAUNCHER(kernel, type, 0)
+
+#define UF_LAUNCHER(kernel, type, stack)                                                          \
+    static void kernel##_thread(const void *arguments)                                            \
+    {                                                                                             \
+        kernel(*(const type *)arguments);                                                         \
+    }                                                                                             \
+    static int kernel##_launch(const uf_geometry *geometry, const void *arguments, void *stream)  \
+    {                                                                                             \
+        (void)stream;                                                                             \
+        return uf_simulate(geometry, (uf_simulation){kernel##_thread, arguments, 0, 0, NULL, 0}); \
     }
 
+#endif
+
+/* Loads a number of an input in global memory. nvcc may start such a load ahead of the stores
+ * before it. */
+#ifdef __CUDACC__
+template <typename Number> UF_INLINE Number uf_read_only(const Number *number)
+{
+    return __ldg(number);
+}
+
+UF_INLINE bool uf_read_only(const bool *truth)
+{
+    return __ldg((const uint8_t *)truth);
+}
+#else
+#define uf_read_only(number) (*(number))
 #endif
 
 /* Replaces `size` bytes at `local` with those that another lane of the group has there. The group

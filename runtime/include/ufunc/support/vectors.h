@@ -14,6 +14,7 @@
 
 #include "divisor.h"
 #include "half.h"
+#include "normal.h"
 #include "released/fetching.h"
 #include "vectors/pauses.h"
 
@@ -113,19 +114,7 @@
 #define UF_EACH_RUNNING(l, on) UF_EACH_BIT(l, UF_SHAPED(uf_vall_bits)(on, UF_PARTS))
 #define UF_EVERY_LANE(l) _Pragma("GCC unroll 1") for (int l = 0; l < UF_WIDTH; l++)
 
-/* The C type of each name, and the vector that holds it. */
-typedef int8_t uf_c_int8;
-typedef uint8_t uf_c_uint8;
-typedef int16_t uf_c_int16;
-typedef uint16_t uf_c_uint16;
-typedef int32_t uf_c_int32;
-typedef uint32_t uf_c_uint32;
-typedef int64_t uf_c_int64;
-typedef uint64_t uf_c_uint64;
-typedef float uf_c_float32;
-typedef double uf_c_float64;
-#define UF_C(type) UF_JOIN(uf_c, type)
-
+/* The vector that holds each type. */
 #define uf_vmask UF_SHAPED(uf_vector_mask)
 #define uf_vuint32 UF_SHAPED(uf_vector_uint32)
 #define uf_vuint64 UF_WIDE(uf_vector_uint64)
@@ -138,16 +127,6 @@ typedef double uf_c_float64;
 /* Scalars */
 
 #define uf_at(pointer, bytes) ((char *)(pointer) + (int64_t)(bytes))
-#define uf_unlikely(condition) __builtin_expect(condition, 0)
-
-/* A number's bits, taken for another type's. */
-#define uf_bits(type, x)                                \
-    __extension__({                                     \
-        __auto_type uf_before = (x);                    \
-        UF_C(type) uf_after;                            \
-        memcpy(&uf_after, &uf_before, sizeof uf_after); \
-        uf_after;                                       \
-    })
 
 /* Masks, which also take & | ^ and ~ */
 

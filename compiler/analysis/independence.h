@@ -1,0 +1,13 @@
+/* Whether the iterations of a loop that nobody has marked are independent. Unlike the safeguards of
+ * dependence.h, this has no promise to lean on, and says yes only where it has a proof. */
+#ifndef ANALYSIS_INDEPENDENCE_H
+#define ANALYSIS_INDEPENDENCE_H
+
+#include "analysis/dependence.h"
+
+/* `marking` has the reductions that may be reordered. With `has_own_blocks`, no two of the
+ * function's pointer parameters lead to the same memory. */
+bool is_sure_to_be_independent(const Symbol *function, Node *loop, const Marking *marking,
+                               bool has_own_blocks);
+
+#endif

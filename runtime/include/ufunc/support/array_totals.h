@@ -1,0 +1,96 @@
+/* The copies in which a team reduces an array. Such a team is one or more whole thread blocks. */
+#ifndef UFUNC_SUPPORT_ARRAY_TOTALS_H
+#define UFUNC_SUPPORT_ARRAY_TOTALS_H
+
+#include "team.h"
+
+/* Sums of integers */
+
+/* Returns the word as it was. */
+UF_INLINE uint32_t uf_add_word(uint32_t *word, uint32_t amount)
+{
+#ifdef __CUDACC__
+    uint32_t before;
+
+    if (!__isShared(word))
+        return atomicAdd(word, amount);
+    asm volatile("atom.shared.add.u32 %0, [%1], %2;"
+                 : "=r"(before)
+                 : "r"((uint32_t)__cvta_generic_to_shared(word)), "r"(amount));
+    return before;
+#else
+    return (*word += amount) - amount;
+#endif
+}
+
+/* Adds to an integer of 4 or 8 bytes. Shared memory has no quick addition of 8, and the high half
+ * seldom changes. */
+UF_INLINE void uf_count(void *total, uint64_t amount, size_t size)
+{
+    uint32_t low = (uint32_t)amount, before = uf_add_word((uint32_t *)total, low);
+    uint32_t high = (uint32_t)(amount >> 32) + (before + low < before);
+
+    if (size == 8 && high != 0)
+        uf_add_word((uint32_t *)total + 1, high);
+}
+
+/* Gives this block's copy, zeroed, at `offset` in its room; or the array itself if it has none. */
+UF_INLINE void *uf_open_counts(uint32_t team, void *array, int64_t bytes, size_t size,
+                               int64_t offset)
+{
+    (void)team;
+    (void)size;
+    if (offset + bytes > uf_member()->near_bytes)
+        return array;
+    uint32_t *words = (uint32_t *)(uf_shared + offset);
+    for (int64_t i = threadIdx.x; i < bytes / 4; i += blockDim.x)
+        words[i] = 0;
+    uf_block_barrier();
+    return words;
+}
+
+UF_INLINE void uf_close_counts(uint32_t team, void *array, int64_t bytes, size_t size,
+                               const void *copy)
+{
+    (void)team;
+    if (copy == array)
+        return;
+    uf_block_barrier();
+    for (int64_t at = (int64_t)(threadIdx.x * size); at < bytes;
+         at += (int64_t)(blockDim.x * size)) {
+        uint64_t amount = 0;
+        uf_read_chunk(&amount, (const char *)copy + at, size);
+        if (amount != 0)
+            uf_count((char *)array + at, amount, size);
+    }
+}
+
+/* Any other reduction */
+
+/* How many threads get a copy of so many bytes: a power of two, and 1 for none. Each should have
+ * enough iterations to repay filling and folding it. */
+UF_INLINE uint32_t uf_team_copies(uint32_t team, int64_t bytes, int64_t trips)
+{
+    enum { FEWEST_TURNS = 8 };
+    uint32_t copies = team;
+
+    while (copies > 1 &&
+           (copies * bytes > uf_member()->far_bytes || (int64_t)copies * FEWEST_TURNS > trips))
+        copies /= 2;
+    return copies;
+}
+
+UF_INLINE void *uf_team_room(int64_t offset)
+{
+    return uf_member()->far + offset;
+}
+
+/* A thread that has none never uses what this gives it. */
+UF_INLINE void *uf_own_copy(uint32_t team, void *array, void *room, int64_t bytes, uint32_t copies)
+{
+    uint32_t place = uf_team_place(team, 1, copies);
+
+    return copies > 1 && place < copies ? (char *)room + place * bytes : array;
+}
+
+#endif

@@ -1,0 +1,308 @@
+#include "plan/device_cores.h"
+
+#include "base/overlap.h"
+#include "plan/tuning.h"
+
+typedef struct planner {
+    const uf_job *job;
+    const uf_plan *plan;
+    const uf_kernels *kernels;
+    uf_residency residency;
+    int64_t room;
+    uint32_t flags;      /* of its uf_device_traits */
+    uf_device_work work; /* all zero if it has none */
+    uf_device_plan *chosen;
+} planner;
+
+/* Blocks */
+
+int64_t uf_distinct_blocks(const uf_plan *plan, int k)
+{
+    int64_t count = 1;
+
+    for (int axis = 0; axis < plan->ndim; axis++)
+        count *= plan->stride[axis][k] != 0 ? plan->length[axis] : 1;
+    return count;
+}
+
+static const uf_block *block_of(const planner *p, int k)
+{
+    return &p->chosen->blocks[k];
+}
+
+static bool is_in_memory(const planner *p, int k)
+{
+    return !(p->chosen->by_value >> k & 1) && block_of(p, k)->bytes > 0;
+}
+
+/* Whether it has the function's dtype, and its numbers are aligned and on one line. */
+static bool has_spacing(const planner *p, int k)
+{
+    const uf_block *block = block_of(p, k);
+
+    return block->is_exact && block->ndim == 1 && block->stride[0] % block->size == 0 &&
+           (block->is_dense || uf_part_size(block->dtype) == block->size) &&
+           uf_is_aligned(p->plan, k, 0, block->size);
+}
+
+static bool is_usable(const planner *p, int k)
+{
+    return !is_in_memory(p, k) || (has_spacing(p, k) && block_of(p, k)->is_dense);
+}
+
+static int64_t bytes_each(const planner *p)
+{
+    int64_t bytes = 0;
+
+    for (int k = 0; k < p->job->operands; k++)
+        bytes += block_of(p, k)->bytes;
+    return bytes;
+}
+
+/* Of the blocks that are the same for a whole row of elements. */
+static int64_t repeated_bytes(const planner *p)
+{
+    int64_t bytes = 0;
+
+    for (int k = 0; k < p->job->operands; k++)
+        if (p->plan->count > 1 && p->plan->stride[0][k] == 0)
+            bytes += block_of(p, k)->bytes;
+    return bytes;
+}
+
+/* Teams */
+
+static int64_t largest_block(const planner *p)
+{
+    int64_t largest = 0;
+
+    for (int k = 0; k < p->job->operands; k++)
+        largest = uf_max(largest, block_of(p, k)->elements);
+    return largest;
+}
+
+/* Within one thread block. */
+static uint32_t team_size(const planner *p)
+{
+    if (!(p->kernels->team || p->kernels->spread) || largest_block(p) < UF_TEAM_ELEMENTS)
+        return 1;
+    int64_t team =
+        uf_power_of_two(uf_divide_up(bytes_each(p), UF_TEAM_THREAD_BYTES), p->kernels->widest_team);
+    if (team == UF_WARP / 2 || !p->kernels->team) /* a warp has a leaner kernel */
+        return (uint32_t)uf_max(team, UF_WARP);
+    return (uint32_t)uf_max(team, 2);
+}
+
+static int64_t power_below(double count, int64_t most)
+{
+    int64_t power = 1;
+
+    while (2 * power <= most && (double)(2 * power) <= count)
+        power *= 2;
+    return power;
+}
+
+/* The threads that one of the function's shared loops can keep busy. */
+static double useful_threads(const planner *p)
+{
+    if (p->work.shared_loops <= 0)
+        return 0;
+    double cycles = (p->work.cycles - p->work.unshared_cycles) / p->work.shared_loops;
+    double turns = p->work.shared_turns / p->work.shared_loops;
+    if (p->chosen->waits && cycles < UF_MEETING_CYCLES)
+        return 0;
+    double threads = cycles / UF_THREAD_CYCLES;
+    if (threads > UF_MANY_THREADS / 2.0) /* each might as well have more to do */
+        threads = cycles / UF_BUSY_THREAD_CYCLES > UF_MANY_THREADS / 2.0
+                      ? cycles / UF_BUSY_THREAD_CYCLES
+                      : UF_MANY_THREADS / 2.0;
+    return threads < turns ? threads : turns;
+}
+
+/* A team of several thread blocks, if the elements alone would leave the device idle. Blocks that
+ * never wait need not run at once, and so there may be any number of them. */
+static void try_spreading(const planner *p)
+{
+    uf_device_plan *chosen = p->chosen;
+    int64_t threads = uf_min(p->kernels->widest_team, p->residency.threads);
+    int64_t resident = uf_min(p->residency.blocks, UF_POST_BLOCKS) * threads;
+    int64_t most = resident / p->plan->count;
+
+    chosen->waits = p->flags & UF_TEAM_WAITS || p->job->loop->cores->team_scratch;
+    if (!chosen->waits && p->work.unshared_cycles < UF_THREAD_CYCLES &&
+        (bytes_each(p) > UF_TEAM_THREAD_BYTES * (int64_t)UF_BLOCK_TEAM || most > chosen->team))
+        most = INT32_MAX / p->plan->count;
+    int64_t team = power_below(useful_threads(p), most);
+    if (p->flags & UF_WAYS_FORCED && p->plan->count == 1 && most >= 2 * (int64_t)UF_BLOCK_TEAM)
+        team = 2 * (int64_t)UF_BLOCK_TEAM;
+
+    if (team > UF_BLOCK_TEAM) {
+        chosen->way = UF_SPREAD_WAY;
+        chosen->threads = (uint32_t)(chosen->waits ? threads : uf_min(threads, UF_KERNEL_THREADS));
+        chosen->team = (uint32_t)team;
+    } else if (team >= UF_WARP && p->plan->count * team <= resident) {
+        chosen->team = (uint32_t)uf_max(chosen->team, uf_min(team, p->kernels->widest_team));
+    }
+}
+
+/* Packing */
+
+/* A copy converts in one step, and so cannot round to a half type on its way. */
+static bool can_pack(const planner *p, int k)
+{
+    const uf_block *block = block_of(p, k);
+
+    return (block->through == block->dtype || block->through == p->job->arrays[k]->dtype) &&
+           block->ndim + p->plan->ndim <= UF_MAX_DIMS &&
+           (p->job->roles[k] == UF_READS || !uf_may_overlap_itself(p->job->arrays[k]));
+}
+
+/* Staging widens these as fast as it copies. */
+static bool is_run_of_halves(const planner *p, int k)
+{
+    const uf_block *block = block_of(p, k);
+
+    return block->through != block->dtype && uf_dtypes[block->through].size == 2 &&
+           block->ndim == 1 && block->stride[0] == 2;
+}
+
+/* Has the blocks that a team cannot use packed, unless it stages them as quickly. False if one of
+ * those is left as it is. */
+static bool pack_for_team(const planner *p, bool is_spread)
+{
+    uf_device_plan *chosen = p->chosen;
+    int64_t bytes = 0, all = 0;
+
+    for (int k = 0; k < p->job->operands; k++) {
+        const uf_block *block = block_of(p, k);
+        if (is_usable(p, k) || (!is_spread && (block->elements < UF_TEAM_ELEMENTS ||
+                                               is_run_of_halves(p, k) || !can_pack(p, k))))
+            continue;
+        if (!can_pack(p, k))
+            return false;
+        chosen->packed |= 1U << k;
+        bytes += uf_distinct_blocks(p->plan, k) > 1 ? block->bytes : 0;
+        all += uf_distinct_blocks(p->plan, k) * block->bytes;
+    }
+    if (all > p->room && bytes > 0)
+        chosen->most = uf_max(p->room / bytes, 1);
+    return true;
+}
+
+/* The direct way */
+
+static bool can_go_direct(const planner *p)
+{
+    int64_t locals = uf_scratch_bytes(p->job, p->job->loop->cores->scratch);
+
+    if (!p->kernels->direct || locals < 0 || locals * UF_WARP > p->room)
+        return false;
+    for (int i = 0; i < p->job->signature->count; i++)
+        if (p->job->sizes[i] > INT32_MAX)
+            return false;
+    for (int k = 0; k < p->job->operands; k++) {
+        const uf_block *block = block_of(p, k);
+        if (is_in_memory(p, k) && (!has_spacing(p, k) || block->bytes > INT32_MAX ||
+                                   uf_magnitude(block->stride[0]) / block->size > INT32_MAX))
+            return false;
+    }
+    return !uf_outputs_overlap(p->job);
+}
+
+/* Whether neighbouring threads would share no memory transactions on it. */
+static bool lies_apart(const planner *p, int k)
+{
+    return is_in_memory(p, k) && block_of(p, k)->elements > 1 &&
+           uf_magnitude(p->plan->stride[0][k]) > UF_NEIGHBOURING_BYTES;
+}
+
+/* An outer axis along which a block stays the same that changes along the first, as in a call on
+ * all pairs; else 0. */
+static int reusing_axis(const planner *p, int k)
+{
+    bool varies = block_of(p, k)->elements > 1 && p->plan->stride[0][k] != 0;
+
+    for (int axis = 1; varies && p->job->roles[k] == UF_READS && axis < p->plan->ndim; axis++)
+        if (p->plan->stride[axis][k] == 0 && p->plan->length[axis] >= UF_FEWEST_REUSES)
+            return axis;
+    return 0;
+}
+
+/* Such blocks are worth turning, so that neighbouring threads find them side by side. */
+static bool is_worth_turning(const planner *p, int k, int64_t room)
+{
+    const uf_block *block = block_of(p, k);
+
+    return reusing_axis(p, k) && uf_part_size(block->dtype) == block->size && can_pack(p, k) &&
+           uf_distinct_blocks(p->plan, k) * block->bytes <= room;
+}
+
+/* It wins where staging would copy far more than the function reads, or copy slowly. */
+static bool try_direct(const planner *p)
+{
+    int64_t apart = 0, room = p->room;
+    bool is_strided = false;
+    uint32_t turned = 0;
+    int turn_axis = 0;
+
+    for (int k = 0; k < p->job->operands; k++) {
+        is_strided |= !is_usable(p, k);
+        turn_axis = turn_axis ? turn_axis : reusing_axis(p, k);
+        if (lies_apart(p, k) && is_worth_turning(p, k, room)) {
+            turned |= 1U << k;
+            room -= uf_distinct_blocks(p->plan, k) * block_of(p, k)->bytes;
+        } else if (lies_apart(p, k)) {
+            apart += block_of(p, k)->bytes;
+        }
+    }
+    bool is_alone = p->chosen->team == 1;
+    bool has_enough = is_alone || p->plan->count >= UF_FEW_FOR_THREADS;
+    bool reads_little = p->work.accesses * UF_SECTOR_BYTES <= (double)bytes_each(p);
+    bool reuses = turn_axis > 0 || repeated_bytes(p) > UF_REPEATED_BYTES;
+    bool overflows = is_alone && bytes_each(p) > UF_LONE_BLOCK_BYTES;
+    bool is_forced = p->flags & UF_WAYS_FORCED && p->plan->count > 2;
+
+    if (!(reads_little || overflows || is_forced || (is_strided && is_alone) ||
+          (has_enough && apart == 0 && (is_strided || reuses))))
+        return false;
+    p->chosen->way = UF_DIRECT_WAY;
+    p->chosen->team = 1;
+    p->chosen->packed = turned;
+    p->chosen->turn_axis = turn_axis;
+    return true;
+}
+
+void uf_plan_device_cores(const uf_job *job, const uf_plan *plan, const uf_kernels *kernels,
+                          uf_residency residency, int64_t room, uf_device_plan *chosen)
+{
+    const uf_device_traits *traits = job->loop->cores->device;
+    planner p = {job, plan, kernels, residency, room, uf_device_flags(job), .chosen = chosen};
+
+    chosen->way = UF_STAGED_WAY;
+    chosen->by_value = chosen->packed = 0;
+    chosen->most = INT32_MAX;
+    chosen->waits = false;
+    for (int k = 0; k < job->operands; k++) {
+        chosen->blocks[k] = uf_block_of(job, k);
+        chosen->by_value |= (uint32_t)(job->arrays[k]->memory == UF_HOST_MEMORY) << k;
+    }
+    if (traits)
+        p.work = traits->work(job->sizes);
+    uint32_t small_team = chosen->team = team_size(&p);
+    int64_t repeated = repeated_bytes(&p);
+    chosen->shuns_shared = repeated > UF_REPEATED_BYTES && repeated > bytes_each(&p) / 4 * 3;
+
+    if (kernels->spread && plan->count > 0)
+        try_spreading(&p);
+    if (chosen->way != UF_SPREAD_WAY && can_go_direct(&p) && try_direct(&p))
+        return;
+    if (chosen->way != UF_SPREAD_WAY && chosen->team > 1 && !kernels->team) {
+        chosen->way = UF_SPREAD_WAY;
+        chosen->threads = chosen->team;
+    }
+    if (chosen->team >= UF_WARP && !pack_for_team(&p, chosen->way == UF_SPREAD_WAY)) {
+        chosen->way = UF_STAGED_WAY;
+        chosen->packed = 0;
+        chosen->team = kernels->team ? small_team : 1;
+    }
+}
