@@ -233,7 +233,8 @@ static int64_t turns_for(const planner *p, const uf_core_part *part)
         blocks++;
         bytes += (double)uf_magnitude(block->stride[0]) * (double)block->elements;
     }
-    if (part->length == part->width || bytes < UF_WORTH_PAUSING || reuses_matrices(p))
+    if (blocks == 0 || part->length == part->width || bytes < UF_WORTH_PAUSING ||
+        reuses_matrices(p))
         return 0;
     if (bytes < UF_CACHED_BYTES)
         return UF_CACHED_TURNS;

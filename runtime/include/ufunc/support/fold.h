@@ -78,13 +78,13 @@ enum { UF_UPDATE_BATCH = 8 }; /* whose indices fill a cache line */
 #define UF_EACH_UPDATE(i) \
     _Pragma("GCC unroll 8") for (int uf_k = 0; uf_k < UF_UPDATE_BATCH; uf_k++, (i)++)
 
-/* The indices and values some way on from number `i`, which may lie beyond their arrays. */
-UF_INLINE void uf_fetch_updates(const uf_updates u, int64_t i)
+/* Some way on from item `i`, which may be beyond the array. */
+UF_INLINE void uf_fetch_after(const void *items, int64_t i, int64_t step)
 {
     enum { AHEAD = 256 };
 
-    __builtin_prefetch((void *)((uintptr_t)u.indices + (uintptr_t)(i + AHEAD) * sizeof *u.indices));
-    __builtin_prefetch((void *)((uintptr_t)u.values + (uintptr_t)(i + AHEAD) * (uintptr_t)u.step));
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    __builtin_prefetch((void *)((uintptr_t)items + (uintptr_t)(i + AHEAD) * (uintptr_t)step));
 }
 
 #endif
