@@ -9,13 +9,14 @@ typedef struct Fate {
     int bits;
     Symbol *holder; /* the pointer variable that gets its address */
     Loc loc;
-
+    bool is_of_member; /* so steps from there do not lead to the next of the whole */
 } Fate;
 
 /* Where a symbol's address and value go. */
 typedef struct Flow {
     Symbol *symbol;
     Symbols of_address, of_value; /* the pointers that get them */
+    Symbols of_members;           /* and the addresses of members of what it points to */
 
     /* A relay is a stand-in for pointers in memory. */
     int relays;    /* the uses that a write through those brings; 0 for no relay */
@@ -76,7 +77,8 @@ static void record(Symbol *symbol, bool of_pointee, Fate fate, Tracer *t)
     if (!fate.holder)
         return;
     Flow *flow = flow_of(symbol, t);
-    PUSH(*(of_pointee ? &flow->of_value : &flow->of_address), fate.holder);
+    Symbols *of_value = fate.is_of_member ? &flow->of_members : &flow->of_value;
+    PUSH(*(of_pointee ? of_value : &flow->of_address), fate.holder);
 }
 
 static Symbol *new_relay(int relays, Tracer *t)
@@ -93,7 +95,7 @@ static Fate loaded(Fate of_pointee, Tracer *t)
     Symbol *relay = new_relay(USE_LEAK, t);
 
     record(relay, true, of_pointee, t);
-    return (Fate){USE_READ, relay, of_pointee.loc};
+    return (Fate){.bits = USE_READ, .holder = relay, .loc = of_pointee.loc};
 }
 
 /* Pointers that are copied or reinterpreted along with an object are lost from sight. */
@@ -123,6 +125,8 @@ static void visit_object(Node *node, Fate fate, Tracer *t)
     } else if (node->kind == N_MEMBER || is_unary(node, OPS_PART)) {
         const Type *whole = WHOLE(node)->type;
         fate.bits |= whole->kind == TY_RECORD && whole->record->is_union ? leak_of(whole) : 0;
+        fate.bits &= ~USE_NEXT_RECORD;
+        fate.is_of_member = true;
         visit_object(WHOLE(node), fate, t);
     } else if (node->kind == N_INDEX) {
         visit_pointer(POINTER(node), stepped(fate, POINTER(node), INDEX(node)), t);
@@ -169,7 +173,8 @@ static void visit_update(Node *node, Tracer *t)
     Node *target = TARGET(node);
     bool replaces = is_assignment(node);
 
-    visit_object(target, (Fate){USE_WRITE | (replaces ? 0 : USE_READ), NULL, node->loc}, t);
+    visit_object(target, (Fate){.bits = USE_WRITE | (replaces ? 0 : USE_READ), .loc = node->loc},
+                 t);
     if (!replaces && target->kind == N_SYMBOL && is_pointer_variable(target->symbol))
         record(target->symbol, true, (Fate){.bits = step_of(target), .loc = node->loc}, t);
     if (node->kind == N_ASSIGN)
@@ -197,7 +202,8 @@ static void visit_builtin(Node *node, Fate of_result, Tracer *t)
         const Type *pointee = argument->type->base;
         bool writes =
             node->library && node->library->flags & LIB_WRITES && !innermost(pointee)->is_const;
-        Fate fate = {USE_READ | leak_of(pointee) | (writes ? USE_WRITE : 0), NULL, argument->loc};
+        Fate fate = {.bits = USE_READ | leak_of(pointee) | (writes ? USE_WRITE : 0),
+                     .loc = argument->loc};
         if (argument_at == 0) {
             fate.bits |= of_result.bits;
             fate.holder = of_result.holder;
@@ -216,7 +222,8 @@ static Fate veiled(Fate fate, const Node *cast, Tracer *t)
         return by_type;
     Symbol *relay = new_relay(USE_ESCAPE, t);
     record(relay, true, fate, t);
-    return (Fate){(by_type.bits & ~USE_ESCAPE) | USE_LOST, relay, cast->loc};
+    return (Fate){
+        .bits = (by_type.bits & ~USE_ESCAPE) | USE_LOST, .holder = relay, .loc = cast->loc};
 }
 
 static void visit_cast(Node *cast, Fate fate, Tracer *t)
@@ -302,7 +309,7 @@ static void visit(Node *node, Tracer *t)
     if (node->type && node->type->kind == TY_POINTER) {
         visit_pointer(node, lost(t, node), t);
     } else if (is_object(node)) {
-        visit_object(node, (Fate){USE_READ | leak_of(node->type), NULL, node->loc}, t);
+        visit_object(node, (Fate){.bits = USE_READ | leak_of(node->type), .loc = node->loc}, t);
     } else if (is_update(node)) {
         visit_update(node, t);
     } else if (node->kind == N_CALL) {
@@ -337,7 +344,8 @@ static void visit_table(Node *initialiser, Symbol *relay, Tracer *t)
             visit_table(item, relay, t);
     } else if (initialiser && is_pointer(initialiser->type) &&
                lost(t, initialiser).bits != (USE_READ | USE_LOST)) {
-        visit_pointer(initialiser, (Fate){USE_READ, relay, initialiser->loc}, t);
+        visit_pointer(initialiser,
+                      (Fate){.bits = USE_READ, .holder = relay, .loc = initialiser->loc}, t);
     } else {
         visit(initialiser, t);
     }
@@ -416,6 +424,11 @@ static void trace(Program *program, Tracer *t)
                 changed |= add_uses(flow->symbol, false, uses_by(holder, t));
             EACH(holder, flow->of_value)
                 changed |= add_uses(flow->symbol, true, uses_by(holder, t));
+            EACH(holder, flow->of_members) {
+                Uses uses = uses_by(holder, t);
+                uses.bits &= ~USE_NEXT_RECORD;
+                changed |= add_uses(flow->symbol, true, uses);
+            }
         }
     }
 }

@@ -81,7 +81,7 @@ static const struct {
 } setbacks[] = {
     {"double f(const double *x, int n) { return x[n]; }", "give it a bound, as in x[n]"},
     {"double f(const double x[]) { return *x; }", "'x' seems to be an array"},
-    {"struct s { int a; }; int f(const struct s b[], int n) { return b[n].a; }", "as in b[n]"},
+    {"long f(const struct timespec b[], int n) { return b[n].tv_sec; }", "as in b[n]"},
     {"void f(char *text) { strcpy(text, \"*/\"); }", "'text' points to one element"},
     {"int f(int (*g)(int)) { return g(1); }", "points to a function"},
     {"int f(int n, ...) { return n; }", "a fixed number of parameters"},
@@ -94,7 +94,7 @@ static const struct {
 
 TEST_TIMES(what_cannot_be_wrapped_is_a_comment_with_the_reason, LENGTH(setbacks))
 {
-    wrapped("", setbacks[_i].function);
+    wrapped("#include <time.h>", setbacks[_i].function);
     const char *text = succeed("tr -d '\\n' <wrap.c | sed 's/ \\* / /g'");
 
     assert_contains(text, setbacks[_i].reason);

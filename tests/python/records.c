@@ -109,6 +109,21 @@ tight_list reversed(tight_list list)
     return result;
 }
 
+typedef struct {
+    point corners[3];
+} triangle;
+
+static float across(const point *from, int steps)
+{
+    return from[steps].x;
+}
+
+UF_VECTORIZE()
+float corner(const triangle *t, int i)
+{
+    return across(t->corners, i) + t->corners[i].y;
+}
+
 UF_GUVECTORIZE()
 point centre(int n, const point points[n])
 {

@@ -75,6 +75,12 @@ def test_nested_structs_and_arrays_are_updated(place):
     assert_same(place.get(bodies), made(uf.dtypes["body"], 300, speed=speed, **changed))
 
 
+def test_an_array_of_structs_in_a_struct(place):
+    triangles = place.put(made(uf.dtypes["triangle"], 100, corners=POINTS.reshape(100, 3)))
+    result = place.get(place.call(records.corner, triangles, np.arange(100) % 3))
+    assert_same(result, -X[np.arange(100) * 3 + np.arange(100) % 3].astype("f4"))
+
+
 def test_packed_structs(place):
     tight = place.put(made(uf.dtypes["tight"], 300, tag=7, weight=X))
     assert_same(place.get(place.call(records.weigh, tight)), 7 + 2 * X)
