@@ -107,6 +107,8 @@ static bool mention(Parser *p, Mentions *mentions)
 
 static bool add_mention(Parser *p, const char *option)
 {
+    if (equal(option, "reduce"))
+        return mention(p, &p->annotation->folds);
     return mention(p, equal(option, "fields") ? &p->annotation->fields : &p->annotation->strings);
 }
 
@@ -201,7 +203,7 @@ static bool parse_signature_option(Parser *p)
 static bool parse_option(Parser *p, Strings *seen)
 {
     static const char options[] = "name types identity reorderable signature status targets in out "
-                                  "inout fields string defaults";
+                                  "inout fields string defaults reduce";
     const char *option = name_here(p);
 
     if (p->token.kind != TOKEN_NAME)
@@ -225,7 +227,7 @@ static bool parse_option(Parser *p, Strings *seen)
         return p->annotation->is_reorderable = parse_value(p, option, &p->annotation->identity);
     if (equal(option, "defaults"))
         return parse_defaults(p);
-    if (is_one_of(option, "fields string"))
+    if (is_one_of(option, "fields string reduce"))
         return parse_names(p, option, add_mention);
     if (equal(option, "signature"))
         return parse_signature_option(p);

@@ -108,7 +108,7 @@ static void add_fusion(Ufunc *ufunc, Loop *loop, const Ufunc *folder)
 
     fusion.fold = fusion.index >= 0 ? folder->loops.items[fusion.index] : NULL;
     fusion.obstacle = obstacle_to(loop, fusion.fold);
-    if (!fusion.obstacle) {
+    if (fusion.fold && !fusion.obstacle) {
         fusion.on_host = pays_on_host(loop, fusion.fold);
         fusion.on_device = loop->targets & fusion.fold->targets & DEVICE_TARGETS;
         fusion.batch = batch_for(loop);

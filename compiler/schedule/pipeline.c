@@ -65,6 +65,7 @@ static const Pass passes[] = {
 
     /* What is emitted */
     {"kernels", .on_program = choose_kernels},
+    {"fusions", .checks_program = choose_fusions},
     {"wrapping", .on_program = wrap_signed_arithmetic},
     {"tables", .on_program = link_tables},
     {"guards", .on_program = guard_products},

@@ -52,6 +52,7 @@ void uf_begin_trace(uf_trace *trace, const char *name, const char *method, uf_pl
         (void)uf_wait(place, UF_OK, NULL);
     atomic_init(&trace->traffic.bytes[UF_UPLOAD], 0);
     atomic_init(&trace->traffic.bytes[UF_DOWNLOAD], 0);
+    trace->traffic.way = NULL;
     place->traffic = &trace->traffic;
     trace->start = uf_seconds();
 }
@@ -103,6 +104,8 @@ static void print_line(const uf_trace *trace, const uf_job *job, const uf_place 
     const char *way = place->backend ? uf_last_device_way() : uf_last_core_way();
     if (way && job->signature)
         uf_say_more(&line, " way=%s", way);
+    if (trace->traffic.way)
+        uf_say_more(&line, " way=%s", trace->traffic.way);
     fprintf(stderr, "ufunc: %s up=%" PRId64 " down=%" PRId64 " time=%.1fus%s\n", line.message,
             (int64_t)trace->traffic.bytes[UF_UPLOAD], (int64_t)trace->traffic.bytes[UF_DOWNLOAD],
             seconds * 1e6, status ? " failed" : "");

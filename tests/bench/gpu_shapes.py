@@ -53,6 +53,72 @@ def casts() -> Iterator[Case]:
         yield f"{a} + {b}", precise.plus, cp.add, operands
 
 
+def masked() -> Iterator[Case]:
+    """A GPU reads what it writes only a part of, which the copy is not charged for."""
+
+    def ours(out: Any, a: Any, b: Any, mask: Any) -> Any:
+        return precise.plus(a, b, out=out, where=mask)
+
+    for dtype in ("uint8", "float16", "float32"):
+        a, b = data(dtype, -1), data(dtype, -1)
+        mask = data("bool", -1, widest=a.itemsize)
+        yield dtype, partial(ours, cp.zeros_like(a)), lambda a, b, m: (a + b) * m, [a, b, mask]
+
+
+def outputs() -> Iterator[Case]:
+    def case(name: str, a: Any, b: Any, out: Any, **options: Any) -> Case:
+        ours = partial(precise.plus, out=out, casting="unsafe", **options)
+        return name, ours, lambda a, b: (a + b).astype(out.dtype), [a, b]
+
+    for dtype in ("uint8", "float16", "float32"):
+        a, b, out = (data(dtype, -1)[1:] for _ in range(3))
+        yield case(f"{dtype} to `out[1:]`", a, b, out)
+    a, b = data("f4", -1), data("f4", -1)
+    yield case("float32 to a float16 `out`", a, b, data("f2", -1, widest=4))
+    yield case("float32 as float16", a, b, data("f2", -1, widest=4), dtype="f2")
+
+
+def stencils() -> Iterator[Case]:
+    def over_views(function: Callable[..., Any], u: Any) -> Any:
+        return function(u[1:-1, 1:-1], u[:-2, 1:-1], u[2:, 1:-1], u[1:-1, :-2], u[1:-1, 2:])
+
+    ours = partial(over_views, precise.laplacian)
+    reference = partial(over_views, lambda c, n, s, w, e: n + s + w + e - 4 * c)
+    for n in (4096, 11586):
+        yield f"{n:,} square", ours, reference, [data("f4", n, n)]
+    a, b = data("f4", -1), data("f4", -1)
+    yield "`a[1:] + b[1:]`", precise.plus, cp.add, [a[1:], b[1:]]
+    yield "`a[1:] + b[:-1]`", precise.plus, cp.add, [a[1:], b[:-1]]
+
+
+def activations() -> Iterator[Case]:
+    """CuPy has no bfloat16, so that goes through PyTorch."""
+    torch: Any = importlib.import_module("torch")
+
+    def in_bfloat16(function: Callable[..., Any], bits: Any) -> Any:
+        result = function(torch.from_dlpack(bits).view(torch.bfloat16))
+        return cp.from_dlpack(result.view(torch.int16))
+
+    for dtype in ("float16", "float32"):
+        yield dtype, precise.silu, lambda x: x / (1 + cp.exp(-x)), [data(dtype, -1)]
+    ours, reference = (partial(in_bfloat16, f) for f in (precise.silu, torch.nn.functional.silu))
+    yield "bfloat16", ours, reference, [data("i2", -1) * 0x3F80]
+
+
+def fused_sums() -> Iterator[Case]:
+    def case(name: str, a: Any, b: Any, axis: int | None) -> Case:
+        ours = partial(precise.plus.map_reduce, precise.squared_gap, axis=axis)
+        return name, ours, lambda a, b: ((a - b) ** 2).sum(axis), [a, b]
+
+    yield case("all", data("f4", -1), 1 - data("f4", -1), None)
+    yield case("all, in float64", data("f8", -1), 1 - data("f8", -1), None)
+    for n in (3, 20, 100, 4096):
+        yield case(f"rows of {n:,}", data("f4", -1, n), 1 - data("f4", -1, n), 1)
+    for n in (3, 1000):
+        yield case(f"columns, in rows of {n:,}", data("f4", -1, n), 1 - data("f4", -1, n), 0)
+    yield case("rows of 1,000 against one", data("f4", -1, 1000), data("f4", 1000), 1)
+
+
 def row_sums() -> Iterator[Case]:
     for n in (3, 8, 20, 100, 500, 3000):
         yield (
@@ -91,9 +157,10 @@ def narrow_sums() -> Iterator[Case]:
 
 
 def running_sums() -> Iterator[Case]:
-    for n in (8, 100, 4096, 1 << 27):
+    for n in (8, 100, 1001, 4096, 10000, 1 << 27):
         ours = partial(precise.plus.accumulate, axis=1)
         yield f"{n:,}", ours, partial(cp.cumsum, axis=1), [data("f4", -1, n)]
+    yield "all, in float64", precise.plus.accumulate, cp.cumsum, [data("f8", -1)]
 
 
 def softmaxes() -> Iterator[Case]:
@@ -115,6 +182,11 @@ def products() -> Iterator[Case]:
 FAMILIES = {
     "`a+b`": sums,
     "Casts": casts,
+    "`a+b` with `where`": masked,
+    "`a+b` into": outputs,
+    "Stencils over shifted views": stencils,
+    "SiLU in": activations,
+    "Fused sums of squared errors": fused_sums,
     "Sums of rows of": row_sums,
     "Column sums, in rows of": column_sums,
     "Sums of (n,32,56,56) over": image_sums,
@@ -143,7 +215,36 @@ def share_of_copy(case: Case) -> float:
     return times["copy"] / times["ours"]
 
 
+def share_of_index_add(count: int, *shape: int) -> float:
+    """PyTorch makes its updates in any order."""
+    torch: Any = importlib.import_module("torch")
+    indices = torch.randint(shape[0], (count,), device="cuda")
+    values = torch.randint(2, (count, *shape[1:]), device="cuda").float()
+    ours, theirs = (torch.zeros(shape, device="cuda") for _ in range(2))
+    runs: dict[str, Callable[[], Any]] = {
+        "ours": partial(precise.plus.at, ours, indices, values),
+        "theirs": partial(theirs.index_add_, 0, indices, values),
+    }
+    for run in runs.values():
+        run()
+    if not torch.equal(ours, theirs):
+        raise SystemExit(f"at, {count} into {shape}: PyTorch gives other results than ours")
+    times = race(runs, lambda _: cp.cuda.Device().synchronize(), batch=0.005, rounds=5)
+    return times["theirs"] / times["ours"]
+
+
+UPDATES = {
+    "2M into 1,000": (1 << 21, 1000),
+    "16M into 1,000": (1 << 24, 1000),
+    "2M into 10": (1 << 21, 10),
+    "16M into 16M": (1 << 24, 1 << 24),
+    "2M rows of 3 into 100,000": (1 << 21, 100000, 3),
+    "256K rows of 128 into 1,000": (1 << 18, 1000, 128),
+}
+
 if __name__ == "__main__":
     print_head("Other shapes, in float32 unless it says so.", ["Workload", "Of a copy's speed"])
     for title, cases in FAMILIES.items():
         print_row(title, "; ".join(f"{case[0]}: {share_of_copy(case):.0%}" for case in cases()))
+    shares = (f"{name}: {share_of_index_add(*sizes):.0%}" for name, sizes in UPDATES.items())
+    print_row("`at`, of the speed of `index_add_`", "; ".join(shares))

@@ -15,6 +15,24 @@ uf_t plus(uf_t a, uf_t b)
     return a + b;
 }
 
+UF_VECTORIZE(types = (float32, float64), reduce = (plus))
+uf_t squared_gap(uf_t a, uf_t b)
+{
+    return (a - b) * (a - b);
+}
+
+UF_VECTORIZE()
+float laplacian(float centre, float north, float south, float west, float east)
+{
+    return north + south + west + east - 4 * centre;
+}
+
+UF_VECTORIZE(types = (float16, bfloat16, float32))
+uf_t silu(uf_t x)
+{
+    return x / (1 + exp(-x));
+}
+
 UF_VECTORIZE(types = (float32, float64))
 uf_t gaussian(uf_t x, uf_t mu, uf_t sigma)
 {

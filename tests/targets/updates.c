@@ -151,3 +151,23 @@ TEST_EVERY_WAY(a_late_bad_index_leaves_the_array_as_it_was)
     }
     uf_free(&indices);
 }
+
+#ifdef ON_GPU /* cudasim would take seconds to fill so much memory with garbage */
+TEST(at_reaches_more_than_2_to_the_32_elements)
+{
+    const int64_t far = ((int64_t)1 << 32) + 1;
+    uf_options there = {.target = (uf_target)DEVICE};
+    uf_array array, got = FILLED(0, UF_UINT8, 2),
+                    values = VIEW(((uint8_t[]){1, 2, 3, 4}), UF_UINT8, 4);
+    uf_array indices = VIEW(((int64_t[]){far, 1, -1, 1}), UF_INT64, 4);
+
+    assert_ok(uf_empty(&array, UF_UINT8, 1, SHAPE(far + 1), &there, &err));
+    uf_array ends = uf_slice(array, 0, 1, far + 1, far - 1);
+    assert_ok(uf_copy(&ends, &got, NULL, &err));
+    assert_ok(uf_at(&mix_ufunc_info, &array, &indices, 1, &values, &there, &err));
+    assert_ok(uf_copy(&got, &ends, NULL, &err));
+    assert_values(&got, 8, 5);
+    uf_free(&array);
+    uf_free(&got);
+}
+#endif

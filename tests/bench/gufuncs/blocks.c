@@ -145,13 +145,13 @@ uf_t plus(uf_t a, uf_t b)
     return a + b;
 }
 
-UF_VECTORIZE()
+UF_VECTORIZE(reduce = (plus))
 double squared_error(double a, double b)
 {
     return (a - b) * (a - b);
 }
 
-UF_VECTORIZE()
+UF_VECTORIZE(reduce = (plus))
 float logistic_loss(float score, float label)
 {
     return log1p(exp(score)) - label * score;
