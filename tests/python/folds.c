@@ -25,3 +25,9 @@ int64_t counted(int64_t *count, int64_t step)
 {
     return *count += step;
 }
+
+UF_VECTORIZE(reduce = (larger))
+double excess(double a, double b)
+{
+    return a - 2 * b;
+}

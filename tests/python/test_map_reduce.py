@@ -1,6 +1,7 @@
 """map_reduce, against a call and then a reduce."""
 
 import inspect
+import re
 
 import folds
 import gufuncs
@@ -28,6 +29,28 @@ def test_it_is_a_reduce_of_the_call(place, keywords):
     a, b = random.integers(0, 9, (50, 40, 60)).astype("f8").T, random.integers(0, 9, (40, 1))
     got = place.call(plus.map_reduce, multiply_add, place.put(a), place.put(b), 2, **keywords)
     assert_same(place.get(got), np.add.reduce(a * b + 2, **keywords))
+
+
+@pytest.mark.parametrize("keywords", KEYWORDS[:-1], ids=str)
+def test_a_fused_pair_gives_the_same(place, keywords):
+    random = np.random.default_rng(0)
+    a, b = random.integers(0, 999, (6, 40, 210)).astype("f8"), random.random((40, 1))
+    on_device = map(place.of(folds).put, (a, b))
+    got = place.call(folds.larger.map_reduce, folds.excess, *on_device, **keywords)
+    assert_same(place.get(got), np.maximum.reduce(a - 2 * b, **keywords))
+
+
+def test_the_trace_says_whether_a_call_was_fused(device):
+    code = f"""
+        import os, numpy as np
+        from folds import excess, larger, minus, uf
+        os.dup2(1, 2)
+        for x in np.ones(999), uf.to_device(np.ones(999), target="{device}"):
+            larger.map_reduce(excess, x, 1)
+            larger.map_reduce(minus, x, 1)
+    """
+    ways = re.findall(r"map_reduce .* way=(\w+)", run_python(code, UF_TRACE="1"))
+    assert ways == ["fused", "pieces"] * 2
 
 
 def test_out_and_results():
