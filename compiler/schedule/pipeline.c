@@ -5,6 +5,7 @@
 #include "lower/lower.h"
 #include "schedule/schedule.h"
 #include "simd/simd.h"
+#include "simd/twins.h"
 #include "tree/inspect.h"
 
 /* A pass sets at most one of these, by what it works on. */
@@ -47,6 +48,8 @@ static const Pass passes[] = {
     {"wrapv", .on_definition = wrap_if_asked},
     {"bools", .on_program = tidy_bools},
 
+    {"weight", .on_program = weigh_program},
+
     /* Elementwise loops on the CPU */
     {"cost", .on_loop = estimate_cost},
     {"products", .on_loop = schedule_plain_products},
@@ -64,7 +67,9 @@ static const Pass passes[] = {
     {"unmarked", .checks_gufunc = warn_of_unmarked},
 
     /* What is emitted */
+    {"thrift", .on_loop = economise_on_vectors},
     {"kernels", .on_program = choose_kernels},
+    {"twins", .on_program = merge_twins},
     {"fusions", .checks_program = choose_fusions},
     {"wrapping", .on_program = wrap_signed_arithmetic},
     {"tables", .on_program = link_tables},

@@ -58,8 +58,6 @@ void cut_into_units(Program *program);
 
 /* thrift.c */
 
-enum { LARGE_NODES = 30000, THRIFTY_PARTS = 2, THRIFTY_OUTLINED_NODES = 250 };
-
 /* Decides whether the program is large. */
 void weigh_program(Program *program);
 void economise_on_vectors(Loop *loop);

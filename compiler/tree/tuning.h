@@ -30,8 +30,11 @@ enum {
     VECTOR_MATH_NODES = 200,  /* and in vectors */
 
     /* Thrift: see schedule/thrift.c. All of ERFA shows these, and has 260,000 nodes. */
-    SPARED_CYCLES = 200,        /* more hide the time that it takes to fetch the operands */
-    SMALL_BLOCKS_NUMBERS = 100, /* in all the operands of a gufunc, which are copied to locals */
+    LARGE_NODES = 30000,          /* in all the loops: some half a minute of compiling */
+    THRIFTY_PARTS = 2,            /* registers for each variable */
+    THRIFTY_OUTLINED_NODES = 250, /* in place of OUTLINED_NODES, on the CPU */
+    SPARED_CYCLES = 200,          /* more hide the time that it takes to fetch the operands */
+    SMALL_BLOCKS_NUMBERS = 100,   /* in all the operands of a gufunc, which are copied to locals */
 
     /* The estimate of an element's time, by which the runtime chooses threads and targets. */
     ASSUMED_TRIPS = 24,     /* of a loop, whose real count is unknown */

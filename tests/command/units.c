@@ -71,6 +71,54 @@ TEST(a_string_has_one_address_in_all_units)
                      "-o main && ./main");
 }
 
+/* Neither function is light. `turn` leaves one number of its output unwritten. */
+static void write_long_ufuncs(void)
+{
+    write_source(
+        "#define TWICE(s) s s\n"
+        "static void mix(double v[2], double by)\n"
+        "{ TWICE(TWICE(TWICE(TWICE(v[0] = v[0] > by ? v[1] - v[0] : v[0] + by; v[1] += 1;)))) }\n"
+        "UF_GUVECTORIZE(inout = (v))\n"
+        "void turn(const double m[2][2], double v[2], double w[3])\n"
+        "{ mix(v, m[0][1]); w[0] = v[1]; w[1] = m[1][0]; mix(w, m[1][1]); }\n"
+        "UF_VECTORIZE() double last(double x) { double v[] = {x, 1}; mix(v, 3); return *v; }");
+    write_text(
+        "main.c",
+        "#include \"k.c\"\n#include \"k.uf.h\"\n"
+        "#define VIEW(a, n, ...) &(uf_array[]){uf_view(a, UF_FLOAT64, n, "
+        "(int64_t[]){__VA_ARGS__})}[0]\n"
+        "int main(int argc, char **argv)\n{\n"
+        "    uf_options on = {.target = argc > 1 ? UF_CUDASIM : UF_CPU};\n"
+        "    double m[2][2] = {{1, 2}, {3, 4}}, v[99][2], w[99][3], x[99];\n"
+        "    for (int i = 0; i < 99; i++) v[i][0] = x[i] = i, v[i][1] = -i, w[i][2] = 5;\n"
+        "    if (turn_ufunc(VIEW(m, 2, 2, 2), VIEW(v, 2, 99, 2), VIEW(w, 2, 99, 3), &on, NULL) ||\n"
+        "        last_ufunc(VIEW(x, 1, 99), VIEW(x, 1, 99), &on, NULL)) return 2;\n"
+        "    for (int i = 0; i < 99; i++) {\n"
+        "        double a[2] = {i, -i}, b[3] = {0};\n"
+        "        turn(m, a, b);\n"
+        "        if (memcmp(a, v[i], 16) || memcmp(b, w[i], 24) || x[i] != last(i)) return 1;\n"
+        "    }\n}\n");
+}
+
+TEST(a_large_programs_loops_give_the_same_values)
+{
+    write_long_ufuncs();
+    succeed(IN_UNITS "--targets=cpu,cudasim k.c -o libk.a");
+    succeed("$CC $SANITIZE -w -include string.h main.c libk.a $(ufuncc --cflags --libs) -o main");
+    succeed("UF_ISA=sse2 ./main && UF_ISA=avx2 ./main && ./main && ./main cudasim");
+}
+
+TEST(a_large_programs_long_functions_get_one_kernel)
+{
+    write_long_ufuncs();
+    succeed("ufuncc --targets=cudasim k.c --emit -o few");
+    succeed(IN_UNITS "--targets=cudasim k.c --emit -o many");
+    ck_assert_int_ge(occurrences(read_text("few.uf.cu"), "\nUF_LAUNCHER(turn_"), 2);
+    ck_assert_int_eq(occurrences(read_text("many.uf.cu"), "\nUF_LAUNCHER(turn_"), 1);
+    assert_contains(read_text("few.uf.cu"), "last_float64_packed");
+    ck_assert_int_eq(occurrences(read_text("many.uf.cu"), "last_float64_packed"), 0);
+}
+
 TEST(a_tree_of_calls_is_not_inlined_all_the_way)
 {
     write_source(
