@@ -171,3 +171,27 @@ TEST(at_reaches_more_than_2_to_the_32_elements)
     uf_free(&got);
 }
 #endif
+
+/* The host updates a dense vector in batches, and what is left over one at a time. */
+TEST_EVERY_WAY(a_dense_vector_is_updated_in_order_or_not_at_all)
+{
+    enum { BINS = 5 };
+    Random random = {3};
+    uf_array indices = random_indices(&random, UF_INT64, 1, SHAPE(COUNT), BINS);
+    uf_array array = FILLED(0, UF_FLOAT64, BINS), values = FILLED(0, UF_FLOAT64, COUNT);
+    double expected[BINS] = {0};
+
+    for (int i = 0; i < COUNT; i++) {
+        put(&values, i, 1.0 / (1 + random_below(&random, 1000)));
+        expected[wrapped(&indices, i, BINS)] += get(&values, i);
+    }
+    assert_ok(at_with(way, &add_ufunc_info, array, &indices, 1, &values));
+    put(&indices, 21, BINS);
+    assert_fails(at_with(way, &add_ufunc_info, array, &indices, 1, &values), UF_ERR_INDEX,
+                 "index 5");
+    for (int i = 0; i < BINS; i++)
+        require(get(&array, i) == expected[i], "element %d", i);
+    uf_free(&indices);
+    uf_free(&array);
+    uf_free(&values);
+}
