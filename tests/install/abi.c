@@ -2,7 +2,8 @@
  * on today's runtime. */
 #include "install.h"
 
-static const char *const frozen[] = {"abi-1.txt", "abi-1-additions.txt", "abi-1-records.txt"};
+static const char *const frozen[] = {"abi-1.txt", "abi-1-additions.txt", "abi-1-folds.txt",
+                                     "abi-1-records.txt"};
 
 static void unpack(const char *file)
 {
