@@ -1,5 +1,5 @@
-/* A gufunc gives the values of plain C whichever way the CPU runs it: one element at a time on
- * dense or on strided blocks, or with an element in each lane. */
+/* A gufunc gives the values of plain C whichever way it runs: one element at a time on
+ * dense or on strided blocks, or with an element in each lane or GPU thread. */
 #include "kernels/ways.h"
 #include "harness.h"
 #include "ways.uf.h"
@@ -8,10 +8,11 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { HOST_WAYS = 2 };
+enum { HOST_WAYS = 2, ALL_WAYS };
 
-static const Way host_ways[HOST_WAYS] = {{"cpu", UF_CPU, 0, false},
-                                         {"parallel", UF_PARALLEL, 3, false}};
+static const Way each_way[ALL_WAYS] = {{"cpu", UF_CPU, 0, false},
+                                       {"parallel", UF_PARALLEL, 3, false},
+                                       {"device arrays", (uf_target)DEVICE, 0, true}};
 
 typedef enum Layout { ROWS, COLUMNS, GAPS, BACKWARDS, ONE_ROW, OTHER_DTYPE, LAYOUTS } Layout;
 
@@ -101,10 +102,10 @@ static void compare_rows(const Way *way, int which, int seed)
     compare_with_c(way, which, seed, a, b, y);
 }
 
-TEST_TIMES(every_layout_gives_the_values_of_plain_c, HOST_WAYS *LENGTH(functions))
+TEST_TIMES(every_layout_gives_the_values_of_plain_c, ALL_WAYS *LENGTH(functions))
 {
     for (int seed = 0; seed < 200; seed++)
-        compare_rows(&host_ways[_i % HOST_WAYS], _i / HOST_WAYS, seed);
+        compare_rows(&each_way[_i % ALL_WAYS], _i / ALL_WAYS, seed);
 }
 
 /* These are large enough for lanes to go in bands, in more than one strip, and some blocks are
@@ -116,7 +117,7 @@ TEST_TIMES(lanes_that_pause_give_the_values_of_plain_c, HOST_WAYS *LENGTH(functi
         {COLUMNS, COLUMNS, COLUMNS}, {COLUMNS, ONE_ROW, ROWS}, {OTHER_DTYPE, BACKWARDS, COLUMNS}};
 
     for (int i = 0; i < LENGTH(layouts); i++)
-        compare_with_c(&host_ways[_i % HOST_WAYS], _i / HOST_WAYS, i,
+        compare_with_c(&each_way[_i % HOST_WAYS], _i / HOST_WAYS, i,
                        rows_in(layouts[i][0], UF_FLOAT64, COUNT, N),
                        rows_in(layouts[i][1], UF_FLOAT64, COUNT, N),
                        rows_in(layouts[i][2], UF_FLOAT64, COUNT, N));
@@ -129,17 +130,17 @@ TEST_TIMES(elements_abreast_give_the_values_of_plain_c, HOST_WAYS *LENGTH(functi
         {ROWS, ROWS, ROWS}, {ROWS, ONE_ROW, ROWS}, {GAPS, ROWS, ROWS}};
 
     for (int i = 0; i < LENGTH(layouts); i++)
-        compare_with_c(&host_ways[_i % HOST_WAYS], _i / HOST_WAYS, i,
+        compare_with_c(&each_way[_i % HOST_WAYS], _i / HOST_WAYS, i,
                        rows_in(layouts[i][0], UF_FLOAT64, 9 + i, LONGEST),
                        rows_in(layouts[i][1], UF_FLOAT64, 9 + i, LONGEST),
                        rows_in(layouts[i][2], UF_FLOAT64, 9 + i, LONGEST));
 }
 
 /* Lanes go along whichever axis is long, and tiles reorder the rest. */
-TEST_TIMES(all_pairs_meet_once, HOST_WAYS)
+TEST_TIMES(all_pairs_meet_once, ALL_WAYS)
 {
     static const int shapes[][3] = {{3, 700, 5}, {700, 3, 5}, {90, 1100, 2}, {5, 41, 900}};
-    const Way *way = &host_ways[_i];
+    const Way *way = &each_way[_i];
     Random random = {1};
 
     for (int s = 0; s < LENGTH(shapes); s++) {
@@ -163,15 +164,15 @@ TEST_TIMES(all_pairs_meet_once, HOST_WAYS)
 }
 
 /* With these numbers, each step gives x + 1 exactly. */
-TEST_TIMES(half_and_complex_blocks_get_lanes, HOST_WAYS *ONE_ROW)
+TEST_TIMES(half_and_complex_blocks_get_lanes, ALL_WAYS *ONE_ROW)
 {
     static const uf_dtype dtypes[] = {UF_FLOAT16, UF_FLOAT32, UF_COMPLEX64, UF_COMPLEX128};
-    const Way *way = &host_ways[_i % HOST_WAYS];
+    const Way *way = &each_way[_i % ALL_WAYS];
     Random random = {2};
 
     for (int d = 0; d < LENGTH(dtypes); d++) {
-        Rows x = rows_in(_i / HOST_WAYS, dtypes[d], 77, 9),
-             y = rows_in(_i / HOST_WAYS, dtypes[d], 77, 9);
+        Rows x = rows_in(_i / ALL_WAYS, dtypes[d], 77, 9),
+             y = rows_in(_i / ALL_WAYS, dtypes[d], 77, 9);
         uf_array start = FILLED(2, dtypes[d], 77);
         fill(&random, &x.view);
         for (int64_t i = 0; dtypes[d] == UF_COMPLEX128 && i < uf_size(&x.memory); i++)
@@ -191,7 +192,7 @@ TEST_TIMES(half_and_complex_blocks_get_lanes, HOST_WAYS *ONE_ROW)
 
 TEST_TIMES(any_byte_is_a_true_bool_in_a_lane, HOST_WAYS * 2)
 {
-    const Way *way = &host_ways[_i % HOST_WAYS];
+    const Way *way = &each_way[_i % HOST_WAYS];
     Layout layout = _i / HOST_WAYS ? COLUMNS : ROWS;
     Rows flags = rows_in(layout, UF_BOOL, 70, 6), seen = rows_in(layout, UF_INT16, 70, 6);
     uf_array wanted = FILLED(0, UF_BOOL, 70), ended = FILLED(0, UF_BOOL, 70);
@@ -212,10 +213,10 @@ TEST_TIMES(any_byte_is_a_true_bool_in_a_lane, HOST_WAYS * 2)
 }
 
 /* The rows are too short to be merged, so each has whole vectors and a rest. */
-TEST_TIMES(the_first_failure_is_found_among_lanes, HOST_WAYS)
+TEST_TIMES(the_first_failure_is_found_among_lanes, ALL_WAYS)
 {
     static const int failures[][2] = {{0, 0}, {0, 44}, {1, 3}, {2, 33}};
-    const Way *way = &host_ways[_i];
+    const Way *way = &each_way[_i];
 
     for (int f = 0; f < LENGTH(failures); f++) {
         uf_array all = FILLED(4, UF_FLOAT64, 3, 50, 8), y = FILLED(0, UF_FLOAT64, 3, 45, 8);
@@ -233,11 +234,11 @@ TEST_TIMES(the_first_failure_is_found_among_lanes, HOST_WAYS)
 }
 
 /* All of the later elements fail long before the first does. */
-TEST_TIMES(the_first_failure_is_found_where_lanes_end_out_of_order, HOST_WAYS * 2)
+TEST_TIMES(the_first_failure_is_found_where_lanes_end_out_of_order, ALL_WAYS * 2)
 {
     enum { COUNT = 640, N = 200, FIRST = 70 };
-    const Way *way = &host_ways[_i % HOST_WAYS];
-    Layout layout = _i / HOST_WAYS ? COLUMNS : ROWS;
+    const Way *way = &each_way[_i % ALL_WAYS];
+    Layout layout = _i / ALL_WAYS ? COLUMNS : ROWS;
     Rows x = rows_in(layout, UF_FLOAT64, COUNT, N), y = rows_in(layout, UF_FLOAT64, COUNT, N);
 
     put(&x.view, FIRST * N + 150, -1);
@@ -253,7 +254,7 @@ TEST_TIMES(the_first_failure_is_found_where_lanes_end_out_of_order, HOST_WAYS * 
 TEST_TIMES(the_first_failure_is_found_among_elements_abreast, HOST_WAYS)
 {
     enum { COUNT = 10, N = 300 };
-    const Way *way = &host_ways[_i];
+    const Way *way = &each_way[_i];
 
     for (int first = 0; first < COUNT; first++) {
         uf_array x = FILLED(1, UF_FLOAT64, COUNT, N), y = FILLED(0, UF_FLOAT64, COUNT, N);
@@ -315,7 +316,7 @@ TEST_TIMES(a_block_with_a_stride_of_zero_is_not_copied, HOST_WAYS)
     uf_array y = FILLED(1, UF_FLOAT64, 1);
     uf_array result = uf_view(y.data, UF_FLOAT64, 0, NULL);
 
-    assert_ok(change_ufunc(&x, &result, &(uf_options){.target = host_ways[_i].target}, &err));
+    assert_ok(change_ufunc(&x, &result, &(uf_options){.target = each_way[_i].target}, &err));
     ck_assert(get(&y, 0) == 0);
     uf_free(&y);
 }

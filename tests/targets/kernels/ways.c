@@ -7,8 +7,7 @@
 #include <string.h>
 #include <ufunc.h>
 
-#define OF_THREE_ROWS \
-    UF_GUVECTORIZE(targets = (cpu, parallel), signature = "(n),(n)->(n)", out = (y))
+#define OF_THREE_ROWS UF_GUVECTORIZE(signature = "(n),(n)->(n)", out = (y))
 
 OF_THREE_ROWS
 void smoothed(int n, const double *a, const double *b, double *y)
@@ -58,6 +57,7 @@ void solved(int n, const double *a, const double *b, double *y)
         steps[i].turn = (int)fabs(b[i]) % 4;
         small[steps[i].turn] += 1;
     }
+#pragma omp simd safelen(1) /* in order, with no advice to mark it */
     for (int i = n - 1; i >= 0; i--)
         y[i] = sign[i] * steps[n - 1 - i].ratio + small[steps[i].turn];
 }
@@ -155,13 +155,13 @@ void one_end(int n, const double *a, const double *b, double *y)
         y[n - 1] = a[0] - b[n - 1];
 }
 
-UF_GUVECTORIZE(targets = (cpu, parallel))
+UF_GUVECTORIZE()
 double change(int64_t n, const double x[n])
 {
     return n > 0 ? x[n - 1] - x[0] : 0;
 }
 
-UF_GUVECTORIZE(targets = (cpu, parallel), types = (float16, float32, complex64, complex128))
+UF_GUVECTORIZE(types = (float16, float32, complex64, complex128))
 void compounded(int n, const uf_t x[n], uf_t start, uf_t y[n])
 {
     for (int i = 0; i < n; i++)
@@ -180,7 +180,7 @@ bool count_run(int n, const bool flags[n], bool wanted, int16_t seen[n])
     return run > 0;
 }
 
-UF_GUVECTORIZE(targets = (cpu, parallel), status)
+UF_GUVECTORIZE(status)
 int running_roots(int n, const double x[n], double y[n])
 {
     double sum = 0;
