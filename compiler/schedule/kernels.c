@@ -85,7 +85,7 @@ static void choose_for_device(const Loop *loop, DeviceSchedule *device)
     bool has_small_totals =
         has_methods(loop) && stored_size(loop->operands.items[loop->nin].dtype) <= 4;
     bool is_single =
-        cost.is_heavy || is_spared(loop) || loop->flags & (UF_LOOP_IN_ORDER | UF_LOOP_HEAP);
+        cost.is_heavy || is_pared_down(loop) || loop->flags & (UF_LOOP_IN_ORDER | UF_LOOP_HEAP);
 
     device->pack = is_single ? 1 : 16 / widest_operand(loop);
     if (device->pack > 1 && cost.is_light && !loop->signature)
@@ -96,7 +96,7 @@ static void choose_for_device(const Loop *loop, DeviceSchedule *device)
     /* Wider totals need the registers that more blocks of threads would take. */
     device->tree_blocks = has_small_totals ? 4 : 2;
     device->rows_blocks = has_small_totals ? 6 : 2;
-    device->has_staged = !cost.is_heavy && !is_spared(loop);
+    device->has_staged = !cost.is_heavy && !is_pared_down(loop);
     device->widest_team = cost.is_heavy ? UF_KERNEL_THREADS : 1024;
 }
 

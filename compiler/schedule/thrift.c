@@ -42,7 +42,7 @@ void economise_on_vectors(Loop *loop)
 
     if (!loop->is_thrifty)
         return;
-    if (is_spared(loop))
+    if (is_pared_down(loop))
         use_fewer_parts(host->vectors.function);
     use_fewer_parts(host->layouts.across);
 }

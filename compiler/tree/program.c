@@ -108,11 +108,11 @@ bool has_small_blocks(const Loop *loop)
     return numbers <= SMALL_BLOCKS_NUMBERS;
 }
 
-bool is_spared(const Loop *loop)
+bool is_pared_down(const Loop *loop)
 {
     Cost cost = loop->schedule.cost;
 
-    return loop->is_thrifty && (!cost.is_light || cost.cycles > SPARED_CYCLES);
+    return loop->is_thrifty && (!cost.is_light || cost.cycles > COSTLY_CYCLES);
 }
 
 bool is_scalar_on_sse2(const Loop *loop)

@@ -239,7 +239,7 @@ bool reorders(const Loop *loop);
 bool has_small_blocks(const Loop *loop);
 
 /* Whether it is thrifty, and so long or costly that how it gets its operands matters little. */
-bool is_spared(const Loop *loop);
+bool is_pared_down(const Loop *loop);
 
 /* Whether an x86 processor without AVX2 runs its scalar loop in place of its vectors. */
 bool is_scalar_on_sse2(const Loop *loop);

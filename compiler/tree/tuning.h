@@ -33,7 +33,7 @@ enum {
     LARGE_NODES = 30000,          /* in all the loops: some half a minute of compiling */
     THRIFTY_PARTS = 2,            /* registers for each variable */
     THRIFTY_OUTLINED_NODES = 250, /* in place of OUTLINED_NODES, on the CPU */
-    SPARED_CYCLES = 200,          /* more hide the time that it takes to fetch the operands */
+    COSTLY_CYCLES = 200,          /* more hide the time that it takes to fetch the operands */
     SMALL_BLOCKS_NUMBERS = 100,   /* in all the operands of a gufunc, which are copied to locals */
 
     /* The estimate of an element's time, by which the runtime chooses threads and targets. */

@@ -69,7 +69,7 @@ void advance(struct body *b, double seconds)
     b->spin = -b->spin;
 }
 
-UF_VECTORIZE(defaults = (times = 2))
+UF_VECTORIZE(defaults = (times = 2), reduce = (add_up))
 double weigh(tight t, int times)
 {
     return t.tag + t.weight * times;

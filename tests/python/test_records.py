@@ -158,6 +158,8 @@ def test_where_and_the_methods(place):
     tight = place.put(made(uf.dtypes["tight"], 300, tag=1, weight=X))
     total = place.call(records.add_up.map_reduce, records.weigh, tight, 4, where=place.put(mask))
     assert place.get(total) == (1 + 4 * X)[mask].sum()
+    total = place.call(records.add_up.map_reduce, records.weigh, tight)  # which is fused
+    assert place.get(total) == (1 + 2 * X).sum()
 
 
 OTHER_LAYOUT = np.dtype([("y", ">f8"), ("x", "f4")])
