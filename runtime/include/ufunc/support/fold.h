@@ -89,13 +89,4 @@ UF_INLINE void uf_fetch_after(const void *items, int64_t i, int64_t step)
 
 #endif
 
-/* For at: moves *offset to `index` along an axis, unless that is out of bounds. */
-UF_INLINE bool uf_add_offset(int64_t *offset, int64_t index, int64_t length, int64_t stride)
-{
-    if (index < -length || index >= length)
-        return false;
-    *offset += (index < 0 ? index + length : index) * stride;
-    return true;
-}
-
 #endif
