@@ -196,10 +196,9 @@ static Node *pass_operand(Parter *p, int k)
 static Nodes pass_all(Parter *p, Node **result)
 {
     const Type *type = p->called->function->type;
-    Nodes arguments = {0};
+    int count = type->params.count;
+    Nodes arguments = {NEW_ARRAY(Node *, count + 1), count, count + 1};
 
-    for (int i = 0; i < type->params.count; i++)
-        PUSH(arguments, NULL);
     EACH(operand, p->called->operands) {
         Node *passed = pass_operand(p, operand_at);
         *(operand.param < 0 ? result : &arguments.items[operand.param]) = passed;

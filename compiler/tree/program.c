@@ -35,8 +35,10 @@ const char *loop_signature(const Loop *loop)
 {
     Strings inputs = {0}, outputs = {0};
 
-    EACH(operand, loop_as_called(loop)->operands)
-        PUSH(*(operand.role & UF_READS ? &inputs : &outputs), type_name_of(operand));
+    EACH(operand, loop_as_called(loop)->operands) {
+        Strings *side = operand.role & UF_READS ? &inputs : &outputs;
+        PUSH(*side, type_name_of(operand));
+    }
     return format("(%s)->(%s)", join(inputs, ","), join(outputs, ","));
 }
 

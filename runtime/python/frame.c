@@ -216,7 +216,7 @@ int py_allocate(py_frame *frame, py_operand *result, uf_dtype dtype, int ndim,
     py_lay_out(&result->array, order);
     if (frame->model)
         PY_TRY(py_refuse_masks(frame));
-    if (result->records && result->library->has_host_arrays)
+    if (result->records && frame->model && result->library->has_host_arrays)
         return py_refuse(result, PyExc_TypeError,
                          "is a struct, and the library of %s has no records; to make an output of "
                          "each member, name it in 'fields'",
