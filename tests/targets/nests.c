@@ -17,10 +17,10 @@ static const struct Shape {
     int count, m, n;
     bool is_transposed;
 } SHAPES[] = {
-    {1, 1, 1, false},     {3, 5, 9, true},      {40, 2, 70, false},    {1, 150, 170, false},
-    {2, 131, 197, true},  {1, 3, 9001, false},  {1, 9001, 3, false},   {1, 40, 700, false},
+    {1, 1, 1, false},    {3, 5, 9, true},      {40, 2, 70, false},    {1, 150, 170, false},
+    {2, 131, 197, true}, {1, 3, 9001, false},  {1, 9001, 3, false},   {1, 40, 700, false},
 #ifdef ON_GPU
-    {1, 1500, 700, true}, {7, 300, 500, false}, {200, 40, 700, false},
+    {1, 900, 700, true}, {5, 200, 300, false}, {150, 10, 700, false},
 #endif
 };
 

@@ -18,9 +18,10 @@ $(GUFUNC_WORKLOADS): tests/bench/gufuncs/blocks.c $(PRODUCT) $(PYTHON_READY)
 	@mkdir -p $(@D)
 	$(BENCH_UFUNCC) --python $< -o $@
 
+# Some loops are left unmarked, as users leave them, so ufuncc would advise marking those.
 $(BENCH_DIR)/gufuncs/gpu/blocks.so: tests/bench/gufuncs/blocks.c $(PRODUCT) $(PYTHON_READY)
 	@mkdir -p $(@D)
-	$(BENCH_UFUNCC) --targets=cuda --cuda-arch=$(GPU_ARCH) --python $< -o $@
+	$(BENCH_UFUNCC) -w --targets=cuda --cuda-arch=$(GPU_ARCH) --python $< -o $@
 
 .PHONY: bench-gufuncs bench-gufuncs-sweep bench-gufuncs-scaling bench-gufuncs-gpu bench-gufuncs-sweep-gpu
 
