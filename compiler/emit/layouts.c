@@ -79,14 +79,18 @@ static void describe_abreast(Emitter *e, const Loop *loop, Value *value)
 
     EACH(operand, operands->items) {
         const char *name = text_of(operand, "name");
-        add_for_each(&arguments, format("(void *)(at_%s + ", name), format(" * step_%s)", name));
+        add_for_each(&arguments, format("(void *)(at_%s + ", name),
+                     format(" * gap * step_%s)", name));
     }
     if (loop->status)
         add_for_each(&arguments, "status + ", "");
     add_sizes(loop, &arguments);
     if (loop->schedule.solo->scratch)
         add_for_each(&arguments, "scratch + ", format(" * spacing[%d]", loop->operands.count + 1));
+    PUSH(arguments, "count == 2");
     add_sizes(loop, &sizes);
+    /* Threads then change which elements go together, and that must not show. */
+    set_flag(value, "takes_far_elements", !loop->status && e->options->fp == FP_PRECISE);
     set_text(value, "abreast_call",
              format("%s(%s)", global_name(e->names, layouts->abreast), join(arguments, ", ")));
     set_text(

@@ -14,7 +14,8 @@
 
 typedef struct Context {
     Locs loops;
-    Map made; /* a function and which parameters are common -> its copy */
+    int width; /* how many elements */
+    Map made;  /* a function and which parameters are common -> its copy */
     bool has_common_loop, is_partial;
 } Context;
 
@@ -56,8 +57,8 @@ static void make_own(Copy *c, const Symbol *local)
 {
     if (map_at(&c->own, local))
         return;
-    Symbol *copies = NEW_ARRAY(Symbol, UF_ABREAST);
-    for (int i = 0; i < UF_ABREAST; i++)
+    Symbol *copies = NEW_ARRAY(Symbol, c->context->width);
+    for (int i = 0; i < c->context->width; i++)
         copies[i] = *local;
     map_set(&c->own, local, copies);
     c->has_changed = true;
@@ -146,11 +147,11 @@ static void add_call(Copy *c, const Node *statement, Node *block)
 
     EACH(param, normal->params) {
         is_own[param_at] = param->is_in_memory || differs(c, ARGUMENT(call, param_at));
-        add_copies(c, ARGUMENT(call, param_at), is_own[param_at] ? UF_ABREAST : 1, made);
+        add_copies(c, ARGUMENT(call, param_at), is_own[param_at] ? c->context->width : 1, made);
     }
     CALLEE(made) = refer_to(copy_of(c->context, normal, is_own));
     PUSH(block->kids, made);
-    for (int i = 0; call->type->kind != TY_VOID && i < UF_ABREAST; i++) {
+    for (int i = 0; call->type->kind != TY_VOID && i < c->context->width; i++) {
         Symbol *result = make_local("result", unqualified(call->type), call->loc);
         PUSH(c->function->body->kids, make_declaration(result, NULL));
         PUSH(made->kids, make_address(refer_to(result)));
@@ -164,7 +165,7 @@ static void add_results(Copy *c, const Symbol *normal, const Node *value, Node *
 {
     const Type *type = unqualified(normal->type->base);
 
-    for (int i = 0; type->kind != TY_VOID && i < UF_ABREAST; i++) {
+    for (int i = 0; type->kind != TY_VOID && i < c->context->width; i++) {
         Node *place =
             make_pointee(refer_to(new_parameter(c->function, "result", pointer_to(type))));
         if (value)
@@ -196,13 +197,13 @@ static void add_statement(Copy *c, const Node *node, Node *block)
 {
     if (map_at(&c->apart, node)) {
         c->context->is_partial |= has_wanted_loop(c->context, node);
-        add_copies(c, node, UF_ABREAST, block);
+        add_copies(c, node, c->context->width, block);
     } else if (!node->type) {
         PUSH(block->kids, together(c, node));
     } else if (call_in(node) && has_wanted_loop(c->context, node)) {
         add_call(c, node, block);
     } else {
-        add_copies(c, node, is_common(c, node) ? 1 : UF_ABREAST, block);
+        add_copies(c, node, is_common(c, node) ? 1 : c->context->width, block);
     }
 }
 
@@ -222,12 +223,12 @@ static void rewrite(Copy *c, const Symbol *normal)
     walk(normal->body, note_label, &c->labels);
     EACH(param, normal->params) {
         Symbol *copies = map_at(&c->own, param);
-        for (int i = 0; i < (copies ? UF_ABREAST : 1); i++)
+        for (int i = 0; i < (copies ? c->context->width : 1); i++)
             PUSH(c->function->params, copies ? copies + i : param);
     }
     EACH(statement, normal->body->kids) {
         if (statement->kind == N_DECLARE)
-            add_copies(c, statement, map_at(&c->own, statement->symbol) ? UF_ABREAST : 1,
+            add_copies(c, statement, map_at(&c->own, statement->symbol) ? c->context->width : 1,
                        c->function->body);
         else if (statement->kind == N_RETURN)
             returned = VALUE(statement);
@@ -267,13 +268,34 @@ static Symbol *copy_of(Context *context, const Symbol *normal, const bool is_own
     return c.function;
 }
 
+/* Starts `all` with `if (is_pair) { pair(the arguments of the first two); return; }`. */
+static void add_pair(Symbol *all, Symbol *pair, const Symbol *normal, const bool is_own[])
+{
+    Loc loc = all->loc;
+    Node *call = make_node(N_CALL, &void_type, loc, refer_to(pair));
+    Symbol **next = all->params.items;
+
+    for (int i = 0; i < normal->params.count; next += is_own[i++] ? UF_ABREAST : 1) {
+        PUSH(call->kids, refer_to(next[0]));
+        if (is_own[i])
+            PUSH(call->kids, refer_to(next[1]));
+    }
+    Node *only_two = make_node(N_BLOCK, NULL, loc, call, make_node(N_RETURN, NULL, loc, NULL));
+    Node *is_pair = refer_to(new_parameter(all, "is_pair", &bool_type));
+    all->body = make_node(N_BLOCK, NULL, loc, make_node(N_IF, NULL, loc, is_pair, only_two, NULL),
+                          all->body);
+    retype(all, &void_type);
+}
+
 Abreast put_abreast(const Symbol *normal, Locs loops)
 {
-    Context context = {.loops = loops};
+    Context context = {.loops = loops, .width = UF_ABREAST};
     bool *is_own = NEW_ARRAY(bool, normal->params.count);
 
     EACH(param, normal->params)
         is_own[param_at] = !is_integer(param->type);
     Symbol *function = copy_of(&context, normal, is_own);
+    add_pair(function, copy_of(&(Context){.loops = loops, .width = 2}, normal, is_own), normal,
+             is_own);
     return (Abreast){context.has_common_loop ? function : NULL, context.is_partial};
 }

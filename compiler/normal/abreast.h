@@ -9,8 +9,9 @@ typedef struct Abreast {
     bool is_partial;  /* there is also one that they cannot */
 } Abreast;
 
-/* A function that does what a normal form does, for UF_ABREAST elements. It takes each integer
- * parameter once, and any other once for each. They run the loops at these places together. */
+/* A function that does what a normal form with no result does, for UF_ABREAST elements. They run
+ * the loops at these places together. It takes each integer parameter once, any other once for each
+ * element, and then whether only the first two elements exist. */
 Abreast put_abreast(const Symbol *normal, Locs loops);
 
 #endif

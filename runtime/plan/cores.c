@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-_Static_assert((int)UF_FEWEST_ACROSS >= (int)UF_ABREAST, "plan_abreast needs a whole group");
-
 /* A call, with one of its axes taken for the first. */
 typedef struct planner {
     const uf_job *job;
@@ -185,7 +183,9 @@ static double time_to_run(const planner *p, const uf_core_part *part)
     if (part->way == UF_ACROSS_WAY)
         return time_across(p, part);
     if (part->way == UF_ABREAST_WAY)
-        return (p->forms->abreast_cycles(p->job->sizes, gain_of(p)) + UF_ELEMENT_CYCLES) *
+        return (fmax(p->forms->abreast_cycles(p->job->sizes, gain_of(p)),
+                     work->dense_cycles / (double)part->width) +
+                UF_ELEMENT_CYCLES) *
                UF_PICOSECONDS_PER_CYCLE;
     for (int k = 0; k < p->job->operands; k++)
         if (!part->feeds[k].is_packed && missing(&p->cores->blocks[k]) > worst_miss)
@@ -254,11 +254,13 @@ static int64_t strip_of(const planner *p, const uf_core_part *part)
     return strip;
 }
 
-static int64_t width_of(const planner *p, uf_core_way way)
+static int64_t width_of(const planner *p, uf_core_way way, int64_t length)
 {
     if (way == UF_ACROSS_WAY)
         return uf_width_of(p->isa, p->forms->bits, p->forms->parts);
-    return way == UF_ABREAST_WAY ? UF_ABREAST : 1;
+    if (way == UF_ABREAST_WAY)
+        return length < UF_ABREAST ? 2 : UF_ABREAST;
+    return 1;
 }
 
 /* The first `length` elements along the axis, run in one way. */
@@ -267,7 +269,7 @@ static void weigh(const planner *p, uf_core_way way, int64_t length, uf_core_par
     part->first = part->tile = 0;
     part->length = length;
     part->way = way;
-    part->width = width_of(p, way);
+    part->width = width_of(p, way, length);
     for (int k = 0; k < p->job->operands; k++)
         part->feeds[k] = feed_for(p, k, way, length >= part->width);
     part->turns = turns_for(p, part);
@@ -320,7 +322,7 @@ static bool plan_rest(const planner *p, int64_t length, uf_core_part *part)
 static int plan_across(const planner *p, uf_core_part parts[2])
 {
     int64_t length = p->plan->length[p->axis];
-    int64_t whole = length & -width_of(p, UF_ACROSS_WAY);
+    int64_t whole = length & -width_of(p, UF_ACROSS_WAY, length);
     int count = 0;
 
     if (whole > 0) {
@@ -339,7 +341,8 @@ static int plan_across(const planner *p, uf_core_part parts[2])
 /* The same for elements abreast. The rest run dense, which must give them the same bits. */
 static int plan_abreast(const planner *p, uf_core_part parts[2])
 {
-    int64_t length = p->plan->length[p->axis], whole = length & -UF_ABREAST;
+    int64_t length = p->plan->length[p->axis],
+            whole = length & -width_of(p, UF_ABREAST_WAY, length);
 
     weigh(p, UF_ABREAST_WAY, whole, &parts[0]);
     if (parts[0].scratch > UF_MOST_THREAD_BYTES)
@@ -364,11 +367,10 @@ static double mean_time(const uf_core_part parts[], int count)
 
 /* Takes a way for several elements at once, if along some axis it is faster than `best`. Returns
  * the lesser time. */
-static double try_together(planner p, int (*plan)(const planner *, uf_core_part[2]), double best,
-                           uf_core_plan *cores)
+static double try_together(planner p, int (*plan)(const planner *, uf_core_part[2]), int64_t fewest,
+                           double best, uf_core_plan *cores)
 {
     bool keeps_order = p.job->loop->flags & UF_LOOP_STATUS;
-    int64_t fewest = uf_needs_lanes(p.job, p.isa) ? 1 : UF_FEWEST_ACROSS;
     uf_core_part parts[2];
 
     for (p.axis = 0; p.axis < (keeps_order ? 1 : p.plan->ndim); p.axis++) {
@@ -392,7 +394,7 @@ static bool can_go_abreast(const planner *p)
     return p->forms->abreast != NULL;
 }
 
-/* Where the ways are forced, an even number of elements goes abreast. */
+/* Where the ways are forced, three elements go abreast, and so does any even number after that. */
 static void plan_together(const planner *p, uf_core_plan *cores)
 {
     double best = is_forced(p) ? INFINITY : cores->parts[0].picoseconds / UF_ACROSS_MARGIN;
@@ -400,11 +402,11 @@ static void plan_together(const planner *p, uf_core_plan *cores)
     if (p->locals > UF_MOST_THREAD_BYTES)
         return;
     if (p->forms->across[p->isa])
-        best = try_together(*p, plan_across, best, cores);
+        best = try_together(*p, plan_across, UF_FEWEST_ACROSS, best, cores);
     if (is_forced(p))
-        best = p->plan->count % 2 == 0 ? INFINITY : 0;
+        best = (p->plan->count < 4 ? p->plan->count == 3 : p->plan->count % 2 == 0) ? INFINITY : 0;
     if (can_go_abreast(p))
-        (void)try_together(*p, plan_abreast, best, cores);
+        (void)try_together(*p, plan_abreast, 2, best, cores);
 }
 
 /* Where every row has the same blocks of an input, a tile of those stays in the cache for them all.
@@ -453,8 +455,8 @@ void uf_plan_cores(const uf_job *job, const uf_plan *plan, uf_isa isa, int64_t l
     }
     plan_alone(&p, &cores->parts[0]);
     if (uf_needs_lanes(job, isa))
-        (void)try_together(p, plan_across, INFINITY, cores);
-    else if (p.forms && plan->count >= UF_FEWEST_ACROSS)
+        (void)try_together(p, plan_across, 1, INFINITY, cores);
+    else if (p.forms && plan->count > 1)
         plan_together(&p, cores);
     p.axis = cores->axis;
     cut_into_tiles(&p, cores);

@@ -10,7 +10,8 @@ static const char *const LAYOUT_NAMES[] = {"contiguous", "strided", "with the in
                                            "with x broadcast", "with the loop's axis innermost"};
 
 /* counters.c has room for sizes up to 80. On the CPU, two elements of the loop shape run one at a
- * time, and more get a lane each; or if they are an even number, they run abreast where they can.
+ * time, and more get a lane each; or if they are three or an even number, they run abreast where
+ * they can.
  */
 static const struct Shape {
     int count; /* the loop shape */
@@ -24,7 +25,7 @@ static const struct Shape {
     {2, 13, 7, INPUTS_BROADCAST, 0}, {2, 17, 77, CONTIGUOUS, 0}, {37, 3, 5, CONTIGUOUS, 0},
     {35, 4, 2, SIDE_BY_SIDE, 0},     {5, 0, 3, STRIDED, 0},      {33, 2, 6, X_BROADCAST, 0},
     {9, 5, 1, INPUTS_BROADCAST, 0},  {1, 71, 9, CONTIGUOUS, 2},  {2, 11, 78, CONTIGUOUS, 2},
-    {10, 5, 7, CONTIGUOUS, 0},       {4, 3, 4, X_BROADCAST, 0},
+    {10, 5, 7, CONTIGUOUS, 0},       {4, 3, 4, X_BROADCAST, 0},  {3, 4, 6, CONTIGUOUS, 0},
 };
 
 enum { A, X, K, WHICH, Z, W, Y, RESULT, OPERANDS };

@@ -85,8 +85,9 @@ typedef struct uf_core_forms {
     /* Of scratch for each lane, before its local arrays. 0 if the lanes cannot pause. */
     int64_t state_bytes;
 
-    /* UF_ABREAST elements together, on dense blocks; `count` is a multiple of that. The second
-     * number after the spacings is the bytes of scratch that each has. On x86-64 it needs AVX2. */
+    /* UF_ABREAST elements together, on dense blocks; `count` is 2, or a multiple of that. The
+     * second number after the spacings is the bytes of scratch that each has. On x86-64 it needs
+     * AVX2. */
     uf_host_spaced_loop *abreast;
     double (*abreast_cycles)(const int64_t size[], double gain); /* for each of them */
     const void *reserved[3];
