@@ -56,7 +56,7 @@ point middle(point a, const point *b)
 UF_VECTORIZE(status)
 int guess_root(double x, estimate *result)
 {
-    *result = (estimate){sqrt(fabs(x)), x > 100};
+    *result = (estimate){sqrt(fabs(x)), (int8_t)(x > 100)};
     return x < 0;
 }
 
@@ -95,8 +95,12 @@ double evaluate(const model *m, double x)
 UF_VECTORIZE()
 void expand(float x, series *s)
 {
-    for (float power = 1; s->count < 4; power *= x)
+    float power = 1;
+
+    while (s->count < 4) {
         s->powers[s->count++] = power;
+        power *= x;
+    }
 }
 
 UF_VECTORIZE()
@@ -141,7 +145,7 @@ void grade(int n, const double x[n], estimate least, estimate marks[n])
 {
 #pragma omp simd
     for (int i = 0; i < n; i++)
-        marks[i] = (estimate){x[i] - least.value, x[i] < least.value ? least.code : 0};
+        marks[i] = (estimate){x[i] - least.value, (int8_t)(x[i] < least.value ? least.code : 0)};
 }
 
 typedef struct {
@@ -161,5 +165,7 @@ point via_heap(int n)
     float *room = malloc(sizeof *room * (size_t)n);
 
     room[n - 1] = (float)n;
-    return (point){room[n - 1], 1};
+    point result = {room[n - 1], 1};
+    free(room);
+    return result;
 }
