@@ -164,5 +164,5 @@ const char *print_definitions(Printer *p, Symbols symbols)
     print_functions(p, symbols);
 
     const char *records = record_definitions(p);
-    return format("%s%s", records, string_of(&p->out));
+    return format("%s%s%s", records, join(p->called_math, ""), string_of(&p->out));
 }

@@ -289,6 +289,20 @@ static const char *symbol_name(Printer *p, Symbol *symbol)
                               : format("UF_COPY(%s)", global_name(p->names, symbol));
 }
 
+/* Of a math function, whose one or two arguments have the type of its result. */
+static const char *outlined_name(Printer *p, const Node *call)
+{
+    const char *type = scalar_name(call->type), *name = format("uf_called_%s", call->text);
+    bool is_binary = call->kids.count > 1;
+    const char *definition =
+        format("UF_OUTLINE %s %s(%s x%s)\n{\n    return %s(x%s);\n}\n\n", type, name, type,
+               is_binary ? format(", %s y", type) : "", call->text, is_binary ? ", y" : "");
+
+    if (!has_string(p->called_math, definition))
+        PUSH(p->called_math, definition);
+    return name;
+}
+
 static void print_builtin(Printer *p, const Node *node)
 {
     unsigned flags = node->library ? node->library->flags : 0;
@@ -296,6 +310,8 @@ static void print_builtin(Printer *p, const Node *node)
     p->needs_complex_math |= (flags & LIB_COMPLEX_MATH) != 0;
     if (node->helper)
         put(&p->out, helper_name(node));
+    else if (p->is_device && node->is_outlined)
+        put(&p->out, outlined_name(p, node));
     else
         putf(&p->out, "%s%s", flags & LIB_OURS ? "uf_" : "", node->text);
     if (!calls_library(node, "__builtin_va_arg")) {

@@ -25,6 +25,7 @@ typedef struct Printer {
     Map has_record;
     Shape shape;         /* of the vectorised code in hand */
     Strings vector_math; /* a line that defines each such function that this copy calls */
+    Strings called_math; /* on a device: the definitions of the math that is not inlined */
 
     bool needs_complex_math, needs_vectors, needs_vector_math;
 } Printer;

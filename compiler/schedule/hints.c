@@ -54,6 +54,16 @@ static void outline_outside_loops(Node *node)
             outline_outside_loops(kid);
 }
 
+/* The same for a GPU, where a long function of doubles is a hundred instructions at each call. */
+static void call_math_outside_loops(Node *node)
+{
+    if (is_vector_math(node) && node->type->size == 8)
+        node->is_outlined = true;
+    EACH(kid, node->kids)
+        if (kid && !is_loop(kid))
+            call_math_outside_loops(kid);
+}
+
 /* With the helpers that are inlined in it, whose sizes are known. */
 static int inlined_size(const Node *node, const Map *sizes)
 {
@@ -149,8 +159,11 @@ void give_hints(Program *program)
         if (symbol->scalar && !symbol->shape.bits)
             inline_if_short(symbol, &sizes);
     }
-    EACH(symbol, on_device)
+    EACH(symbol, on_device) {
         walk(symbol->body, unroll, NULL);
+        if (program->is_large && symbol->kind == SYM_FUNCTION && symbol->body)
+            call_math_outside_loops(symbol->body);
+    }
     outline_long_helpers(on_host, false,
                          program->is_large ? THRIFTY_OUTLINED_NODES : OUTLINED_NODES);
     outline_long_helpers(on_device, true, OUTLINED_NODES);

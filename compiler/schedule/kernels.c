@@ -88,7 +88,7 @@ static void choose_for_device(const Loop *loop, DeviceSchedule *device)
         cost.is_heavy || is_pared_down(loop) || loop->flags & (UF_LOOP_IN_ORDER | UF_LOOP_HEAP);
 
     device->pack = is_single ? 1 : 16 / widest_operand(loop);
-    if (device->pack > 1 && cost.is_light && !loop->signature)
+    if (device->pack > 1 && cost.is_light && !loop->signature && !loop->is_thrifty)
         choose_stripe(loop, device);
     device->inlines_folds = reorders(loop) && cost.is_light;
     device->is_narrow = cost.is_light && widest_operand(loop) <= 2;

@@ -2,10 +2,11 @@
  * large program are thrifty: they go without what costs much to compile, and gains little.
  *
  * - Vectors have two parts, but in a short and cheap elementwise function (here).
- * - Shorter helpers are called and not inlined, and so is vector math outside loops (hints.c).
+ * - Shorter helpers are called and not inlined, and so is long math outside loops (hints.c).
  * - A gufunc copies small blocks to locals, and so shares its helpers (loops/element.c).
  * - On x86 without AVX2, the scalar loop stands in for vectors (kernels.c).
- * - On a GPU, a long or costly function has only the kernel that takes any call (kernels.c). */
+ * - On a GPU, no loop has stripes, and a long or costly function has only the kernel that takes any
+ * call (kernels.c). */
 #include "analysis/cost.h"
 #include "schedule/schedule.h"
 #include "tree/tuning.h"

@@ -90,7 +90,8 @@ struct Node {
     bool is_scopeless; /* a block that only groups, as the declarators of `int a, b;` are grouped */
     bool is_unrolled;  /* an N_LOOP that nvcc is to unroll */
     bool is_streamed;  /* one that it is to unroll further, so as to have many loads in flight */
-    bool is_outlined;  /* an N_VECTOR_MATH that calls a shared copy of its function */
+    bool
+        is_outlined; /* math in vectors, or on a device, that calls a shared copy of its function */
     const Symbol *normal_callee; /* of an N_CALL in a normal form; NULL if the callee has none */
     const Type *element, *other_element; /* that a helper for vectors works on */
     const Type *type;                    /* NULL in a statement */
