@@ -186,7 +186,7 @@ def test_other_layouts_are_converted_by_name():
         ("f8", {}, r"a must be records of uf.dtypes\['point'\], not float64"),
         ([("x", "f4"), ("z", "f4")], {}, r"converted to uf.dtypes\['point'\]: it has no field 'y'"),
         ([("x", "f4"), ("y", "f4"), ("z", "f4")], {}, "it has a field 'z' besides"),
-        ([("x", "f4", 1), ("y", "f4")], {}, "its field 'x' is .*, not float32"),
+        ([("x", "f4", (1,)), ("y", "f4")], {}, "its field 'x' is .*, not float32"),
         ([("x", "f4"), ("y", "U1")], {"casting": "unsafe"}, "its field 'y' is <U1"),
         ([("x", "c8"), ("y", "f4")], {}, "'x' is complex64, not float32, and the casting rule"),
         (OTHER_LAYOUT, {"casting": "safe"}, "the casting rule does not allow"),
