@@ -135,10 +135,8 @@ static void print_loop(Printer *p, const Node *node)
     const Node *start = START(node), *condition = CONDITION(node), *step = STEP(node);
     int scope = p->scope.count;
 
-    if (p->is_device && node->is_streamed)
-        put(&p->out, "UF_UNROLL_BY_8 ");
-    else if (p->is_device && node->is_unrolled)
-        put(&p->out, "UF_UNROLL_BY_4 ");
+    if (p->is_device && node->unrolling > 0)
+        putf(&p->out, "UF_UNROLL_BY_%d ", node->unrolling);
     if (!start && condition && !step) {
         print_head(p, "while", condition);
     } else {

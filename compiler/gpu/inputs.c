@@ -14,7 +14,7 @@ static bool is_input(const Loop *loop, const Symbol *variant, const Symbol *base
     return false;
 }
 
-void mark_inputs(const Loop *loop, Symbol *variant)
+void mark_inputs(const Loop *loop, Symbol *variant, bool is_never_staged)
 {
     Scope scope = scope_of(variant, variant->body);
     Accesses accesses = accesses_in(&scope, variant->body);
@@ -26,7 +26,10 @@ void mark_inputs(const Loop *loop, Symbol *variant)
             continue;
         Node *number = NEW(Node);
         *number = *access.node;
-        *access.node = *make_helper(HELP_TEAM_INPUT, unqualified(type), number->loc,
-                                    refer_to(variant->params.items[0]), make_address(number));
+        Node *address = make_address(number), *team = refer_to(variant->params.items[0]);
+        *access.node =
+            *(is_never_staged
+                  ? make_helper(HELP_READ_ONLY, unqualified(type), number->loc, address)
+                  : make_helper(HELP_TEAM_INPUT, unqualified(type), number->loc, team, address));
     }
 }

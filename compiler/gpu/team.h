@@ -8,7 +8,7 @@
 Rewrite rewrite_for_team;
 
 /* For the variant of the loop's own function. */
-void mark_inputs(const Loop *loop, Symbol *variant);
+void mark_inputs(const Loop *loop, Symbol *variant, bool is_never_staged);
 
 /* Whether the threads of a team ever wait for each other in one of those. */
 bool waits_for_team(const Symbol *variant);

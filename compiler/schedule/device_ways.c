@@ -36,18 +36,31 @@ static const char *obstacle_to_direct(const Loop *loop)
     return obstacle ? obstacle : obstacle_to_normal_form(loop->schedule.solo);
 }
 
-static bool reads_input(const Node *node)
+static void count_input(Node *node, void *count)
 {
-    return node->helper == HELP_READ_ONLY;
+    *(int *)count += node->helper == HELP_READ_ONLY;
 }
 
 /* With few threads, a loop is as fast as the loads that it has in flight. */
 static void unroll_if_short(Node *node, void *unused)
 {
+    int loads = 0;
+
     (void)unused;
-    if (node->kind == N_LOOP && !find_node(BODY(node), is_loop) && find_node(node, reads_input) &&
-        count_nodes(node) < STREAMED_LOOP_NODES)
-        node->is_streamed = true;
+    if (node->kind != N_LOOP || find_node(BODY(node), is_loop) ||
+        count_nodes(node) >= STREAMED_LOOP_NODES)
+        return;
+    walk(node, count_input, &loads);
+    if (loads > 0)
+        node->unrolling = loads == 1 ? 16 : loads == 2 ? 8 : 4;
+}
+
+static void unroll_short_loops(Symbol *function)
+{
+    Symbols reached = reachable_from(function);
+
+    EACH(symbol, reached)
+        walk(symbol->body, unroll_if_short, NULL);
 }
 
 static void schedule_direct(const Loop *loop, Symbol *element, DeviceSchedule *device)
@@ -57,13 +70,10 @@ static void schedule_direct(const Loop *loop, Symbol *element, DeviceSchedule *d
         return;
     normalise(element);
     device->direct = element->normal ? with_spacing(element->normal, spaces_of(loop), false) : NULL;
-    if (!device->direct) {
+    if (device->direct)
+        unroll_short_loops(device->direct);
+    else
         device->obstacle = "a pointer into a block that we cannot follow";
-        return;
-    }
-    Symbols reached = reachable_from(device->direct);
-    EACH(symbol, reached)
-        walk(symbol->body, unroll_if_short, NULL);
 }
 
 void schedule_device_ways(Loop *loop)
@@ -77,6 +87,8 @@ void schedule_device_ways(Loop *loop)
     Symbol *element = whole_element(loop);
     device->is_forced = loop->schedule.vector_forms->is_forced;
     schedule_direct(loop, element, device);
+    if (device->counts)
+        unroll_short_loops(device->team);
     for (int i = 0; (device->direct || device->team) && i < COUNT_OF(measures); i++)
         PUSH(device->estimates, estimate(loop, element, measures[i], device->marked, &(Work){0}));
 }

@@ -129,10 +129,10 @@ void schedule_teams(Loop *loop)
             obstacle = "its function's local arrays cannot be shared";
         } else {
             device->team = team;
-            mark_inputs(loop, team);
             device->waits = waits_for_team(team);
             device->counts = find_through_calls(team->body, opens_counts) != NULL;
             device->copies = find_through_calls(team->body, takes_copies) != NULL;
+            mark_inputs(loop, team, device->counts || device->copies);
         }
     }
     refuse_rest(loop, VARIANT_TEAM,

@@ -31,8 +31,8 @@ static bool wants_unrolling(const Node *loop)
 static void unroll(Node *node, void *unused)
 {
     (void)unused;
-    if (node->kind == N_LOOP)
-        node->is_unrolled = wants_unrolling(node);
+    if (node->kind == N_LOOP && node->unrolling == 0 && wants_unrolling(node))
+        node->unrolling = 4;
 }
 
 static void outline(Node *node, void *calls)

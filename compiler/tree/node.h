@@ -88,8 +88,7 @@ struct Node {
     bool is_implicit;  /* a cast that the user did not write */
     bool is_row;       /* a sum that stands for the `a[i]` of a variable-length array */
     bool is_scopeless; /* a block that only groups, as the declarators of `int a, b;` are grouped */
-    bool is_unrolled;  /* an N_LOOP that nvcc is to unroll */
-    bool is_streamed;  /* one that it is to unroll further, so as to have many loads in flight */
+    int8_t unrolling;  /* of an N_LOOP: how many turns nvcc is to put together, or 0 to leave it */
     bool
         is_outlined; /* math in vectors, or on a device, that calls a shared copy of its function */
     const Symbol *normal_callee; /* of an N_CALL in a normal form; NULL if the callee has none */

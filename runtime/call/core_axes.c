@@ -171,7 +171,8 @@ static int count_inner_axes(const uf_prepared *call, const int order[])
     return count;
 }
 
-/* In order K the blocks are dense, as in NumPy, unless they follow inputs that lie side by side. */
+/* In order K the blocks are dense, as in NumPy. Where `axes` has moved them from the end, so that
+ * the array could not then be in C order, they follow inputs that lie side by side. */
 uf_status uf_core_layout(const uf_prepared *call, int k, uf_layout *layout, uf_error *err)
 {
     const uf_job *job = &call->job;
@@ -184,7 +185,8 @@ uf_status uf_core_layout(const uf_prepared *call, int k, uf_layout *layout, uf_e
                        UF_MAX_DIMS);
     UF_TRY(uf_list_axes(call, k, layout->ndim, list, err));
     uf_output_order(call, order);
-    int inner = own > 0 && follows_inputs(call, k) ? count_inner_axes(call, order) : 0;
+    bool is_moved = own > 0 && list[layout->ndim - 1] != layout->ndim - 1;
+    int inner = is_moved && follows_inputs(call, k) ? count_inner_axes(call, order) : 0;
     for (int axis = 0; axis < layout->ndim; axis++) {
         layout->shape[list[axis]] = axis < job->ndim ? job->shape[axis] : 1;
         layout->order[axis] = wanted == UF_ORDER_F   ? axis

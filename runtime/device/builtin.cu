@@ -92,10 +92,46 @@ UF_KERNEL clear(UF_ARGUMENTS uf_words words)
 }
 UF_LAUNCHER(clear, uf_words, 0)
 
+/* The square passes through shared memory, so that both its loads and its stores go along rows. */
+UF_INLINE void turn_square(const uf_turning *t, uint64_t square[][UF_TURNED_SIDE + 1], size_t size)
+{
+    enum { SIDE = UF_TURNED_SIDE, STEP = UF_KERNEL_THREADS / SIDE };
+    const uint32_t across = (uint32_t)((t->columns + SIDE - 1) / SIDE);
+    const int64_t row = (int64_t)(blockIdx.x / across) * SIDE;
+    const int64_t column = (int64_t)(blockIdx.x % across) * SIDE;
+    const uint32_t lane = threadIdx.x % SIDE, first = threadIdx.x / SIDE;
+    uint64_t numbers[SIDE / STEP] = {0};
+
+    UF_UNROLL
+    for (uint32_t k = 0, i = first; k < SIDE / STEP; k++, i += STEP)
+        if (row + i < t->rows && column + lane < t->columns)
+            uf_read_chunk(&numbers[k], t->from + (row + i) * t->from_pitch + (column + lane) * size,
+                          size);
+    UF_UNROLL
+    for (uint32_t k = 0; k < SIDE / STEP; k++)
+        square[first + k * STEP][lane] = numbers[k];
+    uf_block_barrier();
+    UF_UNROLL
+    for (uint32_t k = 0, i = first; k < SIDE / STEP; k++, i += STEP)
+        if (column + i < t->columns && row + lane < t->rows)
+            uf_write_chunk(t->to + (column + i) * t->to_pitch + (row + lane) * size,
+                           &square[lane][i], size);
+}
+
+UF_KERNEL turn(UF_ARGUMENTS uf_turning turning)
+{
+    UF_SHARED uint64_t square[UF_TURNED_SIDE][UF_TURNED_SIDE + 1];
+
+    if (turning.size == 4)
+        turn_square(&turning, square, 4);
+    else
+        turn_square(&turning, square, 8);
+}
+UF_LAUNCHER(turn, uf_turning, 0)
+
 /* In the order of UF_BUILTIN_COPY and the rest. */
 UF_KERNEL_TABLE(uf_builtins) = {
-    {.general = copy_launch, .pack = 1},
-    {.general = in_range_launch, .pack = 1},
-    {.general = add_to_keys_launch, .pack = 1},
-    {.general = clear_launch, .pack = 1},
+    {.general = copy_launch, .pack = 1},        {.general = in_range_launch, .pack = 1},
+    {.general = add_to_keys_launch, .pack = 1}, {.general = clear_launch, .pack = 1},
+    {.general = turn_launch, .pack = 1},
 };

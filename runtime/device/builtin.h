@@ -10,6 +10,17 @@ typedef struct uf_words {
     int64_t count;
 } uf_words;
 
+/* For UF_BUILTIN_TURN, which transposes a matrix. A thread block takes a square of it. */
+enum { UF_TURNED_SIDE = 32 };
+
+typedef struct uf_turning {
+    const char *from;
+    char *to;
+    int64_t from_pitch, to_pitch; /* bytes from one row to the next */
+    int64_t rows, columns;        /* of `from` */
+    int32_t size;                 /* of a number: 4 or 8 */
+} uf_turning;
+
 /* For UF_BUILTIN_ADD_TO_KEYS, which brings one array of indices into a batch of keys, and numbers
  * the updates. */
 typedef struct uf_keying {

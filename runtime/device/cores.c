@@ -60,13 +60,21 @@ static uf_array blocks_in(const uf_core_piece *c, int k, uf_dtype dtype)
     return view;
 }
 
+/* The bytes for one number of all the blocks, so that each such row starts a cache line. */
+static int64_t turned_row(const uf_core_piece *c, int k)
+{
+    enum { LINE = 128 };
+
+    return uf_round_up(uf_distinct_blocks(&c->piece.plan, k) * c->chosen.blocks[k].size, LINE);
+}
+
 /* Points the piece at a copy of operand k, whose blocks keep their axes. */
 static void redirect(uf_core_piece *c, int k, char *copy)
 {
     uf_plan *plan = &c->piece.plan;
     uf_block *block = &c->chosen.blocks[k];
     bool is_turned = c->chosen.way == UF_DIRECT_WAY;
-    int64_t within = block->size * (is_turned ? uf_distinct_blocks(plan, k) : 1);
+    int64_t within = is_turned ? turned_row(c, k) : block->size;
     int64_t between = is_turned ? block->size : block->bytes;
 
     plan->data[k] = copy;
@@ -84,22 +92,12 @@ static void redirect(uf_core_piece *c, int k, char *copy)
 
 static uf_status copy_blocks(const uf_core_piece *to, const uf_core_piece *from, int k, bool inward)
 {
-    static const uint8_t roles[] = {UF_READS, UF_WRITES};
     const uf_piece *piece = &to->piece;
     uf_dtype stored = piece->job->arrays[k]->dtype, taken = to->chosen.blocks[k].dtype;
     uf_array source = blocks_in(from, k, inward ? stored : taken);
     uf_array copy = blocks_in(to, k, inward ? taken : stored);
-    uint8_t dtypes[] = {source.dtype, copy.dtype};
-    uf_loop loop = {.dtypes = dtypes};
-    uf_job job = {.loop = &loop,
-                  .roles = roles,
-                  .operands = 2,
-                  .arrays = {&source, &copy},
-                  .ndim = copy.ndim,
-                  .shape = copy.shape};
 
-    uf_use_builtin(&loop, UF_BUILTIN_COPY, piece->place);
-    return uf_device_run(&job, piece->place, &(uf_failure){0}, piece->err);
+    return uf_device_copy(&copy, &source, piece->place, piece->err);
 }
 
 static uf_status launch(const uf_core_piece *c)
@@ -111,9 +109,13 @@ static uf_status launch(const uf_core_piece *c)
 
 static int64_t packed_bytes(const uf_core_piece *c, int k)
 {
-    int64_t bytes = uf_distinct_blocks(&c->piece.plan, k) * c->chosen.blocks[k].bytes;
+    const uf_block *block = &c->chosen.blocks[k];
 
-    return c->chosen.packed >> k & 1 ? uf_round_up(bytes, UF_CACHE_LINE) : 0;
+    if (!(c->chosen.packed >> k & 1))
+        return 0;
+    if (c->chosen.way == UF_DIRECT_WAY)
+        return turned_row(c, k) * block->elements;
+    return uf_round_up(uf_distinct_blocks(&c->piece.plan, k) * block->bytes, UF_CACHE_LINE);
 }
 
 static uf_status launch_on_copies(const uf_core_piece *c, char *memory)

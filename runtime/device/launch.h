@@ -11,6 +11,9 @@
 uf_status uf_device_run(const uf_job *job, const uf_place *place, uf_failure *failure,
                         uf_error *err);
 
+uf_status uf_device_copy(const uf_array *to, const uf_array *from, const uf_place *place,
+                         uf_error *err);
+
 /* The size of each element's heap. */
 int64_t uf_heap_bytes(const uf_place *place);
 

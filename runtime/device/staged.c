@@ -101,7 +101,9 @@ static void choose_staging(layout *l, int k, bool if_needed)
         operand->staging = across ? UF_STAGED_ACROSS : UF_STAGED_ELEMENTS;
     } else if (repeats || cores->shift == 1) {
         operand->staging = UF_STAGED_RUN;
-        operand->unit = uf_unit_of(uf_start_bits(&operand->start));
+        /* Chunks of 16 bypass a multiprocessor's cache, and all would queue for the same lines. */
+        operand->unit =
+            uf_unit_of(uf_start_bits(&operand->start) | (repeats && plan->count > 1 ? 4 : 0));
     } else if (operand->pitch == block->bytes &&
                uf_run_length(plan, k, block->bytes) == plan->count) {
         operand->staging = UF_STAGED_RUN;

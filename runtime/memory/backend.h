@@ -17,7 +17,13 @@ typedef enum uf_direction { UF_UPLOAD, UF_DOWNLOAD } uf_direction;
 typedef enum uf_allocator { UF_ORDINARY, UF_PINNED, UF_MANAGED } uf_allocator;
 
 /* The kernels in device/builtin.cu. */
-enum { UF_BUILTIN_COPY, UF_BUILTIN_IN_RANGE, UF_BUILTIN_ADD_TO_KEYS, UF_BUILTIN_CLEAR };
+enum {
+    UF_BUILTIN_COPY,
+    UF_BUILTIN_IN_RANGE,
+    UF_BUILTIN_ADD_TO_KEYS,
+    UF_BUILTIN_CLEAR,
+    UF_BUILTIN_TURN
+};
 
 /* How a thread stood before it entered a device. */
 typedef struct uf_visit {

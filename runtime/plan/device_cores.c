@@ -228,13 +228,17 @@ static int reusing_axis(const planner *p, int k)
     return 0;
 }
 
-/* Such blocks are worth turning, so that neighbouring threads find them side by side. */
+/* Such blocks are worth turning, so that neighbouring threads find them side by side. Padding
+ * may double their size. */
 static bool is_worth_turning(const planner *p, int k, int64_t room)
 {
     const uf_block *block = block_of(p, k);
+    bool repays = lies_apart(p, k) || (p->plan->count >= UF_WORTH_A_LAUNCH &&
+                                       uf_magnitude(p->plan->stride[0][k]) > block->size);
 
-    return reusing_axis(p, k) && uf_part_size(block->dtype) == block->size && can_pack(p, k) &&
-           uf_distinct_blocks(p->plan, k) * block->bytes <= room;
+    return repays && reusing_axis(p, k) && uf_part_size(block->dtype) == block->size &&
+           can_pack(p, k) && uf_distinct_blocks(p->plan, k) >= UF_WARP &&
+           2 * uf_distinct_blocks(p->plan, k) * block->bytes <= room;
 }
 
 /* It wins where staging would copy far more than the function reads, or copy slowly. */
@@ -248,15 +252,16 @@ static bool try_direct(const planner *p)
     for (int k = 0; k < p->job->operands; k++) {
         is_strided |= !is_usable(p, k);
         turn_axis = turn_axis ? turn_axis : reusing_axis(p, k);
-        if (lies_apart(p, k) && is_worth_turning(p, k, room)) {
+        if (is_worth_turning(p, k, room)) {
             turned |= 1U << k;
-            room -= uf_distinct_blocks(p->plan, k) * block_of(p, k)->bytes;
+            room -= 2 * uf_distinct_blocks(p->plan, k) * block_of(p, k)->bytes;
         } else if (lies_apart(p, k)) {
             apart += block_of(p, k)->bytes;
         }
     }
     bool is_alone = p->chosen->team == 1;
-    bool has_enough = is_alone || p->plan->count >= UF_FEW_FOR_THREADS;
+    int64_t enough = is_strided ? UF_ENOUGH_COLUMNS : UF_MANY_THREADS / 4;
+    bool has_enough = is_alone || p->plan->count >= enough;
     bool reads_little = p->work.accesses * UF_SECTOR_BYTES <= (double)bytes_each(p);
     bool reuses = turn_axis > 0 || repeated_bytes(p) > UF_REPEATED_BYTES;
     bool overflows = is_alone && bytes_each(p) > UF_LONE_BLOCK_BYTES;
@@ -291,6 +296,10 @@ void uf_plan_device_cores(const uf_job *job, const uf_plan *plan, const uf_kerne
     uint32_t small_team = chosen->team = team_size(&p);
     int64_t repeated = repeated_bytes(&p);
     chosen->shuns_shared = repeated > UF_REPEATED_BYTES && repeated > bytes_each(&p) / 4 * 3;
+    if (chosen->shuns_shared &&
+        chosen->team > UF_WARP) /* it need be no larger than fills the device */
+        chosen->team =
+            (uint32_t)uf_max(uf_power_of_two(UF_MANY_THREADS / plan->count, chosen->team), UF_WARP);
 
     if (kernels->spread && plan->count > 0)
         try_spreading(&p);

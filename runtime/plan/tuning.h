@@ -233,6 +233,12 @@ enum { UF_REPEATED_BYTES = 4 << 10 };
 /* A block that meets so many others is worth keeping at hand. */
 enum { UF_FEWEST_REUSES = 8 };
 
+/* For so many elements, a launch that makes the next a little faster repays itself. */
+enum { UF_WORTH_A_LAUNCH = 1 << 23 };
+
+/* With fewer, a thread for each column is slower than a team on a packed copy. */
+enum { UF_ENOUGH_COLUMNS = 1 << 16 };
+
 /* These fill any GPU. Beyond them, a thread takes up to so many elements. */
 enum { UF_MANY_BLOCKS = 256, UF_MANY_THREADS = 1 << 19, UF_THREAD_ELEMENTS = 16 };
 

@@ -122,7 +122,6 @@ static const char *const marked[][2] = {
     {"#pragma omp simd if (undeclared(n))\n" FOR "y[i] = 1;", "its 'if' clause has a call"},
     {"#pragma omp simd reduction(+ : s)\n" FOR "s *= x[i];", "does not update 's' by '+'"},
     {"#pragma omp simd safelen(4)\n" FOR "y[i] = 1;", "it has a 'safelen' clause"},
-    {"#pragma omp simd reduction(+ : y[0:1])\n" FOR "y[0] += 1;", "it reduces the array 'y'"},
     {"#pragma omp simd reduction(+ : y[1:1])\n" FOR "y[1] += 1;", "or sections like 'a[:n]'"},
 };
 
@@ -163,8 +162,9 @@ static const char *const arrays[][2] = {
 TEST_TIMES(threads_share_a_loop_that_only_reduces_an_array, LENGTH(arrays))
 {
     write_loop(arrays[_i][0]);
-    const char *output = succeed("ufuncc --explain --targets=cpu,parallel k.c");
+    const char *output = succeed("ufuncc --explain --targets=cpu,parallel,cudasim k.c");
     assert_contains(output, arrays[_i][1] ? arrays[_i][1] : "it reduces the array");
+    ck_assert_int_eq(occurrences(output, "is shared by the team"), arrays[_i][1] == NULL);
     ck_assert_int_eq(occurrences(output, "threads share it"), arrays[_i][1] == NULL);
 }
 

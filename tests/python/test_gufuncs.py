@@ -71,7 +71,7 @@ def test_an_output_follows_the_layout_of_blocks_that_lie_side_by_side():
         result = gufuncs.convolve(x, [1.0, 1.0], axes=[axis, 0, axis])
         assert result.flags.c_contiguous
         assert_same(result, np.apply_along_axis(np.convolve, axis, x, [1.0, 1.0]))
-    assert reverse(x.T).flags.f_contiguous
+    assert reverse(x.T).strides[-1] == x.itemsize  # as in NumPy, since no axis has been moved
     assert reverse(x.T, order="C").flags.c_contiguous
 
 

@@ -232,3 +232,147 @@ void convolve(size_t n, size_t m, const float x[n], const float taps[m], float y
         y[i] = sum;
     }
 }
+
+/* One explicit step of the heat equation. The result has only the inner points. */
+UF_GUVECTORIZE()
+void heat(int l, int m, int n, const float u[l][m][n], float next[l - 2][m - 2][n - 2])
+{
+#pragma omp parallel for
+    for (int i = 1; i < l - 1; i++) {
+        for (int j = 1; j < m - 1; j++) {
+            for (int k = 1; k < n - 1; k++) {
+                float around = u[i - 1][j][k] + u[i + 1][j][k] + u[i][j - 1][k] + u[i][j + 1][k] +
+                               u[i][j][k - 1] + u[i][j][k + 1];
+                next[i - 1][j - 1][k - 1] = 0.25F * u[i][j][k] + 0.125F * around;
+            }
+        }
+    }
+}
+
+UF_GUVECTORIZE()
+void matvec(int m, int n, const float a[m][n], const float x[n], float y[m])
+{
+#pragma omp parallel for
+    for (int i = 0; i < m; i++) {
+        float sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (int j = 0; j < n; j++)
+            sum += a[i][j] * x[j];
+        y[i] = sum;
+    }
+}
+
+UF_GUVECTORIZE()
+void standardise(int n, const float x[n], float y[n])
+{
+    float mean = 0, spread = 0;
+
+#pragma omp simd reduction(+ : mean)
+    for (int i = 0; i < n; i++)
+        mean += x[i];
+    mean /= (float)n;
+#pragma omp simd reduction(+ : spread)
+    for (int i = 0; i < n; i++)
+        spread += (x[i] - mean) * (x[i] - mean);
+
+    float scale = 1 / sqrt(spread / (float)n);
+
+#pragma omp simd
+    for (int i = 0; i < n; i++)
+        y[i] = (x[i] - mean) * scale;
+}
+
+UF_GUVECTORIZE()
+int64_t nearest(int n, int k, const double point[n], const double centres[k][n])
+{
+    double least = INFINITY;
+    int64_t which = 0;
+
+    for (int c = 0; c < k; c++) {
+        double sum = 0;
+        for (int i = 0; i < n; i++)
+            sum += (point[i] - centres[c][i]) * (point[i] - centres[c][i]);
+        if (sum < least) {
+            least = sum;
+            which = c;
+        }
+    }
+    return which;
+}
+
+/* The greatest fall of a price from an earlier peak. */
+UF_GUVECTORIZE()
+double drawdown(int n, const double price[n])
+{
+    double peak = 0, worst = 0;
+
+    for (int i = 0; i < n; i++) {
+        peak = price[i] > peak ? price[i] : peak;
+        worst = peak - price[i] > worst ? peak - price[i] : worst;
+    }
+    return worst;
+}
+
+/* In a table for x from 0 to 1, at even steps. */
+UF_GUVECTORIZE()
+float interpolate(int n, const float table[n], float x)
+{
+    float position = x * (float)(n - 1);
+    int i = (int)position < n - 2 ? (int)position : n - 2;
+
+    return table[i] + (position - (float)i) * (table[i + 1] - table[i]);
+}
+
+/* The unit normal of a triangle. */
+UF_GUVECTORIZE()
+void facing(const double corner[3][3], double normal[3])
+{
+    double a[3], b[3], length = 0;
+
+    for (int i = 0; i < 3; i++) {
+        a[i] = corner[1][i] - corner[0][i];
+        b[i] = corner[2][i] - corner[0][i];
+    }
+    for (int i = 0; i < 3; i++) {
+        normal[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+        length += normal[i] * normal[i];
+    }
+    for (int i = 0; i < 3; i++)
+        normal[i] /= sqrt(length);
+}
+
+/* The weights of the x in each 64th of the range from 0 to 1. */
+UF_GUVECTORIZE(out = (totals))
+void weigh(size_t n, const double x[n], const double weight[n], double totals[64])
+{
+#pragma omp parallel for reduction(+ : totals[:64])
+    for (size_t i = 0; i < n; i++)
+        totals[(int)(x[i] * 64)] += weight[i];
+}
+
+/* Dynamic time warping: the cost of the best alignment of two series. */
+UF_GUVECTORIZE()
+float warping(int n, const float a[n], const float b[n])
+{
+    float cost[n + 1];
+
+    for (int j = 0; j <= n; j++)
+        cost[j] = j == 0 ? 0 : 1e30F;
+    for (int i = 0; i < n; i++) {
+        float diagonal = cost[0];
+        cost[0] = 1e30F;
+        for (int j = 1; j <= n; j++) {
+            float least = cost[j] < cost[j - 1] ? cost[j] : cost[j - 1];
+            least = diagonal < least ? diagonal : least;
+            diagonal = cost[j];
+            cost[j] = fabs(a[i] - b[j - 1]) + least;
+        }
+    }
+    return cost[n];
+}
+
+UF_VECTORIZE(reduce = (plus))
+float deviation(float x, float centre)
+{
+    return fabs(x - centre);
+}

@@ -157,3 +157,125 @@ KERNEL histogram(long n, const unsigned char *__restrict__ x, unsigned long long
     __syncthreads();
     atomicAdd(&counts[threadIdx.x], own[threadIdx.x]);
 }
+
+KERNEL heat(long m, long n, INPUT u, OUTPUT next)
+{
+    int inner = (m - 2) * (n - 2), j = (int)thread() / (int)(n - 2),
+        k = (int)thread() % (int)(n - 2);
+    long at = ((blockIdx.y + 1) * m + j + 1) * n + k + 1;
+
+    if (thread() >= inner)
+        return;
+    REAL around = u[at - m * n] + u[at + m * n] + u[at - n] + u[at + n] + u[at - 1] + u[at + 1];
+    next[(long)blockIdx.y * inner + thread()] = 0.25F * u[at] + 0.125F * around;
+}
+
+KERNEL standardise(long n, long count, INPUT x, OUTPUT y)
+{
+    REAL mean = 0, spread = 0;
+
+    if (thread() >= count)
+        return;
+    x += thread();
+    for (long i = 0; i < n; i++)
+        mean += x[i * count];
+    mean /= n;
+    for (long i = 0; i < n; i++)
+        spread += (x[i * count] - mean) * (x[i * count] - mean);
+    REAL scale = 1 / sqrt(spread / n);
+    for (long i = 0; i < n; i++)
+        y[i * count + thread()] = (x[i * count] - mean) * scale;
+}
+
+KERNEL nearest(long count, long k, long n, const double *points, const double *centres, long *out)
+{
+    const double *point = points + thread() * n;
+    double least = 1e300;
+    long which = 0;
+
+    if (thread() >= count)
+        return;
+    for (int c = 0; c < k; c++) {
+        double sum = 0;
+        for (int i = 0; i < n; i++)
+            sum += (point[i] - centres[c * n + i]) * (point[i] - centres[c * n + i]);
+        which = sum < least ? c : which;
+        least = min(sum, least);
+    }
+    out[thread()] = which;
+}
+
+KERNEL drawdown(long n, long count, INPUT price, OUTPUT out)
+{
+    REAL peak = 0, worst = 0;
+
+    if (thread() >= count)
+        return;
+    for (long i = 0; i < n; i++) {
+        peak = max(peak, price[i * count + thread()]);
+        worst = max(worst, peak - price[i * count + thread()]);
+    }
+    out[thread()] = worst;
+}
+
+KERNEL interpolate(long count, long n, INPUT table, INPUT x, OUTPUT out)
+{
+    if (thread() >= count)
+        return;
+    REAL position = x[thread()] * (int)(n - 1);
+    int i = min((int)position, (int)n - 2);
+    out[thread()] = table[i] + (position - i) * (table[i + 1] - table[i]);
+}
+
+KERNEL facing(long count, INPUT corners, OUTPUT out)
+{
+    const REAL *corner = corners + 9 * thread();
+    REAL a[3], b[3], normal[3], length = 0;
+
+    if (thread() >= count)
+        return;
+    for (int i = 0; i < 3; i++) {
+        a[i] = corner[3 + i] - corner[i];
+        b[i] = corner[6 + i] - corner[i];
+    }
+    for (int i = 0; i < 3; i++) {
+        normal[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+        length += normal[i] * normal[i];
+    }
+    for (int i = 0; i < 3; i++)
+        out[3 * thread() + i] = normal[i] / sqrt(length);
+}
+
+KERNEL weigh(long n, INPUT x, INPUT weight, REAL *totals)
+{
+    __shared__ REAL own[64];
+
+    if (threadIdx.x < 64)
+        own[threadIdx.x] = 0;
+    __syncthreads();
+    for (long i = thread(); i < n; i += gridDim.x * blockDim.x)
+        atomicAdd(&own[(int)(x[i] * 64)], weight[i]);
+    __syncthreads();
+    if (threadIdx.x < 64)
+        atomicAdd(&totals[threadIdx.x], own[threadIdx.x]);
+}
+
+KERNEL warping(long count, INPUT a, INPUT b, OUTPUT out)
+{
+    REAL cost[SIZE + 1];
+
+    if (thread() >= count)
+        return;
+    for (int j = 0; j <= SIZE; j++)
+        cost[j] = j == 0 ? 0 : 1e30F;
+    for (int i = 0; i < SIZE; i++) {
+        REAL diagonal = cost[0];
+        cost[0] = 1e30F;
+        for (int j = 1; j <= SIZE; j++) {
+            REAL least = min(diagonal, min(cost[j], cost[j - 1]));
+            diagonal = cost[j];
+            cost[j] = abs(a[thread() * SIZE + i] - b[thread() * SIZE + j - 1]) + least;
+        }
+    }
+    out[thread()] = cost[SIZE];
+}

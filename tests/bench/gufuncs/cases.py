@@ -137,4 +137,36 @@ CASES = [
         reorders=True,
     ),
     Case("Histogram of 4M", "histogram", "uint8", [(4 * M,)], prepare=all_bytes),
+    Case("Heat step, 160x160x160", "heat", SINGLE, [(160, 160, 160)]),
+    Case(
+        "Matrix times vector, 3000x3000", "matvec", SINGLE, [(3000, 3000), (3000,)], reorders=True
+    ),
+    Case(
+        "Standard scores along axis 0, 500x4000",
+        "standardise_columns",
+        SINGLE,
+        [(500, 4000)],
+        reorders=True,
+    ),
+    Case("Nearest of 16 centres to 100,000 8-vectors", "nearest", DOUBLE, [(100000, 8), (16, 8)]),
+    Case(
+        "Drawdowns along axis 0, 1000x2000",
+        "drawdown_of_columns",
+        DOUBLE,
+        [(1000, 2000)],
+        ranges=POSITIVE,
+    ),
+    Case("Interpolation in 256 at 1M", "interpolate", SINGLE, [(256,), (M,)], ranges=POSITIVE),
+    Case("Normals of 100,000 triangles", "facing", DOUBLE, [(100000, 3, 3)]),
+    Case(
+        "Weighted histogram of 2M", "weigh", DOUBLE, [(2 * M,)] * 2, ranges=POSITIVE, reorders=True
+    ),
+    Case("Time warping, 4,000 pairs of 24", "warping", SINGLE, [(4000, 24)] * 2),
+    Case(
+        "Column sums of deviations, 2000x1000",
+        "column_deviations",
+        SINGLE,
+        [(2000, 1000), (1000,)],
+        reorders=True,
+    ),
 ]

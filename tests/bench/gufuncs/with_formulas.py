@@ -82,3 +82,33 @@ class Formulas:
 
     def potential(self, points: Any, bodies: Any, mass: Any) -> Any:
         return (mass / self.xp.sqrt(self.squares(points, bodies) + 0.01)).sum(1)
+
+    def heat(self, u: Any) -> Any:
+        a, b, c = slice(None, -2), slice(1, -1), slice(2, None)
+        around = u[a, b, b] + u[c, b, b] + u[b, a, b] + u[b, c, b] + u[b, b, a] + u[b, b, c]
+        return 0.25 * u[b, b, b] + 0.125 * around
+
+    def matvec(self, a: Any, x: Any) -> Any:
+        return a @ x
+
+    def standardise_columns(self, x: Any) -> Any:
+        centred = x - x.mean(0)
+        return centred * (1 / self.xp.sqrt((centred * centred).mean(0)))
+
+    def nearest(self, points: Any, centres: Any) -> Any:
+        return ((points[:, None] - centres) ** 2).sum(-1).argmin(1)
+
+    def facing(self, corners: Any) -> Any:
+        a, b = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
+        parts = [a[:, i] * b[:, j] - a[:, j] * b[:, i] for i, j in ((1, 2), (2, 0), (0, 1))]
+        length = self.xp.sqrt(sum(part * part for part in parts))
+        return self.xp.stack([part / length for part in parts], 1)
+
+    def interpolate(self, table: Any, x: Any) -> Any:
+        position = x * (len(table) - 1)
+        whole = self.xp.floor(position).clip(0, len(table) - 2)
+        i = self.xp.asarray(whole, dtype=self.xp.int32)
+        return table[i] + (position - whole) * (table[i + 1] - table[i])
+
+    def column_deviations(self, x: Any, centres: Any) -> Any:
+        return abs(x - centres).sum(0)

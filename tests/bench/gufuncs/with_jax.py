@@ -43,6 +43,12 @@ class Plain(Formulas):
     def histogram(self, x: Any) -> Any:
         return jnp.zeros(256, "int64").at[x].add(1)
 
+    def drawdown_of_columns(self, x: Any) -> Any:
+        return (jax.lax.cummax(x) - x).max(0)
+
+    def weigh(self, x: Any, weight: Any) -> Any:
+        return self.scatter((x * 64).astype("int32"), weight, 64)
+
 
 class Others:
     """Second ways, which are faster for some shapes or on some machines."""

@@ -77,6 +77,33 @@ class ByHand:
     def histogram(self, x: Any) -> Any:
         return launch("histogram", STRIDING, len(x), x, cp.zeros(256, "int64"))
 
+    def heat(self, u: Any) -> Any:
+        out = cp.empty([length - 2 for length in u.shape], u.dtype)
+        return launch("heat", (len(out), out[0].size), *u.shape[1:], u, out)
+
+    def standardise_columns(self, x: Any) -> Any:
+        return launch("standardise", x.shape[1], *x.shape, x, cp.empty_like(x))
+
+    def nearest(self, points: Any, centres: Any) -> Any:
+        out = cp.empty(len(points), "int64")
+        return launch("nearest", len(out), len(out), *centres.shape, points, centres, out)
+
+    def drawdown_of_columns(self, x: Any) -> Any:
+        return launch("drawdown", x.shape[1], *x.shape, x, cp.empty_like(x[0]))
+
+    def interpolate(self, table: Any, x: Any) -> Any:
+        return launch("interpolate", len(x), len(x), len(table), table, x, cp.empty_like(x))
+
+    def facing(self, corners: Any) -> Any:
+        out = cp.empty((len(corners), 3), corners.dtype)
+        return launch("facing", len(out), len(out), corners, out)
+
+    def weigh(self, x: Any, weight: Any) -> Any:
+        return launch("weigh", STRIDING, len(x), x, weight, cp.zeros(64, x.dtype))
+
+    def warping(self, a: Any, b: Any) -> Any:
+        return launch("warping", len(a), len(a), a, b, cp.empty(len(a), a.dtype), size=a.shape[1])
+
 
 class Routines:
     def dot(self, a: Any, b: Any) -> Any:

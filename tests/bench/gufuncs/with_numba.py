@@ -274,6 +274,127 @@ def histogram(x: Any, counts: Any) -> None:
         counts[x[i]] += 1
 
 
+@filling(lambda u: [length - 2 for length in u.shape])
+def heat(u: Any, out: Any) -> None:
+    for i in range(out.shape[0]):
+        for j in range(out.shape[1]):
+            row = u[i + 1, j + 1]
+            for k in range(out.shape[2]):
+                layers = u[i, j + 1, k + 1] + u[i + 2, j + 1, k + 1]
+                around = layers + u[i + 1, j, k + 1] + u[i + 1, j + 2, k + 1] + row[k] + row[k + 2]
+                out[i, j, k] = f32(0.25) * row[k + 1] + f32(0.125) * around
+
+
+@filling(each_row)
+def matvec(a: Any, x: Any, out: Any) -> None:
+    for i in range(len(a)):
+        total = f32(0)
+        for j in range(len(x)):
+            total += a[i, j] * x[j]
+        out[i] = total
+
+
+@filling(like_first)
+def standardise_columns(x: Any, out: Any) -> None:
+    m, n = x.shape
+    mean, spread = np.zeros(n, f32), np.zeros(n, f32)
+    for i in range(m):
+        for j in range(n):
+            mean[j] += x[i, j]
+    mean /= f32(m)
+    for i in range(m):
+        for j in range(n):
+            spread[j] += (x[i, j] - mean[j]) * (x[i, j] - mean[j])
+    scale = f32(1) / np.sqrt(spread / f32(m))
+    for i in range(m):
+        for j in range(n):
+            out[i, j] = (x[i, j] - mean[j]) * scale[j]
+
+
+@cache
+def finder(n: int) -> Any:
+    """The length of a point is a constant, so its loop is unrolled."""
+
+    @filling(each_row, "int64")
+    def find(points: Any, centres: Any, out: Any) -> None:
+        for p in range(len(points)):
+            least, which = math.inf, 0
+            for c in range(len(centres)):
+                total = 0.0
+                for i in range(n):
+                    total += (points[p, i] - centres[c, i]) ** 2
+                if total < least:
+                    least, which = total, c
+            out[p] = which
+
+    return find
+
+
+def nearest(self: Any, points: Any, centres: Any) -> Any:
+    return finder(points.shape[1])(self, points, centres)
+
+
+@filling(lambda x: x.shape[1])
+def drawdown_of_columns(x: Any, worst: Any) -> None:
+    peak = np.zeros(len(worst))
+    worst[:] = 0
+    for i in range(len(x)):
+        for j in range(len(worst)):
+            peak[j] = x[i, j] if x[i, j] > peak[j] else peak[j]
+            fall = peak[j] - x[i, j]
+            worst[j] = fall if fall > worst[j] else worst[j]
+
+
+@filling(like_last)
+def interpolate(table: Any, x: Any, out: Any) -> None:
+    for k in range(len(x)):
+        position = x[k] * f32(len(table) - 1)
+        i = np.uint32(min(int(position), len(table) - 2))
+        out[k] = table[i] + (position - f32(i)) * (table[i + np.uint32(1)] - table[i])
+
+
+@filling(lambda corners: (len(corners), 3))
+def facing(c: Any, out: Any) -> None:
+    for t in range(len(c)):
+        ax, ay, az = c[t, 1, 0] - c[t, 0, 0], c[t, 1, 1] - c[t, 0, 1], c[t, 1, 2] - c[t, 0, 2]
+        bx, by, bz = c[t, 2, 0] - c[t, 0, 0], c[t, 2, 1] - c[t, 0, 1], c[t, 2, 2] - c[t, 0, 2]
+        x, y, z = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
+        length = math.sqrt(x * x + y * y + z * z)
+        out[t, 0], out[t, 1], out[t, 2] = x / length, y / length, z / length
+
+
+@filling(lambda x, weight: 64)
+def weigh(x: Any, weight: Any, totals: Any) -> None:
+    totals[:] = 0
+    for i in range(len(x)):
+        totals[np.uint32(x[i] * 64)] += weight[i]
+
+
+@filling(each_row)
+def warping(a: Any, b: Any, out: Any) -> None:
+    n = a.shape[1]
+    cost = np.empty(n + 1, f32)
+    for s in range(len(a)):
+        cost[:] = 1e30
+        cost[0] = 0
+        for i in range(n):
+            diagonal, left = cost[0], f32(1e30)
+            cost[0] = left
+            for j in range(n):
+                least = min(diagonal, cost[j + 1], left)
+                diagonal = cost[j + 1]
+                cost[j + 1] = left = abs(a[s, i] - b[s, j]) + least
+        out[s] = cost[n]
+
+
+@filling(like_last)
+def column_deviations(x: Any, centres: Any, out: Any) -> None:
+    out[:] = 0
+    for i in range(len(x)):
+        for j in range(len(out)):
+            out[j] += abs(x[i, j] - centres[j])
+
+
 class Loops:
     """The functions of this file, as the methods of a library."""
 

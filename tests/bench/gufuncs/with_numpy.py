@@ -22,6 +22,12 @@ class Plain(Formulas):
         np.add.at(totals, indices, values)
         return totals
 
+    def drawdown_of_columns(self, x: Any) -> Any:
+        return (np.maximum.accumulate(x) - x).max(0)
+
+    def weigh(self, x: Any, weight: Any) -> Any:
+        return np.bincount((x * 64).astype("int64"), weight, 64)
+
 
 class Routines:
     """Other ways, through a routine that was made for the job."""

@@ -20,6 +20,12 @@ class Compiled:
     row_losses = formulas.row_losses
     shifted_laplacian = formulas.shifted_laplacian
     rms_norm = formulas.rms_norm
+    heat = formulas.heat
+    standardise_columns = formulas.standardise_columns
+    nearest = formulas.nearest
+    facing = formulas.facing
+    interpolate = formulas.interpolate
+    column_deviations = formulas.column_deviations
 
     def dot(self, a: Any, b: Any) -> Any:
         return (a * b).sum()
@@ -58,6 +64,15 @@ class Routines:
 
     def histogram(self, x: Any) -> Any:
         return torch.bincount(x, minlength=256)
+
+    def matvec(self, a: Any, x: Any) -> Any:
+        return a @ x
+
+    def drawdown_of_columns(self, x: Any) -> Any:
+        return (x.cummax(0).values - x).amax(0)
+
+    def weigh(self, x: Any, weight: Any) -> Any:
+        return torch.bincount((x * 64).int(), weight, 64)
 
 
 def runs(case: Case, arrays: list[Any]) -> list[Run]:

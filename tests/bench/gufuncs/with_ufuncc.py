@@ -45,3 +45,12 @@ class Ours:
 
     def running_sum(self, x: Any) -> Any:
         return blocks.plus.accumulate(x, **self.options)
+
+    def standardise_columns(self, x: Any) -> Any:
+        return self.standardise(x, axis=0)
+
+    def drawdown_of_columns(self, x: Any) -> Any:
+        return self.drawdown(x, axis=0)
+
+    def column_deviations(self, x: Any, centres: Any) -> Any:
+        return self.sum_of(blocks.deviation, x, centres, axis=0)

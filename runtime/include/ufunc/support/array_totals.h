@@ -6,32 +6,32 @@
 
 /* Sums of integers */
 
-/* Returns the word as it was. */
-UF_INLINE uint32_t uf_add_word(uint32_t *word, uint32_t amount)
-{
-#ifdef __CUDACC__
-    uint32_t before;
-
-    if (!__isShared(word))
-        return atomicAdd(word, amount);
-    asm volatile("atom.shared.add.u32 %0, [%1], %2;"
-                 : "=r"(before)
-                 : "r"((uint32_t)__cvta_generic_to_shared(word)), "r"(amount));
-    return before;
-#else
-    return (*word += amount) - amount;
-#endif
-}
-
 /* Adds to an integer of 4 or 8 bytes. Shared memory has no quick addition of 8, and the high half
- * seldom changes. */
+ * seldom changes. It has no branch, so that the loads of later iterations can start ahead of it. */
 UF_INLINE void uf_count(void *total, uint64_t amount, size_t size)
 {
-    uint32_t low = (uint32_t)amount, before = uf_add_word((uint32_t *)total, low);
-    uint32_t high = (uint32_t)(amount >> 32) + (before + low < before);
-
-    if (size == 8 && high != 0)
-        uf_add_word((uint32_t *)total + 1, high);
+#ifdef __CUDACC__
+    asm volatile("{\n"
+                 ".reg .pred near, carries;\n"
+                 ".reg .u64 address;\n"
+                 ".reg .u32 low, high;\n"
+                 "isspacep.shared near, %0;\n"
+                 "cvta.to.shared.u64 address, %0;\n"
+                 "@near atom.shared.add.u32 low, [address], %1;\n"
+                 "@!near atom.global.add.u32 low, [%0], %1;\n"
+                 "add.cc.u32 low, low, %1;\n"
+                 "addc.u32 high, %2, 0;\n"
+                 "and.b32 high, high, %3;\n"
+                 "setp.ne.u32 carries, high, 0;\n"
+                 "@carries red.add.u32 [%0 + 4], high;\n"
+                 "}" ::"l"(total),
+                 "r"((uint32_t)amount), "r"((uint32_t)(amount >> 32)), "r"(size == 8 ? ~0u : 0u));
+#else
+    if (size == 8)
+        *(uint64_t *)total += amount;
+    else
+        *(uint32_t *)total += (uint32_t)amount;
+#endif
 }
 
 /* Gives this block's copy, zeroed, at `offset` in its room; or the array itself if it has none. */

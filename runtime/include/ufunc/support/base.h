@@ -22,7 +22,7 @@
 #define UF_UNROLL _Pragma("unroll")
 #define UF_UNROLL_BY_4 _Pragma("unroll 4")
 #define UF_UNROLL_BY_8 _Pragma("unroll 8")
-#define UF_UNROLL_BY_8 _Pragma("unroll 8")
+#define UF_UNROLL_BY_16 _Pragma("unroll 16")
 #define UF_KEEP_ROLLED _Pragma("unroll 1")
 #else
 #define UF_FUNCTION static inline
@@ -33,7 +33,7 @@
 #define UF_UNROLL
 #define UF_UNROLL_BY_4
 #define UF_UNROLL_BY_8
-#define UF_UNROLL_BY_8
+#define UF_UNROLL_BY_16
 #define UF_KEEP_ROLLED
 #endif
 
