@@ -180,7 +180,23 @@ static int copy_numbers(const py_operand *operand, PyObject *name, PyArrayObject
                                 PyArray_DESCR(to));
 }
 
-static int copy_fields(const py_operand *operand, PyArrayObject *to, PyArrayObject *from)
+static int copy_chosen(const py_operand *operand, PyObject *name, PyObject *to, PyObject *from,
+                       PyObject *mask)
+{
+    PyObject *target = PyObject_GetItem(to, mask);
+    PyObject *source = target ? PyObject_GetItem(from, mask) : NULL;
+    bool is_copied = source && copy_numbers(operand, name, (PyArrayObject *)target,
+                                            (PyArrayObject *)source) == 0;
+    int result = is_copied ? PyObject_SetItem(to, mask, target) : -1;
+
+    Py_XDECREF(target);
+    Py_XDECREF(source);
+    return result;
+}
+
+/* `mask` is NULL for all the records. */
+static int copy_fields(const py_operand *operand, PyArrayObject *to, PyArrayObject *from,
+                       PyObject *mask)
 {
     PyObject *names = PyDataType_NAMES(PyArray_DESCR(to));
     int result = 0;
@@ -193,7 +209,9 @@ static int copy_fields(const py_operand *operand, PyArrayObject *to, PyArrayObje
         if (!source)
             result = -1;
         else if (PyArray_HASFIELDS(target))
-            result = copy_fields(operand, target, source);
+            result = copy_fields(operand, target, source, mask);
+        else if (mask)
+            result = copy_chosen(operand, name, (PyObject *)target, (PyObject *)source, mask);
         else
             result = copy_numbers(operand, name, target, source);
         Py_XDECREF(target);
@@ -213,9 +231,9 @@ static PyArrayObject *records_over(const py_operand *operand)
         array->flags & UF_READONLY ? 0 : NPY_ARRAY_WRITEABLE, NULL);
 }
 
-/* An output is copied too, since `where` may leave some of it as it is. */
-static int convert_records(py_operand *operand, PyArray_Descr *own)
+static int convert_records(py_operand *operand, PyArray_Descr *own, bool is_read)
 {
+    const py_operand *where = operand->frame->where;
     uint32_t flags = operand->array.flags;
 
     if (operand->array.memory != UF_HOST_MEMORY)
@@ -223,11 +241,16 @@ static int convert_records(py_operand *operand, PyArray_Descr *own)
                          "is on a device, where records are not converted, so it must have the "
                          "dtype %S",
                          own);
+    if (operand->is_written && where && where->array.memory != UF_HOST_MEMORY)
+        return py_refuse(operand, PyExc_TypeError,
+                         "must have the dtype %S, because where is on a device", own);
     PyArrayObject *given = records_over(operand);
     PyObject *copy =
         given ? PyArray_NewLikeArray(given, NPY_KEEPORDER, (PyArray_Descr *)Py_NewRef(own), 0)
               : NULL;
-    int result = copy ? copy_fields(operand, (PyArrayObject *)copy, given) : -1;
+    int result = !copy     ? -1
+                 : is_read ? copy_fields(operand, (PyArrayObject *)copy, given, NULL)
+                           : 0;
 
     if (result == 0 && !(operand->conversion = PyTuple_Pack(2, given, copy)))
         result = -1;
@@ -240,12 +263,35 @@ static int convert_records(py_operand *operand, PyArray_Descr *own)
     return result;
 }
 
+/* The call's `where`, in the shape of `records`. */
+static PyObject *mask_over(const uf_array *where, PyArrayObject *records)
+{
+    int ndim = PyArray_NDIM(records);
+    npy_intp strides[UF_MAX_DIMS];
+
+    for (int axis = 0; axis < ndim; axis++)
+        strides[axis] = uf_broadcast_stride(where, ndim, axis);
+    return PyArray_NewFromDescr(&PyArray_Type, py_descr(UF_BOOL), ndim, PyArray_DIMS(records),
+                                strides, uf_data(where), 0, NULL);
+}
+
+/* What `where` leaves out keeps its value, which the struct might not hold. */
+static int write_back(const py_operand *operand, const py_operand *where)
+{
+    PyArrayObject *given = (PyArrayObject *)PyTuple_GET_ITEM(operand->conversion, 0);
+    PyArrayObject *copy = (PyArrayObject *)PyTuple_GET_ITEM(operand->conversion, 1);
+    PyObject *mask = where ? mask_over(&where->array, given) : NULL;
+    int result = where && !mask ? -1 : copy_fields(operand, given, copy, mask);
+
+    Py_XDECREF(mask);
+    return result;
+}
+
 int py_write_records_back(const py_frame *frame)
 {
     for (const py_operand *each = frame->operands; each < frame->operands + frame->count; each++)
         if (each->conversion && each->is_written)
-            PY_TRY(copy_fields(each, (PyArrayObject *)PyTuple_GET_ITEM(each->conversion, 0),
-                               (PyArrayObject *)PyTuple_GET_ITEM(each->conversion, 1)));
+            PY_TRY(write_back(each, frame->where));
     return 0;
 }
 
@@ -302,7 +348,7 @@ static int settle_records(py_operand *operand, const uf_ufunc *ufunc, int k, boo
     if (!own)
         return -1;
     if (has_elements && !is_same_dtype(operand->records, own))
-        PY_TRY(convert_records(operand, own));
+        PY_TRY(convert_records(operand, own, ufunc->roles[k] & UF_READS));
     py_set_records(operand, own);
     return 0;
 }

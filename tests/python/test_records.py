@@ -165,6 +165,12 @@ def test_where_and_the_methods(place):
 OTHER_LAYOUT = np.dtype([("y", ">f8"), ("x", "f4")])
 
 
+def test_a_converted_output_is_not_read_and_keeps_what_where_leaves_out():
+    given = made(OTHER_LAYOUT, 300, y=1e300)
+    records.middle(POINTS, ORIGIN, out=given, where=X > 1)
+    assert_same(given["y"].astype("f8"), np.where(X > 1, MIDDLES["y"].astype("f8"), 1e300))
+
+
 def test_other_layouts_are_converted_by_name():
     given = made(OTHER_LAYOUT, 300, x=X, y=-2 * X)
     assert_same(records.middle(given, ORIGIN), MIDDLES)
