@@ -87,6 +87,18 @@ static void claim_all(Copy *c, const Symbol *normal, const Space *const passed[]
 
 /* Loads and stores */
 
+/* Whether a number of this size may start at an odd byte, as it does in a packed struct. */
+static bool may_be_unaligned(const Node *place, int64_t size)
+{
+    if (place->kind == N_INDEX && takes_address(POINTER(place)))
+        return may_be_unaligned(OPERAND(POINTER(place)), size);
+    if (place->kind != N_MEMBER)
+        return false;
+    bool is_odd = WHOLE(place)->type->kind == TY_RECORD &&
+                  (place->field->offset % size != 0 || WHOLE(place)->type->size % size != 0);
+    return is_odd || may_be_unaligned(WHOLE(place), size);
+}
+
 /* For the first lane. */
 static Node *real_address(const Copy *c, const Space *space, Node *place)
 {
@@ -193,6 +205,8 @@ static Node *rewritten(Copy *c, Node *node, Use use)
     const Space *space = is_access ? space_of(c, family_of_place(c->aliases, node)) : NULL;
     const Space **passed = node->kind == N_CALL ? NEW_ARRAY(const Space *, node->kids.count) : NULL;
 
+    c->spacer->has_failed |=
+        space && space->finder && is_real(node->type) && may_be_unaligned(node, node->type->size);
     for (int i = 1; passed && node->normal_callee && i < node->kids.count; i++)
         passed[i - 1] = space_of(c, family_of_passed(c->aliases, KID(node, i)));
     EACH(kid, node->kids)

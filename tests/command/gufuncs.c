@@ -245,6 +245,14 @@ TEST_TIMES(explain_lists_the_ways_that_a_call_can_get, LENGTH(layouts))
     assert_contains(succeed("ufuncc --explain --targets=cpu k.c"), layouts[_i][1]);
 }
 
+/* There a member could reach into the bytes of the next thread. */
+TEST(a_local_array_of_packed_structs_does_not_go_the_direct_way)
+{
+    write_loop("struct __attribute__((packed)) { char c; double d; } own[n];\n" FOR
+               "own[i].d = x[i];\n" FOR "y[i] = own[n - 1 - i].d;");
+    assert_contains(succeed("ufuncc -w --explain --targets=cudasim k.c"), "not direct");
+}
+
 static const char *const aligned[] = {
     SIMD "for (_Alignas(16) int i = 0; i < n; i++) y[i] = x[i];",
     "_Alignas(16) double t;\n#pragma omp simd private(t)\n" FOR "t = x[i], y[i] = t;",
