@@ -356,6 +356,24 @@ bool has_marked_loop(const Symbol *function)
     return !function->is_shared && find_through_calls(function->body, is_marked);
 }
 
+static bool leads_to_pointer(const Node *node)
+{
+    return node->type && holds(is_pointer(node->type) ? node->type->base : node->type, is_pointer);
+}
+
+/* Nobody has promised that the writes of a loop which we mark leave its bound and its step alone.
+ * So what those read counts among its accesses, which analysis/independence.h must tell apart. */
+static void add_header_reads(Partition *s)
+{
+    Accesses headers = read_by_headers(s);
+
+    EACH(read, headers)
+        PUSH(s->accesses, read);
+    EACH(count, s->counts)
+        if (find_node(count.bound, leads_to_pointer) || find_node(count.step, leads_to_pointer))
+            PUSH(s->accesses, {.node = count.bound});
+}
+
 /* Loops collapse while their ranges do not depend on each other. */
 static void read_counts(Node *loop, int64_t depth, Partition *s)
 {
@@ -404,6 +422,8 @@ const char *partition_with_arrays(const Symbol *function, Node *loop, const Mark
             !ignores_value(function->body, count.counter, loop))
             return format("the last value of '%s' may be used after it", count.counter->name);
     s->accesses = accesses_in(&s->scope, s->body);
+    if (marking->is_implied)
+        add_header_reads(s);
     const char *obstacle = check_copies(function, s);
     if (!obstacle)
         obstacle = sort_arrays(function, marking, s);

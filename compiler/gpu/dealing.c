@@ -206,14 +206,53 @@ static void note_shared(const Builder *b, Node *loop, int depth)
     }
 }
 
+static bool may_go_wrong(const Node *node)
+{
+    return node->kind == N_INDEX || node->kind == N_CALL || node->kind == N_BUILTIN ||
+           is_unary(node, OP_DEREFERENCE) || is_binary(node, OP_DIVIDE | OP_REMAINDER);
+}
+
+static bool has_harmless_header(Count count)
+{
+    return is_constant(count.step) && !find_node(count.start, may_go_wrong) &&
+           !find_node(count.bound, may_go_wrong);
+}
+
+/* C does not come to the header of an inner loop unless the one around it has a turn. */
+static void count_if_reached(Count *count, Symbol *trips, Node *outer_trips, Node *block)
+{
+    Loc loc = block->loc;
+    Node *reached = make_leaf(N_BLOCK, NULL, loc);
+    Symbol *start = snapshot("start", make_zero(unqualified(count->counter->type)), block);
+    Symbol *counted = make_local("counted", &long_type, loc);
+
+    PUSH(reached->kids, make_assignment(refer_to(start), convert(count->start, start->type)));
+    count->start = refer_to(start);
+    if (!is_constant(count->step)) {
+        Symbol *step = snapshot("step", make_zero(unqualified(count->step->type)), block);
+        PUSH(reached->kids, make_assignment(refer_to(step), count->step));
+        count->step = refer_to(step);
+    }
+    declare_trips(*count, counted, reached);
+    PUSH(reached->kids, make_assignment(refer_to(trips), refer_to(counted)));
+    PUSH(block->kids, make_declaration(trips, number(0)));
+    PUSH(block->kids,
+         make_node(N_IF, NULL, loc, make_binary(OP_GREATER, &int_type, outer_trips, number(0)),
+                   reached, NULL));
+}
+
 static void count_trips(Partition *s, Deal *d, Node *block)
 {
     Node *all = NULL;
 
     for (Count *count = s->counts.items; count < s->counts.items + s->counts.count; count++) {
         Symbol *trips = make_local("trips", &long_type, block->loc);
-        settle_start(count, block);
-        declare_trips(*count, trips, block);
+        if (all && !has_harmless_header(*count)) {
+            count_if_reached(count, trips, copy_tree(all), block);
+        } else {
+            settle_start(count, block);
+            declare_trips(*count, trips, block);
+        }
         PUSH(d->trips, trips);
         all = all ? make_binary(OP_MULTIPLY, &long_type, all, refer_to(trips)) : refer_to(trips);
     }

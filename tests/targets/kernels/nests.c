@@ -138,3 +138,26 @@ NEST void tallied(int m, int n, const double x[m][n], double y[m][n])
     for (int k = 0; k < 5 && k < m * n; k++)
         y[k / n][k % n] = (double)(wide[k % 3] + narrow[k & 1]) + sums[k];
 }
+
+static void fill_up_to(int m, int n, double *y, const double *ends)
+{
+#pragma omp parallel for
+    for (int i = 0; i < m; i++) {
+        y[(int64_t)i * n] = n;
+        for (int j = 0; j < (int)ends[(int64_t)i * n]; j++)
+            y[(int64_t)i * n + j] = 1;
+    }
+}
+
+/* An inner loop overwrites its own bound. Another is never reached, and would not end. */
+NEST void by_headers(int m, int n, const double x[m][n], double y[m][n])
+{
+    int none = x[0][0] > 1000;
+
+    fill_up_to(m, n, &y[0][0], &y[0][0]);
+#pragma omp parallel for
+    for (int i = 0; i < none; i++)
+#pragma omp simd
+        for (int j = 0; j < n; j += none)
+            y[i][j] = x[i][j];
+}

@@ -11,6 +11,7 @@
     X(through_helper) \
     X(centred)        \
     X(by_first)       \
+    X(by_headers)     \
     X(tallied)
 
 #define DECLARE_NEST(name) void name(int m, int n, const double x[m][n], double y[m][n]);
