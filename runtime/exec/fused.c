@@ -1,5 +1,5 @@
-/* Which calls a fusion serves, and its part on the host. There it shortens each row of a piece to a
- * few totals, and all the rest is as without it. */
+/* Which calls a fusion serves, and its part on the host. There it shortens each row or column of a
+ * piece to a few totals, and all the rest is as without it. */
 #include "exec/fused.h"
 
 #include "base/convert.h"
@@ -44,21 +44,47 @@ static bool extends_rows(uf_fused_rows *rows, const uf_job *job, int axis)
     return true;
 }
 
-void uf_find_fused_rows(uf_fused_rows *rows, const uf_job *job, const int order[], uint64_t folded)
+/* Makes the rows as long as it can, from the `allowed` axes. Returns the next axis, or -1. */
+static int grow_rows(uf_fused_rows *rows, const uf_job *job, const int order[], uint64_t allowed)
 {
     rows->axes = 0;
     rows->length = 1;
-    rows->step[job->operands - 1] = 0;
     for (int i = 0; i < job->ndim; i++) {
         int axis = order[i];
         if (job->shape[axis] == 1)
             continue;
-        if (!(folded >> axis & 1) || !extends_rows(rows, job, axis))
-            break;
+        if (!(allowed >> axis & 1) || !extends_rows(rows, job, axis))
+            return axis;
         rows->axes |= (uint64_t)1 << axis;
         rows->length *= job->shape[axis];
     }
-    if (rows->length < UF_FUSED_ROW)
+    return -1;
+}
+
+/* An input that is repeated along a row has one block of copies, which all the rows must share. */
+static bool find_columns(uf_fused_rows *rows, const uf_job *job, const int order[], uint64_t folded)
+{
+    int result = job->operands - 1;
+
+    rows->down = grow_rows(rows, job, order, ~folded);
+    if (rows->down < 0 || !(folded >> rows->down & 1) || rows->length < UF_MAX_LANES)
+        return false;
+    for (int k = 0; k < result; k++) {
+        rows->pitch[k] = uf_broadcast_stride(job->arrays[k], job->ndim, rows->down);
+        if (rows->step[k] == 0 && rows->pitch[k] != 0)
+            return false;
+    }
+    rows->step[result] = uf_dtypes[job->loop->dtypes[result]].size;
+    return true;
+}
+
+void uf_find_fused_rows(uf_fused_rows *rows, const uf_job *job, const uf_fusion *fusion,
+                        const int order[], uint64_t folded)
+{
+    rows->down = -1;
+    rows->step[job->operands - 1] = 0;
+    (void)grow_rows(rows, job, order, folded);
+    if (rows->length < UF_FUSED_ROW && !(fusion->columns && find_columns(rows, job, order, folded)))
         rows->axes = 0;
 }
 
@@ -96,14 +122,27 @@ static void total_row(const uf_job *job, uf_host_loop *loop, const uf_fused_rows
     }
 }
 
-static void shorten_rows(uf_array *results, const uf_fused_rows *rows, const int order[],
-                         int64_t runs)
+/* Each batch of rows gives one row of totals, `apart` bytes after the last. */
+static void total_columns(const uf_job *job, uf_fused_columns *loop, const uf_fused_rows *rows,
+                          int64_t apart, char *data[])
+{
+    int result = job->operands - 1;
+
+    for (int64_t left = job->shape[rows->down]; left > 0; left -= UF_FOLD_BATCH) {
+        loop(data, rows->step, rows->pitch, uf_min(left, UF_FOLD_BATCH), rows->length);
+        for (int k = 0; k < result && left > UF_FOLD_BATCH; k++)
+            data[k] += UF_FOLD_BATCH * rows->pitch[k];
+        data[result] += apart;
+    }
+}
+
+static void shorten(uf_array *results, uint64_t axes, const int order[], int64_t runs)
 {
     int64_t stride = uf_dtypes[results->dtype].size;
 
     for (int i = 0; i < results->ndim; i++) {
         int axis = order[i];
-        if (rows->axes >> axis & 1) {
+        if (axes >> axis & 1) {
             results->shape[axis] = runs;
             runs = 1;
         }
@@ -115,15 +154,19 @@ static void shorten_rows(uf_array *results, const uf_fused_rows *rows, const int
 void uf_total_fused_rows(const uf_job *job, const uf_fusion *fusion, const uf_fused_rows *rows,
                          const int order[], uf_array *results)
 {
-    int64_t runs = uf_max((rows->length + UF_FUSED_RUN / 2) / UF_FUSED_RUN, 1), shape[UF_MAX_DIMS];
+    bool has_columns = rows->down >= 0;
+    uint64_t shortened = has_columns ? (uint64_t)1 << rows->down : rows->axes;
+    int64_t runs = has_columns ? uf_divide_up(job->shape[rows->down], UF_FOLD_BATCH)
+                               : uf_max((rows->length + UF_FUSED_RUN / 2) / UF_FUSED_RUN, 1);
+    int64_t shape[UF_MAX_DIMS];
     uf_job starts = *job; /* of the rows */
     uf_cursor cursor;
     uf_plan plan;
     copies c;
 
-    shorten_rows(results, rows, order, runs);
+    shorten(results, shortened, order, runs);
     for (int axis = 0; axis < job->ndim; axis++)
-        shape[axis] = rows->axes >> axis & 1 ? 1 : job->shape[axis];
+        shape[axis] = (rows->axes | shortened) >> axis & 1 ? 1 : job->shape[axis];
     starts.shape = shape;
     uf_make_plan(&starts, &plan);
     memset(c.of, 0, sizeof c.of);
@@ -135,7 +178,11 @@ void uf_total_fused_rows(const uf_job *job, const uf_fusion *fusion, const uf_fu
             if (k < job->operands - 1 && rows->step[k] == 0)
                 data[k] = copies_of(&c, job, k, data[k]);
         }
-        total_row(job, fusion->total[uf_host_isa()], rows, runs, data);
+        if (has_columns)
+            total_columns(job, fusion->columns[uf_host_isa()], rows, results->strides[rows->down],
+                          data);
+        else
+            total_row(job, fusion->total[uf_host_isa()], rows, runs, data);
         uf_advance(&cursor, &plan, 1);
     }
 }

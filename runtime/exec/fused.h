@@ -12,19 +12,22 @@ const uf_fusion *uf_find_fusion(const uf_map_request *request, const uf_place *p
 uf_status uf_fuse_on_device(const uf_map_request *request, const uf_fusion *fusion,
                             const uf_place *place, bool *is_done, uf_error *err);
 
-/* The rows that the host's fused loop can take: the job's innermost axes, as far as they are folded
- * and each input is contiguous or repeated along them. */
+/* The rows that the host's fused loops can take: the job's innermost axes, as far as each input is
+ * contiguous or repeated along them. Either they are all folded, or none is and the next axis is.
+ */
 typedef struct uf_fused_rows {
-    uint64_t axes;  /* a bit for each; 0 if the rows are too short */
+    uint64_t axes;  /* a bit for each; 0 if the rows do not suit */
     int64_t length; /* of a row */
-    int64_t step[UF_MAX_OPERANDS];
+    int down;       /* that next axis, along which the columns run; or -1 */
+    int64_t step[UF_MAX_OPERANDS], pitch[UF_MAX_OPERANDS]; /* along a row, and down a column */
 } uf_fused_rows;
 
 /* `order` lists the axes from the innermost out. */
-void uf_find_fused_rows(uf_fused_rows *rows, const uf_job *job, const int order[], uint64_t folded);
+void uf_find_fused_rows(uf_fused_rows *rows, const uf_job *job, const uf_fusion *fusion,
+                        const int order[], uint64_t folded);
 
-/* Writes a few totals for each row where the job has its `results`, and makes that array describe
- * them. It is to be folded as the results would have been. */
+/* Writes a few totals for each row or column where the job has its `results`, and makes that array
+ * describe them. It is to be folded as the results would have been. */
 void uf_total_fused_rows(const uf_job *job, const uf_fusion *fusion, const uf_fused_rows *rows,
                          const int order[], uf_array *results);
 

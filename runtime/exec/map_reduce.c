@@ -365,14 +365,14 @@ static uf_status run_on_device(schedule *s, uf_failure *failure, uf_error *err)
 }
 
 /* Each piece on the host is fused if its own rows allow. The first is a full one. */
-static bool fuses_pieces(const schedule *s)
+static bool fuses_pieces(const schedule *s, const uf_fusion *fusion)
 {
     const uf_pieces *pieces = &s->mapping.pieces;
     uf_job first = *s->mapping.request->map;
     uf_fused_rows rows;
 
     first.shape = pieces->chunks.extent;
-    uf_find_fused_rows(&rows, &first, pieces->chunks.order, pieces->folded);
+    uf_find_fused_rows(&rows, &first, fusion, pieces->chunks.order, pieces->folded);
     return rows.axes != 0;
 }
 
@@ -394,7 +394,7 @@ uf_status uf_execute_map_reduce(const uf_map_request *request, const uf_place *p
     make_schedule(&s, request, place);
     if (s.interleaves && request->out->dtype != request->fold->folding.loop->dtypes[0])
         return run_with_stand_in(request, place, outcome, err);
-    if (fusion && !place->backend && fuses_pieces(&s))
+    if (fusion && !place->backend && fuses_pieces(&s, fusion))
         s.mapping.fusion = fusion;
     else
         uf_trace_way(place, "pieces");

@@ -212,7 +212,8 @@ uf_status uf_map_and_fold(uf_mapper *m, uf_sink sink, uf_error *err)
     if (m->mapping->fusion) {
         const uf_pieces *pieces = &m->mapping->pieces;
         uf_fused_rows rows;
-        uf_find_fused_rows(&rows, &m->job, pieces->chunks.order, pieces->folded);
+        uf_find_fused_rows(&rows, &m->job, m->mapping->fusion, pieces->chunks.order,
+                           pieces->folded);
         if (rows.axes != 0)
             return fuse_then_fold(m, &rows, sink, err);
     }

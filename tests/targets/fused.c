@@ -110,7 +110,7 @@ TEST_EVERY_WAY(a_fused_sum_takes_scalars_casts_and_any_out)
 /* The function's other code is taken away, so only the fused code can give the sum. */
 TEST_EVERY_WAY(the_fused_code_is_what_runs)
 {
-    uf_array x = FILLED(3, UF_FLOAT64, 4, 1000), out = {0};
+    uf_array x = FILLED(3, UF_FLOAT64, 4, 1000), out = {0}, columns = {0};
     uf_loop loop = gap_ufunc_info.loops[2];
     uf_ufunc bare = gap_ufunc_info;
     const uf_kernels **kernels = (uf_target)DEVICE == UF_CUDA ? &loop.cuda : &loop.cudasim;
@@ -127,6 +127,11 @@ TEST_EVERY_WAY(the_fused_code_is_what_runs)
     assert_ok(map_reduce_with(way, &total_ufunc_info, &bare, (uf_options){0},
                               (uf_array[]){x, uf_float(1)}, 2, NULL, &out));
     assert_values(&out, 20000);
+    assert_ok(map_reduce_with(way, &total_ufunc_info, &bare, (uf_options){0},
+                              (uf_array[]){x, uf_float(1)}, 2, &UF_AXES(0), &columns));
+    for (int64_t i = 0; i < 1000; i++)
+        require(get(&columns, i) == 20, "column %d", (int)i);
+    uf_free(&columns);
     uf_free(&x);
     uf_free(&out);
 }

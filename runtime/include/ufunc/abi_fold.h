@@ -98,6 +98,11 @@ typedef struct uf_sweep {
     uint32_t levels, levels_at[UF_SWEEP_LEVELS]; /* the first word of each */
 } uf_sweep;
 
+/* Writes the total of each of `length` columns, at least UF_MAX_LANES, over some `rows`. `step` is
+ * as for `blocks`, and each input's rows are its `pitch` bytes apart. */
+typedef void uf_fused_columns(char *const data[], const int64_t step[], const int64_t pitch[],
+                              int64_t rows, int64_t length);
+
 /* A loop, fused with one that folds its results. Both have the same dtype for those. */
 typedef struct uf_fusion {
     const uf_ufunc *fold; /* NULL at the end of the list */
@@ -107,7 +112,8 @@ typedef struct uf_fusion {
     /* For each uf_isa, or all NULL. Like `blocks`, but for any `count` from UF_MAX_LANES up, and it
      * writes only their total. The output's step is 0. */
     uf_host_loop *total[UF_ISA_SLOTS];
-    const void *reserved[4];
+    uf_fused_columns *const *columns; /* for each uf_isa; may be NULL */
+    const void *reserved[3];
 } uf_fusion;
 
 /* The argument of a fused kernel is this, then a uf_fused_operand for each. It folds one axis,

@@ -140,6 +140,20 @@ UF_INLINE int uf_first_failed(const int32_t codes[], int32_t *code)
         {UF_IF_X86(name##_of_rows_avx2), UF_IF_X86(name##_of_columns_avx2)}, \
         {UF_IF_X86(name##_of_rows_avx512), UF_IF_X86(name##_of_columns_avx512)}};
 
+/* Defines NAME_table, the uf_fused_columns of each instruction set. */
+#define UF_COLUMNS_VARIANT(name, suffix)                                               \
+    static UF_TARGET_##suffix __attribute__((flatten)) void name##_##suffix(           \
+        char *const data[], const int64_t step[], const int64_t pitch[], int64_t rows, \
+        int64_t length)                                                                \
+    {                                                                                  \
+        name(data, step, pitch, rows, length);                                         \
+    }
+#define UF_COLUMNS_VARIANTS(name)    \
+    UF_COLUMNS_VARIANT(name, base)   \
+    UF_COLUMNS_VARIANT(name, avx2)   \
+    UF_COLUMNS_VARIANT(name, avx512) \
+    static uf_fused_columns *const name##_table[UF_ISA_SLOTS] = UF_ISA_TABLE(name);
+
 #define UF_ISA_TABLE(name)                                            \
     {                                                                 \
         name##_base, UF_IF_X86(name##_avx2), UF_IF_X86(name##_avx512) \
