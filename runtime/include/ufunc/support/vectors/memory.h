@@ -152,7 +152,19 @@ UF_VECTOR_INLINE void UF_TYPED(uf_vstore_pairs, UF_FLOAT)(char *at, int p, uf_re
 #endif
 #endif
 
-#if UF_IS_AVX
+#if UF_IS_AVX2 && (UF_IS_HALF || UF_WORD_BITS == 64)
+/* Four plain loads take less than one gather, where the mask is known to have every lane on. */
+#define UF_GATHER(index_type)                                                                     \
+    if (__builtin_constant_p(on[0] & on[1] & on[2] & on[3]) && (on[0] & on[1] & on[2] & on[3])) { \
+        UF_C(UF_UINT) numbers[4];                                                                 \
+        _Pragma("GCC unroll 4") for (int l = 0; l < 4; l++) memcpy(                               \
+            &numbers[l], (void *)UF_INDEXED(at, index_type, index, l, unit), sizeof *numbers);    \
+        return (uf_words){numbers[0], numbers[1], numbers[2], numbers[3]};                        \
+    }                                                                                             \
+    if (unit == 1)                                                                                \
+        return (uf_words)UF_GATHER_BY_##index_type(1);                                            \
+    return (uf_words)UF_GATHER_BY_##index_type(UF_WORD_BYTES)
+#elif UF_IS_AVX
 #define UF_GATHER(index_type)                          \
     if (unit == 1)                                     \
         return (uf_words)UF_GATHER_BY_##index_type(1); \
