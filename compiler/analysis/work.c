@@ -305,6 +305,8 @@ static Node *work_in_loop(Frame *frame, Node *loop)
     }
     if (fate && !fate->obstacle && is_marked(loop))
         map_set(&frame->shared, nested_loop(loop, loop->marking->collapse), (void *)fate);
+    else if (fate && !fate->obstacle && fate->is_implied)
+        map_set(&frame->shared, loop, (void *)fate);
     Node *trips = trips_of(frame, loop);
     if (counts_cycles(measure) && !counts_all_cycles(measure))
         return dense_work_in_loop(frame, loop, trips);

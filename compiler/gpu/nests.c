@@ -7,24 +7,14 @@
  *         for (j = 0; j < n; j++)     =>        for (j = 0; j < n; j++)
  *             y[i][j] = x[i - 1][j];                y[i][j] = x[i - 1][j];
  */
-#include "analysis/independence.h"
 #include "gpu/teamwork.h"
+#include "loops/inner.h"
 
-typedef struct Nest {
-    const Builder *builder;
-    const Marking *outer;
-    bool has_own_blocks;
-} Nest;
-
-static void mark_if_independent(Node *node, void *nest)
+static void mark_if_independent(Node *node, void *outer)
 {
-    const Nest *n = nest;
+    Marking *marking = implied_marking(outer, node);
 
-    if (node->kind != N_LOOP || node->marking)
-        return;
-    Marking *marking = NEW(Marking);
-    *marking = (Marking){.collapse = 1, .reductions = n->outer->reductions, .is_implied = true};
-    if (is_sure_to_be_independent(n->builder->function, node, marking, n->has_own_blocks))
+    if (marking)
         node->marking = marking;
 }
 
@@ -61,24 +51,24 @@ static bool deepen(const Builder *b, Node *loop)
     return is_sound;
 }
 
-static void mark_within(Nest nest, Node *node)
+static void mark_within(const Builder *b, Node *node, bool has_own_blocks)
 {
     Partition partition;
 
     if (!node)
         return;
-    if (can_share(nest.builder, node, &partition)) {
-        nest.outer = node->marking;
+    if (can_share(b, node, &partition)) {
+        OuterLoop outer = {b->function, node->marking, partition.body, has_own_blocks};
         if (!node->marking->is_implied)
-            walk(partition.body, mark_if_independent, &nest);
-        while (deepen(nest.builder, node))
+            walk(partition.body, mark_if_independent, &outer);
+        while (deepen(b, node))
             continue;
     }
     EACH(kid, node->kids)
-        mark_within(nest, kid);
+        mark_within(b, kid, has_own_blocks);
 }
 
 void mark_nests(const Builder *b, bool has_own_blocks)
 {
-    mark_within((Nest){b, NULL, has_own_blocks}, b->function->body);
+    mark_within(b, b->function->body, has_own_blocks);
 }

@@ -10,6 +10,7 @@
 #include "normal/normal.h"
 #include "simd/copies.h"
 #include "simd/iterations.h"
+#include "simd/nests.h"
 #include "simd/spread.h"
 #include "simd/unroll_and_jam.h"
 
@@ -178,6 +179,10 @@ static Node *in_lanes(Builder *b, const Node *loop)
         PUSH(iterations->partials, start_partials(reduced, shared));
     PUSH(shared->kids, vectorise_iterations(iterations, b->parts, false));
     Node *is_enough = fills_masked(b, FEW_ITERATIONS), *is_whole = has_left(b, UF_LANES);
+    /* Some processors do not fetch ahead of masked loads, and a light sum mostly waits for memory.
+     */
+    if (is_enough && !gains_much(&b->partition))
+        PUSH(shared->kids, vectorise_iterations(iterations, 1, false));
     if (is_enough)
         PUSH(shared->kids, make_node(N_IF, NULL, b->loc, fills_masked(b, 1),
                                      vectorise_iterations(iterations, 1, true), NULL));
@@ -251,12 +256,20 @@ static bool strides_by_rows(const Partition *s)
 typedef struct Walk {
     Specialiser *specialiser;
     Symbol *function;
+    bool is_jammed; /* the loops have the sums of several rows, or take the rows that are left */
 } Walk;
+
+static void visit(Node *node, void *walk_state);
 
 static bool calls_marked(const Node *node)
 {
     return is_marked(node) ||
            (node->kind == N_CALL && callee_of(node) && has_marked_loop(callee_of(node)));
+}
+
+static bool suits_jamming(const Partition *s)
+{
+    return s->reductions.count == 0 && strides_by_rows(s) && is_worth_jamming(s);
 }
 
 /* `outer` is NULL, or a loop with nothing in it but `loop`, whose iterations are independent too.
@@ -266,8 +279,7 @@ static void share(const Walk *w, Builder *b, Node *loop, Node *outer, const Mark
     Builder rows = new_builder(b->iterations, b->loc);
     bool gains = gains_much(&b->partition);
 
-    if (b->partition.reductions.count == 0 && strides_by_rows(&b->partition) &&
-        is_worth_jamming(&b->partition))
+    if (suits_jamming(&b->partition))
         *loop = *jammed(b, loop);
     else if (gains && outer && !partition_loop(w->function, outer, marking, 2, &rows.partition) &&
              rows.partition.counts.count == 2 && is_worth_jamming(&rows.partition))
@@ -291,6 +303,33 @@ static const char *obstacle_to_vectors(const Partition *s)
     return obstacle ? format("it has %s", obstacle) : NULL;
 }
 
+/* Why the lanes had better not go along a loop that they could share; or NULL. */
+static const char *obstacle_in_nest(const Walk *w, const Builder *b, const Marking *marking)
+{
+    OuterLoop outer = {w->function, marking, b->partition.body,
+                       w->function->original == w->specialiser->loop->function};
+
+    if (marking->is_implied || suits_jamming(&b->partition))
+        return NULL;
+    if (hand_lanes_inward(&outer, &b->partition))
+        return "a loop inside it has the lanes";
+    if (!b->iterations.forms->is_forced && is_bound_by_gathers(&b->partition))
+        return "its lanes would be whole rows apart";
+    return NULL;
+}
+
+/* For a loop around marked sums along rows. Several rows are then read at once, and what they all
+ * use is loaded once. Those that are left over get as many lanes, and so the same bits. */
+static bool try_jamming_sums(const Walk *w, Builder *b, Node *loop, const Marking *marking)
+{
+    if (partition_loop(w->function, loop, marking, 1, &b->partition) ||
+        !suits_jamming(&b->partition) || !jams_marked_sums(&b->partition))
+        return false;
+    *loop = *jammed(b, loop);
+    walk(loop, visit, &(Walk){w->specialiser, w->function, true});
+    return true;
+}
+
 /* Of nested marked loops the innermost gets the lanes, and so does the last of a collapsed nest.
  * `around` is NULL, or a marked loop with nothing in it but this one. */
 static void try_sharing(const Walk *w, Node *marked, Node *around)
@@ -307,7 +346,11 @@ static void try_sharing(const Walk *w, Node *marked, Node *around)
 
     if (!obstacle)
         obstacle = obstacle_to_vectors(&b.partition);
+    if (!obstacle)
+        obstacle = obstacle_in_nest(w, &b, marking);
     Marked *note = note_marked(w->specialiser, marked->loc, VARIANT_SIMD, obstacle);
+    note->is_implied = marking->is_implied;
+    b.parts = w->is_jammed ? TILE_PARTS : MARKED_PARTS;
     Builder counting = new_builder(b.iterations, loop->loc);
     bool has_copies = loop == marked &&
                       !partition_for_threads(w->function, loop, &counting.partition) &&
@@ -321,7 +364,7 @@ static void try_sharing(const Walk *w, Node *marked, Node *around)
     } else if (has_copies) {
         *loop = *in_copies(&counting, loop);
         note->has_copies = true;
-    } else if (is_marked(inner) && !marking->obstacle) {
+    } else if (!try_jamming_sums(w, &b, loop, marking) && is_marked(inner) && !marking->obstacle) {
         try_sharing(w, inner, loop);
     }
 }
@@ -375,8 +418,8 @@ bool rewrite_for_simd(Specialiser *s, Symbol *copy)
     Outermosts outermost = {0};
 
     if (s->loop->targets & 1 << UF_PARALLEL)
-        find_outermost(&(Walk){s, copy}, copy->body, &outermost);
-    walk(copy->body, visit, &(Walk){s, copy});
+        find_outermost(&(Walk){s, copy, false}, copy->body, &outermost);
+    walk(copy->body, visit, &(Walk){s, copy, false});
     EACH(loop, outermost)
         spread_outermost(s, loop);
     return true;

@@ -87,6 +87,31 @@ bool is_worth_jamming(const Partition *s)
     return j.is_worth_it;
 }
 
+typedef struct Marks {
+    int loops, sums;
+} Marks;
+
+static void count_marks(Node *node, void *marks)
+{
+    Marks *m = marks;
+
+    if (is_marked(node)) {
+        m->loops++;
+        m->sums += node->marking->reductions.count > 0 && node->marking->collapse == 1;
+    } else if (node->kind == N_CALL && callee_of(node)) {
+        m->loops += has_marked_loop(callee_of(node));
+    }
+}
+
+bool jams_marked_sums(const Partition *s)
+{
+    Marks before = {0}, after = {0};
+
+    walk(s->body, count_marks, &before);
+    walk(interleaved(&(Jam){0}, s), count_marks, &after);
+    return before.loops > 0 && before.sums == before.loops && after.loops == before.loops;
+}
+
 Node *jam(const Partition *s, Symbol *done, Node *block)
 {
     Count count = s->counts.items[0];

@@ -19,6 +19,9 @@
 /* Whether the body is short, and has an inner loop that is the same whatever the first counter. */
 bool is_worth_jamming(const Partition *s);
 
+/* Whether it has marked loops, and they all reduce and would be made one with their copies. */
+bool jams_marked_sums(const Partition *s);
+
 /* The body, for JAMMED values of the first counter from turn `done` on. They are declared in
  * `block`. */
 Node *jam(const Partition *s, Symbol *done, Node *block);

@@ -66,6 +66,9 @@ enum {
     FEW_ITERATIONS = 4, /* fewer of a marked loop's are not worth a vector, */
     FEW_TERMS = 8,      /* or so many, if all that they do is to add to a sum */
 
+    /* A nest whose lanes would each take a row. A filter along rows shows this. */
+    ROW_GATHER_CYCLES = 3, /* of arithmetic, that repay gathering or scattering a number */
+
     /* Several elements of a gufunc at once. The rows of `make bench-gufuncs` show these. */
     UNSWITCHED_NODES = 400,       /* in all the copies of a loop, for which blocks are shared, */
     MOST_UNSWITCHED_NODES = 1200, /* and of all the loops of a gufunc */

@@ -11,9 +11,10 @@ typedef struct Nest {
     Counting countings[2];
     const char *directives[2]; /* NULL for a loop that has none */
     bool is_collapsed;
-    bool is_product; /* it only sums along an axis, as a product of matrices does */
-    Strings clauses; /* of every directive */
-    Places results;  /* the variables that are worth reading after it */
+    bool is_product;   /* it only sums along an axis, as a product of matrices does */
+    bool goes_by_rows; /* a product whose inner loop is independent, and stays in one row */
+    Strings clauses;   /* of every directive */
+    Places results;    /* the variables that are worth reading after it */
     Places privates;
     const char *lag; /* NULL, or the distance of a dependence that an `if` clause owns up to */
 } Nest;
@@ -126,13 +127,23 @@ static bool is_marked(const Nest *nest, int level)
     return nest->directives[level] || nest->is_collapsed;
 }
 
+static bool has_matrix(const Generator *g)
+{
+    for (int i = 0; i < g->scope.block_count; i++)
+        if (g->scope.blocks[i].has_axis[ALONG_M] && g->scope.blocks[i].has_axis[ALONG_N])
+            return true;
+    return false;
+}
+
 /* Declares what the headers and the clauses name. */
 static Nest plan_nest(Generator *g, int percent_marked)
 {
     bool is_inner = g->scope.loops > 0;
     Nest nest = {.is_product = !is_inner && chance(g, 28)};
 
-    nest.depth = !is_inner && chance(g, nest.is_product ? 22 : 20) ? 2 : 1;
+    nest.goes_by_rows = !is_inner && has_matrix(g) && chance(g, 20);
+    nest.is_product |= nest.goes_by_rows;
+    nest.depth = !is_inner && !nest.goes_by_rows && chance(g, nest.is_product ? 22 : 20) ? 2 : 1;
     nest.axes[0] = nest.is_product ? ALONG_M : (Axis)below(g, AXES);
     if (is_inner && chance(g, 90))
         nest.axes[0] = g->scope.indices[ALONG_N].count > 0 ? ALONG_M : ALONG_N;
@@ -193,6 +204,37 @@ static void hand_over(Generator *g, int first_element, int end_of_elements)
          one_of(g, element.type->kind >= F32 ? "= = +=" : "= = ^="), hash);
 }
 
+/* A short loop with independent iterations. It stores along a row and has no mark, or else it is
+ * marked and sums. */
+static void pass_along_row(Generator *g)
+{
+    const char *total = local_name(g, "total"), *j = local_name(g, "j");
+    Scope outer = enter_scope(g);
+    Counting counting = {.index = j,
+                         .header = format("for (int %s = 0; %s < (int)n; %s++)", j, j, j)};
+    const char *target = NULL;
+    Strings terms = {0};
+
+    enter_axis(g, ALONG_N, counting.index, true);
+    int first_element = g->scope.variables.count;
+    offer_elements(g);
+    for (int i = first_element; i < g->scope.variables.count; i++) {
+        Place element = g->scope.variables.items[i];
+        if (!strstr(element.text, "]["))
+            continue;
+        PUSH(terms, format("(uint32_t)whole(%s)", element.text));
+        if (!element.is_fixed && chance(g, 75))
+            target = element.text;
+    }
+    putf(&g->out, "uint32_t %s = 3;\n", total);
+    if (!target)
+        putf(&g->out, "#pragma omp simd reduction(+ : %s)\n", total);
+    putf(&g->out, "%s\n%s %s (%s) & 0x7f;\n", counting.header, target ? target : total,
+         target ? "=" : "+=", join(terms, " + "));
+    g->scope = outer;
+    add_variable(g, (Place){.text = total, .type = &NUMBERS[U32]});
+}
+
 static void marked_body(Generator *g, const Nest *nest)
 {
     Scope *scope = &g->scope;
@@ -208,7 +250,9 @@ static void marked_body(Generator *g, const Nest *nest)
     }
     const char *first = integer(g, !nest->is_product).text;
     start_hash(g, format("%s + 5u * (uint32_t)%s", nest->countings[nest->depth - 1].index, first));
-    if (nest->is_product)
+    if (nest->goes_by_rows)
+        pass_along_row(g);
+    else if (nest->is_product)
         write_nest(g, plan_nest(g, 0));
     else if (scope->loops < 2 && g->fuel > 0 && chance(g, 20))
         loop_over_blocks(g);

@@ -64,3 +64,56 @@ void along_rows(int m, int n, int p, const float a[m][n], const float b[n][p], f
         }
     }
 }
+
+/* Only the outer loop is marked, and the lanes go to the one inside it. */
+UF_GUVECTORIZE()
+void outer_marked(int m, int n, int p, const float a[m][n], const float b[n][p], float c[m][p])
+{
+#pragma omp parallel for
+    for (int i = 0; i < m; i++)
+        for (int j = 0; j < p; j++) {
+            float sum = 0;
+            for (int k = 0; k < n; k++)
+                sum += a[i][k] * b[k][j];
+            c[i][j] = sum;
+        }
+}
+
+/* Several rows share a marked loop. Its totals are exact in any order. */
+UF_GUVECTORIZE()
+void marked_sums(int m, int n, int p, const float a[m][n], const float b[n][p], float c[m][p])
+{
+#pragma omp parallel for
+    for (int i = 0; i < m; i++) {
+        int count = i;
+        float top = -9;
+#pragma omp simd reduction(+ : count) reduction(max : top)
+        for (int j = 0; j < p; j++) {
+            float term = b[0][j] * a[i][0] + c[i][j];
+            count += term > 0;
+            top = term > top ? term : top;
+        }
+        c[i][0] = (float)count + top;
+    }
+}
+
+/* The inner sum only has the name of a reduction, so it keeps its order. */
+UF_GUVECTORIZE()
+void namesake(int m, int n, int p, const float a[m][n], const float b[n][p], float c[m][p])
+{
+    int sum = 0;
+
+#pragma omp parallel for reduction(+ : sum)
+    for (int i = 0; i < m; i++) {
+        sum += a[i][0] > 0;
+        {
+            float sum = 0;
+            for (int j = 0; j < p; j++) {
+                c[i][j] = b[0][j] * a[i][0];
+                sum += c[i][j];
+            }
+            c[i][0] = sum;
+        }
+    }
+    c[0][0] += (float)sum;
+}

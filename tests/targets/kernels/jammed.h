@@ -6,7 +6,10 @@
 #define EACH_JAMMED(X) \
     X(backwards)       \
     X(twice_marked)    \
-    X(along_rows)
+    X(along_rows)      \
+    X(outer_marked)    \
+    X(marked_sums)     \
+    X(namesake)
 
 #define DECLARE_JAMMED(name) \
     void name(int m, int n, int p, const float a[m][n], const float b[n][p], float c[m][p]);
