@@ -39,4 +39,7 @@ Node *initialise_later(Node *object, Node *initialiser);
 /* pieces.c */
 void cut_long_functions(Program *program);
 
+/* modes.c */
+void specialise_modes(Program *program);
+
 #endif

@@ -40,6 +40,7 @@ static const Pass passes[] = {
     {"records", .checks_program = take_records_apart},
 
     /* The same meaning on every target */
+    {"modes", .on_program = specialise_modes},
     {"pieces", .on_program = cut_long_functions},
     {"effects", .on_loop = defer_effects}, /* early, since the copy that it makes sees no errno */
     {"observed", .on_program = keep_math_observable},
