@@ -117,16 +117,6 @@ static void count_in_blocks(const Builder *b, Totals *t, Node *offset, Node *blo
 
 /* A copy for each thread */
 
-/* `for (e = rank; e < end; e += team) statement` */
-static Node *for_each_number(const Builder *b, Symbol *e, Node *end, Node *statement)
-{
-    return make_node(N_LOOP, NULL, e->loc,
-                     make_declaration(e, convert(team_number(b, HELP_TEAM_RANK), &long_type)),
-                     make_binary(OP_LESS, &int_type, refer_to(e), end),
-                     make_update(OP_ADD, refer_to(e), convert(refer_to(b->team), &long_type)),
-                     statement);
-}
-
 static Node *number_at(const Totals *t, Node *pointer, Node *index)
 {
     return make_node(N_INDEX, number_type(t), pointer->loc, pointer, index);
@@ -167,8 +157,9 @@ static void copy_for_threads(const Builder *b, Totals *t, Node *offset, ArrayTot
                              Node *block)
 {
     Loc loc = block->loc;
-    const Type *type = number_type(t), *pointer = pointer_to(type);
-    Node *start = make_helper(HELP_TEAM_ROOM, pointer_to(&void_type), loc,
+    const Type *type = number_type(t), *pointer = pointer_to(type),
+               *address = pointer_to(&void_type);
+    Node *start = make_helper(HELP_TEAM_ROOM, address, loc,
                               combine(OP_MULTIPLY, offset, refer_to(all->copies)));
     Symbol *room = snapshot("room", convert(start, pointer), block);
     Symbol *count =
@@ -188,12 +179,16 @@ static void copy_for_threads(const Builder *b, Totals *t, Node *offset, ArrayTot
                        b, e, combine(OP_MULTIPLY, refer_to(all->copies), refer_to(count)), filling),
                    NULL));
     PUSH(block->kids, team_call(b, HELP_BARRIER, NULL));
-    declare_own(t,
-                make_helper(HELP_OWN_COPY, pointer_to(&void_type), loc, refer_to(b->team),
-                            start_of(t, &void_type),
-                            convert(refer_to(room), pointer_to(&void_type)), refer_to(t->bytes),
-                            refer_to(all->copies)),
+    Node *own = make_helper(HELP_OWN_COPY, address, loc, refer_to(b->team),
+                            convert(refer_to(room), address), refer_to(t->bytes),
+                            refer_to(all->copies), copy_tree(offset));
+    Node *back =
+        make_helper(HELP_RETURN_COPY, &void_type, loc, refer_to(b->team),
+                    convert(refer_to(room), address), refer_to(t->bytes), refer_to(all->copies));
+    declare_own(t, make_node(N_CHOICE, address, loc, copy_tree(any), own, start_of(t, &void_type)),
                 block);
+    PUSH(back->kids, convert(refer_to(t->own), address));
+    PUSH(all->closing->kids, make_node(N_IF, NULL, loc, copy_tree(any), back, NULL));
     fold_copies(b, t, room, all->copies, count, all->closing);
 }
 

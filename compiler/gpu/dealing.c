@@ -8,26 +8,9 @@
  *
  * Where the threads outnumber the iterations, a place is a subteam of them, which shares the marked
  * loops inside as a team would. */
-#include "gpu/teamwork.h"
+#include "gpu/dealing.h"
+
 #include "loops/parts.h"
-
-typedef struct Deal {
-    const Partition *partition;
-    Symbols trips;  /* of each of the collapsed loops, */
-    Symbol *all;    /* and their product */
-    Symbol *copies; /* as in ArrayTotals */
-} Deal;
-
-static Node *number(int64_t value)
-{
-    return make_number(&long_type, value, NOWHERE);
-}
-
-static Node *of_variables(Op op, Symbol *left, Symbol *right)
-{
-    return make_binary(op, op & OPS_ORDER ? &int_type : &long_type, refer_to(left),
-                       refer_to(right));
-}
 
 /* Reductions */
 
@@ -82,8 +65,7 @@ static void leave_to_first(const Builder *b, const Partition *s, Node *block)
 
 /* Turns */
 
-/* Splits a number of turns into one for each of the collapsed loops. */
-static Symbols digits_of(const Deal *d, const char *name, Symbol *turns, Node *block)
+Symbols digits_of(const Deal *d, const char *name, Symbol *turns, Node *block)
 {
     Symbols digits = {0};
 
@@ -115,6 +97,15 @@ static void advance(const Deal *d, Symbols turns, Symbols steps, Node *block)
     }
 }
 
+void set_counters(const Deal *d, Symbols turns, Node *block)
+{
+    EACH(count, d->partition->counts) {
+        Node *value = counter_after(count, refer_to(turns.items[count_at]));
+        PUSH(block->kids, count.is_declared ? make_declaration(count.counter, value)
+                                            : make_assignment(refer_to(count.counter), value));
+    }
+}
+
 /* The loop that each place of `width` threads runs. */
 static Node *dealt_out(const Builder *b, const Deal *d, Node *width, Node *body)
 {
@@ -137,11 +128,7 @@ static Node *dealt_out(const Builder *b, const Deal *d, Node *width, Node *body)
                              block);
     Symbols turns = digits_of(d, "turn", place, busy), steps = digits_of(d, "step", places, busy);
 
-    EACH(count, d->partition->counts) {
-        Node *value = counter_after(count, refer_to(turns.items[count_at]));
-        PUSH(each->kids, count.is_declared ? make_declaration(count.counter, value)
-                                           : make_assignment(refer_to(count.counter), value));
-    }
+    set_counters(d, turns, each);
     advance(d, turns, steps, each);
     PUSH(each->kids, body);
     PUSH(busy->kids,
@@ -183,7 +170,8 @@ static void deal(const Builder *b, const Deal *d, Node *block)
     Node *one = make_number(width->type, 1, loc), *alone = dealt_out(b, d, one, d->partition->body);
 
     if (!shared) {
-        PUSH(block->kids, alone);
+        bool has_columns = d->trips.count > 1 && !d->copies && !b->is_subteam;
+        PUSH(block->kids, has_columns ? by_columns(b, d, alone) : alone);
         return;
     }
     Node *together = dealt_out(b, d, refer_to(width), shared);

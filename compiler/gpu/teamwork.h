@@ -44,6 +44,16 @@ static inline Node *if_rank(const Builder *b, Op op, Node *then)
     return make_node(N_IF, NULL, then->loc, test, then, NULL);
 }
 
+/* `for (e = rank; e < end; e += team) statement` */
+static inline Node *for_each_number(const Builder *b, Symbol *e, Node *end, Node *statement)
+{
+    return make_node(N_LOOP, NULL, e->loc,
+                     make_declaration(e, convert(team_number(b, HELP_TEAM_RANK), &long_type)),
+                     make_binary(OP_LESS, &int_type, refer_to(e), end),
+                     make_update(OP_ADD, refer_to(e), convert(refer_to(b->team), &long_type)),
+                     statement);
+}
+
 /* Declares a variable at the end of `block`. */
 static inline Symbol *snapshot(const char *name, Node *value, Node *block)
 {

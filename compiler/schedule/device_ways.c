@@ -87,7 +87,7 @@ void schedule_device_ways(Loop *loop)
     Symbol *element = whole_element(loop);
     device->is_forced = loop->schedule.vector_forms->is_forced;
     schedule_direct(loop, element, device);
-    if (device->counts)
+    if (device->counts || device->copies)
         unroll_short_loops(device->team);
     for (int i = 0; (device->direct || device->team) && i < COUNT_OF(measures); i++)
         PUSH(device->estimates, estimate(loop, element, measures[i], device->marked, &(Work){0}));

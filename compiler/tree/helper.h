@@ -104,6 +104,8 @@ typedef enum Helper {
     HELP_TEAM_PLACES,
     HELP_TEAM_PLACE,
     HELP_TEAM_TURNS,
+    HELP_GOES_BY_COLUMNS,
+    HELP_STRETCHES,
     HELP_TEAM_SWAP,
     HELP_TEAM_AGREE,
     HELP_TEAM_BROADCAST,
@@ -116,6 +118,7 @@ typedef enum Helper {
     HELP_TEAM_COPIES,
     HELP_TEAM_ROOM,
     HELP_OWN_COPY,
+    HELP_RETURN_COPY,
 
     /* A GPU thread's blocks, where they lie: support/direct.h */
     HELP_SPACED,

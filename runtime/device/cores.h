@@ -4,6 +4,8 @@
 
 #include "device/piece.h"
 
+enum { UF_STATIC_BYTES = 1 << 10 }; /* of shared memory, through which teams talk */
+
 /* A piece whose blocks are ready for its kernel. */
 typedef struct uf_core_piece {
     uf_piece piece;

@@ -63,6 +63,11 @@ uf_status uf_launch_spread(const uf_core_piece *c)
             uf_min(teams, uf_max(c->room / (own + uf_min(wanted, c->room / UF_MANY_BLOCKS)), 1));
     spread->far_bytes = uf_min(wanted, uf_max(c->room / teams - own, 0)) & -16;
     spread->near_bytes = flags & UF_TEAM_COUNTS ? (uint32_t)uf_min(written, UF_COUNTED_BYTES) : 0;
+    /* A team of many thread blocks has their multiprocessors to itself. */
+    int64_t limit = piece->place->backend->shared_limit(piece->place->device) - UF_STATIC_BYTES;
+    int64_t shared = meets ? uf_max(limit, UF_COUNTED_BYTES) : UF_COUNTED_BYTES;
+    spread->near_copy_bytes =
+        (uint32_t)uf_min(wanted / team * c->chosen.threads, shared - spread->near_bytes);
     spread->has_members = meets || flags & (UF_TEAM_COUNTS | UF_TEAM_COPIES);
 
     int64_t bytes = teams * (own + spread->far_bytes);
@@ -72,8 +77,10 @@ uf_status uf_launch_spread(const uf_core_piece *c)
         launch.cores.global = scratch > 0 ? memory + teams * post : NULL;
         spread->far = memory + teams * own;
     }
+    uint32_t near = spread->near_bytes + spread->near_copy_bytes;
     uf_geometry geometry = {(uint32_t)(teams * team / c->chosen.threads), c->chosen.threads,
-                            meets ? team : c->chosen.threads, spread->near_bytes, 0};
+                            meets ? team : c->chosen.threads, near,
+                            near > UF_COUNTED_BYTES ? (uint32_t)limit : 0};
     uf_status status = piece->place->backend->launch(piece->kernels->spread, &geometry, &launch,
                                                      piece->place->stream, piece->err);
     return uf_release_bytes(memory, bytes, piece->place, status, piece->err);

@@ -5,10 +5,9 @@
 #include "plan/tuning.h"
 
 enum {
-    STATIC_BYTES = 1 << 10,                   /* of shared memory, through which teams talk */
-    SHARED_BYTES = (48 << 10) - STATIC_BYTES, /* what every GPU gives a thread block unasked */
-    WARPS = 4,                                /* in a thread block, at most, where each is a crew */
-    ALL_BANKS = 128,                          /* bytes */
+    SHARED_BYTES = (48 << 10) - UF_STATIC_BYTES, /* what every GPU gives a thread block unasked */
+    WARPS = 4,       /* in a thread block, at most, where each is a crew */
+    ALL_BANKS = 128, /* bytes */
 };
 
 typedef struct arguments {
@@ -75,6 +74,12 @@ static void stage_by_block(uf_core_operand *operand, uf_staging staging, int32_t
     operand->units = uf_make_extent(uf_min(operand->bytes, INT32_MAX) / unit);
 }
 
+static bool is_repeated(const layout *l, int k)
+{
+    return l->piece->job->roles[k] == UF_READS &&
+           uf_run_length(&l->piece->plan, k, 0) == l->piece->plan.count;
+}
+
 /* Sets how an operand is staged. With `if_needed`, one that the function can use stays put. */
 static void choose_staging(layout *l, int k, bool if_needed)
 {
@@ -84,7 +89,7 @@ static void choose_staging(layout *l, int k, bool if_needed)
     const uf_plan *plan = &l->piece->plan;
     bool usable = block->is_dense && operand->start.access == UF_ACCESS_STRIDED;
     bool halves = holds_halves(l, k);
-    bool repeats = l->piece->job->roles[k] == UF_READS && uf_run_length(plan, k, 0) == plan->count;
+    bool repeats = is_repeated(l, k);
     uint64_t bits = uf_start_bits(&operand->start) * (halves ? 2 : 1) | (uint64_t)block->bytes;
 
     operand->pitch =
@@ -133,12 +138,13 @@ static int64_t lay_out(layout *l, uint32_t shift, bool if_needed)
     return cores->workspace_bytes = used + uf_round_up(shift * cores->scratch_pitch, 16);
 }
 
+/* That one more element adds to a shift. */
 static int64_t bytes_each(const layout *l)
 {
     int64_t bytes = 0;
 
     for (int k = 0; k < l->piece->job->operands; k++)
-        bytes += l->blocks[k].bytes;
+        bytes += is_repeated(l, k) ? 0 : l->blocks[k].bytes;
     return bytes;
 }
 
@@ -164,7 +170,7 @@ static int64_t shared_limit(const layout *l)
         return SHARED_BYTES - (int64_t)sizeof(char *) * 2 * UF_KERNEL_THREADS;
     if (l->launch.cores.team <= UF_WARP)
         return SHARED_BYTES;
-    return uf_max(place->backend->shared_limit(place->device) / 2 - STATIC_BYTES, SHARED_BYTES);
+    return uf_max(place->backend->shared_limit(place->device) / 2 - UF_STATIC_BYTES, SHARED_BYTES);
 }
 
 /* NULL if there is none for this team, these sizes and this layout. */

@@ -240,13 +240,13 @@ enum { UF_WORTH_A_LAUNCH = 1 << 23 };
 enum { UF_ENOUGH_COLUMNS = 1 << 16 };
 
 /* These fill any GPU. Beyond them, a thread takes up to so many elements. */
-enum { UF_MANY_BLOCKS = 256, UF_MANY_THREADS = 1 << 19, UF_THREAD_ELEMENTS = 16 };
+enum { UF_MANY_BLOCKS = 256, UF_MANY_THREADS = 1 << 19, UF_THREAD_ELEMENTS = 32 };
 
 /* Of a shared loop: what repays a thread's setting up, and a meeting of thread blocks. */
 enum { UF_THREAD_CYCLES = 100, UF_MEETING_CYCLES = 200000 };
 
 /* Beside so much, its setting up no longer counts. */
-enum { UF_BUSY_THREAD_CYCLES = 500 };
+enum { UF_BUSY_THREAD_CYCLES = 1500 };
 
 /* Of shared memory, for a thread block's copy of a histogram. */
 enum { UF_COUNTED_BYTES = 40 << 10 };

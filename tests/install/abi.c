@@ -3,7 +3,7 @@
 #include "install.h"
 
 static const char *const frozen[] = {"abi-1.txt", "abi-1-additions.txt", "abi-1-folds.txt",
-                                     "abi-1-records.txt"};
+                                     "abi-1-records.txt", "abi-1-ways.txt"};
 
 static void unpack(const char *file)
 {

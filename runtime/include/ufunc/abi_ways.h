@@ -69,11 +69,12 @@ typedef struct __attribute__((aligned(16))) uf_post {
 } uf_post;
 
 typedef struct __attribute__((aligned(16))) uf_spread_grid {
-    int32_t has_members; /* it has any of the rest */
-    uint32_t near_bytes; /* of shared memory, for UF_TEAM_COUNTS */
-    uf_post *posts;      /* for each team; NULL unless its blocks wait for each other */
-    char *far;           /* for UF_TEAM_COPIES, */
-    int64_t far_bytes;   /* with so many for each team */
+    int32_t has_members;      /* it has any of the rest */
+    uint32_t near_bytes;      /* of shared memory, for UF_TEAM_COUNTS */
+    uf_post *posts;           /* for each team; NULL unless its blocks wait for each other */
+    char *far;                /* for UF_TEAM_COPIES, */
+    int64_t far_bytes;        /* with so many for each team, */
+    uint32_t near_copy_bytes; /* and so many of shared memory */
 } uf_spread_grid;
 
 #endif

@@ -10,6 +10,7 @@ from with_formulas import Formulas
 
 jax: Any = importlib.import_module("jax")
 jnp = jax.numpy
+jax.config.update("jax_default_matmul_precision", "highest")  # or a GPU rounds to 10 bits
 
 
 class Plain(Formulas):

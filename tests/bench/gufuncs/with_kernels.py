@@ -106,6 +106,9 @@ class ByHand:
 
 
 class Routines:
+    def matvec(self, a: Any, x: Any) -> Any:
+        return a @ x
+
     def dot(self, a: Any, b: Any) -> Any:
         return a @ b
 

@@ -68,14 +68,18 @@ UF_INLINE void uf_close_counts(uint32_t team, void *array, int64_t bytes, size_t
 /* Any other reduction */
 
 /* How many threads get a copy of so many bytes: a power of two, and 1 for none. Each should have
- * enough iterations to repay filling and folding it. */
+ * enough iterations to repay filling and folding it. A warp in each block that works on copies in
+ * shared memory is faster than any number of threads that do so in global memory. */
 UF_INLINE uint32_t uf_team_copies(uint32_t team, int64_t bytes, int64_t trips)
 {
     enum { FEWEST_TURNS = 8 };
+    const uf_membership *member = uf_member();
+    const int64_t near = (int64_t)member->near_copy_bytes * uf_team_blocks(team);
+    const bool fits_near = UF_WARP * bytes <= member->near_copy_bytes && near < member->far_bytes;
     uint32_t copies = team;
 
-    while (copies > 1 &&
-           (copies * bytes > uf_member()->far_bytes || (int64_t)copies * FEWEST_TURNS > trips))
+    while (copies > 1 && (copies * bytes > (fits_near ? near : member->far_bytes) ||
+                          (int64_t)copies * FEWEST_TURNS > trips))
         copies /= 2;
     return copies;
 }
@@ -85,12 +89,40 @@ UF_INLINE void *uf_team_room(int64_t offset)
     return uf_member()->far + offset;
 }
 
-/* A thread that has none never uses what this gives it. */
-UF_INLINE void *uf_own_copy(uint32_t team, void *array, void *room, int64_t bytes, uint32_t copies)
+UF_INLINE void uf_move_copy(char *to, const char *from, int64_t bytes)
 {
-    uint32_t place = uf_team_place(team, 1, copies);
+    const size_t unit = ((uintptr_t)to | (uintptr_t)from | (uintptr_t)bytes) % 8 == 0 ? 8 : 1;
 
-    return copies > 1 && place < copies ? (char *)room + place * bytes : array;
+    for (int64_t at = 0; at < bytes; at += (int64_t)unit)
+        uf_copy_chunk(to + at, from + at, unit);
+}
+
+/* This thread's copy, in shared memory if it fits. `offset` is the bytes of its copies of the
+ * arrays before. A thread that has none never uses what this gives it. */
+UF_INLINE void *uf_own_copy(uint32_t team, void *room, int64_t bytes, uint32_t copies,
+                            int64_t offset)
+{
+    const uint32_t place = uf_team_place(team, 1, copies);
+    const uint32_t share = copies >> uf_log2(uf_team_blocks(team));
+    const int64_t in_block = share > UF_WARP ? share : UF_WARP;
+
+    if (place >= copies)
+        return room;
+    if (in_block * (offset + bytes) > uf_member()->near_copy_bytes)
+        return (char *)room + place * bytes;
+    char *own = uf_shared + uf_member()->near_bytes + in_block * offset + threadIdx.x * bytes;
+    uf_move_copy(own, (char *)room + place * bytes, bytes);
+    return own;
+}
+
+/* Puts it back among the others, which are in global memory. */
+UF_INLINE void uf_return_copy(uint32_t team, void *room, int64_t bytes, uint32_t copies,
+                              const void *own)
+{
+    const uint32_t place = uf_team_place(team, 1, copies);
+
+    if (place < copies && own != (char *)room + place * bytes)
+        uf_move_copy((char *)room + place * bytes, (const char *)own, bytes);
 }
 
 #endif

@@ -9,9 +9,10 @@
 /* What a thread block of the spread kernel knows of its team. */
 typedef struct uf_membership {
     uf_post *post;
-    uint32_t meetings;   /* so far */
-    uint32_t near_bytes; /* of the block's room for counts, which is uf_shared */
-    char *far;           /* the team's room for copies */
+    uint32_t meetings;        /* so far */
+    uint32_t near_bytes;      /* of the block's room for counts, which is uf_shared */
+    uint32_t near_copy_bytes; /* of its room for copies, which comes next */
+    char *far;                /* the team's room for copies */
     int64_t far_bytes;
 } uf_membership;
 

@@ -18,6 +18,7 @@ UF_INLINE uf_shift uf_join_team(const uf_core_grid *cores, const uf_spread_grid 
         member->post = spread->posts ? spread->posts + number : NULL;
         member->meetings = 0;
         member->near_bytes = spread->near_bytes;
+        member->near_copy_bytes = spread->near_copy_bytes;
         member->far = spread->far ? spread->far + number * spread->far_bytes : NULL;
         member->far_bytes = spread->far_bytes;
     }

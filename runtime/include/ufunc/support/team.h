@@ -13,7 +13,13 @@
 
 UF_INLINE bool uf_is_spread(uint32_t team)
 {
-    return team > UF_BLOCK_TEAM;
+    return team >= 2 * UF_BLOCK_TEAM;
+}
+
+/* Shows nvcc that a team is not spread, so that it leaves out the code for those that are. */
+UF_INLINE uint32_t uf_unspread(uint32_t team)
+{
+    return team % (2 * UF_BLOCK_TEAM);
 }
 
 UF_INLINE uint32_t uf_team_rank(uint32_t team)
@@ -93,6 +99,18 @@ UF_INLINE uint32_t uf_team_place(uint32_t team, uint32_t width, int64_t turns)
 UF_INLINE int64_t uf_team_turns(uint32_t place, uint32_t places, int64_t trips)
 {
     return place < places ? ((trips - 1 - place) >> uf_log2(places)) + 1 : 0;
+}
+
+/* Whether a nest with so many columns is better dealt out by those. */
+UF_INLINE bool uf_goes_by_columns(uint32_t team, int64_t columns)
+{
+    return uf_is_spread(team) && columns >= UF_KERNEL_THREADS;
+}
+
+/* Into how many stretches each column is then cut. */
+UF_INLINE int64_t uf_stretches(uint32_t team, int64_t columns)
+{
+    return columns < team ? team / (uint32_t)columns : 1;
 }
 
 /* Passing values */

@@ -75,21 +75,12 @@ static inline cudaError_t uf_reserve_stack(size_t bytes)
     return result || limit >= bytes ? result : cudaDeviceSetLimit(cudaLimitStackSize, bytes);
 }
 
-/* Where a crew is several thread blocks, they must all run at once. Each such crew has a counter
- * that starts at 0, `pitch` bytes after that of the one before. */
-static inline int uf_launch_together(const void *kernel, const uf_geometry *geometry,
-                                     const void *arguments, void *counters, size_t pitch,
-                                     void *stream)
+static inline cudaError_t uf_allow_shared(const void *kernel, const uf_geometry *geometry)
 {
-    void *list[] = {(void *)arguments};
-    size_t crews = (size_t)geometry->blocks * geometry->threads / geometry->crew;
-    cudaError_t result =
-        cudaMemsetAsync(counters, 0, (crews - 1) * pitch + sizeof(uint32_t), (cudaStream_t)stream);
-
-    return result ? result
-                  : cudaLaunchCooperativeKernel(kernel, dim3(geometry->blocks),
-                                                dim3(geometry->threads), list,
-                                                geometry->shared_bytes, (cudaStream_t)stream);
+    return geometry->shared_limit
+               ? cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                      (int)geometry->shared_limit)
+               : cudaSuccess;
 }
 
 static inline int uf_launch(const void *kernel, size_t stack, const uf_geometry *geometry,
@@ -98,12 +89,27 @@ static inline int uf_launch(const void *kernel, size_t stack, const uf_geometry 
     void *list[] = {(void *)arguments};
     cudaError_t result = uf_reserve_stack(stack);
 
-    if (!result && geometry->shared_limit)
-        result = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                      (int)geometry->shared_limit);
+    result = result ? result : uf_allow_shared(kernel, geometry);
     return result ? result
                   : cudaLaunchKernel(kernel, dim3(geometry->blocks), dim3(geometry->threads), list,
                                      geometry->shared_bytes, (cudaStream_t)stream);
+}
+
+/* Where a crew is several thread blocks, they must all run at once. Each such crew has a post,
+ * whose count starts at 0. */
+static inline int uf_launch_together(const void *kernel, const uf_geometry *geometry,
+                                     const void *arguments, uf_post *posts, void *stream)
+{
+    void *list[] = {(void *)arguments};
+    size_t crews = (size_t)geometry->blocks * geometry->threads / geometry->crew;
+    cudaError_t result = cudaMemsetAsync(
+        posts, 0, (crews - 1) * sizeof *posts + sizeof posts->arrivals, (cudaStream_t)stream);
+
+    result = result ? result : uf_allow_shared(kernel, geometry);
+    return result ? result
+                  : cudaLaunchCooperativeKernel(kernel, dim3(geometry->blocks),
+                                                dim3(geometry->threads), list,
+                                                geometry->shared_bytes, (cudaStream_t)stream);
 }
 
 #define UF_LAUNCHER(kernel, type, stack)                                                         \
@@ -113,13 +119,13 @@ static inline int uf_launch(const void *kernel, size_t stack, const uf_geometry 
     }
 
 /* For a kernel whose argument starts with a uf_spread_grid. */
-#define UF_SPREAD_LAUNCHER(kernel, type)                                                         \
-    static int kernel##_launch(const uf_geometry *geometry, const void *arguments, void *stream) \
-    {                                                                                            \
-        uf_post *posts = ((const type *)arguments)->spread.posts;                                \
-        return posts ? uf_launch_together((const void *)kernel, geometry, arguments, posts,      \
-                                          sizeof *posts, stream)                                 \
-                     : uf_launch((const void *)kernel, 0, geometry, arguments, stream);          \
+#define UF_SPREAD_LAUNCHER(kernel, type)                                                          \
+    static int kernel##_launch(const uf_geometry *geometry, const void *arguments, void *stream)  \
+    {                                                                                             \
+        uf_post *posts = ((const type *)arguments)->spread.posts;                                 \
+        return posts                                                                              \
+                   ? uf_launch_together((const void *)kernel, geometry, arguments, posts, stream) \
+                   : uf_launch((const void *)kernel, 0, geometry, arguments, stream);             \
     }
 
 #else /* cudasim: the threads of a launch take turns on the calling thread. */

@@ -1,0 +1,36 @@
+/* What the two ways of dealing out a loop share. */
+#ifndef GPU_DEALING_H
+#define GPU_DEALING_H
+
+#include "gpu/teamwork.h"
+
+typedef struct Deal {
+    const Partition *partition;
+    Symbols trips;  /* of each of the collapsed loops, */
+    Symbol *all;    /* and their product */
+    Symbol *copies; /* as in ArrayTotals */
+} Deal;
+
+static inline Node *number(int64_t value)
+{
+    return make_number(&long_type, value, NOWHERE);
+}
+
+static inline Node *of_variables(Op op, Symbol *left, Symbol *right)
+{
+    return make_binary(op, op & OPS_ORDER ? &int_type : &long_type, refer_to(left),
+                       refer_to(right));
+}
+
+/* dealing.c */
+
+/* Splits a number of turns into one for each of the collapsed loops. */
+Symbols digits_of(const Deal *d, const char *name, Symbol *turns, Node *block);
+
+/* Gives each loop's counter its value after so many turns. */
+void set_counters(const Deal *d, Symbols turns, Node *block);
+
+/* columns.c: for a nest, which is dealt out `otherwise` where that suits it better. */
+Node *by_columns(const Builder *b, const Deal *d, Node *otherwise);
+
+#endif
