@@ -2,13 +2,20 @@
 
 #include "analysis/reductions.h"
 
+/* Polynomials do not wrap around as 32-bit subscripts may. With such steps, those could come back
+ * to where they were only after billions of elements. */
+static bool is_modest(int64_t step)
+{
+    return step > -4096 && step < 4096;
+}
+
 /* Whether it is a multiple of the counter, and something that stays the same in the loop. */
 static bool moves_steadily(const Partition *s, Polynomial sum)
 {
     const Symbol *counter = s->counts.items[0].counter;
     Polynomial step = coefficient_of(sum, counter);
 
-    if (step.count != 1 || step.items[0].factors.count > 0)
+    if (step.count != 1 || step.items[0].factors.count > 0 || !is_modest(step.items[0].coefficient))
         return false;
     EACH(other, s->scope.varying)
         if (other != counter && coefficient_of(sum, other).count > 0)
@@ -39,7 +46,9 @@ static bool is_apart_from_the_rest(const Symbol *function, const Symbol *base, b
 
 static bool is_safe_write(const Symbol *function, Partition *s, Access write, bool has_own_blocks)
 {
-    if (write.is_lent || !write.is_known ||
+    const Node *stride = s->counts.items[0].step;
+
+    if (write.is_lent || !write.is_known || stride->kind != N_INT || !is_modest(stride->integer) ||
         !(moves_steadily(s, write.bytes) || has_own_row(s, write.node)))
         return false;
     Polynomial step = coefficient_of(write.bytes, s->counts.items[0].counter);

@@ -117,6 +117,7 @@ static void describe_methods(const Loop *loop, const Value *operands, Value *val
     set_flag(value, "reorders", reorders(loop));
     set_text(value, "in_apply", loop->nin == 2 ? "&a, &b, &out" : "&a, &out");
 
+    set_flag(value, "calls_apply", !device->inlines_folds);
     set_text(value, "apply_storage", device->inlines_folds ? "UF_INLINE" : "UF_OUTLINE");
     set_flag(value, "is_light", loop->schedule.cost.is_light);
     set_flag(value, "is_narrow", device->is_narrow);

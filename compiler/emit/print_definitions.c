@@ -60,6 +60,12 @@ void print_declaration(Printer *p, Symbol *symbol, const Type *type)
          declarator(p, type, global_name(p->names, symbol)), label_of(symbol));
 }
 
+static Node *opened_with(Helper helper, Node *body)
+{
+    return make_node(N_BLOCK, NULL, body->loc,
+                     with_helper(make_leaf(N_BUILTIN, &void_type, body->loc), helper), body);
+}
+
 static void print_function(Printer *p, Symbol *function)
 {
     Strings params = {0};
@@ -80,9 +86,9 @@ static void print_function(Printer *p, Symbol *function)
          declarator(p, function->scalar ? &void_type : function->type->base, head));
     Node *body = function->body;
     if (map_at(&p->links.callers, function))
-        body = make_node(N_BLOCK, NULL, body->loc,
-                         with_helper(make_leaf(N_BUILTIN, &void_type, body->loc), HELP_LINK_TABLES),
-                         body);
+        body = opened_with(HELP_LINK_TABLES, body);
+    if (p->is_device && function->is_outlined[true])
+        body = opened_with(HELP_ONE_EXIT, body);
     if (is_imported(p, function)) {
         put(&p->out, ";");
     } else if (p->unit && function->scalar && !map_at(p->needs_sse2, function)) {

@@ -294,9 +294,9 @@ static const char *outlined_name(Printer *p, const Node *call)
 {
     const char *type = scalar_name(call->type), *name = format("uf_called_%s", call->text);
     bool is_binary = call->kids.count > 1;
-    const char *definition =
-        format("UF_OUTLINE %s %s(%s x%s)\n{\n    return %s(x%s);\n}\n\n", type, name, type,
-               is_binary ? format(", %s y", type) : "", call->text, is_binary ? ", y" : "");
+    const char *definition = format(
+        "UF_OUTLINE %s %s(%s x%s)\n{\n    uf_one_exit();\n    return %s(x%s);\n}\n\n", type, name,
+        type, is_binary ? format(", %s y", type) : "", call->text, is_binary ? ", y" : "");
 
     if (!has_string(p->called_math, definition))
         PUSH(p->called_math, definition);

@@ -10,10 +10,9 @@
  *     ... model(1, t) ...                        ... model_2(1, t) ...
  */
 #include "lower/lower.h"
+#include "tree/tuning.h"
 
 #include <inttypes.h>
-
-enum { PRUNED_NODES = 40 }; /* fewer are not worth another function */
 
 /* Values. `known` maps a parameter to its constant. */
 

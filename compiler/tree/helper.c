@@ -131,6 +131,7 @@ static const struct {
     [HELP_SPREAD] = {"uf_try_spreading", NO_SUFFIX, true},
     [HELP_PINNED] = {"uf_pinned", NO_SUFFIX, true},
     [HELP_LINK_TABLES] = {"uf_link_tables", NO_SUFFIX, true},
+    [HELP_ONE_EXIT] = {"uf_one_exit", NO_SUFFIX, true},
 };
 
 static const char *for_integer(const char *name, const Type *type)

@@ -145,6 +145,7 @@ typedef enum Helper {
     /* Others */
     HELP_PINNED,
     HELP_LINK_TABLES,
+    HELP_ONE_EXIT,
 } Helper;
 
 struct Node;

@@ -25,6 +25,7 @@ enum {
     SHARED_NODES = 300,  /* a longer function is compiled in one unit, and called from the others */
     PIECE_NODES = 1200,  /* a heavy function is cut into pieces of about so many */
     LOOP_NODES = 1500,   /* what the templates add for each loop */
+    PRUNED_NODES = 40,   /* a copy of a helper that saves fewer is not worth another function */
     OUTLINED_NODES = 1000,    /* a longer helper that has several calls is not inlined */
     NODES_PER_MATH_CYCLE = 4, /* what a math function brings on a GPU, by its cost, */
     VECTOR_MATH_NODES = 200,  /* and in vectors */

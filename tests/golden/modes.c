@@ -1,4 +1,5 @@
-/* Each call gets a copy of the helper that has only its own mode. */
+/* The first call gets a copy of the helper with only its own mode. The second would save too
+ * little. */
 #include <math.h>
 #include <ufunc.h>
 

@@ -270,15 +270,18 @@ TEST_TIMES(the_first_failure_is_found_among_elements_abreast, HOST_WAYS)
     }
 }
 
-TEST(an_output_lies_as_the_inputs_with_its_core_dimensions_do)
+/* Unless `axis` moves the core dimensions, an output has dense blocks whatever the inputs have. */
+TEST_TIMES(an_output_lies_as_the_inputs_with_its_core_dimensions_do, 2)
 {
     for (Layout layout = ROWS; layout < LAYOUTS; layout++) {
         Rows a = rows_in(COLUMNS, UF_FLOAT64, 5, 3), b = rows_in(layout, UF_FLOAT64, 5, 3);
-        bool is_dense = layout == ROWS || layout == GAPS;
-        uf_array y = {0};
-        assert_ok(smoothed_ufunc(&a.view, &b.view, &y, &(uf_options){.target = UF_CPU}, &err));
-        ck_assert_int_eq(y.strides[0], is_dense ? 3 * 8 : 8);
-        ck_assert_int_eq(y.strides[1], is_dense ? 8 : 5 * 8);
+        bool is_moved = _i, is_dense = !is_moved || layout == ROWS || layout == GAPS;
+        uf_array y = {0}, first = swapped(a.view, 0, is_moved),
+                 second = swapped(b.view, 0, is_moved);
+        uf_options options = {.target = UF_CPU, .axis = is_moved ? &(int32_t){0} : NULL};
+        assert_ok(smoothed_ufunc(&first, &second, &y, &options, &err));
+        ck_assert_int_eq(y.strides[is_moved], is_dense ? 3 * 8 : 8);
+        ck_assert_int_eq(y.strides[!is_moved], is_dense ? 8 : 5 * 8);
         uf_free(&a.memory);
         uf_free(&b.memory);
         uf_free(&y);

@@ -31,6 +31,10 @@ NEST void in_rows(int m, int n, const double x[m][n], double y[m][n])
     for (int i = 0; i < m; i++)
         for (int j = 1; j < n; j++)
             y[i][j - 1] = y[i][j - 1] - y[i][j];
+#pragma omp parallel for
+    for (int i = 0; i < m; i++)
+        for (unsigned j = 0; j < (unsigned)n; j++)
+            y[i][j * 65536 * 65536] += 1;
 }
 
 NEST void by_private(int m, int n, const double x[m][n], double y[m][n])

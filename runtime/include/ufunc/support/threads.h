@@ -64,6 +64,17 @@ UF_INLINE uint32_t uf_shuffle_word(uint32_t group, uint32_t word, uint32_t lane)
     return __shfl_sync(uf_lanes_of(group), word, (int)lane, (int)group);
 }
 
+/* Opens a function that is not inlined, so that its threads meet again before they return.
+ * Otherwise the ptxas of CUDA 13.0 may give each branch a return of its own, and then lets one
+ * branch overwrite a register of the whole warp that the threads of another still need. */
+struct uf_exit {
+    __device__ __forceinline__ ~uf_exit()
+    {
+        __syncwarp(__activemask());
+    }
+};
+#define uf_one_exit() uf_exit uf_on_exit
+
 /* Bytes for each thread of a kernel that may recurse. nvcc works out what any other needs. */
 enum { UF_RECURSION_STACK = 8192 };
 
@@ -138,6 +149,7 @@ static _Thread_local struct {
 
 static _Thread_local char *uf_shared;
 
+#define uf_one_exit() (void)0
 #define __global__
 #define __launch_bounds__(...)
 #define UF_KERNEL_OF(...) static inline void
