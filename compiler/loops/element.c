@@ -65,10 +65,9 @@ static Node *copying(Node *to, Node *from, int64_t count)
     Symbol *i = make_local("i", &long_type, to->loc);
     const Type *type = to->type->base;
 
-    return make_counted_loop(
-        i, make_number(&long_type, count, to->loc),
-        make_assignment(make_node(N_INDEX, type, to->loc, to, refer_to(i)),
-                        make_node(N_INDEX, type, to->loc, from, refer_to(i))));
+    return make_counted_loop(i, make_number(&long_type, count, to->loc),
+                             make_assignment(make_node(N_INDEX, type, to->loc, to, refer_to(i)),
+                                             make_node(N_INDEX, type, to->loc, from, refer_to(i))));
 }
 
 /* Gives a pointer to the local. */

@@ -39,7 +39,8 @@ static bool is_single(const Symbol *symbol)
                is_pointer(symbol->type) || symbol->own.bits & ~USE_READ;
     if (symbol->is_inlined || symbol->shape.bits || symbol->variant == VARIANT_SIMD)
         return false;
-    return symbol->is_outlined[0] || count_nodes(symbol->body) > SHARED_NODES || find_node(symbol->body, is_text);
+    return symbol->is_outlined[0] || count_nodes(symbol->body) > SHARED_NODES ||
+           find_node(symbol->body, is_text);
 }
 
 static void add(Cutter *c, Symbol *symbol);
