@@ -10,7 +10,7 @@ CALLS = [
     ("rowsum(on(x(100000, 2)), axis=0)", "x(100000, 2).sum(0)", "spread,packed"),
     ("dot(on(x(30, 1, 2)), on(x(50, 2)))", "x(30, 2) @ x(50, 2).T", "direct"),
     ("dot(on(x(30, 1, 9)), on(x(50, 9)))", "x(30, 9) @ x(50, 9).T", "direct,packed"),
-    ("running(on(x(5, 3000)))", "x(5, 3000).cumsum(1)", "direct"),
+    ("substitute(on(np.eye(60)), on(x(5, 60)))", "x(5, 60)", "direct"),
 ]
 
 
