@@ -69,9 +69,9 @@ Symbols digits_of(const Deal *d, const char *name, Symbol *turns, Node *block)
 {
     Symbols digits = {0};
 
-    EACH(trips, d->trips)
-        PUSH(digits, trips);
-    digits.items[0] = snapshot(name, convert(refer_to(turns), &long_type), block);
+    PUSH(digits, snapshot(name, convert(refer_to(turns), &long_type), block));
+    while (digits.count < d->trips.count)
+        PUSH(digits, NULL);
     for (int i = digits.count - 1; i > 0; i--) {
         digits.items[i] =
             snapshot(name, of_variables(OP_REMAINDER, digits.items[0], d->trips.items[i]), block);
@@ -272,8 +272,8 @@ Node *share(Builder *b, Node *loop, Partition *s)
         PUSH(block->kids, arrays.closing);
     if (writes)
         PUSH(block->kids, team_call(b, HELP_BARRIER, NULL));
-    EACH(reduced, s->reductions)
-        reduce(b, reduced, starts.items[reduced_at], block);
+    EACH(start, starts)
+        reduce(b, s->reductions.items[start_at], start, block);
 
     Count outermost = s->counts.items[0];
     if (!outermost.is_declared)

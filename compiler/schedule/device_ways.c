@@ -52,7 +52,7 @@ static void unroll_if_short(Node *node, void *unused)
         return;
     walk(node, count_input, &loads);
     if (loads > 0)
-        node->unrolling = loads == 1 ? 16 : loads == 2 ? 8 : 4;
+        node->unrolling = (int8_t)(loads <= 2 ? 16 / loads : 4);
 }
 
 static void unroll_short_loops(Symbol *function)

@@ -61,7 +61,7 @@ check-python: $(PYTHON_MODULES:%=$(PYTHON_DIR)/%) $(PYTHON_DIR)/other.so
 # The same modules, under another NumPy than they were built with.
 check-python-oldest: $(PYTHON_MODULES:%=$(PYTHON_DIR)/%) $(PYTHON_DIR)/other.so $(VENV)/oldest/ready
 	if [ -d $(VENV)/oldest/numpy-1.26.4.dist-info ]; then \
-	    PYTHONPATH='$(abspath $(VENV))/oldest:$(abspath $(PYTHON_DIR))' $(PYTEST) \
+	    PYTHONPATH='$(abspath $(VENV))/oldest:$(abspath $(PYTHON_DIR))' $(PYTEST) -m 'not gpu' \
 	        $(addprefix tests/python/test_,against_numpy.py operands.py device_arrays.py methods.py records.py); \
 	else echo 'skipped: there is no NumPy 1.26 for this Python'; fi
 

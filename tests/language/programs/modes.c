@@ -1,6 +1,8 @@
 /* Helpers that are called with constants, and so get copies without some of their branches. */
 #include "cases.h"
 
+#pragma GCC diagnostic ignored "-Wimplicit-fallthrough"
+
 #define LONG(x) ((((x)*1.5 + 2) * (x)-3) / ((x) * (x) + 7) + ((x)-4) * ((x) + 5) * ((x)-6) / 64)
 
 static double by_case(short mode, double x)
@@ -9,7 +11,7 @@ static double by_case(short mode, double x)
         switch (mode) {
         case -1:
         case 1:
-            x += LONG(x); /* and on */
+            x += LONG(x);
         default:
             x /= 8;
             if (x > 1)
