@@ -34,14 +34,16 @@ const char *in_scratch(const Build *build, const char *name)
 
 /* The user's flags come after our defaults and before our demands. Their -W flags have been applied
  * to their own code, and are not about ours. */
-Command compiling_as_c(const Build *build, const char *source, const char *object)
+Command compiling_as_c(const Build *build, const char *level, const char *source,
+                       const char *object)
 {
     static const char *const modes[] = {"-ffp-contract=off", "-ffp-contract=fast",
                                         "-ffp-contract=fast -funsafe-math-optimizations"};
     Strings words = {0};
 
     push_all(&words, build->tools.cc);
-    push_words(&words, "-c -xc -std=gnu11 -O3");
+    push_words(&words, "-c -xc -std=gnu11");
+    PUSH(words, level);
     EACH(flag, build->options->compiler)
         if ((flag[1] != 'W' || starts_with(flag, "-Wa,")) && !equal(flag, "-O2"))
             PUSH(words, flag);

@@ -17,8 +17,9 @@ void push_files(Strings *to, const char *input, const char *output);
 
 const char *in_scratch(const Build *build, const char *name);
 
-/* The command by which $CC compiles a generated file. */
-Command compiling_as_c(const Build *build, const char *source, const char *object);
+/* The command by which $CC compiles a generated file, at an -O `level` that the user may change. */
+Command compiling_as_c(const Build *build, const char *level, const char *source,
+                       const char *object);
 
 /* A tool that fails has said why. `step` is what to add, if anything. */
 bool run_tools(const Build *build, Commands commands, const char *step);

@@ -4,12 +4,13 @@
 
 extern const DeviceRecipe CUDA_RECIPE; /* in cuda.c */
 
-/* The .uf.cu file is valid C too, and <ufunc/support/threads.h> then imitates a GPU's threads. */
+/* The .uf.cu file is valid C too, and <ufunc/support/threads.h> then imitates a GPU's threads.
+ * Nobody simulates for speed, and -O3 would take twice as long to compile. */
 static Command compiling_for_cudasim(const Build *build, const Device *device, const char *source,
                                      const char *object)
 {
     (void)device;
-    return compiling_as_c(build, source, object);
+    return compiling_as_c(build, "-O1", source, object);
 }
 
 static const DeviceRecipe CUDASIM_RECIPE = {.compiling = compiling_for_cudasim};
