@@ -260,7 +260,7 @@ TEST_TIMES(the_first_failure_is_found_among_elements_abreast, HOST_WAYS)
         uf_array x = FILLED(1, UF_FLOAT64, COUNT, N), y = FILLED(0, UF_FLOAT64, COUNT, N);
         char where[20];
         for (int row = first; row < COUNT; row++)
-            put(&x, row * N, -1000 - row);
+            put(&x, (int64_t)row * N, -1000 - row);
         assert_fails(call(balances, &x, &y), UF_ERR_STATUS, "balances");
         snprintf(where, sizeof where, "(%d,)", first);
         assert_contains(err.message, where);

@@ -15,7 +15,7 @@ static const char *try_ways(const uf_options *on, uf_error *err)
     uf_array rows = uf_view(numbers, UF_INT64, 3, (int64_t[]){SIDE, SIDE / 2, 2});
     uf_array one = uf_view(results, UF_INT64, 0, NULL),
              each = uf_view(results, UF_INT64, 2, rows.shape);
-    double sums[10];
+    double sums[10] = {0};
     uf_array counts = uf_view(results, UF_INT64, 1, &(int64_t){10});
     uf_array weights = uf_view(sums, UF_FLOAT64, 1, counts.shape);
 

@@ -26,7 +26,7 @@ NEST void in_rows(int m, int n, const double x[m][n], double y[m][n])
 #pragma omp parallel for
     for (int i = 0; i < m; i++)
         for (int j = 0; j < n; j++)
-            y[i][j * step] += x[i][j];
+            y[i][j * step] += x[i][j]; /* NOLINT(*-widening-*): as users write it */
 #pragma omp parallel for
     for (int i = 0; i < m; i++)
         for (int j = 1; j < n; j++)
@@ -34,7 +34,7 @@ NEST void in_rows(int m, int n, const double x[m][n], double y[m][n])
 #pragma omp parallel for
     for (int i = 0; i < m; i++)
         for (unsigned j = 0; j < (unsigned)n; j++)
-            y[i][j * 65536 * 65536] += 1;
+            y[i][j * 65536 * 65536] += 1; /* NOLINT(*-widening-*): it is meant to wrap */
 }
 
 NEST void by_private(int m, int n, const double x[m][n], double y[m][n])
