@@ -226,7 +226,8 @@ ArrayTotals copy_arrays(const Builder *b, Partition *s, Symbol *trips, Node *blo
                               make_helper(HELP_TEAM_COPIES, b->team->type, block->loc,
                                           refer_to(b->team), of_thread, refer_to(trips)),
                               block);
-    for (Totals *t = arrays.items; t < arrays.items + arrays.count; t++) {
+    for (int i = 0; i < arrays.count; i++) {
+        Totals *t = &arrays.items[i];
         if (is_counted(t)) {
             count_in_blocks(b, t, counted, block, all.closing);
             count_atomically(t, s->body);

@@ -233,7 +233,8 @@ static void count_trips(Partition *s, Deal *d, Node *block)
 {
     Node *all = NULL;
 
-    for (Count *count = s->counts.items; count < s->counts.items + s->counts.count; count++) {
+    for (int at = 0; at < s->counts.count; at++) {
+        Count *count = &s->counts.items[at];
         Symbol *trips = make_local("trips", &long_type, block->loc);
         if (all && !has_harmless_header(*count)) {
             count_if_reached(count, trips, copy_tree(all), block);
