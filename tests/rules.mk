@@ -13,6 +13,9 @@ GPU_WRAPPER ?=
 # The compiler checks its tree after each pass.
 export UFUNCC_VERIFY := 1
 
+# Otherwise LeakSanitizer 14 now and then crashes on the thread-local variables of a shared library.
+export ASAN_OPTIONS := intercept_tls_get_addr=0
+
 TEST_PROGRAMS :=
 CHECKS :=
 C_CHECKS :=
@@ -41,8 +44,9 @@ include tests/python/rules.mk $(filter-out tests/python/%,$(sort $(wildcard test
 
 .PHONY: test-programs run-check run-c-checks run-check-gpu has-gpu $(CHECKS) $(GPU_CHECKS)
 test-programs: $(TEST_PROGRAMS)
-run-check: $(CHECKS)
-run-c-checks: $(C_CHECKS)
+# The longest suite comes first, so that the others run beside it.
+run-check: check-targets $(CHECKS)
+run-c-checks: check-targets $(C_CHECKS)
 run-check-gpu: $(GPU_CHECKS)
 $(GPU_CHECKS): has-gpu
 

@@ -10,9 +10,6 @@ FOR_GPU = $(RUN_UFUNCC) --targets=cuda --cuda-arch=$(GPU_ARCH) -w
 # Optimising so much sanitized code would take minutes.
 FOR_CPU = $(RUN_UFUNCC) --targets=cpu,parallel,cudasim $(if $(SANITIZE),-O0)
 
-# LeakSanitizer 14 crashes on the thread-local variables of a library that dlopen has loaded.
-ON_CPU = ASAN_OPTIONS=intercept_tls_get_addr=0
-
 # One process, because each would need its own CUDA context.
 ON_GPU = CK_FORK=no $(GPU_WRAPPER)
 
@@ -34,9 +31,9 @@ $(LANGUAGE)/libprograms_gpu.so: $(PROGRAMS) $(PROGRAM_HEADERS) $(PRODUCT)
 	$(FOR_GPU) $(PROGRAMS) -o $@
 
 check-programs: $(addprefix $(LANGUAGE)/,differential programs-reference.so libprograms.so)
-	$(ON_CPU) $^ cpu,cudasim $(PROGRAMS)
-	$(ON_CPU) UF_ISA=avx2 $^ cpu $(PROGRAMS)
-	$(ON_CPU) UF_ISA=sse2 $^ cpu $(PROGRAMS)
+	$^ cpu,cudasim $(PROGRAMS)
+	UF_ISA=avx2 $^ cpu $(PROGRAMS)
+	UF_ISA=sse2 $^ cpu $(PROGRAMS)
 
 check-programs-gpu: $(addprefix $(LANGUAGE)/,differential programs-reference.so libprograms_gpu.so)
 	$(ON_GPU) $(filter-out has-gpu,$^) cuda $(PROGRAMS)

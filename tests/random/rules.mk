@@ -50,7 +50,7 @@ RANDOM_GPU_CHECKS := $(RANDOM_SEEDS:%=check-random-gpu-%)
 # element of a gufunc is spread over many thread blocks, and more than two go the direct way.
 $(RANDOM_CHECKS): private RUN_UFUNCC = CC='$(CC) -DUF_PATIENCE=1' $(UFUNCC) $(SANITIZE)
 $(RANDOM_CHECKS): check-random-%: $(RANDOM)/generate $(RANDOM)/run $(PRODUCT)
-	$(call try_seed,$(RANDOM)/seed_$*,UFUNCC_FORCE_VECTORS=1 $(FOR_CPU),$(ON_CPU),sse2 avx2 avx512 cudasim)
+	$(call try_seed,$(RANDOM)/seed_$*,UFUNCC_FORCE_VECTORS=1 $(FOR_CPU),,sse2 avx2 avx512 cudasim)
 
 $(RANDOM_GPU_CHECKS): check-random-gpu-%: $(RANDOM)/generate $(RANDOM)/run $(PRODUCT)
 	$(call try_seed,$(RANDOM)/gpu_seed_$*,UFUNCC_FORCE_VECTORS=1 $(FOR_GPU),$(ON_GPU),cuda)

@@ -26,9 +26,13 @@ static const struct Shape {
 
 static uf_array blocks_of(struct Shape shape, double value)
 {
-    return shape.is_transposed
-               ? swapped(FILLED(value, UF_FLOAT64, shape.count, shape.n, shape.m), 1, 2)
-               : FILLED(value, UF_FLOAT64, shape.count, shape.m, shape.n);
+    if (!shape.is_transposed)
+        return FILLED(value, UF_FLOAT64, shape.count, shape.m, shape.n);
+
+    uf_array whole = FILLED(value, UF_FLOAT64, shape.count, shape.n, shape.m);
+    uf_array turned = swapped(whole, 1, 2);
+    turned.owner = whole.owner;
+    return turned;
 }
 
 /* The numbers are quarters, so that their sums are exact in any order. */

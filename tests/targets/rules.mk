@@ -53,7 +53,7 @@ GPU_CHECKS += check-targets-gpu
 
 # One test asks for more memory than there is.
 check-targets: $(TARGETS_DIR)/run
-	ASAN_OPTIONS=allocator_may_return_null=1 \
+	ASAN_OPTIONS=$(ASAN_OPTIONS):allocator_may_return_null=1 \
 	    LSAN_OPTIONS=suppressions=tests/targets/leaks.txt:print_suppressions=0 $<
 
 # The instruction sets that this processor would pass over.
