@@ -163,6 +163,23 @@ TEST(a_table_of_a_megabyte_needs_no_const)
     ck_assert_str_eq(succeed(LINK " libk.a " LIBS " && ./main cudasim"), "305830 611660 917490||0");
 }
 
+/* The aligned local keeps it out of vectors, and so leaves the copy to the C compiler. */
+TEST(a_call_that_only_copies_within_one_object_is_kept)
+{
+    write_source("typedef struct { int a, b; } Pair;\n"
+                 "typedef struct { Pair pairs[4]; } Table;\n"
+                 "static void promote(Table *t, int k) { t->pairs[0] = t->pairs[k]; }\n"
+                 "UF_VECTORIZE() int f(int k) {\n"
+                 "    _Alignas(64) Table t = {{{7, 0}, {10, 0}, {20, 0}, {30, 0}}};\n"
+                 "    promote(&t, k);\n"
+                 "    return t.pairs[0].a;\n"
+                 "}");
+    write_main("", "0");
+    succeed("ufuncc --targets=cpu,cudasim -fno-inline k.c -o libk.a && " LINK " libk.a " LIBS);
+    ck_assert_str_eq(succeed("./main"), "10 20 30||0");
+    ck_assert_str_eq(succeed("./main cudasim"), "10 20 30||0");
+}
+
 TEST(nvcc_is_left_nothing_to_fuse)
 {
     if (!has_nvcc()) {

@@ -353,3 +353,24 @@ EXACT(unsigned_half_of_a_signed_integer)
     } u = {3 * n};
     return 5U * u.halves[1] + (unsigned)u.whole;
 }
+
+typedef struct {
+    point points[8];
+} trail;
+
+/* Some versions of gcc take a function to write nothing if it only copies within one object. */
+static void shuffle(trail *t, unsigned key)
+{
+    for (int i = 0; i < 12; i++) {
+        key = key * 2654435761U + 12345;
+        t->points[key >> 29] = t->points[key >> 8 & 7];
+    }
+}
+
+EXACT(helper_that_only_moves_structs)
+{
+    trail t = {{{x}, {1}, {2}, {3}, {4}, {5}, {6}, {7}}};
+
+    shuffle(&t, (unsigned)n);
+    return t.points[0].x + 8 * t.points[7].x;
+}

@@ -26,6 +26,12 @@
 #pragma GCC optimize("no-strict-aliasing")
 #endif
 
+/* gcc 12 to 14.2 take a function to write nothing through `p` if it only copies structs, as in
+ * p->a[0] = p->a[k]. Its callers then go on with the old values. */
+#if __GNUC__ >= 12 && __GNUC__ <= 14 && !defined __clang__ && !defined __CUDACC__
+#pragma GCC optimize("no-ipa-modref")
+#endif
+
 /* The user's code has had its warnings where it was written. */
 #ifdef __CUDACC__
 #pragma nv_diag_suppress declared_but_not_referenced, set_but_not_used, code_is_unreachable, \
