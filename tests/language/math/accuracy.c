@@ -131,6 +131,17 @@ static void choose_arguments(Random *random, bool single)
     }
 }
 
+/* Returns the error of results[i]. */
+static double checked_ulps(int which, bool single, int i, long double truth)
+{
+    double error = ulps(results[i], truth, single);
+
+    if (error > (is_exact(which) ? 0.5 : 4))
+        ck_abort_msg("%s%s(%a, %a) is %a on %s, not %a", NAMES[which], single ? "f" : "", xs[i],
+                     ys[i], results[i], uf_cpu_isa(), (double)truth);
+    return error;
+}
+
 START_TEST(is_accurate)
 {
     const char *asked = getenv("MATH_ROUNDS");
@@ -142,13 +153,8 @@ START_TEST(is_accurate)
     for (long rounds = asked ? strtol(asked, NULL, 10) : 1; rounds > 0; rounds--) {
         choose_arguments(&random, single);
         evaluate(which, single, xs, ys, results, COUNT);
-        for (int i = 0; i < COUNT; i++) {
-            long double truth = exact(which, xs[i], ys[i]);
-            worst = fmax(worst, ulps(results[i], truth, single));
-            if (worst > (is_exact(which) ? 0.5 : 4))
-                ck_abort_msg("%s%s(%a, %a) is %a on %s, not %a", NAMES[which], single ? "f" : "",
-                             xs[i], ys[i], results[i], uf_cpu_isa(), (double)truth);
-        }
+        for (int i = 0; i < COUNT; i++)
+            worst = fmax(worst, checked_ulps(which, single, i, exact(which, xs[i], ys[i])));
     }
     if (asked)
         printf("%s%s on %s: %.2f ULP\n", NAMES[which], single ? "f" : "", uf_cpu_isa(), worst);
@@ -168,6 +174,25 @@ START_TEST(ignores_its_neighbours)
         if (alone != results[i] && !(isnan(alone) && isnan(results[i])))
             ck_abort_msg("%s%s(%a, %a) is %a alone on %s, and %a among others", NAMES[which],
                          single ? "f" : "", xs[i], ys[i], alone, uf_cpu_isa(), results[i]);
+    }
+}
+
+/* One test looks for rare arguments in a whole block, so each lane has its turn as the only one. */
+START_TEST(finds_a_lone_special_value)
+{
+    enum { LANES = 64, GAP = LANES + 1, ALL = LANES * GAP };
+    int which = BUILT[_i / 2];
+    bool single = _i % 2;
+
+    for (int i = 0; i < ALL; i++)
+        xs[i] = ys[i] = which == FUNCTION_acosh ? 1.75 : 0.75;
+    for (int k = 0; k < SIGNED; k++) {
+        for (int i = 0; i < ALL; i += GAP)
+            xs[i] = single ? (float)special(k) : special(k);
+        evaluate(which, single, xs, ys, results, ALL);
+        long double truth = exact(which, xs[0], ys[0]);
+        for (int i = 0; i < ALL; i += GAP)
+            checked_ulps(which, single, i, truth);
     }
 }
 
@@ -216,6 +241,7 @@ int main(void)
 
     tcase_add_loop_test(functions, is_accurate, 0, 2 * LENGTH(BUILT));
     tcase_add_loop_test(functions, ignores_its_neighbours, 0, 2 * LENGTH(BUILT));
+    tcase_add_loop_test(functions, finds_a_lone_special_value, 0, 2 * LENGTH(BUILT));
 #ifdef HAS_ALL
     tcase_add_loop_test(functions, hits_whole_results, 0, 2);
     if (strcmp(uf_cpu_isa(), "sse2") != 0) /* where they are libmvec's */

@@ -19,9 +19,11 @@ UF_VECTOR_INLINE void UF_F(uf_own_cbrt)(uf_real result[], const uf_real x[], int
     uf_real a[UF_MOST_PARTS], m[UF_MOST_PARTS], y[UF_MOST_PARTS];
     uf_word shift[UF_MOST_PARTS]; /* k, where the exponent is */
 
+    UF_EACH(p)
+        a[p] = UF_ABS(x[p]);
+    bool has_abnormal = UF_F(uf_has_abnormal)(a, parts);
     UF_EACH(p) {
         uf_word power;
-        a[p] = UF_ABS(x[p]);
         uf_real n = UF_F(uf_nearest_power)(a[p], &power);
         shift[p] = UF_BITS(UF_FMA(n, (uf_scalar)1 / 3, UF_ROUNDER)) << UF_FRACTION_BITS;
         m[p] = UF_REAL(UF_BITS(a[p]) - 3 * shift[p]);
@@ -36,7 +38,7 @@ UF_VECTOR_INLINE void UF_F(uf_own_cbrt)(uf_real result[], const uf_real x[], int
     }
     UF_EACH(p)
         y[p] = UF_REAL(UF_BITS(y[p]) + shift[p]);
-    UF_F(uf_redo_abnormal)(y, a, UF_LIBC(cbrt), parts);
+    UF_F(uf_redo_abnormal)(y, a, has_abnormal, UF_LIBC(cbrt), parts);
     UF_EACH(p)
         result[p] = UF_KEEP_SIGN(y[p], x[p]);
 }

@@ -29,38 +29,64 @@ UF_VECTOR_INLINE void UF_F(uf_split_log)(uf_real n[], uf_real rest[], const uf_r
     UF_EACH(p) {
         uf_word power;
         n[p] = UF_F(uf_nearest_power)(x[p], &power);
-        f[p] = UF_REAL(UF_BITS(x[p]) + UF_BITS(1) - power) - 1;
-        s[p] = f[p] / (2 + f[p]);
+        uf_real near_one = UF_REAL(UF_BITS(x[p]) + UF_BITS(1) - power);
+        f[p] = near_one - 1;
+        s[p] = f[p] / (near_one + 1);
     }
     UF_EACH(p)
         rest[p] = UF_F(uf_small_log1p)(f[p], s[p]);
 }
 
-UF_VECTOR_INLINE void UF_F(uf_redo_abnormal)(uf_real result[], const uf_real x[],
+#define UF_LEAST_NORMAL UF_BY_TYPE(FLT_MIN, DBL_MIN)
+#define UF_MOST_NORMAL UF_BY_TYPE(FLT_MAX, DBL_MAX)
+
+/* Whether any is not positive and normal, by one comparison for all the parts. It is asked first,
+ * so that the steps after it have the registers of `x`. AVX2 has no maximum of 64-bit words, but
+ * the upper halves decide. */
+UF_VECTOR_INLINE bool UF_F(uf_has_abnormal)(const uf_real x[], int parts)
+{
+    uf_word greatest = UF_BITS(x[0]) - UF_BITS(UF_LEAST_NORMAL);
+
+    UF_EACH_OF(p, parts - 1) {
+        uf_word above = UF_BITS(x[p + 1]) - UF_BITS(UF_LEAST_NORMAL);
+#if UF_IS_AVX2
+        greatest = (uf_word)_mm256_max_epu32((__m256i)greatest, (__m256i)above);
+#else
+        greatest = uf_vgreater(UF_WORD, greatest, above);
+#endif
+    }
+    uf_vmask is_over =
+        uf_vless(UF_WORD, UF_BITS(UF_MOST_NORMAL) - UF_BITS(UF_LEAST_NORMAL), greatest);
+    return UF_SHAPED(uf_vany_of)(&is_over, 1);
+}
+
+UF_VECTOR_INLINE void UF_F(uf_redo_abnormal)(uf_real result[], const uf_real x[], bool has_abnormal,
                                              uf_scalar function(uf_scalar), int parts)
 {
-    UF_F(uf_redo_outside)
-    (result, x, UF_BY_TYPE(FLT_MIN, DBL_MIN), UF_BY_TYPE(FLT_MAX, DBL_MAX), function, parts);
+    if (uf_unlikely(has_abnormal))
+        UF_F(uf_redo_outside)(result, x, UF_LEAST_NORMAL, UF_MOST_NORMAL, function, parts);
 }
 
 UF_VECTOR_INLINE void UF_F(uf_own_log)(uf_real result[], const uf_real x[], int parts)
 {
     uf_real n[UF_MOST_PARTS], rest[UF_MOST_PARTS];
+    bool has_abnormal = UF_F(uf_has_abnormal)(x, parts);
 
     UF_F(uf_split_log)(n, rest, x, parts);
     UF_EACH(p)
         result[p] = UF_FMA(n[p], (uf_scalar)M_LN2, rest[p]);
-    UF_F(uf_redo_abnormal)(result, x, UF_LIBC(log), parts);
+    UF_F(uf_redo_abnormal)(result, x, has_abnormal, UF_LIBC(log), parts);
 }
 
 UF_VECTOR_INLINE void UF_F(uf_own_log2)(uf_real result[], const uf_real x[], int parts)
 {
     uf_real n[UF_MOST_PARTS], rest[UF_MOST_PARTS];
+    bool has_abnormal = UF_F(uf_has_abnormal)(x, parts);
 
     UF_F(uf_split_log)(n, rest, x, parts);
     UF_EACH(p)
         result[p] = UF_FMA(rest[p], (uf_scalar)M_LOG2E, n[p]);
-    UF_F(uf_redo_abnormal)(result, x, UF_LIBC(log2), parts);
+    UF_F(uf_redo_abnormal)(result, x, has_abnormal, UF_LIBC(log2), parts);
 }
 
 /* log10(2) is in two parts, so that a power of ten has a whole logarithm. */
@@ -69,11 +95,12 @@ UF_VECTOR_INLINE void UF_F(uf_own_log10)(uf_real result[], const uf_real x[], in
     const uf_scalar high = UF_BY_TYPE(0x1.344p-2f, 0x1.34413509f8p-2);
     const uf_scalar low = UF_BY_TYPE(0x1.3509f8p-18f, -0x1.80433b83b532ap-44);
     uf_real n[UF_MOST_PARTS], rest[UF_MOST_PARTS];
+    bool has_abnormal = UF_F(uf_has_abnormal)(x, parts);
 
     UF_F(uf_split_log)(n, rest, x, parts);
     UF_EACH(p)
         result[p] = UF_FMA(n[p], high, UF_FMA(rest[p], (uf_scalar)M_LOG10E, n[p] * low));
-    UF_F(uf_redo_abnormal)(result, x, UF_LIBC(log10), parts);
+    UF_F(uf_redo_abnormal)(result, x, has_abnormal, UF_LIBC(log10), parts);
 }
 
 /* log(1 + x), where 1 + x is positive and its reciprocal is normal. The rounded sum only chooses
