@@ -64,6 +64,20 @@ void arena_release(void)
     }
 }
 
+void *arena_set_aside(void)
+{
+    Block *all = blocks;
+
+    blocks = NULL;
+    return all;
+}
+
+void arena_take_back(void *set_aside)
+{
+    arena_release();
+    blocks = set_aside;
+}
+
 void *list_grow(void *items, int count, int *capacity, size_t size)
 {
     if (count < *capacity)

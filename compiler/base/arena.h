@@ -11,6 +11,10 @@ void *arena_alloc(size_t size) __attribute__((returns_nonnull));
 
 void arena_release(void);
 
+/* What is allocated between these two is released by the second, which takes the first's result. */
+void *arena_set_aside(void);
+void arena_take_back(void *set_aside);
+
 #define NEW(type) ((type *)arena_alloc(sizeof(type)))
 #define NEW_ARRAY(type, count) ((type *)arena_alloc((size_t)(count) * sizeof(type)))
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))

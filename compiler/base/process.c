@@ -44,7 +44,9 @@ static bool start(const Command *command, int slot, bool verbose, Diag *diag)
 
 typedef struct Batch {
     Commands commands;
-    int in_slot[MOST_JOBS]; /* the number of each command that is running */
+    int in_slot[MOST_JOBS];   /* the number of each command that is running */
+    bool is_first[MOST_JOBS]; /* or rather, its `first` is */
+    bool verbose;
     int started, finished;
     int failed; /* the number of the first that has, or -1 */
 } Batch;
@@ -55,17 +57,30 @@ static void note_failure(Batch *batch, int number)
         batch->failed = number;
 }
 
-static void start_next(Batch *batch, bool verbose, Diag *diag)
+static void start_next(Batch *batch, Diag *diag)
 {
+    const Command *command = &batch->commands.items[batch->started];
     int slot = 0;
 
     while (running[slot])
         slot++;
     batch->in_slot[slot] = batch->started;
-    if (start(&batch->commands.items[batch->started], slot, verbose, diag))
+    batch->is_first[slot] = command->first != NULL;
+    if (start(command->first ? command->first : command, slot, batch->verbose, diag))
         batch->started++;
     else
         note_failure(batch, batch->started);
+}
+
+/* Starts the command of a slot, whose `first` has worked. */
+static bool go_on(Batch *batch, int slot, Diag *diag)
+{
+    const Command *command = &batch->commands.items[batch->in_slot[slot]];
+    Strings words = command->first->words;
+
+    batch->is_first[slot] = false;
+    return command->revise(words.items[words.count - 1], diag) &&
+           start(command, slot, batch->verbose, diag);
 }
 
 /* Takes note of a command that has ended, if any has. */
@@ -79,13 +94,16 @@ static void finish_one(Batch *batch, bool waits, Diag *diag)
         if (!running[slot] || (running[slot] != ended && !are_all_gone))
             continue;
         running[slot] = 0;
-        batch->finished++;
         if (WIFSIGNALED(status))
             diag_error(diag, NOWHERE, "'%s' was ended by signal %d",
                        batch->commands.items[batch->in_slot[slot]].words.items[0],
                        WTERMSIG(status));
-        if (are_all_gone || !WIFEXITED(status) || WEXITSTATUS(status) != 0)
+        bool worked = !are_all_gone && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+        if (worked && batch->is_first[slot] && batch->failed < 0)
+            worked = go_on(batch, slot, diag);
+        if (!worked)
             note_failure(batch, batch->in_slot[slot]);
+        batch->finished += !running[slot];
     }
 }
 
@@ -101,7 +119,7 @@ static void show_progress(const Batch *batch, Diag *diag)
 int run_commands(Commands commands, bool verbose, Diag *diag)
 {
     enum { QUIET_SECONDS = 2 };
-    Batch batch = {.commands = commands, .failed = -1};
+    Batch batch = {.commands = commands, .verbose = verbose, .failed = -1};
     bool has_terminal = commands.count > 1 && !verbose && isatty(fileno(diag->stream));
     time_t began = time(NULL);
     int shown = 0;
@@ -112,7 +130,7 @@ int run_commands(Commands commands, bool verbose, Diag *diag)
         int busy = batch.started - batch.finished;
         keep_tokens(busy - 1);
         if (has_more && (busy == 0 || take_token()))
-            start_next(&batch, verbose, diag);
+            start_next(&batch, diag);
         else if (busy > 0)
             finish_one(&batch, !(has_more && await_token()), diag);
         else

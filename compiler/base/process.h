@@ -7,6 +7,9 @@
 typedef struct Command {
     Strings words;
     const char *output; /* a file for standard output and standard error; NULL shares ours */
+    /* If set, it runs before this one, and `revise` then gets the file that is its last word. */
+    const struct Command *first;
+    bool (*revise)(const char *path, Diag *diag);
 } Command;
 
 typedef LIST(Command) Commands;

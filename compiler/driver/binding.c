@@ -66,7 +66,8 @@ static void put_command(Text *inputs, const Build *build, Strings words)
  * version, and the flags that a script or a specs file adds. */
 const char *preprocess_binding(const Build *build, const char *text)
 {
-    Command command = {compiler_for_binding(build, "-E -v"), in_scratch(build, "binding.log")};
+    Command command = {.words = compiler_for_binding(build, "-E -v"),
+                       .output = in_scratch(build, "binding.log")};
     Text inputs = {0}, log = {0};
 
     push_files(&command.words, format("%s/binding.c", build->tools.binding), text);

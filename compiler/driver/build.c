@@ -199,7 +199,7 @@ static bool compile_objects(const Build *build, const Emitted *emitted, Commands
         const char *stem = in_scratch(build, text_at > 0 ? format("loops_%d", text_at) : "loops");
         if (!write_draft(format("%s.c", stem), text, build->diag))
             return false;
-        PUSH(commands, compiling_as_c(build, "-O3", format("%s.c", stem), format("%s.o", stem)));
+        PUSH(commands, compiling_loops(build, stem));
     }
     EACH(device, build->tools.devices)
         if (!device.recipe->is_slow)

@@ -21,6 +21,9 @@ const char *in_scratch(const Build *build, const char *name);
 Command compiling_as_c(const Build *build, const char *level, const char *source,
                        const char *object);
 
+/* The same at -O3, from STEM.c to STEM.o, without the functions of headers that it does not use. */
+Command compiling_loops(const Build *build, const char *stem);
+
 /* A tool that fails has said why. `step` is what to add, if anything. */
 bool run_tools(const Build *build, Commands commands, const char *step);
 bool run_tool(const Build *build, Strings words, const char *step);

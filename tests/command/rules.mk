@@ -2,7 +2,10 @@
 
 COMMAND_TEST := $(BUILD)/tests/command/run
 
-$(COMMAND_TEST): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/command/*.c)) $(TEST_SUPPORT)
+$(BUILD)/tests/command/pruning.o: private TEST_FLAGS = -Icompiler
+
+$(COMMAND_TEST): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/command/*.c)) $(TEST_SUPPORT) \
+        $(patsubst %,$(BUILD)/obj/compiler/%.o,driver/prune base/arena base/map base/text)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CHECK_LIBS) -pthread -o $@
 
 TEST_PROGRAMS += $(COMMAND_TEST)
