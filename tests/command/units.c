@@ -31,7 +31,7 @@ static void write_sharing_ufuncs(void)
 TEST(units_share_state_and_constructors)
 {
     write_sharing_ufuncs();
-    ck_assert_int_eq(occurrences(succeed(IN_UNITS "-v k.c -o libk.a"), " -c -xc "), 3);
+    ck_assert_int_eq(occurrences(succeed(IN_UNITS "-v k.c -o libk.a"), " -c "), 3);
     succeed("$CC $SANITIZE main.c libk.a $(ufuncc --cflags --libs) -o main");
     ck_assert_str_eq(succeed("./main"), "132");
     succeed(IN_UNITS
@@ -139,7 +139,7 @@ static void write_counting_compiler(void)
     write_source(
         "#define F(name) UF_VECTORIZE() int name(int x) { return x; }\nF(a) F(b) F(c) F(d)");
     write_text("counting",
-               "case \"$*\" in '-c -xc '*)\n"
+               "case \"$*\" in '-c '*)\n"
                "    touch busy/$$\n"
                "    for i in $(seq 20); do [ $(ls busy | wc -l) -ge $WANTED ] || sleep 0.05; done\n"
                "    sleep 0.2; ls busy | wc -l >>counts; rm busy/$$\n"
