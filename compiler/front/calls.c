@@ -172,8 +172,9 @@ static Node *import_builtin(Importer *im, CXCursor call, const char *name, Nodes
 
     for (int i = 0; i < COUNT_OF(comparisons); i++)
         if (equal(name, comparisons[i][0]))
-            return make_binary(binary_op(comparisons[i][1]), &int_type, arguments.items[0],
-                               arguments.items[1]);
+            return with_text(make_binary(binary_op(comparisons[i][1]), &int_type,
+                                         arguments.items[0], arguments.items[1]),
+                             format("uf_%s", name));
     if (is_one_of(name, "expect expect_with_probability assume_aligned"))
         return after_hints(arguments, convert(arguments.items[0], type_of(im, call)));
     if (equal(name, "complex") && !is_long_double(arguments.items[0]->type))

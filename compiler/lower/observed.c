@@ -146,6 +146,8 @@ static void rewrite(Observer *o, Node *node, bool is_code)
         return;
     for (int i = is_update(node); i < node->kids.count; i++)
         pin(KID(node, i));
+    if (node->kind == N_BINARY && node->text) /* like isless, which raises nothing for a NaN */
+        *node = *make_builtin(node->text, &other_builtin, node->type, node->loc, node->kids);
     pin(node);
 }
 

@@ -227,6 +227,16 @@ HOST(flags_after_arithmetic)
     return divided + 64 * raised;
 }
 
+HOST(quiet_comparisons_raise_no_flag)
+{
+    double v = n > 0 ? NAN : x;
+
+    feclearexcept(FE_ALL_EXCEPT);
+    int truths = isless(v, 1) + 2 * islessequal(0.0f, v) + 4 * isgreater((float)v, -5.0f) +
+                 8 * isgreaterequal(v, isless(v, 0.0) * 1.0) + 16 * islessgreater(v, 0.0);
+    return truths + 64 * fetestexcept(FE_INVALID);
+}
+
 HOST(rounding_both_ways)
 {
     fesetround(FE_UPWARD);
