@@ -115,6 +115,10 @@ void group_loops(Program *program, Diag *diag)
             *ufunc = (Ufunc){.name = name, .targets = targets & allowed_targets(annotation)};
             map_put(&by_name, name, ufunc);
             PUSH(program->ufuncs, ufunc);
+            if (equal(name, "uf"))
+                diag_error(diag, annotation->loc,
+                           "a ufunc cannot be named 'uf', which is the runtime's prefix; add 'name "
+                           "= ...'");
             if (ufunc->targets == 0)
                 diag_warning(diag, annotation->loc,
                              "no call of '%s' can succeed: it is only for %s, and --targets has %s",

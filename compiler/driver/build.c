@@ -88,6 +88,7 @@ ReadOptions reading_options(Build *build, Sources sources)
     push_all(&reading.compiler, options->language);
     build->linked = find_linked(&build->tools, options, sources, build->scratch);
     reading.linked_names = build->linked.names;
+    reading.overriding_names = build->linked.overriding;
     return reading;
 }
 

@@ -38,10 +38,9 @@ static Strings try_link(Strings command, const char *scratch, bool verbose)
     return ask(split("env", " "), arguments, verbose);
 }
 
-/* Only the linker knows what -l finds, and what is in a script or an object for -flto. Tracing a
- * name prints lines like "ld: ./libmine.a(erf.o): definition of erf". */
-static Strings trace_definitions(const Toolchain *tools, const Options *options, Strings names,
-                                 const char *scratch)
+/* A link of the user's inputs alone, after the words of `first`. */
+static Strings link_inputs(const Toolchain *tools, const Options *options, Strings first,
+                           const char *scratch)
 {
     Strings arguments = {0};
 
@@ -50,10 +49,60 @@ static Strings trace_definitions(const Toolchain *tools, const Options *options,
     EACH(flag, options->compiler)
         if (starts_with(flag, "-flto"))
             PUSH(arguments, flag);
-    EACH(name, names)
-        PUSH(arguments, format("-Wl,-u,%s,-y,%s", name, name));
+    push_all(&arguments, first);
     push_all(&arguments, options->linker);
     return try_link(arguments, scratch, options->verbose);
+}
+
+/* The names that follow a phrase of GNU's linkers, or the other that lld and mold have for it. mold
+ * may put files in between. */
+static Strings names_after(Strings lines, const char *phrase, const char *other_phrase)
+{
+    Strings names = {0};
+
+    EACH(line, lines) {
+        const char *found = strstr(line, phrase) ? phrase : other_phrase, *at = strstr(line, found);
+        Strings quoted_parts = split(at ? at + strlen(found) : "", "`'");
+        Strings words = split(quoted_parts.count > 0 ? quoted_parts.items[0] : "", " ");
+        if (words.count > 0 && !has_string(names, words.items[words.count - 1]))
+            PUSH(names, words.items[words.count - 1]);
+    }
+    return names;
+}
+
+/* Only a strong definition in an object replaces a weak one, and only that clashes with another. */
+static Strings find_overriding(const Toolchain *tools, const Options *options, Sources sources,
+                               const char *scratch)
+{
+    const char *path = format("%s/rivals.s", scratch);
+    Text rivals = {0};
+    Map seen = {0};
+
+    EACH(source, sources) {
+        Strings names = possibly_weak_names(source);
+        EACH(name, names) {
+            if (*name && !map_get(&seen, name))
+                putf(&rivals, ".data\n.globl \"%s\"\n\"%s\":\n", name, name);
+            map_put(&seen, name, &seen);
+        }
+    }
+    if (rivals.length == 0 || !write_file(path, rivals.chars, rivals.length))
+        return (Strings){0};
+    const char *first[] = {path, "-Wl,--noinhibit-exec"}; /* or lld stops at 20 of them */
+    return names_after(link_inputs(tools, options, (Strings){first, 2, 2}, scratch),
+                       "multiple definition of ", "duplicate symbol: ");
+}
+
+/* Only the linker knows what -l finds, and what is in a script or an object for -flto. Tracing a
+ * name prints lines like "ld: ./libmine.a(erf.o): definition of erf". */
+static Strings trace_definitions(const Toolchain *tools, const Options *options, Strings names,
+                                 const char *scratch)
+{
+    Strings flags = {0};
+
+    EACH(name, names)
+        PUSH(flags, format("-Wl,-u,%s,-y,%s", name, name));
+    return link_inputs(tools, options, flags, scratch);
 }
 
 static const char *file_in(const char *line, const char *definition)
@@ -83,6 +132,7 @@ Linked find_linked(const Toolchain *tools, const Options *options, Sources sourc
 
     if (options->linker.count == 0)
         return linked;
+    linked.overriding = find_overriding(tools, options, sources, scratch);
     Strings lines = trace_definitions(tools, options, library_names_in(sources), scratch);
     EACH(line, lines) {
         const char *definition = strstr(line, DEFINITION);
@@ -116,19 +166,36 @@ bool check_linked(const Linked *linked, const Program *program, Diag *diag)
     return diag->errors == 0;
 }
 
-Strings undefined_names(Strings link, const char *scratch, bool verbose)
+/* The section whose start or end the linker gives this name, or NULL. */
+static const char *section_of(const Symbol *symbol)
 {
-    /* GNU's linkers say the first, and lld and mold the second. */
-    static const char *const PHRASES[] = {"undefined reference to ", "undefined symbol: "};
-    Strings lines = try_link(link, scratch, verbose), names = {0};
+    const char *name = symbol->is_defined || !symbol->link_name ? "" : symbol->link_name;
+    bool is_bound = starts_with(name, "__start_") || starts_with(name, "__stop_");
 
-    EACH(line, lines) {
-        for (int i = 0; i < COUNT_OF(PHRASES); i++) {
-            const char *phrase = strstr(line, PHRASES[i]);
-            Strings words = split(phrase ? phrase + strlen(PHRASES[i]) : "", "`'");
-            if (words.count > 0 && !has_string(names, words.items[0]))
-                PUSH(names, words.items[0]);
+    return is_bound ? strchr(name + 2, '_') + 1 : NULL;
+}
+
+bool check_sections(const Options *options, Sources sources, const Program *program, Diag *diag)
+{
+    if (options->product == STATIC_LIBRARY || options->product == SOURCES)
+        return true;
+    EACH(symbol, program->symbols) {
+        const char *section = section_of(symbol);
+        for (int i = 0; section && i < sources.count; i++) {
+            if (!fills_section(sources.items[i], section))
+                continue;
+            diag_error(diag, symbol->loc,
+                       "ufuncc would leave out what '%s' puts in the section '%s'; compile that "
+                       "part yourself, and give ufuncc the object file",
+                       sources.items[i]->path, section);
+            return false;
         }
     }
-    return names;
+    return true;
+}
+
+Strings undefined_names(Strings link, const char *scratch, bool verbose)
+{
+    return names_after(try_link(link, scratch, verbose), "undefined reference to ",
+                       "undefined symbol: ");
 }

@@ -5,10 +5,10 @@
 #include "driver/toolchain.h"
 #include "front/read.h"
 
-/* The functions that they define under a name of the C library's. */
 typedef struct Linked {
-    Strings names;
-    Map shared; /* name -> the path of the shared library that defines it, if one does */
+    Strings overriding; /* what they define in place of a weak definition in the sources */
+    Strings names;      /* of the C library's functions that they define */
+    Map shared;         /* name -> the path of the shared library that defines it, if one does */
 } Linked;
 
 /* Asks the linker about those names that the sources mention. */
@@ -17,6 +17,10 @@ Linked find_linked(const Toolchain *tools, const Options *options, Sources sourc
 
 /* Refuses a call that the loader could bind to either a shared library or the C library. */
 bool check_linked(const Linked *linked, const Program *program, Diag *diag);
+
+/* Refuses a table that the linker is to gather from the sources, of which it sees nothing. A
+ * program that links an archive can bring that table itself. */
+bool check_sections(const Options *options, Sources sources, const Program *program, Diag *diag);
 
 /* Those that the command `link`, which lacks only its output, complains of. */
 Strings undefined_names(Strings link, const char *scratch, bool verbose);

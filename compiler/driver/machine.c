@@ -86,6 +86,10 @@ static void find_dialect(Machine *machine, Strings macros, Strings flags)
 
     dialect->year = year_of_standard(macros);
     dialect->is_strict = value_of(macros, "__STRICT_ANSI__") != 0;
+    dialect->zeroes_locals = has_string(flags, "-fhardened");
+    EACH(flag, flags)
+        if (starts_with(flag, "-ftrivial-auto-var-init="))
+            dialect->zeroes_locals = ends_with(flag, "=zero");
     if (machine->is_foreign)
         PUSH(dialect->flags, format("--target=%s", machine->name));
     PUSH(dialect->flags, machine->has_unsigned_char ? "-funsigned-char" : "-fsigned-char");

@@ -92,7 +92,8 @@ static bool compile(Build *build)
         return false;
     ReadOptions reading = reading_options(build, sources);
     if (!read_program(&program, sources, &reading, diag) ||
-        !check_linked(&build->linked, &program, diag) || !run_passes(&program, passing, diag))
+        !check_linked(&build->linked, &program, diag) ||
+        !check_sections(options, sources, &program, diag) || !run_passes(&program, passing, diag))
         return false;
     if (options->wants_explanation)
         fputs(explain_program(&program), stdout);

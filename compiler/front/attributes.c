@@ -4,6 +4,7 @@
 typedef struct AttributeIndex {
     Pragmas pragmas;
     Map positions; /* name -> where its declarations are among the parse's */
+    Map inner;     /* name -> the Attributes that declarations within functions give it */
 } AttributeIndex;
 
 typedef LIST(int) Positions;
@@ -63,7 +64,7 @@ Attributes attributes_within(const char *text, int start, int end)
     return found;
 }
 
-static Pragmas find_pragmas(const char *text)
+Pragmas pragmas_in(const char *text)
 {
     static const char START[] = "\n#pragma";
     Pragmas pragmas = {0};
@@ -79,30 +80,6 @@ static Pragmas find_pragmas(const char *text)
             PUSH(pragmas, pragma);
     }
     return pragmas;
-}
-
-static AttributeIndex *index_of(Parse *parse)
-{
-    if (parse->attributes)
-        return parse->attributes;
-
-    AttributeIndex *index = parse->attributes = NEW(AttributeIndex);
-    index->pragmas = find_pragmas(parse->unit->parsed->text);
-    EACH(declaration, parse->declarations) {
-        CXCursor cursor = declaration->cursor;
-        if (cursor.kind != CXCursor_FunctionDecl && cursor.kind != CXCursor_VarDecl)
-            continue;
-        Positions *positions = map_get(&index->positions, name_of(cursor));
-        if (!positions)
-            map_put(&index->positions, name_of(cursor), positions = NEW(Positions));
-        PUSH(*positions, declaration_at);
-    }
-    return index;
-}
-
-Pragmas pragmas_of(Parse *parse)
-{
-    return index_of(parse)->pragmas;
 }
 
 /* Adds the attributes between the last `;` and `end` that are in no brackets of their own. */
@@ -138,6 +115,58 @@ static void add_trailing(const char *text, int start, Attributes *found)
     }
 }
 
+static enum CXChildVisitResult add_inner(CXCursor cursor, CXCursor parent, CXClientData of_parse)
+{
+    Parse *parse = of_parse;
+    const char *text = parse->unit->parsed->text;
+
+    if (parent.kind != CXCursor_DeclStmt || clang_getCursorLinkage(cursor) < CXLinkage_Internal ||
+        (cursor.kind != CXCursor_FunctionDecl && cursor.kind != CXCursor_VarDecl))
+        return CXChildVisit_Recurse;
+    Attributes *found = map_get(&parse->attributes->inner, name_of(cursor));
+    if (!found)
+        map_put(&parse->attributes->inner, name_of(cursor), found = NEW(Attributes));
+    add_leading(text, start_of(parent), offset_of(children_of(parent).items[0]), found);
+    add_trailing(text, offset_of(cursor), found);
+    return CXChildVisit_Continue;
+}
+
+static bool has_attributes_in_body(const char *text, const Declaration *function)
+{
+    const char *body =
+        memchr(text + function->start, '{', (size_t)(function->end - function->start));
+    size_t length = body ? (size_t)(text + function->end - body) : 0;
+
+    return body && (memmem(body, length, "__attribute", strlen("__attribute")) ||
+                    memmem(body, length, "[[", 2));
+}
+
+static AttributeIndex *index_of(Parse *parse)
+{
+    if (parse->attributes)
+        return parse->attributes;
+
+    AttributeIndex *index = parse->attributes = NEW(AttributeIndex);
+    index->pragmas = pragmas_in(parse->unit->parsed->text);
+    EACH(declaration, parse->declarations) {
+        CXCursor cursor = declaration->cursor;
+        if (cursor.kind != CXCursor_FunctionDecl && cursor.kind != CXCursor_VarDecl)
+            continue;
+        Positions *positions = map_get(&index->positions, name_of(cursor));
+        if (!positions)
+            map_put(&index->positions, name_of(cursor), positions = NEW(Positions));
+        PUSH(*positions, declaration_at);
+        if (has_attributes_in_body(parse->unit->parsed->text, declaration))
+            clang_visitChildren(cursor, add_inner, parse);
+    }
+    return index;
+}
+
+Pragmas pragmas_of(Parse *parse)
+{
+    return index_of(parse)->pragmas;
+}
+
 /* In `A int x B, y C;`, x has A and B, and y has A and C. */
 static void add_declared(const Parse *parse, int position, Attributes *found)
 {
@@ -153,20 +182,56 @@ static void add_declared(const Parse *parse, int position, Attributes *found)
     add_trailing(text, offset_of(own->cursor), found);
 }
 
-Attributes attributes_of(Parse *parse, const char *name)
+const Declaration *last_declaration(Parse *parse, const char *name)
+{
+    const Positions *positions = map_get(&index_of(parse)->positions, name);
+    return positions ? parse->declarations.items[positions->items[positions->count - 1]] : NULL;
+}
+
+static void add_from_pragma(Pragma pragma, const char *name, Attributes *found)
+{
+    const char *const *words = pragma.words.items;
+
+    if (pragma.words.count >= 2 && equal(words[0], "weak") && equal(words[1], name)) {
+        PUSH(*found, {"weak", pragma.offset, {0}});
+        if (pragma.words.count == 4)
+            PUSH(*found, {"alias", pragma.offset, split(quoted(words[3]), " ")});
+    }
+    if (has_string(pragma.words, "threadprivate") && has_string(pragma.words, name))
+        PUSH(*found, {"threadprivate", pragma.offset, {0}});
+}
+
+static void add_written(Parse *parse, const char *name, Attributes *found)
 {
     const AttributeIndex *index = index_of(parse);
     const Positions *positions = map_get(&index->positions, name);
-    Attributes found = {0};
+    const Attributes *inner = map_get(&index->inner, name);
 
     for (int i = 0; positions && i < positions->count; i++)
-        add_declared(parse, positions->items[i], &found);
-    EACH(pragma, index->pragmas) {
-        const char *const *words = pragma.words.items;
-        if (pragma.words.count == 2 && equal(words[0], "weak") && equal(words[1], name))
-            PUSH(found, {"weak", pragma.offset, {0}});
-        if (has_string(pragma.words, "threadprivate") && has_string(pragma.words, name))
-            PUSH(found, {"threadprivate", pragma.offset, {0}});
+        add_declared(parse, positions->items[i], found);
+    for (int i = 0; inner && i < inner->count; i++)
+        PUSH(*found, inner->items[i]);
+    EACH(pragma, index->pragmas)
+        add_from_pragma(pragma, name, found);
+}
+
+Attributes attributes_of(Parse *parse, const char *name)
+{
+    Attributes found = {0};
+    Map copied = {0};
+
+    add_written(parse, name, &found);
+    EACH(attribute, found) {
+        for (int i = 0; equal(attribute.name, "copy") && i < attribute.arguments.count; i++) {
+            const char *model = attribute.arguments.items[i];
+            Attributes its = {0};
+            if (!map_get(&copied, model))
+                add_written(parse, model, &its);
+            map_put(&copied, model, &copied);
+            EACH(other, its)
+                if (!is_one_of(other.name, "alias ifunc threadprivate weak weakref"))
+                    PUSH(found, other);
+        }
     }
     return found;
 }

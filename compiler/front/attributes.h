@@ -26,10 +26,17 @@ typedef LIST(Pragma) Pragmas;
 /* All that `text` has from `start` to `end`. */
 Attributes attributes_within(const char *text, int start, int end);
 
+Pragmas pragmas_in(const char *text);
+
+/* The same, found once. */
 Pragmas pragmas_of(Parse *parse);
 
-/* What any declaration at file scope says of a function or an object. `#pragma weak` counts as the
- * attribute, and `#pragma omp threadprivate` as one of that name. */
+/* Of a function or an object, at file scope. NULL if there is none. */
+const Declaration *last_declaration(Parse *parse, const char *name);
+
+/* What any declaration says of a function or an object with linkage, and what `copy` brings.
+ * `#pragma weak` counts as the attributes that it stands for, and `#pragma omp threadprivate` as
+ * one of that name. */
 Attributes attributes_of(Parse *parse, const char *name);
 
 /* Whether an attribute, or a pragma before `offset`, gives the function `name` -fwrapv. */

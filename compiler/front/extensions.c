@@ -10,7 +10,7 @@ static const char HARMLESS_ATTRIBUTES[] =
     "_Noreturn access aligned_alloc alloc_align alloc_size always_inline annotate artificial "
     "assume "
     "assume_aligned availability btf_decl_tag btf_type_tag cdecl cf_check cold common const "
-    "copy counted_by deprecated designated_init diagnose_if enum_extensibility error "
+    "counted_by deprecated designated_init diagnose_if enum_extensibility error "
     "expected_throw "
     "externally_visible fallthrough fastcall fd_arg fd_arg_read fd_arg_write fentry_name "
     "fentry_section flag_enum flatten force_align_arg_pointer format format_arg function_return "
@@ -31,11 +31,11 @@ static const char HARMLESS_ATTRIBUTES[] =
     "unavailable uninitialized unlikely unsequenced unused used visibility warn_if_not_aligned "
     "warn_unused warn_unused_result warning zero_call_used_regs";
 
-/* The first row is part of libclang's types. symbols.c sees to the second, and statements.c
- * refuses a variable with a cleanup where it is reached. */
+/* The first row is part of libclang's types. linking.c and symbols.c see to the second, and
+ * statements.c refuses a variable with a cleanup where it is reached. */
 static const char HONOURED_ATTRIBUTES[] =
     "aligned ext_vector_type mode ms_struct packed transparent_union vector_size "
-    "alias cleanup constructor destructor returns_twice section weak weakref";
+    "alias cleanup constructor copy destructor returns_twice section weak weakref";
 
 /* By their first word. statements.c sees to `omp`, and libclang to `pack`. */
 static const char HARMLESS_PRAGMAS[] =

@@ -40,7 +40,7 @@ struct Reader {
     Map latest;                       /* by name */
     Map records;                      /* by structure */
     Map definers;                     /* name -> Units that may define it; filled on demand */
-    Map externals[UF_COMPLEX128 + 1]; /* for each binding: name -> the Parse that defines it */
+    Map externals[UF_COMPLEX128 + 1]; /* for each binding: name -> what linking.c found */
     Map rivals;                       /* name -> the path of a second file that defines it */
     Map directives;                   /* a name that one has -> that Directive */
     LIST(Pending) pending;
@@ -154,6 +154,23 @@ Node *foreign_directive(Importer *im, int start, int end);
  * only where an `if` clause does. */
 Node *with_marking(Importer *im, Node *loop, Node **condition);
 
+/* linking.c */
+
+bool is_external(CXCursor declaration);
+
+/* The name under which the linker knows a declaration. */
+const char *label_of(CXCursor declaration);
+
+/* What the `alias` or `weakref` attribute of `name` says, or NULL. */
+const char *aliased_name(Parse *parse, const char *name);
+
+/* NULL if it is not in the sources. Sets *parse to the parse that has it. */
+const Declaration *find_definition(Importer *im, CXCursor declaration, Parse **parse);
+
+/* Whether a function with a name from the C library is some other: the user's sources or link
+ * inputs define it, or a declaration renames it. */
+bool is_users_own(Importer *im, CXCursor function);
+
 /* symbols.c */
 
 /* The symbol for a function or an object of static duration. Its body is imported later. */
@@ -161,10 +178,6 @@ Symbol *import_global(Importer *im, CXCursor declaration);
 
 /* Imports the bodies of all symbols so far, and of those that they bring in. */
 void import_pending(Reader *reader);
-
-/* Whether a function with a name from the C library is some other: the user's sources or link
- * inputs define it, or a declaration renames it. */
-bool is_users_own(Importer *im, CXCursor function);
 
 /* A variable, a parameter or a variably modified typedef. `captures` is as for written_type; with
  * NULL, an array parameter does not decay either. */

@@ -13,7 +13,7 @@ static bool changes_layouts(Parse *parse, Attributes attributes)
     Pragmas pragmas = pragmas_of(parse);
 
     EACH(attribute, attributes)
-        if (is_one_of(attribute.name, "aligned gcc_struct ms_struct packed") &&
+        if (is_one_of(attribute.name, "aligned copy gcc_struct ms_struct packed") &&
             is_users(parse, attribute.offset))
             return true;
     EACH(pragma, pragmas)

@@ -70,10 +70,12 @@ static void read_loop(Reader *reader, Unit *unit, Annotation *annotation, uf_dty
                    .directions = annotation->directions,
                    .binding = dtype,
                    .function = library_wrapper(&im, function)};
-    if (!loop->function)
+    if (!loop->function) {
         loop->function = import_named(&im, function);
-    if (!annotation->name && is_replaced(&im, name_of(function)))
-        annotation->name = name_of(function);
+        /* An alias, a label or UF_REPLACE may have led to a function with another name. */
+        if (!annotation->name && !equal(loop->function->name, name_of(function)))
+            annotation->name = name_of(function);
+    }
     im.owner = loop->function;
     read_prototype(&im, loop, function);
     loop->doc = find_doc(&im, loop, function);

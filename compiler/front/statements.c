@@ -29,9 +29,12 @@ static Node *import_variable(Importer *im, CXCursor declaration, Nodes *captures
         return make_unsupported(local->loc, "the cleanup attribute");
     if (!clang_Cursor_isNull(child_of_kind(declaration, CXCursor_AsmLabelAttr)))
         im->named_register = local->loc;
-    return make_declaration(local, clang_Cursor_isNull(initialiser)
-                                       ? NULL
-                                       : import_initialiser(im, local->type, initialiser));
+    if (!clang_Cursor_isNull(initialiser))
+        return make_declaration(local, import_initialiser(im, local->type, initialiser));
+    bool is_zeroed = im->parse->unit->options->dialect.zeroes_locals &&
+                     !is_variably_modified(clang_getCursorType(declaration));
+    return make_declaration(local,
+                            is_zeroed ? make_zero_initialiser(local->type, local->loc) : NULL);
 }
 
 /* Types, and statics, are imported where they are used. */

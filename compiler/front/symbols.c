@@ -1,132 +1,8 @@
-/* Finds the definition of each name, across files, and imports each once for each binding. */
+/* Imports each function and object, once for each binding. */
 #include "front/attributes.h"
 #include "front/import.h"
 
 #include <stdlib.h>
-
-static bool is_external(CXCursor declaration)
-{
-    return clang_getCursorLinkage(declaration) == CXLinkage_External;
-}
-
-static bool is_in_system_header(const Parse *parse, const Declaration *declaration)
-{
-    return position_of((Loc){parse->unit->parsed, declaration->start}).is_system;
-}
-
-static bool is_weak(Parse *parse, CXCursor declaration)
-{
-    return find_attribute(attributes_of(parse, name_of(declaration)), "weak") != NULL;
-}
-
-/* Of the definitions of an inline function or a tentative object, any will do. A weak one gives
- * way.
- */
-static bool is_firm(Parse *parse, const Declaration *definition)
-{
-    return clang_isCursorDefinition(definition->cursor) &&
-           !clang_Cursor_isFunctionInlined(definition->cursor) &&
-           !is_weak(parse, definition->cursor);
-}
-
-static Units possible_definers(Reader *reader, const char *name)
-{
-    Units unread = reader->definers.count == 0 ? reader->units : (Units){0};
-
-    EACH(unit, unread) {
-        Strings names = possible_definitions(unit->parsed);
-        EACH(other, names) {
-            Units *units = map_get(&reader->definers, other);
-            if (!units)
-                map_put(&reader->definers, other, units = NEW(Units));
-            if (units->count == 0 || units->items[units->count - 1] != unit)
-                PUSH(*units, unit);
-        }
-    }
-    const Units *units = map_get(&reader->definers, name);
-    return units ? *units : (Units){0};
-}
-
-/* The parse that defines an external name, or NULL. */
-static Parse *find_external(Reader *reader, uf_dtype binding, const char *name)
-{
-    Parse *best = map_get(&reader->externals[binding], name);
-    Units units = best ? (Units){0} : possible_definers(reader, name);
-
-    EACH(unit, units) {
-        Parse *parse = parse_unit(unit, binding, reader->diag);
-        const Declaration *definition = parse ? map_get(&parse->definitions, name) : NULL;
-        if (!definition || !is_external(definition->cursor) ||
-            (best && !is_firm(parse, definition)))
-            continue;
-        if (best && is_firm(best, map_get(&best->definitions, name)))
-            map_put(&reader->rivals, name, (void *)best->unit->source->path);
-        map_put(&reader->externals[binding], name, best = parse);
-    }
-    return best;
-}
-
-/* The name under which the linker knows a declaration. */
-static const char *label_of(CXCursor declaration)
-{
-    CXCursor label = child_of_kind(declaration, CXCursor_AsmLabelAttr);
-    return name_of(clang_Cursor_isNull(label) ? declaration : label);
-}
-
-/* The name that a declaration without a definition of its own stands for, or NULL. */
-static const char *other_name_of(Parse *parse, CXCursor declaration)
-{
-    Attributes attributes = attributes_of(parse, name_of(declaration));
-
-    EACH(attribute, attributes)
-        if (is_one_of(attribute.name, "alias weakref") && attribute.arguments.count > 0)
-            return string_argument(&attribute);
-    bool is_renamed = !equal(label_of(declaration), name_of(declaration)) &&
-                      !map_get(&parse->definitions, name_of(declaration));
-    return is_renamed ? label_of(declaration) : NULL;
-}
-
-static bool is_linked(const Importer *im, const char *name)
-{
-    return has_string(im->parse->unit->options->linked_names, name);
-}
-
-/* Sets *parse to the parse that has it. */
-static const Declaration *find_definition(Importer *im, CXCursor declaration, Parse **parse)
-{
-    const char *name = name_of(declaration);
-    const char *other_name = other_name_of(im->parse, declaration);
-    const Declaration *alias = other_name ? map_get(&im->parse->definitions, other_name) : NULL;
-    const Declaration *definition = alias ? alias : map_get(&im->parse->definitions, name);
-    bool is_final = definition && clang_isCursorDefinition(definition->cursor) &&
-                    !is_weak(im->parse, declaration);
-
-    *parse = im->parse;
-    if (!is_external(declaration) || is_final)
-        return definition;
-
-    Parse *other = find_external(im->reader, im->binding, name);
-    if (other && (!alias || other != im->parse)) {
-        *parse = other;
-        definition = map_get(&other->definitions, name);
-    }
-    bool gives_way =
-        definition && is_linked(im, name) && (alias || is_weak(*parse, definition->cursor));
-    return gives_way ? NULL : definition;
-}
-
-bool is_users_own(Importer *im, CXCursor function)
-{
-    const char *name = name_of(function);
-    Parse *parse;
-    const Declaration *definition = find_definition(im, function, &parse);
-    bool is_renamed =
-        !equal(label_of(function), name) && !position_of(loc_at(im, offset_of(function))).is_system;
-
-    return (definition && !is_in_system_header(parse, definition)) || is_renamed ||
-           is_linked(im, name) || is_replaced(im, name) ||
-           find_attribute(attributes_of(im->parse, name), "weakref");
-}
 
 static int requested_alignment(Importer *im, CXCursor declaration)
 {
@@ -184,7 +60,6 @@ static const Type *defined_function_type(Importer *im, CXCursor definition)
 static void keep_attributes(Importer *im, Symbol *symbol)
 {
     Attributes attributes = attributes_of(im->parse, symbol->name);
-    const Attribute *reference = find_attribute(attributes, "weakref");
 
     EACH(attribute, attributes) {
         const char *arguments = join(attribute.arguments, " ");
@@ -199,10 +74,8 @@ static void keep_attributes(Importer *im, Symbol *symbol)
         symbol->is_thread_local = true;
     if (symbol->is_defined)
         return;
-    if (reference)
-        symbol->link_name = string_argument(reference->arguments.count > 0
-                                                ? reference
-                                                : find_attribute(attributes, "alias weakref"));
+    if (find_attribute(attributes, "weakref"))
+        symbol->link_name = aliased_name(im->parse, symbol->name);
     if (find_attribute(attributes, "weak weakref"))
         PUSH(symbol->attributes, "weak");
     /* The C compiler knows the library's by their names, which generated code hides. */
@@ -252,16 +125,18 @@ Symbol *import_global(Importer *im, CXCursor declaration)
         is_defined ? format("%p %d %d", (void *)home.parse->unit, offset_of(cursor), im->binding)
                    : format("%s %d", name_of(cursor), im->binding);
     Symbol *symbol = map_get(&im->reader->symbols, key);
-    if (symbol)
-        return symbol;
-
-    symbol = new_global(&home, cursor, name_of(cursor), is_defined);
-    map_put(&im->reader->symbols, key, symbol);
-    if (in_function)
-        PUSH(symbol->users, im->owner);
-    if (is_defined)
-        PUSH(im->reader->pending,
-             {symbol, home.parse, cursor, im->owner && in_function ? im->owner : symbol});
+    if (!symbol) {
+        symbol = new_global(&home, cursor, name_of(cursor), is_defined);
+        map_put(&im->reader->symbols, key, symbol);
+        if (in_function)
+            PUSH(symbol->users, im->owner);
+        if (is_defined)
+            PUSH(im->reader->pending,
+                 {symbol, home.parse, cursor, im->owner && in_function ? im->owner : symbol});
+    }
+    /* An alias has opened a static function, and so its state, to the whole program. */
+    if (!symbol->link_name && symbol->kind == SYM_FUNCTION && home.parse != im->parse)
+        symbol->link_name = label_of(declaration);
     return symbol;
 }
 
@@ -270,7 +145,8 @@ static Node *fault_of(Importer *im, CXCursor definition)
 {
     int start = start_of(definition), end = end_of(definition);
     const Fault *fault = fault_within(im->parse, start, end);
-    const char *rival = im->owner->link_name ? map_get(&im->reader->rivals, im->owner->name) : NULL;
+    const char *rival =
+        im->owner->link_name ? map_get(&im->reader->rivals, im->owner->link_name) : NULL;
 
     if (fault && im->parse->unit->uses_uf_t && im->binding != UF_FLOAT64)
         return make_fault(loc_at(im, fault->offset),

@@ -38,6 +38,8 @@ typedef struct Parse {
     Map invalid;     /* name -> Fault; libclang drops uses of these names without a word */
     Map mentions;    /* name -> Declarations, the definitions whose text has it; filled on demand */
     Map types;       /* what has been imported */
+    Map labels;      /* `__asm__` label -> the name of the definition that has it, if has_labels */
+    bool has_labels;
 
     /* See attributes.h. Both are filled on demand. */
     struct AttributeIndex *attributes;

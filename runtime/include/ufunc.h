@@ -43,9 +43,9 @@ typedef struct uf_random_bits {
 /* Philox4x32-10 (Salmon et al., SC 2011): scrambles `counter` under `key`. */
 static __inline__ uf_random_bits uf_philox(uf_random_bits counter, uint64_t key)
 {
-    uint32_t a = counter.a, b = counter.b, c = counter.c, d = counter.d;
+    uint32_t a = counter.a, b = counter.b, c = counter.c, d = counter.d, step;
 
-    for (uint32_t step = 0; step < 10; step++) {
+    for (step = 0; step < 10; step++) {
         uint64_t left = (uint64_t)0xD2511F53u * a;
         uint64_t right = (uint64_t)0xCD9E8D57u * c;
         a = (uint32_t)(right >> 32) ^ b ^ ((uint32_t)key + step * 0x9E3779B9u);

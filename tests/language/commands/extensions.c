@@ -86,4 +86,5 @@ TEST(the_oldest_standard_reads_our_header)
 {
     write_text("k.c", "#include <ufunc.h>\nUF_VECTORIZE() double f(double x) { return x; }\n");
     assert_contains(succeed("ufuncc -ansi --explain k.c"), "f(x)");
+    succeed("$CC -ansi -fsyntax-only $(ufuncc --cflags) k.c");
 }

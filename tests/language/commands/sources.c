@@ -180,6 +180,31 @@ TEST(a_call_that_only_copies_within_one_object_is_kept)
     ck_assert_str_eq(succeed("./main cudasim"), "10 20 30||0");
 }
 
+TEST(locals_start_as_zero_where_a_flag_says_so)
+{
+    if (shell("$CC -ftrivial-auto-var-init=zero -fsyntax-only -xc /dev/null").status != 0) {
+        skip("locals_start_as_zero_where_a_flag_says_so", "the C compiler lacks the flag");
+        return;
+    }
+    write_source("UF_VECTORIZE() int f(int x) {\n"
+                 "    int k, a[2];\n"
+                 "    struct { int *p; } s;\n"
+                 "    if (x > 1) k = 5, a[x & 1] = 20, s.p = &k;\n"
+                 "    return k + a[1] + (s.p ? 100 : 0);\n"
+                 "}");
+    write_main("", "0");
+    succeed("ufuncc -w --targets=cpu,cudasim -ftrivial-auto-var-init=zero k.c -o libk.a && " LINK
+            " libk.a " LIBS);
+    ck_assert_str_eq(succeed("./main"), "0 105 125||0");
+    ck_assert_str_eq(succeed("./main cudasim"), "0 105 125||0");
+}
+
+TEST(a_ufunc_cannot_have_the_name_of_the_runtime)
+{
+    write_source("UF_VECTORIZE() int uf(int x) { return x; }");
+    assert_refused("ufuncc k.c -o libk.a", 1, "cannot be named 'uf'");
+}
+
 TEST(nvcc_is_left_nothing_to_fuse)
 {
     if (!has_nvcc()) {
