@@ -174,7 +174,7 @@ static Node *import_builtin(Importer *im, CXCursor call, const char *name, Nodes
         if (equal(name, comparisons[i][0]))
             return with_text(make_binary(binary_op(comparisons[i][1]), &int_type,
                                          arguments.items[0], arguments.items[1]),
-                             format("uf_%s", name));
+                             name);
     if (is_one_of(name, "expect expect_with_probability assume_aligned"))
         return after_hints(arguments, convert(arguments.items[0], type_of(im, call)));
     if (equal(name, "complex") && !is_long_double(arguments.items[0]->type))

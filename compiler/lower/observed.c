@@ -127,6 +127,43 @@ static bool computes(const Node *node)
                             is_inexact(KID(node, node->kids.count - 1)));
 }
 
+/* Whether it is a test that raises nothing for a NaN, though it is done with `<`, which does. */
+static bool is_quiet_test(const Node *node)
+{
+    if (node->kind == N_BINARY)
+        return node->text != NULL;
+    return node->kind == N_BUILTIN && node->library && node->library->flags & LIB_GENERIC &&
+           !starts_with(node->text, "isnan") && !starts_with(node->text, "isunordered") &&
+           !starts_with(node->text, "signbit");
+}
+
+/* isinf(x) becomes ({ number = x; number != number ? 0 : isinf(uf_pinned(number)); }) */
+static void spare_nans(Node *test)
+{
+    Loc loc = test->loc;
+    Node *block = make_leaf(N_BLOCK, NULL, loc), *inner = NEW(Node);
+    bool classifies = starts_with(test->text, "fpclassify");
+    Node *value = inner, *for_nan = make_number(&int_type, 0, loc);
+
+    *inner = *test;
+    for (int i = 0; i < inner->kids.count; i++) {
+        Node *argument = KID(inner, i);
+        Symbol *number = make_local("number", unqualified(argument->type), loc);
+        PUSH(block->kids, make_declaration(number, argument));
+        pin(KID(inner, i) = make_reference(number, loc));
+        if (classifies && i == 0)
+            for_nan = make_reference(number, loc);
+        if (!is_inexact(argument))
+            continue;
+        Node *is_nan = make_binary(OP_NOT_EQUAL, &int_type, make_reference(number, loc),
+                                   make_reference(number, loc));
+        value = make_node(N_CHOICE, &int_type, loc, is_nan, copy_tree(for_nan), value);
+    }
+    PUSH(block->kids, value);
+    *test = *make_node(N_BLOCK_VALUE, &int_type, loc, block);
+    pin(test);
+}
+
 static Symbol *observable(Observer *o, Symbol *symbol);
 
 static void rewrite(Observer *o, Node *node, bool is_code)
@@ -142,12 +179,12 @@ static void rewrite(Observer *o, Node *node, bool is_code)
         if (o->sight & SEES_ENVIRONMENT)
             pin_call(node);
     }
+    if (is_code && o->sight & SEES_ENVIRONMENT && is_quiet_test(node))
+        spare_nans(node);
     if (!is_code || !(o->sight & SEES_ENVIRONMENT) || !computes(node))
         return;
     for (int i = is_update(node); i < node->kids.count; i++)
         pin(KID(node, i));
-    if (node->kind == N_BINARY && node->text) /* like isless, which raises nothing for a NaN */
-        *node = *make_builtin(node->text, &other_builtin, node->type, node->loc, node->kids);
     pin(node);
 }
 

@@ -17,7 +17,7 @@ typedef enum NodeKind {
     N_SYMBOL,
     N_UNARY,   /* OPERAND; has `op` */
     N_POSTFIX, /* OPERAND; `op` is ++ or -- */
-    N_BINARY,  /* LEFT, RIGHT; has `op`, and as `text` the macro for a quiet comparison */
+    N_BINARY,  /* LEFT, RIGHT; has `op`, and `text` if it stands for isless or its kin */
     N_ASSIGN,  /* TARGET, VALUE; `op` is OP_ASSIGN for =, OP_ADD for += and so on */
     N_CHOICE,  /* CONDITION, THEN, ELSE */
     N_CAST,    /* OPERAND */

@@ -234,7 +234,8 @@ HOST(quiet_comparisons_raise_no_flag)
     feclearexcept(FE_ALL_EXCEPT);
     int truths = isless(v, 1) + 2 * islessequal(0.0f, v) + 4 * isgreater((float)v, -5.0f) +
                  8 * isgreaterequal(v, isless(v, 0.0) * 1.0) + 16 * islessgreater(v, 0.0);
-    return truths + 64 * fetestexcept(FE_INVALID);
+    truths += 32 * isinf(v) + 64 * isfinite((float)v) + 128 * isnormal(v) + 256 * fpclassify(v);
+    return truths + 4096 * fetestexcept(FE_INVALID);
 }
 
 HOST(rounding_both_ways)

@@ -66,18 +66,6 @@
         uf_kept;                                \
     })
 
-/* The C compiler takes its own forms of these for the operators, which raise FE_INVALID. */
-#define uf_quietly(a, op, b)                                                         \
-    __extension__({                                                                  \
-        __auto_type uf_left = (a);                                                   \
-        __auto_type uf_right = (b);                                                  \
-        !__builtin_isunordered(uf_left, uf_right) && uf_pinned(uf_left) op uf_right; \
-    })
-#define uf_isless(a, b) uf_quietly(a, <, b)
-#define uf_islessequal(a, b) uf_quietly(a, <=, b)
-#define uf_isgreater(a, b) uf_quietly(a, >, b)
-#define uf_isgreaterequal(a, b) uf_quietly(a, >=, b)
-
 #undef NDEBUG /* the user's asserts were expanded, or dropped, when their file was read */
 #include <assert.h>
 #include <stdio.h>
