@@ -20,7 +20,7 @@ void lower_scopes(Symbol *symbol);
 /* For a function that asks for it by an attribute or a pragma: see wrap_signed_arithmetic. */
 void wrap_if_asked(Symbol *symbol);
 
-/* Makes a gufunc take any byte but 0 in a block of bools for true. */
+/* Makes a gufunc take any byte but 0 in a block of bools, or in a bool of a struct, for true. */
 void tidy_bools(Program *program);
 
 /* -fwrapv for nvcc, which lacks it. It comes after the passes that look for counters and sums in
@@ -35,6 +35,19 @@ void guard_products(Program *program);
 
 /* scopes.c: an expression that gives `object` the value of `initialiser`. */
 Node *initialise_later(Node *object, Node *initialiser);
+
+/* bools.c */
+bool holds_bool(const Type *type);
+
+/* The byte at a place that holds a bool. It may reuse the node. */
+Node *byte_of(Node *place);
+
+/* tidy_records.c: `record tidy(const record *)`, which gives a copy in which each true bool is 1.
+ */
+Symbol *make_tidy_loader(const Type *record, Loc loc);
+
+/* Has the loop's function start by making that so of an operand that it takes as words. */
+void tidy_records_first(Loop *loop, Operand words, const Type *record);
 
 /* pieces.c */
 void cut_long_functions(Program *program);

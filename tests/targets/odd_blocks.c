@@ -25,6 +25,43 @@ TEST_TIMES(any_byte_but_zero_is_true, WAYS * 3)
     }
 }
 
+enum { PANEL_BYTES = 10 };
+
+static void count_panels(const Way *way, const uf_ufunc *ufunc, int n, int lit)
+{
+    uf_options options = {.target = way->target, .threads = way->threads};
+    uf_array bytes = FILLED(0, UF_UINT8, 3, n, PANEL_BYTES), count = FILLED(0, UF_INT32, 3);
+    uf_array rows = uf_record_view(bytes.data, PANEL_BYTES, 2, SHAPE(3, n));
+    int expected = n - n / 3;
+
+    for (int i = 0; i < 3 * n * PANEL_BYTES; i++)
+        put(&bytes, i, i / PANEL_BYTES % n % 3 == 2 ? 0 : lit);
+    if (way->on_device)
+        assert_ok(uf_to_device(&rows, &rows, &options, &err));
+    uf_array result = {0};
+    assert_ok(uf_call(ufunc, (uf_array *[]){&rows, &result}, 2, &options, &err));
+    assert_ok(uf_copy(&count, &result, NULL, &err));
+    for (int row = 0; row < 3; row++)
+        ck_assert_double_eq(get(&count, row), expected);
+    if (ufunc != &lit_panels_in_place_ufunc_info)
+        ck_assert_double_eq(get(&bytes, 0), lit);
+    uf_free(&result);
+    uf_free(&rows);
+    uf_free(&bytes);
+    uf_free(&count);
+}
+
+TEST_TIMES(any_byte_but_zero_is_true_in_a_struct, WAYS * 3)
+{
+    const uf_ufunc *const ufuncs[] = {&lit_panels_ufunc_info, &lit_panel_bytes_ufunc_info,
+                                      &lit_panels_in_place_ufunc_info};
+
+    for (int n = 1; n < 5000; n *= 7) {
+        count_panels(&ways[_i % WAYS], ufuncs[_i / WAYS], n, 254);
+        count_panels(&ways[_i % WAYS], ufuncs[_i / WAYS], n, 1);
+    }
+}
+
 static uf_status call_on_row(const Way *way, const uf_ufunc *ufunc, int n, double *result)
 {
     uf_array x = FILLED(0.5, UF_FLOAT64, 2, n), out = FILLED(0, UF_FLOAT64, 2);

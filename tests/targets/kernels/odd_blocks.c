@@ -44,6 +44,58 @@ int flip(int n, bool row[n])
     return count;
 }
 
+/* Each of the next three counts the panels that are lit, if all the bools of one are alike. */
+typedef struct lamp {
+    bool on;
+    short watts;
+} lamp;
+
+typedef struct panel {
+    lamp main;
+    bool spares[6];
+} panel;
+
+static int is_on(lamp one)
+{
+    return one.on;
+}
+
+UF_GUVECTORIZE()
+int lit_panels(int n, const panel row[n])
+{
+    int count = 0;
+
+#pragma omp simd reduction(+ : count)
+    for (int i = 0; i < n; i++) {
+        panel copy = row[i];
+        count += row[i].main.on * is_on(row[i].main) * row[i].spares[i % 6] * copy.main.on *
+                 copy.spares[i % 6];
+    }
+    return count;
+}
+
+UF_GUVECTORIZE()
+int lit_panel_bytes(int n, const panel row[n])
+{
+    int count = 0;
+
+#pragma omp simd reduction(+ : count)
+    for (int i = 0; i < n; i++)
+        count += *(const unsigned char *)&row[i] * (memchr(row[i].spares, 1, 6) != NULL);
+    return count;
+}
+
+UF_GUVECTORIZE(inout = (row))
+int lit_panels_in_place(int n, panel row[n])
+{
+    int count = 0;
+
+#pragma omp simd reduction(+ : count)
+    for (int i = 0; i < n; i++)
+        count += *(unsigned char *)&row[i];
+    return count;
+}
+
 /* Its arrays have at most 16 elements, by way of products that overflow. */
 UF_GUVECTORIZE()
 double hashed(size_t n, const double x[n])
