@@ -1,5 +1,5 @@
 /* Whether a function reaches past the one element that a pointer points to: by a cast to something
- * larger, by a fixed number of bytes, or by handing it to the C library. */
+ * larger, by handing it to the C library, or by way of a copy that it has stored. */
 #ifndef ANALYSIS_EXTENTS_H
 #define ANALYSIS_EXTENTS_H
 
@@ -10,7 +10,7 @@ typedef struct Overreach {
     Strings chain;    /* the functions that lead there */
 } Overreach;
 
-/* `pointer` is one of the function's parameters. */
-Overreach find_overreach(const Symbol *function, const Symbol *pointer);
+/* `pointer` is one of the function's parameters. `is_input` if the caller chooses the element. */
+Overreach find_overreach(const Symbol *function, const Symbol *pointer, bool is_input);
 
 #endif

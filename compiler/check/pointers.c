@@ -92,7 +92,9 @@ void check_pointer(const Loop *loop, Operand operand, Diag *diag)
     bool is_record = param->type->base->kind == TY_RECORD;
     bool steps = is_single && uses.bits & (is_record ? USE_NEXT_RECORD : USE_OFFSET);
     SightingKind step = is_record ? FIRST_NEXT_RECORD : FIRST_OFFSET;
-    Overreach beyond = is_single && !steps ? find_overreach(function, param) : (Overreach){0};
+    Overreach beyond = is_single && !steps
+                           ? find_overreach(function, param, operand.role == UF_READS)
+                           : (Overreach){0};
     const Node *read;
 
     if (steps || beyond.node) {

@@ -5,16 +5,24 @@
 
 static void write_function(const char *function)
 {
-    char source[900];
+    char source[1500];
 
     snprintf(source, sizeof source,
-             "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
+             "#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
              "static void load(void *to, const void *from) { memcpy(to, from, 16); }\n"
              "static void copy(void *to, const void *from, size_t n) { memcpy(to, from, n); }\n"
              "static void put(void *to, int width) { if (width == 4) { *(int *)to = 1; return; } "
              "*(long *)to = 1; }\n"
              "static const char *same(const char *text) { return text; }\n"
              "static int length(const char *text) { return strlen(text); }\n"
+             "typedef struct { const char *at; int n; } Text;\n"
+             "static int next(Text *t) { return *t->at++; }\n"
+             "static int eat(const char **at) { int n = 0; while (*(*at)++) n++; return n; }\n"
+             "static int sum(Text t) { int s = 0; for (int i = 0; i < t.n; i++) s += t.at[i]; "
+             "return s; }\n"
+             "static Text text(const char *at, int n) { return (Text){at, n}; }\n"
+             "static int second(const char *at) { return at[1]; }\n"
+             "static void shorten(int *n) { *n = 1; }\n"
              "UF_VECTORIZE(targets = (cpu)) %s",
              function);
     write_source(source);
@@ -41,6 +49,26 @@ static const char *const beyond[] = {
     "double f(const float *p) { return *(const double *)p; }",
     "int f(const int *p) { return ((const char *)p)[4]; }",
     "double f(const double *p) { return ((const struct { double x, y; } *)p)->y; }",
+    "void f(double x, float *p) { modf(x, (double *)p); }",
+    "void f(int n, int *p) { __builtin_add_overflow(n, n, (long *)p); }",
+    "int f(const char *p) { Text t = {p}; return strlen(t.at); }",
+    "int f(const char *p) { Text t; t.at = p; int n = 0; while (next(&t)) n++; return n; }",
+    "int f(const char *p) { Text t = {p}; next(&t); return next(&t); }",
+    "int f(const char *p) { Text t = {p}, u = t; return u.at[-1]; }",
+    "int f(const char *p) { return eat(&p); }",
+    "int f(const char *p) { return sum(text(p, 2)); }",
+    "int f(const char *p, int n) { return sum((Text){p, n}); }",
+    "int f(const char *p, int k) { Text t = {p}; return t.at[k]; }",
+    ("int f(const char *p) { Text t = {p}; while (*t.at >= '0' && *t.at <= '9') t.at++; return "
+     "*t.at; }"),
+    "int f(const char *p) { size_t (*g)(const char *) = strlen; return g(p); }",
+    ("int f(const char *p) { static int (*const g[])(const char *) = {length, second}; return "
+     "g[1](p); }"),
+    "int f(const char *p) { static const char *at; at = p; return at[1]; }",
+    ("double f(const double *a, const double *p) { const double *v[] = {a, p}; return *v[0] + "
+     "v[1][1]; }"),
+    "void f(double x, double *p) { double *v[] = {p}; for (int i = 0; i < 3; i++) v[0][i] = x; }",
+    "void f(int n, int *p) { char *at = (char *)p; for (int i = 0; i < 8; i++) *at++ = 0; }",
 };
 
 TEST_TIMES(reaching_past_one_element_is_refused, LENGTH(beyond))
@@ -48,6 +76,14 @@ TEST_TIMES(reaching_past_one_element_is_refused, LENGTH(beyond))
     write_function(beyond[_i]);
     assert_refused("ufuncc -w k.c -o libk.so", 1,
                    "'p' points to one element, but 'f' reaches beyond");
+}
+
+TEST(a_call_of_the_library_by_a_pointer_is_blamed_where_it_is_made)
+{
+    write_source("#include <string.h>\nUF_VECTORIZE() int f(const char *p)\n"
+                 "{ size_t (*length)(const char *) = strlen; return length(p); }");
+    assert_contains(shell("ufuncc --explain k.c 2>&1 | grep 'points to one element'").output,
+                    "k.c:");
 }
 
 static const char *const within[] = {
@@ -65,6 +101,32 @@ static const char *const within[] = {
     "double f(const double _Complex *p) { double v[2]; load(v, p); return v[1]; }",
     "double f(const double _Complex *p) { return ((const struct { double x, y; } *)p)->y; }",
     "void f(double x, double _Complex *p) { ((struct { double x, y; } *)p)->y = x; }",
+    "void f(double x, double *p) { modf(x, p); }",
+    "int f(const char *p) { Text t = {p}; return next(&t); }",
+    "int f(const char *p) { return sum(text(p, 1)); }",
+    "int f(const char *p, int n) { return sum(text(p, n & 1)) + sum(text(p, n > 0)); }",
+    "int f(const char *p, int n) { return n > 1 ? 0 : sum(text(p, n)); }",
+    "int f(const char *p, _Bool n) { return sum(text(p, n)); }",
+    "int f(const char *p) { Text t = {p, 9}; shorten(&t.n); return sum(t); }",
+    "int f(const char *p) { Text t = {p, abs(-1)}; if (t.n < 2) return 0; return t.at[1]; }",
+    "int f(const char *p, int k) { Text t = {p, 1}; return k >= 0 && k < t.n ? t.at[k] : 0; }",
+    "int f(const char *p) { Text t = {p}; int c = *t.at; t.at = \"km\"; return c + t.at[1]; }",
+    ("int f(const char *p) { Text t = {p}, u = {\"km\"}; memcpy(&t, &u, sizeof t); return t.at[1]; "
+     "}"),
+    "int f(const char *p, int k) { const char *v[] = {p, p}; v[k & 0] = \"km\"; return v[0][1]; }",
+    "int f(const char *p) { const char *v[] = {p, \"km\"}; return v[0][0] + v[1][1]; }",
+    ("int f(const char *p) { Text t = {p}; int s = 0; for (size_t i = 0; i < 1; i--) s += t.at[i]; "
+     "return s; }"),
+    ("int f(const char *p) { Text t = {p}; int s = 0; while (t.at < p + 0 || !s) s += 1 + "
+     "!next(&t); return s; }"),
+    "int f(const char *p) { Text t = {p, abs(-1)}; char c; memcpy(&c, t.at, t.n); return c; }",
+    ("int f(const char *p) { Text t = {p}; goto set; use: return t.at[1]; set: t.at = \"km\"; goto "
+     "use; }"),
+    "int f(const char *p) { int (*g)(const char *) = second; int c = g(\"km\"); return c + *p; }",
+    "void f(int n, int *p) { char *at = (char *)p; for (int i = 0; i < 4; i++) *at++ = 0; }",
+    "int f(const int *p, int k) { const char *end = (const char *)p + 3; return end[-k]; }",
+    ("int f(const int *p, int n) { int s = 0; for (int i = 3; i < n; i++) s += ((const char "
+     "*)p)[i]; return s; }"),
 };
 
 TEST_TIMES(staying_within_one_element_is_accepted, LENGTH(within))
