@@ -115,7 +115,7 @@ void check_python_names(const Program *program, Diag *diag)
         Loc loc = ufunc->loops.items[0]->annotation->loc;
         bool pandas = is_one_of(name, PANDAS_NAMES), cupy = is_one_of(name, CUPY_NAMES);
 
-        if (equal(name, "uf") || (starts_with(name, "__") && ends_with(name, "__")))
+        if (starts_with(name, "__") && ends_with(name, "__"))
             diag_error(diag, loc,
                        "a Python module keeps the name '%s' for itself; add 'name = ...'", name);
         else if (has_string(taken, name))

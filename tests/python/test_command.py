@@ -72,7 +72,7 @@ def test_another_compiler_than_built_the_runtime(ufuncc):
         ("add", "pandas and CuPy would take a ufunc named 'add' for their own"),
         ("mul", "pandas would take a ufunc named 'mul' for its own"),
         ("erf", "CuPy would take a ufunc named 'erf' for its own"),
-        ("uf", "a Python module keeps the name 'uf' for itself"),
+        ("uf", "a ufunc cannot be named 'uf'"),
         ("__all__", "a Python module keeps the name '__all__' for itself"),
     ],
 )
