@@ -21,7 +21,8 @@
 #define UF_EACH_OF_FEW(l, lanes) _Pragma("GCC unroll 1") UF_EACH_LANE(l, lanes)
 #endif
 
-/* UF_LANES / 2, and so on down to 1, each as a constant. */
+/* UF_LANES / 2, and so on down to 1, each as a constant. The loop inside should be free to unroll:
+ * gcc does not vectorise the smallest halves, which would then go through memory. */
 #define UF_EACH_HALF(half) \
     _Pragma("GCC unroll 5") for (int half = UF_LANES / 2; half > 0; half /= 2)
 
