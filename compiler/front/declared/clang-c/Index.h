@@ -101,7 +101,7 @@ enum CXTypeKind {
 enum CXChildVisitResult { CXChildVisit_Continue = 1, CXChildVisit_Recurse = 2 };
 enum CXDiagnosticSeverity { CXDiagnostic_Error = 3 };
 enum CXEvalResultKind { CXEval_Int = 1, CXEval_Float = 2 };
-enum CXLinkageKind { CXLinkage_NoLinkage = 1, CXLinkage_External = 4 };
+enum CXLinkageKind { CXLinkage_NoLinkage = 1, CXLinkage_Internal = 2, CXLinkage_External = 4 };
 enum CXTLSKind { CXTLS_None = 0 };
 enum CXTranslationUnit_Flags { CXTranslationUnit_KeepGoing = 512 };
 enum CXVisitorResult { CXVisit_Continue = 1 };
