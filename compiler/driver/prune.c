@@ -143,15 +143,16 @@ static void keep_what_is_used(Pieces pieces)
     Map functions = {0};
     Text word = {0};
 
-    for (Piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
+    for (int i = 0; i < pieces.count; i++) {
+        Piece *piece = &pieces.items[i];
         if (piece->name && map_get(&functions, piece->name))
             piece->name = NULL; /* clang lets functions share one */
         if (piece->name)
             map_put(&functions, piece->name, piece);
     }
-    for (Piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++)
-        if (!piece->name)
-            keep(piece, &functions, &word);
+    for (int i = 0; i < pieces.count; i++)
+        if (!pieces.items[i].name)
+            keep(&pieces.items[i], &functions, &word);
 }
 
 static bool starts(Piece piece, const char *prefix)
