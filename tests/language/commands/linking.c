@@ -4,7 +4,7 @@
 #define HALF "(double x) { return x / 2; }\n"
 #define WRONG "(double x) { return -1; }\n"
 #define WEAK "__attribute__((weak)) "
-#define OWN_ERF "double erf(double);\n#define g erf\n"
+#define OWN_ERF "double (erf)(double);\n#define g erf\n"
 
 /* With k.c's `g` as the first says, and other.c as the second, `g` halves. */
 typedef struct Pair {
